@@ -16,7 +16,8 @@ type Model struct {
 	Clips []*Clip
 	// Scenes are the names of all its file's scenes, for [Options] to pick from.
 	Scenes []string
-	// Files are those that were read for it: absolute paths, or names in its FS.
+	// Files are its own and the others that it names, such as buffers and textures, even
+	// those that were not needed or could not be decoded: absolute paths, or names in its FS.
 	Files []string
 	// Warnings say what the file holds that will not look as its author meant.
 	Warnings []string

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"image/color"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -59,5 +60,28 @@ func TestEveryFormatCanBeCancelledWhileItReads(t *testing.T) {
 	}
 	if len(seen) != 5 {
 		t.Errorf("only %v have samples", seen)
+	}
+}
+
+func TestFilesHasAllThatAModelNames(t *testing.T) {
+	const triangle = "0 0 0\n1 0 0\n0 1 0\n"
+	files := fstest.MapFS{}
+	for name, data := range map[string]string{
+		"a.obj": "mtllib m/a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl used\nf 1/1 2/1 3/1\n",
+		"m/a.mtl": "newmtl used\nmap_Kd C:\\art\\GOOD.png\nmap_Ke broken.png\nmap_Ks -s 2 2 shine.png\nmap_d gone.png\n" +
+			"newmtl unused\nmap_Kd spare.png\n",
+		"a.ply": "ply\nformat ascii 1.0\ncomment TextureFile spare.png\nelement vertex 3\n" +
+			"property float x\nproperty float y\nproperty float z\nend_header\n" + triangle,
+		"a.gltf":   `{"asset": {"version": "2.0"}, "buffers": [{"uri": "a%20b.bin"}, {"uri": "data:,"}], "images": [{"uri": "spare.png"}, {"uri": "gone.png"}]}`,
+		"good.png": loadtest.PNG(color.NRGBA{A: 255}), "m/broken.png": "?", "m/shine.png": "", "spare.png": "", "a b.bin": "", "other.png": "",
+	} {
+		files[name] = &fstest.MapFile{Data: []byte(data)}
+	}
+	for name, want := range map[string][]string{
+		"a.obj":  {"a.obj", "good.png", "m/a.mtl", "m/broken.png", "m/shine.png", "spare.png"},
+		"a.ply":  {"a.ply", "spare.png"},
+		"a.gltf": {"a b.bin", "a.gltf", "spare.png"},
+	} {
+		loadtest.Equal(t, name, loadtest.Must(formats.Load(t.Context(), name, &model.Options{FS: files})).Files, want)
 	}
 }

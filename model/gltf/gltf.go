@@ -39,6 +39,7 @@ func loadModel(f *source.Source, scene string) (*model.Model, error) {
 	if err := l.finishTextures(); err != nil {
 		return nil, err
 	}
+	l.mentionFiles()
 	return &model.Model{Roots: l.roots, Clips: clips, Scenes: l.doc.sceneNames(), Warnings: l.warnings}, nil
 }
 

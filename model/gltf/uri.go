@@ -8,15 +8,38 @@ import (
 	"strings"
 )
 
-// fetch returns what the URI of a buffer or an image stands for. Exporters write
-// bare percent signs, which are taken as they were meant.
-func (l *loader) fetch(uri string) ([]byte, error) {
+// resolve returns what follows the scheme of a data URI, or the path in any other.
+// Exporters write bare percent signs, which are taken as they were meant.
+func resolve(uri string) (text string, embedded bool) {
 	if scheme, rest, ok := strings.Cut(uri, ":"); ok && strings.EqualFold(scheme, "data") {
-		return decodeDataURI(rest)
+		return rest, true
 	}
-	reference, err := url.PathUnescape(uri)
-	if err != nil {
-		reference = uri
+	if path, err := url.PathUnescape(uri); err == nil {
+		return path, false
+	}
+	return uri, false
+}
+
+// mentionFiles counts every buffer and image among the model's files, whichever scene uses it.
+func (l *loader) mentionFiles() {
+	mention := func(uri string) {
+		if reference, embedded := resolve(uri); !embedded && uri != "" {
+			l.files.Mention(l.files.Name(), reference)
+		}
+	}
+	for _, b := range l.doc.Buffers {
+		mention(b.URI)
+	}
+	for _, image := range l.doc.Images {
+		mention(image.URI)
+	}
+}
+
+// fetch returns what the URI of a buffer or an image stands for.
+func (l *loader) fetch(uri string) ([]byte, error) {
+	reference, embedded := resolve(uri)
+	if embedded {
+		return decodeDataURI(reference)
 	}
 	var data []byte
 	name, err := l.files.Find(l.files.Name(), reference)

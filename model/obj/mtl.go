@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -37,8 +38,8 @@ var mapNames = map[string]string{
 
 // readLibrary fills in the wanted definitions that are still nil. A statement that
 // cannot be read is a warning.
-func readLibrary(s *source.Source, file string, wanted map[string]*definition, w *warnings) error {
-	f, err := s.Open(file)
+func readLibrary(files *source.Source, file string, wanted map[string]*definition, w *warnings) error {
+	f, err := files.Open(file)
 	if err != nil {
 		return err
 	}
@@ -54,10 +55,17 @@ func readLibrary(s *source.Source, file string, wanted map[string]*definition, w
 			return err
 		}
 		for s := stream.Scan(&block); s.NextLine(); {
-			if keyword := string(s.Keyword()); keyword == "newmtl" {
+			switch keyword := string(s.Keyword()); {
+			case keyword == "newmtl":
 				current = define(wanted, name(s), file)
-			} else if err := current.statement(keyword, s); err != nil {
-				w.add("%s: %v; the statement is left out", file, err)
+			case namesTexture(keyword):
+				m := readMapping(name(s))
+				files.Mention(file, m.path)
+				current.setMap(keyword, m)
+			default:
+				if err := current.statement(keyword, s); err != nil {
+					w.add("%s: %v; the statement is left out", file, err)
+				}
 			}
 		}
 	}
@@ -70,6 +78,16 @@ func define(wanted map[string]*definition, name, library string) *definition {
 	}
 	wanted[name] = &definition{library: library, values: map[string]mgl32.Vec3{}, maps: map[string]*mapping{}}
 	return wanted[name]
+}
+
+func namesTexture(keyword string) bool {
+	return strings.HasPrefix(keyword, "map_") || slices.Contains([]string{"bump", "norm", "disp", "decal", "refl"}, keyword)
+}
+
+func (d *definition) setMap(keyword string, m *mapping) {
+	if slot, ok := mapNames[keyword]; ok && d != nil && m.path != "" {
+		d.maps[slot] = m
+	}
 }
 
 func (d *definition) statement(keyword string, s *stream.Scanner) error {
@@ -90,12 +108,6 @@ func (d *definition) statement(keyword string, s *stream.Scanner) error {
 			return s.Errorf("a number is not finite")
 		}
 		d.values[keyword] = mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])}
-	default:
-		if slot, ok := mapNames[keyword]; ok {
-			if m := readMapping(name(s)); m.path != "" {
-				d.maps[slot] = m
-			}
-		}
 	}
 	return nil
 }

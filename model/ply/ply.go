@@ -44,5 +44,8 @@ func load(s *source.Source) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, texture := range h.textures {
+		s.Mention(s.Name(), texture)
+	}
 	return c.model(s, h.textures)
 }

@@ -5,6 +5,7 @@
 //   - Colours: [OpenImagery], [Imagery.Read].
 //   - Heights that are packed into a picture: [Encoding], [Gray16].
 //   - Where a raster lies: [Elevation.Grid]. What was guessed: [Elevation.Warnings].
+//     What was read: [Elevation.Files].
 //   - Tell an elevation file from a model: [Recognizes].
 //
 // [Open] reads GeoTIFF, BigTIFF, SRTM .hgt, ESRI ASCII, 16-bit PNG, Terrarium and
@@ -48,6 +49,7 @@ var (
 type layer struct {
 	path     string
 	grid     geo.Grid
+	files    []string
 	warnings []string
 	pyramid  *pyramid.Pyramid
 }
@@ -66,15 +68,22 @@ func openLayer(ctx context.Context, path string, kind pyramid.Kind, options *Opt
 		return l, l.named(err)
 	}
 	defer in.close()
+	for _, file := range append([]string{path}, in.sidecars...) {
+		if file, err = filepath.Abs(file); err != nil {
+			return l, l.named(err)
+		}
+		l.files = append(l.files, file)
+	}
 	if int64(in.Grid.Width)*int64(in.Grid.Height) <= mostInMemory {
 		l.pyramid, err = pyramid.InMemory(ctx, in.Source, kind)
 	} else {
-		l.pyramid, err = r.onDisk(ctx, path, in, options)
+		l.pyramid, err = r.onDisk(ctx, l.files[0], in, options)
 	}
 	l.grid, l.warnings = in.Grid, in.Warnings
 	return l, l.named(err)
 }
 
+// onDisk takes an absolute path.
 func (r request) onDisk(ctx context.Context, path string, in input, options *Options) (*pyramid.Pyramid, error) {
 	cache := options.Cache
 	if cache == "" {
@@ -83,10 +92,6 @@ func (r request) onDisk(ctx context.Context, path string, in input, options *Opt
 			return nil, fmt.Errorf("finding a folder for its pyramid: %w", err)
 		}
 		cache = filepath.Join(user, "diorama", "pyramids")
-	}
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
 	}
 	identity := sha256.Sum256(fmt.Appendf(nil, "%d %s", r.kind, path))
 	return pyramid.OnDisk(ctx, in.Source, r.kind, pyramid.Home{
@@ -107,6 +112,10 @@ func (l *layer) named(err error) error {
 
 // Grid returns the size and place of level 0. Its Pixel is zero if the place is not known.
 func (l *layer) Grid() geo.Grid { return l.grid }
+
+// Files returns the absolute paths of what it was read from: first the file or the z/x/y
+// folder, then any world file, .prj and the like.
+func (l *layer) Files() []string { return slices.Clone(l.files) }
 
 // Warnings lists what was guessed or left out. They do not name the file.
 func (l *layer) Warnings() []string { return slices.Clone(l.warnings) }

@@ -50,7 +50,7 @@ func (r request) openFolder(folder string) (input, error) {
 	} else if all > len(m.paths) {
 		s.Warn("zoom %d lacks %d of the %d tiles in its rectangle, which are taken as nodata", m.zoom, all-len(m.paths), all)
 	}
-	return input{s, stamp, func() {}}, tileAddress{m.zoom, m.bounds.Min}.place(s, m.side)
+	return input{Source: s, stamp: stamp, close: func() {}}, tileAddress{m.zoom, m.bounds.Min}.place(s, m.side)
 }
 
 // list finds the tiles, and returns a stamp of them all.

@@ -2,6 +2,7 @@ package dem_test
 
 import (
 	"image/color"
+	"path/filepath"
 	"testing"
 
 	"github.com/diorama3d/diorama/terrain/dem"
@@ -55,4 +56,21 @@ func TestBadFolderNamesItsFault(t *testing.T) {
 		refuses(t, folder.write(t, ""), encoded(dem.Terrarium), phrase)
 	}
 	refuses(t, files{"2/0/0.png": tile}.write(t, ""), nil, "give the encoding")
+}
+
+func TestFilesListsAllThatWasRead(t *testing.T) {
+	t.Chdir(files{
+		"a.png": grayPNG(2, 2, 1), "A.PGW": "30 0 0 -30 5000 9000", "a.prj": "EPSG:32610", "a.png.aux.xml": "<a/>", "b.prj": "EPSG:4326",
+		"tiles/1/0/0.png": grayPNG(2, 2, 1), "tiles/tilemapresource.xml": "<a/>",
+	}.write(t, ""))
+	for _, want := range [][]string{{"a.png", "a.png.aux.xml", "A.PGW", "a.prj"}, {"tiles"}, {"tiles/1/0/0.png", "tiles/tilemapresource.xml"}} {
+		name := want[0]
+		for i := range want {
+			var err error
+			want[i], err = filepath.Abs(want[i])
+			must(t, err)
+		}
+		equal(t, "elevation", open(t, name, nil).Files(), want)
+		equal(t, "imagery", openImagery(t, name).Files(), want)
+	}
 }

@@ -41,7 +41,9 @@ type input struct {
 	*raster.Source
 	// stamp changes when the files do.
 	stamp string
-	close func()
+	// sidecars are the paths of the other files that were read for it, outside a folder.
+	sidecars []string
+	close    func()
 }
 
 func stampOf(info fs.FileInfo) string { return fmt.Sprint(info.Size(), info.ModTime().UnixNano()) }

@@ -23,7 +23,7 @@ func (r request) place(s *raster.Source, beside sidecars, notes auxiliary) error
 		return err
 	}
 	if !s.Grid.Placed() {
-		return r.placeByName(s, beside.path)
+		return r.placeByName(beside.of, beside.path)
 	}
 	if !s.HasSystem {
 		if err := beside.read([]string{".prj"}, func(text string) error { return applyProjection(s, text) }); err != nil {

@@ -19,7 +19,7 @@ func (r request) readSidecars(in *input, path string) error {
 	if err != nil {
 		return err
 	}
-	beside := sidecars{path, entries, in.Warn}
+	beside := sidecars{path, entries, in}
 	notes := auxiliary{name: filepath.Base(path) + auxiliaryEnding}
 	if err := beside.read([]string{filepath.Ext(path) + auxiliaryEnding}, notes.parse); err != nil {
 		return err
@@ -40,7 +40,7 @@ func (r request) readSidecars(in *input, path string) error {
 type sidecars struct {
 	path    string
 	entries []os.DirEntry
-	warn    func(format string, args ...any)
+	of      *input
 }
 
 // read passes to use the text of the first file that has the path's name with one of
@@ -53,9 +53,11 @@ func (s sidecars) read(endings []string, use func(text string) error) error {
 			if !strings.EqualFold(entry.Name(), stem+ending) {
 				continue
 			}
-			text, err := readSmallText(filepath.Join(folder, entry.Name()))
+			path := filepath.Join(folder, entry.Name())
+			s.of.sidecars = append(s.of.sidecars, path)
+			text, err := readSmallText(path)
 			if err == nil && strings.TrimSpace(text) == "" {
-				s.warn("%s is empty, and is ignored", entry.Name())
+				s.of.Warn("%s is empty, and is ignored", entry.Name())
 				continue
 			}
 			if err == nil {

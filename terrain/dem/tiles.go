@@ -25,6 +25,8 @@ const (
 	sparsest = 64
 	// mercatorEdge is the x and y of Web Mercator's north-east corner.
 	mercatorEdge = math.Pi * 6378137
+	// tmsResource describes a folder that follows TMS.
+	tmsResource = "tilemapresource.xml"
 )
 
 var (
@@ -45,8 +47,7 @@ func (t tileAddress) valid() bool {
 
 // countedFromSouth reports whether a folder follows TMS, as gdal2tiles does unless told otherwise.
 func countedFromSouth(folder string) (bool, error) {
-	const name = "tilemapresource.xml"
-	text, err := readSmallText(filepath.Join(folder, name))
+	text, err := readSmallText(filepath.Join(folder, tmsResource))
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}
@@ -54,7 +55,7 @@ func countedFromSouth(folder string) (bool, error) {
 		err = fmt.Errorf("the %s profile is not supported, only mercator", profile[1])
 	}
 	if err != nil {
-		return false, fmt.Errorf("%s: %w", name, withoutPath(err))
+		return false, fmt.Errorf("%s: %w", tmsResource, withoutPath(err))
 	}
 	return true, nil
 }
@@ -65,7 +66,7 @@ func (t tileAddress) mirrored() tileAddress {
 }
 
 // placeByName places a tile whose path ends in its address, as z/x/y or _z_x_y.
-func (r request) placeByName(s *raster.Source, path string) error {
+func (r request) placeByName(s *input, path string) error {
 	path, err := filepath.Abs(path)
 	parts := tilePath.FindStringSubmatch(filepath.ToSlash(path))
 	if err != nil || parts == nil || parts[2] != parts[4] || !isTileSize(s.Grid) {
@@ -76,17 +77,18 @@ func (r request) placeByName(s *raster.Source, path string) error {
 	case !t.valid():
 		return nil
 	case parts[2] == "/":
-		fromSouth, err := countedFromSouth(filepath.Join(path, "..", "..", ".."))
+		folder := filepath.Join(path, "..", "..", "..")
+		fromSouth, err := countedFromSouth(folder)
 		if err != nil {
 			return err
 		}
 		if fromSouth {
-			t = t.mirrored()
+			t, s.sidecars = t.mirrored(), append(s.sidecars, filepath.Join(folder, tmsResource))
 		}
 	case !r.encoding.colored(): // The numbers may as well be a date.
 		s.Warn("its name is taken for that of Web Mercator's tile %d/%d/%d; a world file beside it can say otherwise", t.zoom, t.X, t.Y)
 	}
-	return t.place(s, s.Grid.Width)
+	return t.place(s.Source, s.Grid.Width)
 }
 
 func isTileSize(g geo.Grid) bool {

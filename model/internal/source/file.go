@@ -101,7 +101,7 @@ func (s *Source) open(name string) (file fs.File, size int64, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	s.opened[root.pathOf(name)] = true
+	s.files[root.pathOf(name)] = true
 	file, err = root.Open(name)
 	return file, size, cause(err)
 }

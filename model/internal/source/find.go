@@ -43,6 +43,18 @@ func (s *Source) Find(from, reference string) (string, error) {
 	return "", err
 }
 
+// Mention counts among the model's files one that it names but may never read, if Find finds it.
+func (s *Source) Mention(from, reference string) {
+	if s.ctx.Err() != nil {
+		return
+	}
+	if name, err := s.Find(from, reference); err == nil {
+		if root, _, err := s.stat(name); err == nil {
+			s.files[root.pathOf(name)] = true
+		}
+	}
+}
+
 // follow takes a path as it is written, but for its letter case.
 func (s *Source) follow(from, reference string) (string, error) {
 	name := path.Join(path.Dir(from), reference)

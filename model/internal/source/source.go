@@ -35,8 +35,8 @@ type Source struct {
 
 	contents map[string][]byte
 	listings map[string]map[string]string
-	// opened are the files' paths as the caller knows them.
-	opened map[string]bool
+	// files are the paths of those opened or mentioned, as the caller knows them.
+	files map[string]bool
 }
 
 // root is a folder that may be read.
@@ -48,16 +48,16 @@ type root struct {
 // Load calls read with the model at file, and puts the file's name on the model
 // or, after the format's, on the error.
 func Load(ctx context.Context, format, file string, options *model.Options, read func(*Source) (*model.Model, error)) (*model.Model, error) {
-	var opened map[string]bool
+	var files map[string]bool
 	m, err := With(ctx, file, options, func(s *Source) (*model.Model, error) {
-		opened = s.opened
+		files = s.files
 		return read(s)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %s: %w", format, file, err)
 	}
 	base := filepath.Base(file)
-	m.Name, m.Files = strings.TrimSuffix(base, path.Ext(base)), slices.Sorted(maps.Keys(opened))
+	m.Name, m.Files = strings.TrimSuffix(base, path.Ext(base)), slices.Sorted(maps.Keys(files))
 	return m, nil
 }
 
@@ -74,7 +74,7 @@ func With[T any](ctx context.Context, file string, options *model.Options, read 
 	if options == nil {
 		options = &model.Options{}
 	}
-	s := &Source{ctx: ctx, progress: options.Progress, maxBytes: cmp.Or(options.MaxBytes, math.MaxInt64), contents: map[string][]byte{}, listings: map[string]map[string]string{}, opened: map[string]bool{}}
+	s := &Source{ctx: ctx, progress: options.Progress, maxBytes: cmp.Or(options.MaxBytes, math.MaxInt64), contents: map[string][]byte{}, listings: map[string]map[string]string{}, files: map[string]bool{}}
 	if options.FS != nil {
 		if err := s.enterFS(options.FS, path.Clean(options.Root), path.Clean(file)); err != nil {
 			return none, err
