@@ -1,0 +1,82 @@
+package replay_test
+
+import (
+	"image"
+	"image/color"
+	"testing"
+
+	"github.com/diorama3d/diorama/dioramatest"
+	"github.com/diorama3d/diorama/internal/testkit"
+	"github.com/diorama3d/diorama/terrain"
+)
+
+// fact is something that a picture must show, whatever else about it changes.
+type fact struct {
+	what  string
+	x, y  int
+	holds func(color.NRGBA) bool
+}
+
+func reddish(c color.NRGBA) bool  { return int(c.R) > int(c.G)*3/2 && c.R > 40 }
+func greenish(c color.NRGBA) bool { return c.G > c.R && c.G > c.B }
+
+var backdrop = testkit.Is(color.NRGBA{38, 42, 51, 255})
+
+// The first release recorded these, three frames each, and drew the last of each as the PNG
+// beside it. The recordings never change, and a PNG only as the changelog says.
+var firstRelease = map[string][]fact{
+	// A sun shines along +X, and a red lamp from behind, on a box that slides left.
+	"shadows": {
+		{"the lamp alone, in the sun's shadow", 90, 45, reddish},
+		{"the sun alone, in the lamp's shadow", 65, 75, func(c color.NRGBA) bool { return c.R == c.B && c.R > 150 }},
+		{"both lights", 100, 75, func(c color.NRGBA) bool { return c.R > c.B+2 }},
+	},
+	// An orange box glows with 18 times white, beside a green ball.
+	"hdr": {
+		{"the box, bent towards white and not cut off", 45, 45, func(c color.NRGBA) bool { return c.R > c.G && c.G > c.B && c.B > 180 }},
+		{"its bloom", 45, 28, reddish},
+		{"the ball", 110, 40, greenish},
+	},
+	// An upright strip is widened by a morph, and bent square by its second joint.
+	"skin": {
+		{"the foot, at its morphed width", 85, 72, reddish},
+		{"the bent tip", 105, 45, greenish},
+		{"nothing where the tip was", 80, 20, backdrop},
+	},
+	"terrain": {
+		{"grass", 100, 80, greenish},
+		{"the sky", 80, 5, backdrop},
+	},
+	// A shader lifts a box by a buffer and the time, and stripes its texture by a uniform.
+	"shader": {
+		{"the texture's left", 60, 10, testkit.Is(color.NRGBA{R: 255, A: 255})},
+		{"its right", 100, 10, testkit.Is(color.NRGBA{B: 255, A: 255})},
+		{"a stripe", 60, 20, testkit.Is(green)},
+		{"nothing where the box was", 60, 50, backdrop},
+	},
+}
+
+func TestTheFirstReleasesRecordingsShowWhatTheyDid(t *testing.T) {
+	for name, facts := range firstRelease {
+		t.Run(name, func(t *testing.T) {
+			path := "testdata/version1/" + name
+			r, log := open(t, path+".rec", terrain.Extension())
+			first, last := must(r.Image(t.Context(), 1, 0, 0)), must(r.Image(t.Context(), 3, 0, 0))
+			if r.Len() != 3 || last.Rect != image.Rect(0, 0, 160, 90) || log.String() != "" {
+				t.Fatalf("it has %d frames of %v, and says %q", r.Len(), last.Rect, log)
+			}
+			for _, f := range facts {
+				if got := last.NRGBAAt(f.x, f.y); !f.holds(got) {
+					t.Errorf("at %d, %d it should show %s, and shows %v", f.x, f.y, f.what, got)
+				}
+			}
+			// This is not a Golden, which a flag would write again.
+			if d := dioramatest.Compare(last, testkit.ReadPNG(t, path+".png"), 3); d.Share > 0.001 {
+				t.Errorf("%.2f%% of the pixels differ from the first release's, by up to %d", 100*d.Share, d.Largest)
+			}
+			if dioramatest.Compare(last, first, 3).Share < 0.01 {
+				t.Error("nothing moved since the first frame")
+			}
+		})
+	}
+}
