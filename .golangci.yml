@@ -42,7 +42,7 @@ linters:
             - &row10b "!${config-path}/internal/plan/**"
             - &row11 "!${config-path}/components/**"
             - &row12 "!${config-path}/asset/**"
-            - &row13 "!${config-path}/{ecs,jobs,internal/wgpu,internal/affine,internal/bitset,internal/wgsl,internal/bvh,internal/progress,internal/interrupt}/**"
+            - &row13 "!${config-path}/{ecs,jobs,internal/wgpu,internal/affine,internal/bitset,internal/wgsl,internal/bvh,internal/progress,internal/interrupt,internal/outfile}/**"
           deny:
             - pkg: github.com/diorama3d/diorama
               desc: give this package a row in .golangci.yml
@@ -196,6 +196,9 @@ linters:
         bvh:
           files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, *row8, *row9, *row10, *row10b, *row11, *row12, "!${config-path}/internal/bvh/**"]
           deny: [{pkg: github.com/diorama3d/diorama/internal/bvh, desc: *down}]
+        outfile:
+          files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, *row8, *row9, *row10, *row10b, *row11, *row12, "!${config-path}/internal/outfile/**"]
+          deny: [{pkg: github.com/diorama3d/diorama/internal/outfile, desc: *down}]
         progress:
           files: ["!$test", *row1, *row2]
           deny: [{pkg: github.com/diorama3d/diorama/internal/progress, desc: only programs draw on the terminal}]
@@ -218,7 +221,7 @@ linters:
         setup-command:
           files: ["!$test", "${config-path}/cmd/diorama/**"]
           list-mode: lax
-          allow: [github.com/diorama3d/diorama/internal/install, github.com/diorama3d/diorama/internal/progress]
+          allow: [github.com/diorama3d/diorama/internal/install, github.com/diorama3d/diorama/internal/outfile, github.com/diorama3d/diorama/internal/progress]
           deny: [{pkg: github.com/diorama3d/diorama/internal/, desc: *public}]
         testkit:
           files: ["!$test", *testkit]

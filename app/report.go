@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/diorama3d/diorama"
+	"github.com/diorama3d/diorama/internal/outfile"
 	"github.com/diorama3d/diorama/jobs"
-	"github.com/google/renameio/v2/maybe"
 )
 
 // report is what --stats and --trace give at the end of a run. After Ctrl-C, another
@@ -71,7 +71,7 @@ func writeTrace(path string, trace *jobs.Trace) error {
 	var encoded bytes.Buffer
 	_, err := trace.WriteTo(&encoded)
 	if err == nil {
-		err = maybe.WriteFile(path, encoded.Bytes(), 0o666)
+		err = outfile.Write(path, encoded.Bytes(), 0o666)
 	}
 	if err != nil {
 		return fmt.Errorf("save %s: %w", path, err)

@@ -13,8 +13,8 @@ import (
 
 	"github.com/diorama3d/diorama"
 	"github.com/diorama3d/diorama/internal/interrupt"
+	"github.com/diorama3d/diorama/internal/outfile"
 	"github.com/diorama3d/diorama/internal/progress"
-	"github.com/google/renameio/v2/maybe"
 )
 
 const (
@@ -85,7 +85,7 @@ func savePNG(ctx context.Context, path string, picture image.Image) error {
 	err := png.Encode(&encoded, picture)
 	if err == nil {
 		defer interrupt.Hold(ctx)()
-		err = maybe.WriteFile(path, encoded.Bytes(), 0o666)
+		err = outfile.Write(path, encoded.Bytes(), 0o666)
 	}
 	if err != nil {
 		return fmt.Errorf("save %s: %w", path, err)

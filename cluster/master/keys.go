@@ -20,7 +20,7 @@ import (
 
 	"github.com/diorama3d/diorama/cluster/internal/link"
 	"github.com/diorama3d/diorama/cluster/wall"
-	"github.com/google/renameio/v2/maybe"
+	"github.com/diorama3d/diorama/internal/outfile"
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/pelletier/go-toml/v2"
 )
@@ -64,7 +64,7 @@ func MakeKeys(folder string, w *wall.Wall) error {
 	if err != nil {
 		return err
 	}
-	return maybe.WriteFile(filepath.Join(folder, configFile), serverConfig(users), 0o600)
+	return outfile.Write(filepath.Join(folder, configFile), serverConfig(users), 0o600)
 }
 
 // keyFiles returns the paths by node, with the master's under no name.
@@ -84,7 +84,7 @@ func writeIfAbsent(path string, content func() ([]byte, error)) error {
 	if err != nil {
 		return err
 	}
-	return maybe.WriteFile(path, data, 0o600)
+	return outfile.Write(path, data, 0o600)
 }
 
 // newCertificate returns one that signs itself, and its private key. It holds at any date,

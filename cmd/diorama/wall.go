@@ -14,7 +14,7 @@ import (
 	"github.com/diorama3d/diorama/app"
 	"github.com/diorama3d/diorama/cluster/master"
 	"github.com/diorama3d/diorama/cluster/wall"
-	"github.com/google/renameio/v2/maybe"
+	"github.com/diorama3d/diorama/internal/outfile"
 )
 
 type wallCommands struct {
@@ -83,10 +83,10 @@ func (c *wallInit) Run() error {
 	if err != nil {
 		return err
 	}
-	if _, err := os.Lstat(c.File); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Stat(c.File); !errors.Is(err, fs.ErrNotExist) {
 		return errors.Join(fmt.Errorf("%s is there already; delete it, or name another file", c.File), err)
 	}
-	if err := maybe.WriteFile(c.File, []byte(text), 0o666); err != nil {
+	if err := outfile.Write(c.File, []byte(text), 0o666); err != nil {
 		return fmt.Errorf("save %s: %w", c.File, err)
 	}
 	fmt.Printf("Wrote %s, with %d screens. Put in your measurements, and then run: diorama wall check %[1]s\n", c.File, len(w.Screens))
