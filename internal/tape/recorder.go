@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/diorama3d/diorama/extension"
 	"github.com/diorama3d/diorama/internal/arbiter"
+	"github.com/diorama3d/diorama/internal/outfile"
 	"github.com/diorama3d/diorama/internal/wire"
 )
 
@@ -190,11 +190,7 @@ func (o *output) write(k kind, label, payload []byte) error {
 	}
 	data := o.buffer[:0]
 	if o.file == nil {
-		// A new file leaves whoever is playing or writing the old one with that.
-		if old, err := os.Lstat(o.path); err == nil && old.Mode().IsRegular() {
-			_ = os.Remove(o.path) // If it stays, it is emptied.
-		}
-		file, err := os.Create(o.path)
+		file, err := outfile.Create(o.path)
 		if err != nil {
 			return err
 		}
