@@ -28,7 +28,32 @@ func (l *loader) scene(choice string) (err error) {
 	if l.roots, err = l.trees(roots, affine.Identity()); err != nil {
 		return err
 	}
-	return l.addSkins()
+	if err := l.addSkins(); err != nil {
+		return err
+	}
+	return l.rejoin(roots)
+}
+
+// rejoin puts a scene's roots back under their parents, where a skin has brought in the tree
+// that they are from: its joints fit together only in that tree.
+func (l *loader) rejoin(roots []whole) error {
+	moved := map[*model.Node]bool{}
+	for _, root := range roots {
+		top := root
+		for l.parents[top] != absent {
+			top = l.parents[top]
+		}
+		if top == root || l.nodes[top] == nil {
+			continue
+		}
+		parent, err := l.joint(l.parents[root])
+		if err != nil {
+			return err
+		}
+		parent.Children, moved[l.nodes[root]] = append(parent.Children, l.nodes[root]), true
+	}
+	l.roots = slices.DeleteFunc(l.roots, func(node *model.Node) bool { return moved[node] })
+	return nil
 }
 
 // findParents returns each node's parent, or absent.
@@ -117,19 +142,24 @@ func (l *loader) sceneRoots(choice string) ([]whole, error) {
 	return roots, nil
 }
 
+// checkRoots lets a root have a parent that the scene leaves out, as exporters for Unity write.
 func checkRoots(roots, parents []whole) error {
 	listed := make([]bool, len(parents))
 	for _, root := range roots {
 		if err := checkIndex("nodes", root, len(parents)); err != nil {
 			return err
 		}
-		if parents[root] != absent {
-			return fmt.Errorf("nodes[%d] has two parents, the scene and nodes[%d]", root, parents[root])
-		}
 		if listed[root] {
 			return fmt.Errorf("nodes[%d] is listed twice", root)
 		}
 		listed[root] = true
+	}
+	for _, root := range roots {
+		for above := parents[root]; above != absent; above = parents[above] {
+			if listed[above] {
+				return fmt.Errorf("nodes[%d] has two parents, the scene and nodes[%d]", root, parents[root])
+			}
+		}
 	}
 	return nil
 }

@@ -97,3 +97,23 @@ func TestScenesAreChosenByNameThenIndex(t *testing.T) {
 	_, err := load("2")
 	wantError(t, err, `there is no scene "2": the file has 2, named ["" "night"]`)
 }
+
+// three.js builds a scene from its roots down, and so never sees the parent.
+func TestAParentOutsideTheSceneIsLeftOut(t *testing.T) {
+	f := nodes(`{"name":"out","translation":[9,0,0],"mesh":0,"children":[1,2]}`, `{"name":"in","translation":[0,1,0],"mesh":0}`, `{"mesh":0}`).
+		list("scenes", `{"nodes":[1]}`).floats(1, 0).floats(3, 0, 0, 5).
+		list("animations", `{"samplers":[{"input":1,"output":2}],"channels":[{"sampler":0,"target":{"node":0,"path":"translation"}}]}`)
+	m := f.model(t)
+	equal(t, "tree", outline(m.Roots), "in")
+	wantOrigin(t, m.Pose(m.Clips[0], 0), mgl64.Vec3{0, 1, 0})
+}
+
+func TestAParentOutsideTheSceneIsKeptIfASkinNeedsIt(t *testing.T) {
+	f := skinned([]uint16{0, 1, 0, 0}, 0.5, 0.5, 0, 0).list("scenes", `{"nodes":[0]}`).list("nodes",
+		`{"name":"body","mesh":0,"skin":0,"children":[1]}`, `{"name":"arm"}`, `{"name":"hips","children":[0]}`,
+		`{"name":"rig","translation":[8,0,0],"children":[2,4]}`, `{"name":"leg"}`)
+	equal(t, "joints within", outline(f.list("skins", `{"joints":[0,1]}`).model(t).Roots), "body(arm)")
+	m := f.list("skins", `{"joints":[1,4]}`).model(t)
+	equal(t, "a joint outside", outline(m.Roots), "rig(leg hips(body(arm)))")
+	wantOrigin(t, m.Pose(nil, 0), mgl64.Vec3{8, 0, 0})
+}

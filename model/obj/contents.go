@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/diorama3d/diorama/asset"
@@ -21,18 +20,22 @@ const freeParts, bytesPerPart = 10_000, 256
 // come before its vertices.
 type contents struct {
 	fileSize int64
+	// totals are the most that the file can have, for each place in a corner.
+	totals   [3]int
 	warnings warnings
 
 	origin    mesh.Origin
 	positions mesh.List[mgl32.Vec3]
 	uvs       mesh.List[mgl32.Vec2]
 	normals   mesh.List[mgl32.Vec3]
-	// colors are as they were written, on a scale up to fullColor.
-	colors    mesh.List[asset.Color]
-	fullColor float32
+	// colors are as they were written, and peak is their highest value.
+	colors mesh.List[asset.Color]
+	peak   float32
 	// ahead has, for each place in a corner, the highest index that was used before
 	// it was defined.
 	ahead [3]struct{ index, line int }
+	// lacks says in which places an index was dropped.
+	lacks [3]bool
 
 	// corners holds the vertices of every element: a position's number from 0, or
 	// the number of one of the tuples, marked by isTuple.
@@ -110,9 +113,9 @@ const (
 // run is elements in a row that have the same number of corners.
 type run struct{ start, size, count int32 }
 
-func newContents(fileSize int64) *contents {
+func newContents(fileSize int64, totals [3]int) *contents {
 	return &contents{
-		fileSize: fileSize, fullColor: 1,
+		fileSize: fileSize, totals: totals,
 		root: &model.Node{}, nodes: map[nodeKey]*model.Node{}, partOf: map[partKey]*part{}, last: &part{},
 	}
 }
@@ -148,9 +151,7 @@ func (c *contents) addVertices(b *batch) {
 	if len(b.colors) > 0 {
 		c.colors.Pad(c.positions.Len(), asset.Color{})
 		c.colors.Append(b.colors...)
-		if slices.ContainsFunc(b.colors, mesh.OverOne) {
-			c.fullColor = 255
-		}
+		c.peak = max(c.peak, mesh.Peak(b.colors))
 	}
 	c.origin.Choose(b.positions)
 	for _, p := range b.positions {
@@ -183,8 +184,6 @@ func (c *contents) set(k kind, name string) {
 	}
 }
 
-var nouns = [3]string{"vertex", "texture coordinate", "normal"}
-
 // addElement takes how much was defined before the statement's batch.
 func (c *contents) addElement(st *statement, corners []corner, before *[3]int) error {
 	if len(corners) < st.kind.least() {
@@ -216,31 +215,24 @@ func (c *contents) addElement(st *statement, corners []corner, before *[3]int) e
 	return nil
 }
 
-// resolve makes a corner's indices count from the start of the file.
+// resolve makes a corner's indices count from the start of the file. Exporters write indices of
+// texture coordinates and normals that they leave out, so those that lead nowhere become none.
 func (c *contents) resolve(corner *corner, st *statement, before *[3]int) error {
-	const leastVertexBytes = len("vt 0\n")
 	for i, index := range corner {
 		switch defined := before[i] + int(st.defined[i]); {
+		case i != position && (int(index) < -defined || int(index) > max(defined, c.totals[i])):
+			corner[i], c.lacks[i] = 0, true
 		case index == 0 && i == position:
 			return errors.New("vertex 0 does not exist: they are counted from 1")
 		case int(index) < -defined:
-			return fmt.Errorf("%s %d does not exist: %d come before it", nouns[i], index, defined)
+			return fmt.Errorf("vertex %d does not exist: %d come before it", index, defined)
 		case index < 0:
 			corner[i] += int32(defined) + 1
 		case int(index) <= max(defined, c.ahead[i].index):
-		case int64(index) > c.fileSize/int64(leastVertexBytes):
-			return fmt.Errorf("%s %d does not exist: the file is too short to have so many", nouns[i], index)
+		case int(index) > c.totals[i]:
+			return fmt.Errorf("vertex %d does not exist: the file is too short to have so many", index)
 		default:
 			c.ahead[i].index, c.ahead[i].line = int(index), st.line
-		}
-	}
-	return nil
-}
-
-func (c *contents) checkAhead() error {
-	for i, defined := range c.defined() {
-		if ahead := c.ahead[i]; ahead.index > defined {
-			return fmt.Errorf("line %d: %s %d does not exist: the file has %d", ahead.line, nouns[i], ahead.index, defined)
 		}
 	}
 	return nil

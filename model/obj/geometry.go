@@ -158,9 +158,10 @@ func (b *builder) finishColors() {
 	if !slices.ContainsFunc(b.g.Colors, func(c asset.Color) bool { return c.A != 0 }) {
 		b.g.Colors = nil
 	}
+	full := mesh.RealScale(b.peak)
 	for i, c := range b.g.Colors {
 		if b.g.Colors[i] = asset.White(); c.A != 0 {
-			b.g.Colors[i] = mesh.SRGB(c.R, c.G, c.B, b.fullColor)
+			b.g.Colors[i] = mesh.SRGB(c.R, c.G, c.B, full)
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/diorama3d/diorama/model/internal/mesh"
 	"github.com/diorama3d/diorama/model/internal/source"
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 // looks is the materials that a file's parts use.
@@ -22,20 +23,18 @@ type looks struct {
 	warnings       *warnings
 }
 
-type look struct {
-	material *asset.Material
-	// placement is the map whose offset and scale go into texture coordinates, if any.
-	placement *mapping
-}
+// look is a material, and the same without maps for the parts that have no texture coordinates.
+type look struct{ textured, bare *asset.Material }
 
-func readLooks(s *source.Source, c *contents) (*looks, error) {
+// readLooks takes the geometry of each part.
+func readLooks(s *source.Source, c *contents, geometries []asset.Geometry) (*looks, error) {
 	l := &looks{map[int32]look{}, asset.NewMaterial(mesh.Matte(false)), asset.NewMaterial(mesh.Matte(true)), &c.warnings}
-	used, wanted := map[int32]bool{}, map[string]*definition{}
-	for _, p := range c.parts {
-		used[p.material] = true
+	uvs, wanted := map[int32][][]mgl32.Vec2{}, map[string]*definition{}
+	for i, p := range c.parts {
+		uvs[p.material] = append(uvs[p.material], geometries[i].UVs[0])
 	}
 	for name, number := range c.material.numbers {
-		if used[number] && name != "" {
+		if uvs[number] != nil && name != "" {
 			wanted[name] = nil
 		}
 	}
@@ -65,7 +64,8 @@ func readLooks(s *source.Source, c *contents) (*looks, error) {
 	sheet.measure()
 	for _, name := range names {
 		if d := wanted[name]; d != nil {
-			l.byNumber[c.material.numbers[name]] = d.look(name, sheet)
+			number := c.material.numbers[name]
+			l.byNumber[number] = d.look(name, sheet, func() asset.Bounds { return areaOf(uvs[number]) })
 		}
 	}
 	return l, nil
@@ -99,49 +99,59 @@ func readLibraries(s *source.Source, statements []string, wanted map[string]*def
 	return whole
 }
 
-// dress returns a part's geometry, with its texture coordinates in place, and its material.
-func (l *looks) dress(g asset.Geometry, number int32) (asset.Geometry, *asset.Material) {
+// material returns that of a part with this geometry.
+func (l *looks) material(g *asset.Geometry, number int32) *asset.Material {
 	look, ok := l.byNumber[number]
 	switch {
 	case !ok && g.Colors != nil:
-		return g, l.colored
+		return l.colored
 	case !ok:
-		return g, l.plain
-	case look.placement == nil:
-	case g.UVs[0] == nil:
-		l.warnings.add("the material %.64q has textures, but is used with no texture coordinates", look.material.Options().Name)
-	case look.placement.moves():
-		offset, scale := look.placement.offset, look.placement.scale
-		for i, at := range g.UVs[0] {
-			g.UVs[0][i] = mesh.UV(float64(at[0]*scale[0]+offset[0]), float64((1-at[1])*scale[1]+offset[1]))
-		}
+		return l.plain
+	case g.UVs[0] != nil:
+		return look.textured
+	case look.bare != look.textured:
+		l.warnings.add("the material %.64q has textures, but is used with no texture coordinates", look.bare.Options().Name)
 	}
-	return g, look.material
+	return look.bare
 }
 
-func (m *mapping) moves() bool { return m.offset != mgl32.Vec2{} || m.scale != mgl32.Vec2{1, 1} }
-
-func (d *definition) look(name string, sheet *sheet) look {
-	var placement *mapping
-	for _, slot := range []string{"map_kd", "map_d", "norm", "bump", "map_pr", "map_pm", "map_ke"} {
-		m := d.maps[slot]
-		if sheet.textures[m] == nil {
-			continue
-		}
-		if placement = cmp.Or(placement, m); m.offset != placement.offset || m.scale != placement.scale {
-			sheet.warnings.add("the maps of the material %.64q differ in -o or -s, and all take those of %.200q", name, placement.path)
+// areaOf returns the bounds of texture coordinates, which are zero if there are none.
+func areaOf(sets [][]mgl32.Vec2) asset.Bounds {
+	area := asset.EmptyBounds()
+	for _, set := range sets {
+		for _, at := range set {
+			area.Extend(mgl64.Vec3{float64(at.X()), float64(at.Y())})
 		}
 	}
+	if area.Empty() {
+		return asset.Bounds{}
+	}
+	return area
+}
+
+// look takes a function for the area of texture coordinates in which the material is used.
+func (d *definition) look(name string, maps *sheet, area func() asset.Bounds) look {
+	bare := d.material(name, &sheet{}, area)
+	if bare.Options().Color.A == 0 {
+		maps.warnings.add("the material %.64q is invisible, since its d is 0", name)
+	}
+	for _, m := range d.maps {
+		if maps.textures[m] != nil {
+			return look{d.material(name, maps, area), bare}
+		}
+	}
+	return look{bare, bare}
+}
+
+func (d *definition) material(name string, sheet *sheet, area func() asset.Bounds) *asset.Material {
 	o := mesh.Matte(false)
 	o.Name, o.Roughness, o.Metallic = name, d.roughness(), d.fraction("pm", 0)
 	d.setColor(&o, sheet)
-	d.setSurface(&o, sheet)
-	if o.Color.A == 0 {
-		sheet.warnings.add("the material %.64q is invisible, since its d is 0", name)
-	}
+	d.setOpacity(&o, sheet, area)
+	d.setSurface(&o, sheet, area)
 	material := asset.NewMaterial(o)
 	material.SetOptions(o) // a file's zeros are meant, and are not to be filled in
-	return look{material, placement}
+	return material
 }
 
 // fraction returns a statement's value, kept from 0 to 1.
@@ -169,16 +179,6 @@ func (d *definition) setColor(o *asset.MaterialOptions, sheet *sheet) {
 	} else if o.ColorMap.Texture != nil {
 		o.Color = asset.White()
 	}
-	// Tr is 1 - d, but some writers put the opacity there, so a Tr of 1 is not believed.
-	if o.Color.A = d.fraction("d", cmp.Or(1-d.fraction("tr", 0), 1)); o.Color.A < 1 {
-		o.AlphaMode = asset.Blend
-	}
-	if opacity := sheet.use(d.maps["map_d"]); opacity.Texture != nil {
-		cutout := sheet.derive(withOpacity, o.ColorMap.Texture, opacity.Texture)
-		o.ColorMap = cmp.Or(o.ColorMap, opacity)
-		o.ColorMap.Texture, o.AlphaMode = cutout.texture, max(o.AlphaMode, cutout.alphaMode)
-	}
-
 	o.EmissiveMap = sheet.use(d.maps["map_ke"])
 	switch glow, black := d.color("ke"); {
 	case o.EmissiveMap.Texture == nil && d.maps["map_ke"] != nil: // or the whole surface would glow
@@ -189,20 +189,36 @@ func (d *definition) setColor(o *asset.MaterialOptions, sheet *sheet) {
 	}
 }
 
-func (d *definition) setSurface(o *asset.MaterialOptions, sheet *sheet) {
+func (d *definition) setOpacity(o *asset.MaterialOptions, sheet *sheet, area func() asset.Bounds) {
+	// Tr is 1 - d, but some writers put the opacity there, so a Tr of 1 is not believed.
+	o.Color.A = d.fraction("d", cmp.Or(1-d.fraction("tr", 0), 1))
+	// Nor is a d of 0 beside a map, which is written where the map takes its place.
+	if d.maps["map_d"] != nil {
+		o.Color.A = cmp.Or(o.Color.A, 1)
+	}
+	if sheet.textures[d.maps["map_d"]] != nil {
+		o.ColorMap, o.AlphaMode = sheet.cutOut(d.maps["map_kd"], d.maps["map_d"], area)
+		o.AlphaCutoff = 0.5
+	}
+	if o.Color.A < 1 {
+		o.AlphaMode = asset.Blend
+	}
+}
+
+func (d *definition) setSurface(o *asset.MaterialOptions, sheet *sheet, area func() asset.Bounds) {
 	if m := cmp.Or(d.maps["norm"], d.maps["bump"]); sheet.textures[m] != nil {
 		o.NormalMap, o.NormalScale = sheet.use(m), m.strength
-		o.NormalMap.Texture = sheet.derive(asNormals, nil, o.NormalMap.Texture).texture
+		o.NormalMap.Texture = sheet.normals(o.NormalMap.Texture)
 	}
-	rough, metal := sheet.use(d.maps["map_pr"]), sheet.use(d.maps["map_pm"])
+	rough, metal := sheet.layer(d.maps["map_pr"]), sheet.layer(d.maps["map_pm"])
 	if rough.Texture != nil {
 		o.Roughness = 1
 	}
 	if metal.Texture != nil {
 		o.Metallic = 1
 	}
-	if o.MetallicRoughnessMap = cmp.Or(rough, metal); o.MetallicRoughnessMap.Texture != nil {
-		o.MetallicRoughnessMap.Texture = sheet.derive(packed, rough.Texture, metal.Texture).texture
+	if rough.Texture != nil || metal.Texture != nil {
+		o.MetallicRoughnessMap, _ = sheet.combine(packed, rough, metal, area)
 	}
 }
 

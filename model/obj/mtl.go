@@ -28,6 +28,14 @@ type mapping struct {
 	clamp         bool
 	// strength is the option -bm.
 	strength float32
+	scalar
+}
+
+// scalar says how a texel becomes one number: base + gain × a channel.
+type scalar struct {
+	// channel is the option -imfchan: r, g, b, m for alpha, l for luminance, or empty.
+	channel    string
+	base, gain float32
 }
 
 // mapNames gives the spellings of the maps that are read one name each.
@@ -120,7 +128,7 @@ var optionArguments = map[string]int{
 
 // readMapping takes what is not an option for the path, blanks and all.
 func readMapping(text string) *mapping {
-	m := &mapping{scale: mgl32.Vec2{1, 1}, strength: 1}
+	m := &mapping{scale: mgl32.Vec2{1, 1}, strength: 1, scalar: scalar{gain: 1}}
 	pathStart := ""
 	for text != "" {
 		word, rest := cutWord(text)
@@ -148,7 +156,13 @@ func (m *mapping) option(name string, most int, text string) string {
 			return text
 		case name == "-clamp":
 			m.clamp = strings.EqualFold(word, "on")
+		case name == "-imfchan":
+			m.channel = strings.ToLower(word)
 		case !valid || i >= 2:
+		case name == "-mm" && i == 0:
+			m.base = float32(number)
+		case name == "-mm":
+			m.gain = float32(number)
 		case name == "-bm":
 			m.strength = float32(number)
 		case name == "-o":

@@ -10,6 +10,7 @@
 package obj
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,18 +28,41 @@ func Load(ctx context.Context, path string, options *model.Options) (*model.Mode
 	return source.Load(ctx, "obj", path, options, load)
 }
 
-func load(s *source.Source) (*model.Model, error) {
+// read parses the file. Only its end shows whether an index that points ahead leads anywhere,
+// so a file in which one does not is parsed again, knowing its totals.
+func read(s *source.Source, totals *[3]int) (*contents, error) {
+	const leastVertexBytes = int64(len("vt 0\n"))
 	f, err := s.Open(s.Name())
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	c := newContents(f.Size)
+	most := int(min(f.Size/leastVertexBytes, mesh.MaxCount))
+	c := newContents(f.Size, *cmp.Or(totals, &[3]int{most, most, most}))
 	if err := stream.Run(stream.NewText(f, f.Size).Lines, parse, c.merge); err != nil {
 		return nil, err
 	}
-	if err := c.checkAhead(); err != nil {
+	switch defined, ahead := c.defined(), c.ahead; {
+	case ahead[position].index > defined[position]:
+		return nil, fmt.Errorf("line %d: vertex %d does not exist: the file has %d", ahead[position].line, ahead[position].index, defined[position])
+	case ahead[uv].index <= defined[uv] && ahead[normal].index <= defined[normal]:
+		return c, nil
+	case totals != nil:
+		return nil, errors.New("changed while it was read")
+	default:
+		return read(s, &defined)
+	}
+}
+
+func load(s *source.Source) (*model.Model, error) {
+	c, err := read(s, nil)
+	if err != nil {
 		return nil, err
+	}
+	for place, things := range [...]string{uv: "texture coordinates", normal: "normals"} {
+		if c.lacks[place] {
+			c.warnings.add("faces name %s that the file lacks, and are drawn without them", things)
+		}
 	}
 	if c.positions.Len() == 0 {
 		return nil, errors.New("has no vertices; it is empty, truncated or not an OBJ file")
@@ -50,16 +74,16 @@ func load(s *source.Source) (*model.Model, error) {
 		c.warnings.add("the file has no faces, so its vertices are drawn as points")
 		c.addCloud()
 	}
-	looks, err := readLooks(s, c)
-	if err != nil {
-		return nil, err
-	}
 	geometries, err := c.geometries(s.Context())
 	if err != nil {
 		return nil, err
 	}
+	looks, err := readLooks(s, c, geometries)
+	if err != nil {
+		return nil, err
+	}
 	for i, p := range c.parts {
-		drawable, err := mesh.Drawable(looks.dress(geometries[i], p.material))
+		drawable, err := mesh.Drawable(geometries[i], looks.material(&geometries[i], p.material))
 		if err != nil {
 			return nil, err
 		}

@@ -49,6 +49,27 @@ func TestCornersShareVerticesOnlyWhenAlike(t *testing.T) {
 	})
 }
 
+func TestIndicesThatLeadNowhereAreAsIfAbsent(t *testing.T) {
+	const uvs, normals = "texture coordinates that the file lacks", "normals that the file lacks"
+	for _, c := range []struct {
+		written, meant string
+		warnings       []string
+	}{
+		{"f 1/1 2/2 3/3\n", "f 1 2 3\n", []string{uvs}},
+		{"vn 0 1 0\nf 1/1/1 2/2/1 3/3/1\n", "vn 0 1 0\nf 1//1 2//1 3//1\n", []string{uvs}},
+		{"f 1/1/1 2/1/1 3/1/1\nvt 1 0\n", "vt 1 0\nf 1/1 2/1 3/1\n", []string{normals}},
+		{"f 1/-1/-1 2/-2/-2 3/2000000000/2000000000\n", "f 1 2 3\n", []string{uvs, normals}},
+		{"s 1\nf 1//1 2//2 3//3\n", "s 1\nf 1 2 3\n", []string{normals}},
+		{"vn 0 1 0\nf 1//1 2//1 3//1\nf 1//1 3//1 4//2\n", "vn 0 1 0\nf 1//1 2//1 3//1\nf 1 3 4\n", []string{normals}},
+	} {
+		got, want := format.Good(t, square+c.written, c.warnings...), format.Good(t, square+c.meant)
+		loadtest.Equal(t, c.written, got.Summarize(), want.Summarize())
+		for i := range loadtest.Drawables(want) {
+			loadtest.Equal(t, c.written, loadtest.Geometry(got, i), loadtest.Geometry(want, i))
+		}
+	}
+}
+
 func TestSmoothingGroups(t *testing.T) {
 	// Two faces meet at a right angle along the Y axis, with a seam in their texture.
 	const fold = "v 0 0 0\nv 0 1 0\nv 1 0 0\nv 0 0 -1\nvt 0 0\ns %s\nf 1 3 2\ng other\ns %s\nf 1/1 2/1 4/1\n"
@@ -61,7 +82,7 @@ func TestSmoothingGroups(t *testing.T) {
 }
 
 func TestVertexColours(t *testing.T) {
-	for _, orange := range []string{"1 0.2 0", "255 51 0", "1 0.2 0 1"} {
+	for _, orange := range []string{"1 0.2 0", "255 51 0", "65535 13107 0", "1 0.2 0 1"} {
 		m := format.Good(t, "v 0 0 0\nv 1 0 0 "+orange+"\nv 0 1 0\nv 0 0 1\nf 1 2 3\no plain\nf 1 3 4\n")
 		loadtest.Equal(t, orange, loadtest.Geometry(m, 0).Colors, []asset.Color{asset.White(), asset.SRGB(255, 51, 0), asset.White()})
 		loadtest.Equal(t, "material", loadtest.Material(m, 0).Color, asset.White())
@@ -110,8 +131,7 @@ func TestFaults(t *testing.T) {
 		"line 5: vertex 0 does not exist":                    square + "f 0 1 2\n",
 		"line 5: vertex -5 does not exist: 4 come before it": square + "f -5 1 2\n" + square,
 		"line 5: vertex 2000000000 does not exist":           square + "f 1/1 2/1 2000000000/1\n",
-		"line 5: texture coordinate 1 does not exist":        square + "f 1/1 2/1 3/1\n",
-		"line 7: normal 2 does not exist: the file has 1":    square + "vn 0 \\\n0 1\nf 1//1 2//1 3//2\n",
+		"line 7: vertex 5 does not exist":                    square + "vn 0 \\\n0 1\nf 1//1 2//1 5//2\n",
 		`line 5: "99999999999" is not a whole number`:        square + "f 1 2 99999999999\n",
 		`line 5: "1.5" is not a whole number`:                square + "f 1.5 2 3\n",
 		`line 5: "" is not a whole number`:                   square + "f 1/1/1/1 2 3\n",

@@ -1,6 +1,7 @@
 package obj
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 
@@ -8,43 +9,33 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-// derivedPerPixel bounds the textures made from others, by the pixels read.
-const derivedPerPixel = 3
+// The textures made from others may have freePixels, and derivedPerPixel for each pixel read.
+const freePixels, derivedPerPixel = 1 << 22, 3
 
-// sheet is a file's textures, and those made from them for a material's maps.
+// sheet is a file's textures, and those made from them for a material's maps. The zero value has none.
 type sheet struct {
 	// textures has those that could be read, once measure has run.
 	textures map[*mapping]*asset.Texture
-	derived  map[derivation]derived
+	traits   map[*asset.Texture]*traits
+	combined map[combination]combined
 	// room is how many more pixels may be derived.
 	room     int
 	warnings *warnings
 }
 
-type derivation struct {
-	recipe        recipe
-	first, second *asset.Texture
+// traits are what takes a pass over a texture to find out.
+type traits struct {
+	opaque, grey bool
+	alphaMode    asset.AlphaMode
+	// normals is nil until a material needs it.
+	normals *asset.Texture
 }
-
-type derived struct {
-	texture   *asset.Texture
-	alphaMode asset.AlphaMode
-}
-
-type recipe uint8
-
-const (
-	// withOpacity is the first's colour, with the second's alpha or, if it has none, brightness.
-	withOpacity recipe = iota
-	// packed has the first in green, for roughness, and the second in blue, for metal.
-	packed
-	// asNormals is the second itself or, if that is grey, the normals of those heights.
-	// Blender names normal maps in bump statements, which are meant for heights.
-	asNormals
-)
 
 func newSheet(w *warnings) *sheet {
-	return &sheet{textures: map[*mapping]*asset.Texture{}, derived: map[derivation]derived{}, warnings: w}
+	return &sheet{
+		textures: map[*mapping]*asset.Texture{}, traits: map[*asset.Texture]*traits{}, combined: map[combination]combined{},
+		room: freePixels, warnings: w,
+	}
 }
 
 // measure is called once the textures are decoded.
@@ -59,66 +50,52 @@ func (s *sheet) measure() {
 	}
 }
 
+func (s *sheet) traitsOf(t *asset.Texture) *traits {
+	if s.traits[t] == nil {
+		img := t.Image()
+		s.traits[t] = &traits{opaque: img.Opaque(), grey: isGrey(img), alphaMode: alphaModeOf(img)}
+	}
+	return s.traits[t]
+}
+
 // use returns the zero Map for a mapping that is nil, or whose texture was not read.
 func (s *sheet) use(m *mapping) asset.Map {
 	used := asset.Map{Texture: s.textures[m]}
-	if used.Texture != nil && m.clamp {
-		used.Sampler = asset.Sampler{WrapU: asset.Clamp, WrapV: asset.Clamp}
+	if used.Texture == nil {
+		return used
+	}
+	if m.clamp {
+		used.Sampler = clamped
+	}
+	// The file's v runs up the image, and a mesh's down it. A scale of zero would mean 1.
+	if m.offset != (mgl32.Vec2{}) || m.scale != (mgl32.Vec2{1, 1}) {
+		used.Transform = asset.UVTransform{
+			Offset: mgl32.Vec2{m.offset.X(), 1 - m.offset.Y() - m.scale.Y()}, Scale: cmp.Or(m.scale, mgl32.Vec2{1e-30, 1e-30}),
+		}
 	}
 	return used
 }
 
-// derive takes a nil texture for white. If there is no room, it gives the first.
-func (s *sheet) derive(r recipe, first, second *asset.Texture) derived {
-	key := derivation{r, first, second}
-	if d, ok := s.derived[key]; ok {
-		return d
+var clamped = asset.Sampler{WrapU: asset.Clamp, WrapV: asset.Clamp}
+
+// normals returns a texture itself or, if that is grey, the normals of those heights.
+// Blender names normal maps in bump statements, which are meant for heights.
+func (s *sheet) normals(t *asset.Texture) *asset.Texture {
+	known, heights := s.traitsOf(t), t.Image()
+	if !known.grey {
+		return t
 	}
-	a, b := pixelsOf(first), pixelsOf(second)
-	size := a.Rect.Union(b.Rect).Size()
-	d := derived{texture: first}
-	switch {
-	case r == asNormals && !isGrey(b):
-		d.texture = second
-	case r == withOpacity && first == second && !b.Opaque():
-		d.alphaMode = alphaModeOf(b)
-	case size.X*size.Y > s.room:
-		s.warnings.add("some maps are left out, since combining them would pass the limit of %d times the textures' size", derivedPerPixel)
-	default:
-		s.room -= size.X * size.Y
-		img := r.apply(a, b, size)
-		d = derived{asset.NewTexture(img), alphaModeOf(img)}
+	if known.normals == nil {
+		known.normals = asset.NewTexture(paint(heights.Rect.Size(), func(x, y int) color.NRGBA { return slopeAt(heights, x, y) }))
 	}
-	s.derived[key] = d
-	return d
+	return known.normals
 }
 
-func pixelsOf(t *asset.Texture) *image.NRGBA {
-	if t == nil {
-		return &image.NRGBA{Pix: []uint8{255, 255, 255, 255}, Stride: 4, Rect: image.Rect(0, 0, 1, 1)}
-	}
-	return t.Image()
-}
-
-func (r recipe) apply(first, second *image.NRGBA, size image.Point) *image.NRGBA {
-	out, hasAlpha := image.NewNRGBA(image.Rectangle{Max: size}), !second.Opaque()
-	nearest := func(img *image.NRGBA, x, y int) color.NRGBA {
-		return img.NRGBAAt(x*img.Rect.Dx()/size.X, y*img.Rect.Dy()/size.Y)
-	}
+func paint(size image.Point, at func(x, y int) color.NRGBA) *image.NRGBA {
+	out := image.NewNRGBA(image.Rectangle{Max: size})
 	for y := range size.Y {
 		for x := range size.X {
-			a, b := nearest(first, x, y), nearest(second, x, y)
-			switch {
-			case r == asNormals:
-				a = slopeAt(second, x, y)
-			case r == packed:
-				a = color.NRGBA{R: 255, G: a.G, B: b.G, A: 255}
-			case hasAlpha:
-				a.A = b.A
-			default:
-				a.A = b.G
-			}
-			out.SetNRGBA(x, y, a)
+			out.SetNRGBA(x, y, at(x, y))
 		}
 	}
 	return out
@@ -148,18 +125,33 @@ func isGrey(img *image.NRGBA) bool {
 	return true
 }
 
-// alphaModeOf prefers Mask, which needs no sorting, unless much is half clear.
+// alphaModeOf prefers Mask, which needs no sorting, unless much is half clear, or some of it
+// evenly so: that is a pane, and not the soft edge of a cut-out.
 func alphaModeOf(img *image.NRGBA) asset.AlphaMode {
-	const faint, solid = 16, 240
-	partial, shown := 0, 0
-	for p := img.Pix; len(p) >= 4; p = p[4:] {
-		if p[3] >= faint {
-			if shown++; p[3] < solid {
-				partial++
+	const faint, solid, reach, even = 16, 240, 2, 4
+	if img.Opaque() {
+		return asset.Opaque
+	}
+	shown, partial, pane := 0, 0, 0
+	for y := range img.Rect.Dy() {
+		for x := range img.Rect.Dx() {
+			alpha := int(img.NRGBAAt(x, y).A)
+			if alpha < faint {
+				continue
+			}
+			if shown++; alpha >= solid {
+				continue
+			}
+			like := func(dx, dy int) bool {
+				other := int(img.NRGBAAt(x+dx, y+dy).A)
+				return max(other-alpha, alpha-other) <= even
+			}
+			if partial++; like(-reach, 0) && like(reach, 0) && like(0, -reach) && like(0, reach) {
+				pane++
 			}
 		}
 	}
-	if 4*partial > shown {
+	if 4*partial > shown || 100*pane > shown {
 		return asset.Blend
 	}
 	return asset.Mask

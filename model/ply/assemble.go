@@ -29,8 +29,8 @@ func (c *contents) model(s *source.Source, textureFiles []string) (*model.Model,
 	if err != nil {
 		return nil, err
 	}
-	mesh.DecodeColors(c.geometry.Colors)
-	mesh.DecodeColors(c.colors)
+	c.vertices.palette.decode(c.geometry.Colors)
+	c.faces.palette.decode(c.colors)
 	var splitter mesh.Splitter
 	root := &model.Node{Transform: c.origin.Transform()}
 	for _, p := range c.pieces(&splitter, textures) {

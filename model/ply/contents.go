@@ -47,6 +47,7 @@ func (r *record) vector(properties []int) mgl64.Vec3 {
 type vertices struct {
 	geometry asset.Geometry
 	count    int
+	palette  palette
 	origin   mesh.Origin
 	// fresh are the positions that have not been moved to the origin yet.
 	fresh []mgl64.Vec3
@@ -61,6 +62,7 @@ type faces struct {
 	colors   []asset.Color
 	textures []int32
 	uvs      []mgl32.Vec2
+	palette  palette
 	// short counts the faces that have too few corners to draw.
 	short int
 }
@@ -130,13 +132,13 @@ func (r *record) set(e *element, values []float64) error {
 
 func (v *vertices) vertexTaker(e *element) (func(*record) error, error) {
 	position, normal := e.findAll("x y z"), e.findAll("nx ny nz", "normal_x normal_y normal_z")
-	uv, color := e.findAll("s t", "u v", "texture_u texture_v", "texture_s texture_t"), colorReader(e)
+	uv, color := e.findAll("s t", "u v", "texture_u texture_v", "texture_s texture_t"), paletteOf(e)
 	if position == nil {
 		return nil, errors.New("vertices need the properties x, y and z")
 	}
 	g := &v.geometry
-	v.count, g.Positions = e.count, make([]mgl32.Vec3, 0, e.count)
-	g.Normals, g.UVs[0], g.Colors = roomIf[mgl32.Vec3](normal != nil, e.count), roomIf[mgl32.Vec2](uv != nil, e.count), roomIf[asset.Color](color != nil, e.count)
+	v.count, v.palette, g.Positions = e.count, color, make([]mgl32.Vec3, 0, e.count)
+	g.Normals, g.UVs[0], g.Colors = roomIf[mgl32.Vec3](normal != nil, e.count), roomIf[mgl32.Vec2](uv != nil, e.count), roomIf[asset.Color](color.channels != nil, e.count)
 	return func(r *record) error {
 		v.fresh = append(v.fresh, r.vector(position))
 		if normal != nil {
@@ -146,8 +148,8 @@ func (v *vertices) vertexTaker(e *element) (func(*record) error, error) {
 		if uv != nil {
 			g.UVs[0] = append(g.UVs[0], mesh.UV(r.value(uv[0]), r.value(uv[1])))
 		}
-		if color != nil {
-			g.Colors = append(g.Colors, color(r))
+		if color.channels != nil {
+			g.Colors = append(g.Colors, color.read(r))
 		}
 		return nil
 	}, nil
@@ -158,26 +160,6 @@ func roomIf[T any](wanted bool, count int) []T {
 		return nil
 	}
 	return make([]T, 0, count)
-}
-
-// colorReader returns nil for an element with no colour. The colours are for
-// mesh.DecodeColors, which alone can tell the scale of those in floating point.
-func colorReader(e *element) func(*record) asset.Color {
-	channels := e.findAll("red green blue", "r g b", "diffuse_red diffuse_green diffuse_blue")
-	if channels == nil {
-		return nil
-	}
-	scale := 1.0 / math.MaxUint8
-	switch e.properties[channels[0]].value {
-	case uint16s:
-		scale = 1.0 / math.MaxUint16
-	case float32s, float64s:
-		scale = 1
-	}
-	return func(r *record) asset.Color {
-		c := r.vector(channels).Mul(scale)
-		return asset.RGB(float32(c[0]), float32(c[1]), float32(c[2]))
-	}
 }
 
 // flush is called after each block, so that the origin is chosen from many positions.
@@ -214,7 +196,8 @@ func indexList(e *element) (int, error) {
 
 func (c *contents) faceTaker(e *element, fileSize int64) (func(*record) error, error) {
 	indices, err := indexList(e)
-	color, uvs, texture := colorReader(e), e.find(true, "texcoord"), e.find(false, "texnumber")
+	color, uvs, texture := paletteOf(e), e.find(true, "texcoord"), e.find(false, "texnumber")
+	c.faces.palette = color
 	return func(r *record) error {
 		polygon := r.list(indices)
 		if len(polygon) < 3 {
@@ -227,8 +210,8 @@ func (c *contents) faceTaker(e *element, fileSize int64) (func(*record) error, e
 		if err := c.addFace(polygon); err != nil {
 			return err
 		}
-		if color != nil {
-			c.colors = append(c.colors, color(r))
+		if color.channels != nil {
+			c.colors = append(c.colors, color.read(r))
 		}
 		if texture != absent {
 			c.textures = append(c.textures, int32(max(-1, min(r.value(texture), math.MaxInt32))))

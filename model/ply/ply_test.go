@@ -91,9 +91,34 @@ func TestPointCloud(t *testing.T) {
 }
 
 func TestScalesOfColour(t *testing.T) {
-	for _, c := range [][2]string{{"uchar", "255 51 0"}, {"ushort", "65535 13107 0"}, {"float", "1 0.2 0"}, {"float", "255 51 0"}} {
-		m := format.Good(t, header("ascii", "vertex 1: "+xyz+strings.ReplaceAll(rgb, "uchar", c[0]))+"0 0 0 "+c[1])
-		loadtest.Equal(t, c[1], loadtest.Geometry(m, 0).Colors, []asset.Color{asset.SRGB(255, 51, 0)})
+	orange := slices.Repeat([]asset.Color{asset.SRGB(255, 51, 0)}, 3)
+	for kind, spellings := range map[string][]any{
+		"uchar":  {[]uint8{255, 51, 0}},
+		"char":   {[]int8{-1, 51, 0}},
+		"ushort": {[]uint16{255, 51, 0}, []uint16{65535, 13107, 0}},
+		"short":  {[]int16{255, 51, 0}, []int16{-1, 13107, 0}},
+		"int":    {[]int32{255, 51, 0}, []int32{65535, 13107, 0}},
+		"uint":   {[]uint32{255, 51, 0}, []uint32{65535, 13107, 0}, []uint32{0xffffffff, 0x33333333, 0}},
+		"float":  {[]float32{1, 0.2, 0}, []float32{1.1, 0.2, 0}, []float32{255, 51, 0}, []float32{260, 51, 0}, []float32{65535, 13107, 0}},
+		"double": {[]float64{1, 0.2, 0}, []float64{255, 51, 0}},
+	} {
+		channels := strings.ReplaceAll(rgb, "uchar", kind)
+		for _, values := range spellings {
+			text, packed := " "+strings.Trim(fmt.Sprint(values), "[]")+"\n", loadtest.Pack(binary.BigEndian, values)
+			for name, data := range map[string]string{
+				"text vertices":   header("ascii", "vertex 3: "+xyz+channels) + strings.Repeat("0 0 0"+text, 3),
+				"text face":       onSquare("face 1: "+indices+channels, "3 0 1 2"+text),
+				"binary vertices": header("binary_big_endian", "vertex 3: "+xyz+channels) + strings.Repeat(loadtest.Pack(binary.BigEndian, corners[0])+packed, 3),
+				"binary face": header("binary_big_endian", "vertex 4: "+xyz, "face 1: "+indices+channels) +
+					loadtest.Pack(binary.BigEndian, corners, uint8(3), []int32{0, 1, 2}) + packed,
+			} {
+				loadtest.Equal(t, fmt.Sprint(name, " of ", kind, values), loadtest.Geometry(format.Good(t, data), 0).Colors, orange)
+			}
+		}
+	}
+	dark := format.Good(t, header("ascii", "vertex 2: "+xyz+strings.ReplaceAll(rgb, "uchar", "ushort"))+"0 0 0 0 0 257\n0 0 0 255 0 0\n")
+	if c := loadtest.Geometry(dark, 0).Colors[1]; c.R > 0.001 {
+		t.Errorf("255 among 16-bit colours is %v, want nearly black", c)
 	}
 }
 

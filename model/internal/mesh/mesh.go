@@ -126,17 +126,32 @@ func SRGB(r, g, b, full float32) asset.Color {
 	return asset.RGB(decode(r), decode(g), decode(b))
 }
 
-// DecodeColors converts, in place, sRGB values that run to 1 or else to 255.
-func DecodeColors(colors []asset.Color) {
-	full := float32(1)
-	if slices.ContainsFunc(colors, OverOne) {
-		full = math.MaxUint8
+// Peak returns the highest finite value in any channel.
+func Peak(colors []asset.Color) (peak float32) {
+	for _, c := range colors {
+		if v := max(c.R, c.G, c.B); v > peak && v <= math.MaxFloat32 {
+			peak = v
+		}
 	}
-	for i, c := range colors {
-		colors[i] = SRGB(c.R, c.G, c.B, full)
-	}
+	return peak
 }
 
-// OverOne reports whether a colour is too bright for a scale of 0 to 1, even
-// allowing for careless arithmetic.
-func OverOne(c asset.Color) bool { return max(c.R, c.G, c.B) >= 2 }
+// WholeScale returns the value that means white among whole numbers up to a peak. It cannot
+// go by their type, since writers put 8 bits in wider ones.
+func WholeScale(peak float32) float32 {
+	switch {
+	case peak <= math.MaxUint8:
+		return math.MaxUint8
+	case peak <= math.MaxUint16:
+		return math.MaxUint16
+	}
+	return math.MaxUint32
+}
+
+// RealScale is like WholeScale for numbers that may also run to 1. It allows for careless arithmetic.
+func RealScale(peak float32) float32 {
+	if peak < 2 {
+		return 1
+	}
+	return WholeScale(peak / 2)
+}
