@@ -63,9 +63,9 @@ func (p *playhead) show(ctx context.Context, frame int, size image.Point) (*imag
 func (p *playhead) reach(ctx context.Context, target int, size image.Point) (o player.Outcome, err error) {
 	// A snapshot is of the end of its frame, whose compute steps may follow its draws.
 	snapshot := p.tape.SnapshotBefore(target)
-	stale := p.decoder == nil || p.last > target || p.last+restoreCost < snapshot || p.decoder.Keeps() && (p.size != size || p.last == target)
+	stale := p.decoder == nil || p.last > target || p.restoringIsQuicker(snapshot, target) || p.decoder.Keeps() && (p.size != size || p.last == target)
 	if p.size = size; stale {
-		if err := p.restore(ctx, snapshot); err != nil {
+		if err := p.restore(ctx, snapshot, target-leastPassed); err != nil {
 			return o, err
 		}
 	}
@@ -83,17 +83,42 @@ func (p *playhead) reach(ctx context.Context, target int, size image.Point) (o p
 	return p.draw(ctx, p.decoder.Again(), true)
 }
 
-// restoreCost is about how many frames can be passed in the time that it takes to upload a scene again.
-const restoreCost = 100
+const (
+	// restoreCost is about how many frames can be passed in the time that it takes to upload a
+	// scene again, and mergeGain how many can be merged in the time that it takes to pass one.
+	restoreCost, mergeGain = 100, 16
+	// leastPassed is how many frames are too few to be worth merging.
+	leastPassed = 400
+)
 
-// restore goes to a snapshot, or to before the first frame for -1.
-func (p *playhead) restore(ctx context.Context, snapshot int) error {
+func (p *playhead) restoringIsQuicker(snapshot, target int) bool {
+	ahead := target - p.last - restoreCost
+	return ahead > target-snapshot || !p.decoder.KeepsState() && ahead > leastPassed+(target-snapshot)/mergeGain
+}
+
+// restore goes to a snapshot, or to before the first frame for -1, and then merges the frames up
+// to an entry. It stops sooner at one that the GPU must run.
+func (p *playhead) restore(ctx context.Context, snapshot, upTo int) (err error) {
 	p.player.Reset()
-	if p.decoder, p.last = wire.NewDecoder(), snapshot; snapshot < 0 {
-		return nil
+	p.decoder, p.last = wire.NewDecoder(), snapshot
+	var f wire.Frame
+	merger := wire.NewMerger(p.decoder)
+	if snapshot >= 0 {
+		if f, err = p.tape.Snapshot(p.decoder, snapshot); err != nil {
+			return err
+		}
+		merger.Add(f)
 	}
-	f, err := p.tape.Snapshot(p.decoder, snapshot)
-	if err == nil {
+	for ; p.last < upTo && !p.decoder.KeepsState() && ctx.Err() == nil; p.last++ {
+		if f, err = p.tape.Frame(p.decoder, p.last+1); err != nil {
+			return err
+		}
+		merger.Add(f)
+	}
+	if p.last > snapshot {
+		f = merger.Merged()
+	}
+	if p.last >= 0 {
 		_, err = p.draw(ctx, f, false)
 	}
 	return err

@@ -1,6 +1,7 @@
 package tape
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -17,9 +18,10 @@ import (
 	"github.com/diorama3d/diorama/internal/wire"
 )
 
-// A snapshot is due after leastBetween frames, once they have cost as much as the last
-// one did, and after mostBetween in any case.
-const leastBetween, mostBetween = 300, 3600
+// A snapshot is due after leastBetween frames, once they have earned what the last one cost, so
+// snapshots stay in proportion to the frames however the scene grows. A frame earns its own
+// bytes and frameWorth, or gpuFrameWorth if a seek would have to run it on the GPU.
+const leastBetween, frameWorth, gpuFrameWorth = 300, 64, 1024
 
 // Recorder writes a recording, on a goroutine of its own. When it fails it says so in
 // the log and stops, so that the run can go on.
@@ -27,10 +29,11 @@ type Recorder struct {
 	encoder *wire.Encoder
 	// readsBuffers says that the engine has a GPU, from which evolving buffers can be read.
 	readsBuffers bool
-	// frames and bytes are since the last snapshot, whose size the writer sets.
-	frames, bytes int
-	snapshotBytes atomic.Int64
-	teed          []extension.Extension
+	// frames and earned are since the last snapshot, whose cost the writer sets.
+	frames       int
+	earned       int64
+	snapshotCost atomic.Int64
+	teed         []extension.Extension
 
 	// mu guards closed and err, since a wall's nodes can be served after their engine has gone.
 	mu      sync.RWMutex
@@ -80,17 +83,16 @@ func (r *Recorder) Take(f wire.Frame) *Take {
 		return t
 	}
 	t.encoded, t.err = r.encoder.Encode(f)
-	if r.snapshotBytes.CompareAndSwap(0, int64(len(t.encoded.Data))) || f.Again {
+	if r.snapshotCost.CompareAndSwap(0, int64(len(t.encoded.Data))) || f.Again {
 		return t
 	}
-	r.frames, r.bytes = r.frames+1, r.bytes+len(t.encoded.Data)
-	if r.frames < leastBetween || r.encoder.Keeps() {
-		return t
+	evolving, worth := r.encoder.Evolving(), frameWorth
+	if len(evolving) > 0 {
+		worth = gpuFrameWorth
 	}
-	// Frames that must run on the GPU are slow to seek through, however small they are.
-	evolving := r.encoder.Evolving()
-	if len(evolving) > 0 && r.readsBuffers || len(evolving) == 0 && (r.frames >= mostBetween || int64(r.bytes) >= r.snapshotBytes.Load()) {
-		t.snapshot, t.Evolving, r.frames, r.bytes = r.encoder.Snapshot(), evolving, 0, 0
+	r.frames, r.earned = r.frames+1, r.earned+int64(len(t.encoded.Data)+worth)
+	if r.frames >= leastBetween && r.earned >= r.snapshotCost.Load() && !r.encoder.Keeps() && (len(evolving) == 0 || r.readsBuffers) {
+		t.snapshot, t.Evolving, r.frames, r.earned = r.encoder.Snapshot(), evolving, 0, 0
 	}
 	return t
 }
@@ -114,7 +116,7 @@ func (r *Recorder) Write(t *Take, evolved []arbiter.Buffer) {
 		if err != nil {
 			return err
 		}
-		r.snapshotBytes.Store(int64(len(encoded.Data)))
+		r.snapshotCost.Store(out.cost(encoded, evolved))
 		return out.add(snapshotKind, nil, encoded)
 	})
 }
@@ -173,6 +175,18 @@ func (o *output) add(k kind, label []byte, encoded wire.Encoded) error {
 		}
 	}
 	return o.write(k, label, encoded.Data)
+}
+
+// cost returns the bytes that a snapshot will add, before compression. The evolving buffers
+// are left out, since they stand for the frames' work on the GPU, and cannot grow by it.
+func (o *output) cost(snapshot wire.Encoded, evolved []arbiter.Buffer) int64 {
+	cost := int64(len(snapshot.Data))
+	for _, blob := range snapshot.Blobs {
+		if !o.written[blob.Hash] && !slices.ContainsFunc(evolved, func(b arbiter.Buffer) bool { return bytes.Equal(b.Bytes, blob.Data) }) {
+			cost += int64(blob.Size)
+		}
+	}
+	return cost
 }
 
 func (o *output) addOnce(k kind, label wire.Hash, data []byte) error {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"slices"
 
 	"github.com/diorama3d/diorama/internal/wire"
 )
@@ -31,8 +32,9 @@ type Tape struct {
 
 	file   io.ReaderAt
 	frames []place
-	// snapshots are by the place of their frames among the entries.
+	// snapshots are by the place of their frames among the entries, which snapped lists in order.
 	snapshots map[int]place
+	snapped   []int
 	hashed    map[wire.Hash]place
 }
 
@@ -126,7 +128,7 @@ func (t *Tape) note(k kind, label []byte, p place) {
 			t.Ending = Damaged
 		}
 	case snapshotKind:
-		t.snapshots[len(t.frames)-1] = p
+		t.snapshots[len(t.frames)-1], t.snapped = p, append(t.snapped, len(t.frames)-1)
 	case blobKind, answerKind:
 		t.hashed[wire.Hash(label)] = p
 	case endKind:
@@ -147,12 +149,10 @@ func (t *Tape) read(p place) ([]byte, error) {
 
 // SnapshotBefore returns the last entry before this one that has a snapshot, or -1.
 func (t *Tape) SnapshotBefore(entry int) int {
-	for entry--; entry >= 0; entry-- {
-		if _, ok := t.snapshots[entry]; ok {
-			break
-		}
+	if before, _ := slices.BinarySearch(t.snapped, entry); before > 0 {
+		return t.snapped[before-1]
 	}
-	return entry
+	return -1
 }
 
 // Frame decodes an entry, with the decoder of those before it.

@@ -24,7 +24,8 @@ type scene struct {
 	// sent holds the scene's time at which each mesh, and each buffer, last came whole.
 	sent [2]map[arbiter.ID]float64
 
-	// evolving is known unless it is nil.
+	// writers is the source of the shaders that can write to a buffer.
+	writers  string
 	evolving []arbiter.ID
 }
 
@@ -95,9 +96,7 @@ func (s *scene) remember(b *arbiter.Batch) {
 	update(s.shaders, a.ReleasedShaders, a.Shaders, func(m arbiter.Shader) (arbiter.ID, arbiter.Shader) { return m.ID, m })
 	update(s.sent[meshKind], a.ReleasedMeshes, a.Meshes, func(m arbiter.Mesh) (arbiter.ID, float64) { return m.ID, b.Clock.Time })
 	update(s.sent[bufferKind], a.ReleasedBuffers, a.Buffers, func(m arbiter.Buffer) (arbiter.ID, float64) { return m.ID, b.Clock.Time })
-	if len(a.ReleasedMaterials)+len(a.Materials)+len(a.Shaders) > 0 {
-		s.evolving = nil
-	}
+	s.findEvolving(a)
 }
 
 func update[From, To any](held map[arbiter.ID]To, released []arbiter.ID, changed []From, keep func(From) (arbiter.ID, To)) {
@@ -110,31 +109,37 @@ func update[From, To any](held map[arbiter.ID]To, released []arbiter.ID, changed
 	}
 }
 
-// Evolving lists the buffers that a shader may write to, so that only a GPU which has
+// Evolving lists the buffers that a shader may have written to, so that only a GPU which has
 // run every frame knows what they hold. The list must not be changed.
-func (s *scene) Evolving() []arbiter.ID {
-	if s.evolving != nil {
-		return s.evolving
-	}
-	var writers strings.Builder
-	for _, shader := range s.shaders {
-		if strings.Contains(shader.Source, "read_write") {
-			writers.WriteString(shader.Source)
+func (s *scene) Evolving() []arbiter.ID { return s.evolving }
+
+// findEvolving keeps a buffer listed until it is released, since it outlasts the shader that wrote to it.
+func (s *scene) findEvolving(a *arbiter.Assets) {
+	for _, id := range a.ReleasedBuffers {
+		if at, listed := slices.BinarySearch(s.evolving, id); listed {
+			s.evolving = slices.Concat(s.evolving[:at], s.evolving[at+1:])
 		}
 	}
-	found := map[arbiter.ID]bool{}
-	for _, m := range s.materials {
-		if writers.Len() == 0 {
-			break
+	changed := slices.Values(a.Materials)
+	if len(a.Shaders)+len(a.ReleasedShaders) > 0 {
+		var writers strings.Builder
+		for _, shader := range s.shaders {
+			if strings.Contains(shader.Source, "read_write") {
+				writers.WriteString(shader.Source)
+			}
 		}
+		s.writers, changed = writers.String(), maps.Values(s.materials)
+	}
+	if s.writers == "" {
+		return
+	}
+	for m := range changed {
 		for p := range m.AllParams() {
-			if p.Buffer != 0 && strings.Contains(writers.String(), p.Name) {
-				found[p.Buffer] = true
+			if at, listed := slices.BinarySearch(s.evolving, p.Buffer); p.Buffer != 0 && !listed && strings.Contains(s.writers, p.Name) {
+				s.evolving = slices.Insert(slices.Clip(s.evolving), at, p.Buffer)
 			}
 		}
 	}
-	s.evolving = append([]arbiter.ID{}, slices.Sorted(maps.Keys(found))...)
-	return s.evolving
 }
 
 // Keeps reports whether the frame graph keeps a target from frame to frame, which no snapshot holds.

@@ -86,28 +86,51 @@ type hashes struct {
 // Snapshot returns the frame that takes a new decoder, and an empty backend, to where
 // the frames so far have taken theirs.
 func (e *Encoder) Snapshot() *Snapshot {
-	b := &arbiter.Batch{Clock: e.head.Clock, IndexLimit: e.head.IndexLimit, CameraOrder: e.cameraOrder, Plan: e.plan}
-	b.Clock.Seconds, b.Disjointed = e.between, slices.Sorted(maps.Keys(e.disjointed))
-	for _, c := range e.all {
+	f := e.whole(e.scene)
+	f.Clock.Seconds, f.Again = e.between, true
+	return &Snapshot{f, &e.hashes}
+}
+
+// whole returns the last frame, with all of the scene in place of its changes.
+func (s *store) whole(of *scene) Frame {
+	b := &arbiter.Batch{Clock: of.head.Clock, IndexLimit: of.head.IndexLimit, CameraOrder: of.cameraOrder, Plan: of.plan}
+	b.Disjointed = slices.Sorted(maps.Keys(s.disjointed))
+	for _, c := range of.all {
 		c.fill(b)
 	}
-	for i := range e.extensions {
-		b.Extensions = append(b.Extensions, e.extensions[i].whole())
+	for i := range of.extensions {
+		b.Extensions = append(b.Extensions, of.extensions[i].whole())
 	}
 	// A look is never released, but only falls out of use.
 	used := map[arbiter.ID]arbiter.Look{}
 	for _, id := range b.Looks.Values {
-		used[id] = e.looks[id]
+		used[id] = s.looks[id]
 	}
 	delete(used, 0)
 	b.Assets = arbiter.Assets{
-		Meshes: inOrder(e.meshes), Textures: inOrder(e.textures), Shaders: inOrder(e.shaders),
-		Buffers: inOrder(e.buffers), Materials: inOrder(e.materials), Looks: inOrder(used),
+		Meshes: inOrder(s.meshes), Textures: inOrder(s.textures), Shaders: inOrder(of.shaders),
+		Buffers: inOrder(s.buffers), Materials: inOrder(of.materials), Looks: inOrder(used),
 	}
-	clear(e.ownMeshes)
-	clear(e.ownTextures)
-	return &Snapshot{Frame{b, e.head.Width, e.head.Height, true}, &e.hashes}
+	clear(s.ownMeshes)
+	clear(s.ownTextures)
+	return Frame{b, of.head.Width, of.head.Height, of.head.Again}
 }
+
+// Merger makes one frame of all that a decoder has given, which is much quicker for a
+// backend to apply than they are.
+type Merger struct {
+	decoder *Decoder
+	store   store
+}
+
+// NewMerger takes a decoder that has given no frame yet.
+func NewMerger(d *Decoder) *Merger { return &Merger{d, newStore()} }
+
+// Add takes each of the decoder's frames.
+func (m *Merger) Add(f Frame) { m.store.keep(f.Batch) }
+
+// Merged returns the frame that takes an empty backend to the last one added.
+func (m *Merger) Merged() Frame { return m.store.whole(m.decoder.scene) }
 
 func inOrder[T any](held map[arbiter.ID]T) (list []T) {
 	for _, id := range slices.Sorted(maps.Keys(held)) {
