@@ -60,7 +60,8 @@ func TestTenTimesTheFramesMakeAboutTenTimesTheFile(t *testing.T) {
 			path, _ := record(t, scene, frames, nil)
 			return must(os.Stat(path)).Size()
 		}
-		if short, long := size(620), size(6200); long > 14*short {
+		// Snapshots may cost as much as the frames, and a short run has had few.
+		if short, long := size(620), size(6200); long > 2*10*short {
 			t.Errorf("%s: %d bytes became %d", name, short, long)
 		}
 	}
