@@ -2,6 +2,7 @@ package model
 
 import (
 	"iter"
+	"math"
 
 	"github.com/diorama3d/diorama/components"
 	"github.com/go-gl/mathgl/mgl32"
@@ -37,6 +38,23 @@ type Survey struct {
 	// Origin is a point amid the model, in the system's units. The model's one root
 	// is there, and all else is relative to that.
 	Origin mgl64.Vec3
+	// MapUnit is the metres in one unit of X and Y, or 0 if they are degrees or the file does not say.
+	MapUnit float64
+	// HeightUnit is the metres upward in one unit of Z, and so is negative if that counts
+	// depths. It is 0 if the file does not say.
+	HeightUnit float64
+}
+
+// Scale returns the one that gives the model its true shape, with Z upward and in the unit
+// of X and Y. A nil Survey needs none, and gives 1 on every axis.
+func (s *Survey) Scale() mgl64.Vec3 {
+	switch {
+	case s == nil || s.HeightUnit == 0:
+		return mgl64.Vec3{1, 1, 1}
+	case s.MapUnit == 0:
+		return mgl64.Vec3{1, 1, math.Copysign(1, s.HeightUnit)}
+	}
+	return mgl64.Vec3{1, 1, s.HeightUnit / s.MapUnit}
 }
 
 // Node becomes one entity. If it has several drawables, or instances, that has a
@@ -48,6 +66,9 @@ type Node struct {
 	Transform *components.Transform
 	Drawables []components.Drawable
 	Children  []*Node
+	// Noise says that its drawables are a scan's stray points. They are drawn, but count toward
+	// no bounds and are not among the model's corners, so that they do not spoil its framing.
+	Noise bool
 
 	// Instances, if there are any, are the places in the node's space where its
 	// drawables are drawn. They are taken as literally as Transform.

@@ -19,6 +19,7 @@ type Part struct {
 	Matrix mgl64.Mat4
 
 	weights []float32
+	noise   bool
 	// skin is nil for a part that none moves.
 	skin *Skin
 	pose *Pose

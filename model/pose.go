@@ -111,7 +111,7 @@ func (p *Pose) Parts() iter.Seq[Part] {
 
 func (p *Pose) yieldParts(node *Node, drawable components.Drawable, yield func(Part) bool) bool {
 	posed := p.nodes[node]
-	part := Part{Drawable: drawable, Matrix: posed.world.Mat4(), weights: posed.weights}
+	part := Part{Drawable: drawable, Matrix: posed.world.Mat4(), weights: posed.weights, noise: node.Noise}
 	if g, _ := drawable.Mesh.Geometry(); node.Skin != nil && len(g.Joints) > 0 {
 		part.bindSkin(node.Skin, p)
 	}
@@ -128,10 +128,13 @@ func (p *Pose) yieldParts(node *Node, drawable components.Drawable, yield func(P
 }
 
 // Corners yields the position of each corner of each primitive, in the model's space.
-// Lazy meshes count as empty.
+// Lazy meshes count as empty, and noise is left out.
 func (p *Pose) Corners() iter.Seq[mgl64.Vec3] {
 	return func(yield func(mgl64.Vec3) bool) {
 		for part := range p.Parts() {
+			if part.noise {
+				continue
+			}
 			m := &part.Matrix
 			for corner := range part.Geometry().Corners() {
 				x, y, z := float64(corner[0]), float64(corner[1]), float64(corner[2])

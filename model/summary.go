@@ -16,7 +16,7 @@ type Summary struct {
 	Nodes, Meshes, Materials, Textures int
 	// Lights counts the nodes' own.
 	Lights int
-	// Bounds are tight around the vertices that primitives use.
+	// Bounds are tight around the vertices that primitives use, but for noise.
 	Bounds asset.Bounds
 }
 

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/internal/crs"
 	"github.com/diorama3d/diorama/model"
 	"github.com/diorama3d/diorama/terrain/geo"
 	"github.com/diorama3d/diorama/terrain/internal/drape"
@@ -54,30 +55,24 @@ func (t *Terrain) ToDegrees(p mgl64.Vec3) (lat, lon, height float64, ok bool) {
 
 // Place returns the Transform, under the terrain's entity, that puts a model with this
 // survey where it belongs: give it to the scene's Instantiate. It fails if either has no
-// coordinates, or their systems differ. Heights are in the unit that the survey
-// states, else in the system's, or in metres if that is the degree. On a planet the model is not bent, so it should be small.
+// coordinates, or their systems differ. Z is the height or depth that the survey states, else a
+// height in the system's unit, or in metres if that is the degree. On a planet the model is not
+// bent, so it should be small.
 func (t *Terrain) Place(s *model.Survey) (components.Transform, error) {
 	if s == nil || !t.placed {
 		return components.Transform{}, errors.New("terrain: only a model and an elevation that both have map coordinates can be aligned")
 	}
 	system := t.atlas.System
-	if s.EPSG != 0 || s.WKT != "" {
-		theirs := geo.SystemOf(s.EPSG)
-		if parsed, err := geo.ParseWKT(s.WKT); err == nil {
-			theirs = geo.System{EPSG: cmp.Or(theirs.EPSG, parsed.EPSG), Unit: parsed.Unit}
-		} else if s.EPSG == 0 {
-			return components.Transform{}, fmt.Errorf("terrain: the model's coordinate system: %w", err)
-		}
-		if err := system.Check(theirs); err != nil {
-			return components.Transform{}, fmt.Errorf("terrain: %w", err)
-		}
+	if err := checkSurvey(system, s); err != nil {
+		return components.Transform{}, fmt.Errorf("terrain: %w", err)
 	}
 	// The map's axes are measured over about a metre.
 	x, y, metres, step := s.Origin.X(), s.Origin.Y(), 1.0, 1/system.Metres(0).Y()
 	if system.Unit != geo.Degree {
 		metres = 1 / step
 	}
-	metres = cmp.Or(geo.HeightUnit(s.WKT), metres)
+	stated, _ := crs.ParseWKT(s.WKT) // Bad text states nothing.
+	metres = cmp.Or(s.HeightUnit, cmp.Or(stated.Vertical, crs.OfCode(s.EPSG).Vertical).Up(metres))
 	height := s.Origin.Z() * metres
 	at, ok := t.FromMap(x, y, height)
 	east, _ := t.FromMap(x+step, y, height)
@@ -94,4 +89,25 @@ func (t *Terrain) Place(s *model.Survey) (components.Transform, error) {
 	}
 	origin := axes.Mul3x1(mgl64.Vec3{x * scale.X(), y * scale.Y(), s.Origin.Z() * scale.Z()})
 	return components.Transform{Position: at.Sub(origin), Rotation: mgl64.Mat4ToQuat(axes.Mat4()), Scale: scale}, nil
+}
+
+// checkSurvey returns nil if a survey's coordinates can be used in a system, as far as it states its own.
+func checkSurvey(system geo.System, s *model.Survey) error {
+	theirs := geo.SystemOf(s.EPSG)
+	parsed, err := geo.ParseWKT(s.WKT)
+	switch {
+	case err == nil:
+		theirs = geo.System{EPSG: cmp.Or(theirs.EPSG, parsed.EPSG), Unit: parsed.Unit}
+	case s.EPSG == 0 && s.WKT != "":
+		return fmt.Errorf("the model's coordinate system: %w", err)
+	case s.EPSG == 0 && s.MapUnit == 0:
+		return nil
+	}
+	if s.MapUnit != 0 {
+		var ok bool
+		if theirs.Unit, ok = geo.UnitOf(s.MapUnit); !ok {
+			return fmt.Errorf("the model's unit of %g m is not one of EPSG's; reproject it", s.MapUnit)
+		}
+	}
+	return system.Check(theirs)
 }

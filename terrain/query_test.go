@@ -174,10 +174,27 @@ func TestPlacePutsASurveyOnItsGround(t *testing.T) {
 		if want, _ := land.FromMap(point.Elem()); mgl64.TransformCoordinate(point, place.Matrix()).Sub(want).Len() > 0.02 {
 			t.Errorf("%v goes to %v, want %v", point, mgl64.TransformCoordinate(point, place.Matrix()), want)
 		}
-		for want, other := range map[string]*model.Survey{"EPSG:32633": {EPSG: 32633}, "both have map coordinates": nil, "coordinate system": {WKT: "?"}} {
+		for want, other := range map[string]*model.Survey{"EPSG:32633": {EPSG: 32633}, "both have map coordinates": nil, "coordinate system": {WKT: "?"}, "in feet": {MapUnit: 0.3048}} {
 			if _, err := land.Place(other); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v, want %q", err, want)
 			}
+		}
+	}
+}
+
+func TestPlaceFollowsTheUnitAndDirectionOfZ(t *testing.T) {
+	land := build(t, terrain.Options{Elevation: ramp()})
+	for height, survey := range map[float64]model.Survey{
+		30.48:   {HeightUnit: 0.3048},
+		-100:    {EPSG: 32632, MapUnit: 1, HeightUnit: -1},
+		-182.88: {EPSG: 32632, WKT: `VERT_CS["a",UNIT["fathom",1.8288],AXIS["Depth",DOWN]]`},
+	} {
+		survey.Origin = mgl64.Vec3{683_000, 5_238_000, 70}
+		place, err := land.Place(&survey)
+		must(t, err)
+		got := mgl64.TransformCoordinate(mgl64.Vec3{683_000, 5_238_000, 100}, place.Matrix())
+		if want, _ := land.FromMap(683_000, 5_238_000, height); got.Sub(want).Len() > 1e-6 {
+			t.Errorf("%+v: a Z of 100 goes to %v, want %v", survey, got, want)
 		}
 	}
 }

@@ -23,7 +23,7 @@ type infoCommand struct {
 }
 
 func (*infoCommand) Help() string {
-	return `Primitives and vertices count once for each node that draws them. Bounds are tight around the vertices in use, in the file's own axes and units, at rest unless --animation or --time is given.
+	return `Primitives and vertices count once for each node that draws them. Bounds are tight around the vertices in use, but for a scan's noise, in the file's own axes and units, at rest unless --animation or --time is given.
 
 Examples:
 
@@ -59,9 +59,11 @@ type animation struct {
 
 // survey is a model.Survey, with names for JSON.
 type survey struct {
-	EPSG   int        `json:"epsg,omitempty"`
-	WKT    string     `json:"wkt,omitempty"`
-	Origin mgl64.Vec3 `json:"origin"`
+	EPSG       int        `json:"epsg,omitempty"`
+	WKT        string     `json:"wkt,omitempty"`
+	Origin     mgl64.Vec3 `json:"origin"`
+	MapUnit    float64    `json:"map_unit_metres,omitempty"`
+	HeightUnit float64    `json:"height_unit_metres,omitempty"`
 }
 
 type bounds struct {
@@ -147,6 +149,14 @@ func (r *report) rows(row rowPrinter) {
 		row("origin\t%.0f", s.Origin)
 		if s.EPSG != 0 {
 			row("system\tEPSG:%d", s.EPSG)
+		}
+		if s.MapUnit != 0 {
+			row("unit of x and y\t%.9g m", s.MapUnit)
+		}
+		if s.HeightUnit > 0 {
+			row("unit of z\t%.9g m", s.HeightUnit)
+		} else if s.HeightUnit < 0 {
+			row("unit of z\t%.9g m, downward", -s.HeightUnit)
 		}
 	}
 	for _, warning := range r.Warnings {

@@ -38,10 +38,7 @@ func (all *ranges) painter(by Coloring, tiles []*tile) painter {
 	classes := append([]bool{all.classes[0] || all.classes[1]}, all.classes[2:]...)
 	switch best := by == Best; {
 	case by == RGB || best && all.brightest > 0:
-		full := float32(math.MaxUint16)
-		if all.brightest <= math.MaxUint8 { // against the standard, but common
-			full = math.MaxUint8
-		}
+		full := mesh.WholeScale(float32(all.brightest))
 		return func(s *sample, _ float64) asset.Color {
 			return mesh.SRGB(float32(s.rgb[0]), float32(s.rgb[1]), float32(s.rgb[2]), full)
 		}
@@ -63,10 +60,7 @@ func (t *tile) height(point int) float64 { return t.origin.Z() + float64(t.posit
 // a few stray returns do not use up a ramp.
 func percentiles(tiles []*tile, value func(t *tile, point int) float64) (low, high float64) {
 	const enough = 10_000
-	count := 0
-	for _, t := range tiles {
-		count += len(t.positions)
-	}
+	count := countPoints(tiles)
 	var values []float64
 	for _, t := range tiles {
 		for i := 0; i < len(t.positions); i += count/enough + 1 {

@@ -50,15 +50,29 @@ type since14 struct {
 
 // layout is where a format of point keeps things. A colorAt of 0 means no colour.
 type layout struct {
-	bytes, colorAt, classAt int
-	classMask               uint8
+	bytes, colorAt int
+	flags
 }
 
-// The formats before 6 keep flags in the top bits of the class.
-var layouts = [...]layout{
-	{20, 0, 15, 31}, {28, 0, 15, 31}, {26, 20, 15, 31}, {34, 28, 15, 31}, {57, 0, 15, 31}, {63, 28, 15, 31},
-	{30, 0, 16, 255}, {36, 30, 16, 255}, {38, 30, 16, 255}, {59, 0, 16, 255}, {67, 30, 16, 255},
+// flags says where a point's class is, and which bit of its byte flagsAt says that it is withheld.
+type flags struct {
+	classAt             int
+	classMask, withheld uint8
 }
+
+const flagsAt = 15
+
+var (
+	// The formats before 6 keep flags in the top bits of the class.
+	legacy, extended = flags{flagsAt, 31, 1 << 7}, flags{16, 255, 1 << 2}
+
+	layouts = [...]layout{
+		{20, 0, legacy}, {28, 0, legacy}, {26, 20, legacy}, {34, 28, legacy}, {57, 0, legacy}, {63, 28, legacy},
+		{30, 0, extended}, {36, 30, extended}, {38, 30, extended}, {59, 0, extended}, {67, 30, extended},
+	}
+)
+
+func (f flags) class(record []byte) uint8 { return record[f.classAt] & f.classMask }
 
 // reader goes through a file once, since one in an archive cannot seek.
 type reader struct {

@@ -5,8 +5,9 @@
 //   - Its coordinate system and origin: the model's Survey.
 //
 // The model keeps the file's axes and units, so Z is up. Its one root is at the
-// origin, and each child holds a stretch of the file. A compressed file (LAZ) is
-// refused, with the command that converts it. docs/formats.md gives the limits.
+// origin, and each child holds a stretch of the file. Withheld points are left out,
+// and noise has children of its own. A compressed file (LAZ) is refused,
+// with the command that converts it. docs/formats.md gives the limits.
 package las
 
 import (
@@ -62,19 +63,21 @@ func load(s *source.Source, path string, by Coloring) (*model.Model, error) {
 		return nil, err
 	}
 
-	m := &model.Model{ZUp: true, Survey: &model.Survey{EPSG: system.epsg(), WKT: system.wkt}}
-	if system.inDegrees() {
-		m.Warnings = append(m.Warnings, "X and Y are degrees, and are drawn as lengths; reproject the file to see its shape")
+	m := &model.Model{ZUp: true}
+	m.Survey, m.Warnings = system.survey()
+	if withheld := h.count - countPoints(tiles); withheld > 0 {
+		m.Warnings = append(m.Warnings, fmt.Sprintf("points that are flagged as withheld are left out: %d of them", withheld))
 	}
 	if len(tiles) == 0 {
 		return m, nil
 	}
-	all := survey(tiles)
+	signal := withoutNoise(tiles)
+	all := survey(signal)
 	if by == RGB && all.brightest == 0 {
 		m.Warnings = append(m.Warnings, "the points have no colours, and are coloured by what they do have")
 		by = Best
 	}
-	if err := paint(s.Context(), tiles, all.painter(by, tiles)); err != nil {
+	if err := paint(s.Context(), tiles, all.painter(by, signal)); err != nil {
 		return nil, err
 	}
 	m.Survey.Origin = middle(all.bounds)
@@ -110,6 +113,7 @@ func assemble(tiles []*tile, survey *model.Survey) (*model.Node, error) {
 		root.Children = append(root.Children, &model.Node{
 			Transform: new(components.At(t.origin.Sub(survey.Origin).Elem())),
 			Drawables: []components.Drawable{drawable},
+			Noise:     t.noise,
 		})
 	}
 	return root, nil

@@ -1,6 +1,7 @@
 package las_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"fmt"
@@ -26,6 +27,7 @@ type point struct {
 	intensity uint16
 	class     uint8
 	rgb       [3]uint16
+	withheld  bool
 }
 
 // scan describes a file in millimetres from (600000, 5000000, 0).
@@ -64,7 +66,10 @@ func (s scan) String() string {
 		if s.format < 6 {
 			record[15] = p.class | 0x20 // the flag of a synthetic point
 		} else {
-			record[16] = p.class
+			record[15], record[16] = 0xfb, p.class // every other flag
+		}
+		if p.withheld {
+			record[15] |= map[bool]uint8{true: 0x80, false: 0x04}[s.format < 6]
 		}
 		if at := []int{2: 20, 3: 28, 5: 28, 7: 30, 8: 30, 10: 30}[s.format]; at > 0 {
 			copy(record[at:], pack(p.rgb[:]))
@@ -154,14 +159,14 @@ func TestWideScanKeepsMillimetres(t *testing.T) {
 }
 
 func TestLargeScan(t *testing.T) {
-	s := scan{minor: 4, format: 10, after: []record{{2112, `PROJCS["a",AUTHORITY["EPSG","7"]]`}}}
+	s := scan{minor: 4, format: 10, after: []record{{2112, `PROJCS["a",AUTHORITY["EPSG","2154"]]`}}}
 	for x := range int32(130_000) {
 		s.points = append(s.points, point{at: [3]int32{x, -x, x % 7}})
 	}
 	data := s.String()
 	m := format.Good(t, data)
 	wantPositions(t, m, s.points)
-	loadtest.Equal(t, "meshes and code", [2]int{m.Summarize().Meshes, m.Survey.EPSG}, [2]int{2, 7})
+	loadtest.Equal(t, "meshes and code", [2]int{m.Summarize().Meshes, m.Survey.EPSG}, [2]int{2, 2154})
 	format.Streams(t, data)
 }
 
@@ -192,6 +197,65 @@ func TestCoordinateSystems(t *testing.T) {
 		m := format.Good(t, scan{minor: 4, points: pair, before: []record{{1, "other"}, c.record}}.String(), c.warnings...)
 		loadtest.Equal(t, fmt.Sprintf("%q", c.record.data), m.Survey.EPSG, c.code)
 	}
+}
+
+func TestUnitsAndDirections(t *testing.T) {
+	const foot, surveyFoot = 0.3048, 1200.0 / 3937
+	for _, c := range []struct {
+		records    []record
+		across, up float64
+		warnings   []string
+	}{
+		{[]record{keys(3072, 26910)}, 1, 0, nil},
+		{[]record{keys(3072, 26910, 4096, 5703, 4099, 9002)}, 1, foot, nil},
+		{[]record{keys(3072, 26910, 4096, 6360)}, 1, surveyFoot, nil},
+		{[]record{keys(3072, 2227, 4096, 5715)}, surveyFoot, -1, nil},
+		{[]record{keys(3072, 32767, 3076, 9002, 4096, 5103)}, foot, 0, nil},
+		{[]record{keys(3072, 26910, 4099, 1234)}, 1, 0, []string{"1234, is not known"}},
+		{[]record{keys(4099, 9002), {2112, `PROJCS["a",UNIT["metre",1]]`}}, 1, foot, nil},
+		{[]record{keys(4099, 9002), {2112, `COMPD_CS["a",PROJCS["b",UNIT["metre",1]],VERT_CS["c",UNIT["metre",1],AXIS["d",DOWN]]]`}}, 1, -1, nil},
+		{[]record{keys(3072, 2227), {2112, `PROJCS["a"`}}, surveyFoot, 0, []string{"ends inside PROJCS"}},
+	} {
+		m := format.Good(t, scan{minor: 4, points: pair, before: c.records}.String(), c.warnings...)
+		loadtest.Equal(t, fmt.Sprintf("%#v", c.records), [2]float64{m.Survey.MapUnit, m.Survey.HeightUnit}, [2]float64{c.across, c.up})
+		loadtest.Equal(t, "scale", m.Survey.Scale(), mgl64.Vec3{1, 1, cmp.Or(c.up/c.across, 1)})
+		wantPositions(t, m, pair)
+	}
+}
+
+func TestWithheldPointsAreLeftOut(t *testing.T) {
+	stray := point{at: [3]int32{9e8, 0, 9e8}, class: 2, withheld: true}
+	for pointFormat := range uint8(11) {
+		s := scan{minor: 4, format: pointFormat, points: []point{stray, pair[0], stray, pair[1]}}
+		wantPositions(t, format.Good(t, s.String(), "withheld are left out: 2 of them"), pair)
+	}
+	loadtest.Equal(t, "points", format.Good(t, scan{minor: 2, points: []point{stray}}.String(), "withheld").Summarize().Points, 0)
+}
+
+func TestNoiseDecidesNeitherFramingNorColours(t *testing.T) {
+	noise := []point{
+		{at: [3]int32{50, 0, -900_000}, class: 7, intensity: 60_000, rgb: [3]uint16{65535, 65535, 0}},
+		{at: [3]int32{9e7, 0, 4e7}, class: 18, intensity: 0, rgb: [3]uint16{0, 300, 0}},
+	}
+	for name, change := range map[string]func(p *point){
+		"8-bit colours": func(p *point) { p.rgb = [3]uint16{p.rgb[0] >> 8, 0, p.rgb[2] >> 8} },
+		"intensity":     func(p *point) { p.rgb, p.class = [3]uint16{}, 1 },
+		"height":        func(p *point) { p.rgb, p.class, p.intensity = [3]uint16{}, 1, 5 },
+	} {
+		for _, pointFormat := range []uint8{3, 7} {
+			clean := scan{minor: 4, format: pointFormat, points: slices.Clone(pair)}
+			change(&clean.points[0])
+			change(&clean.points[1])
+			noisy := clean
+			noisy.points = []point{noise[0], clean.points[0], noise[1], clean.points[1]}
+			got, want := format.Good(t, noisy.String()), format.Good(t, clean.String())
+			loadtest.Equal(t, name, loadtest.Geometry(got, 0).Colors, loadtest.Geometry(want, 0).Colors)
+			loadtest.Equal(t, "survey", got.Survey, want.Survey)
+			loadtest.Equal(t, "bounds", got.Summarize().Bounds, want.Summarize().Bounds)
+			loadtest.Equal(t, "points", got.Summarize().Points, 4)
+		}
+	}
+	wantPositions(t, format.Good(t, scan{minor: 2, points: noise}.String()), noise)
 }
 
 func TestNoPoints(t *testing.T) {
@@ -237,6 +301,8 @@ func TestRealScans(t *testing.T) {
 			t.Errorf("%s: %+v in EPSG:%d, want %+v", file, s, m.Survey.EPSG, want)
 		}
 	}
+	// Its WKT names the survey foot for heights, with a size of 1.
+	loadtest.Equal(t, "scale", loadtest.Must(las.Load(t.Context(), filepath.Join(folder, "test1_4.las"), nil)).Survey.Scale(), mgl64.Vec3{1, 1, 1})
 	if _, err := las.Load(t.Context(), filepath.Join(folder, "simple.laz"), nil); !strings.Contains(fmt.Sprint(err), fmt.Sprintf(`laszip -i "%s.laz" -o "%[1]s.las"`, filepath.Join(folder, "simple"))) {
 		t.Errorf("error %v, want the command that converts it", err)
 	}

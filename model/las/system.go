@@ -3,103 +3,57 @@ package las
 import (
 	"cmp"
 	"encoding/binary"
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/diorama3d/diorama/internal/crs"
+	"github.com/diorama3d/diorama/model"
 )
 
 // system is what a file says of its coordinate system, as GeoTIFF's keys or as WKT.
 type system struct {
-	wkt                   string
-	projected, geographic int
-	modelType             int
+	wkt  string
+	keys crs.GeoKeys
 }
 
 // add takes a record of the user LASF_Projection.
 func (s *system) add(id uint16, data []byte) {
-	const wktID, keysID, keyBytes = 2112, 34735, 8
+	const wktID, keysID, doublesID, textID = 2112, 34735, 34736, 34737
 	switch id {
 	case wktID:
 		s.wkt = strings.Trim(string(data), "\x00 \r\n")
 	case keysID:
-		// A key is its id, where its value is (0 for here), a count and the value. The first is a header.
-		for data = data[min(keyBytes, len(data)):]; len(data) >= keyBytes; data = data[keyBytes:] {
-			if u16 := binary.LittleEndian.Uint16; u16(data[2:]) == 0 {
-				s.setKey(u16(data), int(u16(data[6:])))
-			}
-		}
+		s.keys.Directory = numbers[uint16](data)
+	case doublesID:
+		s.keys.Doubles = numbers[float64](data)
+	case textID:
+		s.keys.Text = string(data)
 	}
 }
 
-func (s *system) setKey(id uint16, value int) {
-	const modelTypeKey, geographicKey, projectedKey = 1024, 2048, 3072
-	switch id {
-	case modelTypeKey:
-		s.modelType = value
-	case geographicKey:
-		s.geographic = value
-	case projectedKey:
-		s.projected = value
-	}
+func numbers[T uint16 | float64](data []byte) []T {
+	values := make([]T, len(data)/binary.Size(T(0)))
+	_, _ = binary.Decode(data, binary.LittleEndian, values) // They fit.
+	return values
 }
 
-// GeoTIFF's codes.
-const projectedModel, geographicModel, userDefined = 1, 2, 32767
-
-func (s *system) epsg() int {
-	keyed := s.projected
-	// A projection with no code still names the datum under it, which is not its system.
-	if keyed == 0 && s.modelType != projectedModel {
-		keyed = s.geographic
+// survey returns all but the origin. WKT wins over keys, where both speak.
+func (s *system) survey() (_ *model.Survey, warnings []string) {
+	written, wktErr := crs.ParseWKT(s.wkt)
+	keyed, keysErr := s.keys.System()
+	stated := written.Or(keyed)
+	survey := &model.Survey{EPSG: stated.Code, WKT: s.wkt}
+	if err := cmp.Or(wktErr, keysErr, stated.Check()); err != nil {
+		warnings = append(warnings, fmt.Sprintf("its coordinate system is not understood in full: %v", err))
 	}
-	if keyed >= userDefined {
-		keyed = 0
+	if stated.Kind == crs.Geographic {
+		warnings = append(warnings, "X and Y are degrees, and are drawn as lengths; reproject the file to see its shape")
+	} else {
+		survey.MapUnit = stated.Unit.Size
 	}
-	_, code := horizontal(s.wkt)
-	return cmp.Or(code, keyed)
-}
-
-func (s *system) inDegrees() bool {
-	keyword, _ := horizontal(s.wkt)
-	return strings.HasPrefix(keyword, "GEOG") || keyword == "" && s.modelType == geographicModel
-}
-
-// horizontal returns the keyword of the first horizontal system in WKT 1 or 2, and
-// the EPSG code that is its own, as against its datum's or its unit's.
-func horizontal(wkt string) (keyword string, code int) {
-	systems := []string{"PROJCS", "GEOGCS", "GEOCCS", "PROJCRS", "PROJECTEDCRS", "GEOGCRS", "GEOGRAPHICCRS", "GEODCRS", "GEODETICCRS"}
-	depth, start, quoted := 0, 0, false
-	for i, c := range wkt {
-		if quoted = quoted != (c == '"'); quoted || !strings.ContainsRune("[(,)]", c) {
-			continue
-		}
-		word := strings.ToUpper(strings.TrimSpace(wkt[start:i]))
-		start = i + 1
-		switch opens := c == '[' || c == '('; {
-		case keyword == "":
-			if opens && slices.Contains(systems, word) {
-				keyword, depth = word, 1
-			}
-		case opens:
-			if depth++; depth == 2 && (word == "AUTHORITY" || word == "ID") {
-				code = cmp.Or(code, authority(wkt[start:]))
-			}
-		case c != ',':
-			if depth--; depth == 0 {
-				return keyword, code
-			}
-		}
+	if v := stated.Vertical; v.Metres != 0 || v.Down {
+		survey.HeightUnit = v.Up(cmp.Or(survey.MapUnit, 1))
 	}
-	return keyword, code
-}
-
-// authority reads the likes of "EPSG","2903" from the start of a text.
-func authority(text string) int {
-	const enough = 40
-	words := strings.FieldsFunc(text[:min(len(text), enough)], func(c rune) bool { return c <= ' ' || strings.ContainsRune(`",])`, c) })
-	if len(words) < 2 || !strings.EqualFold(words[0], "EPSG") {
-		return 0
-	}
-	code, _ := strconv.Atoi(words[1]) // anything else is no code
-	return max(code, 0)
+	return survey, slices.DeleteFunc(append(warnings, stated.Doubt(), stated.Vertical.Doubt), func(text string) bool { return text == "" })
 }

@@ -25,6 +25,7 @@ type tile struct {
 	// samples are replaced by colors once all tiles are read.
 	samples []sample
 	colors  []asset.Color
+	noise   bool
 	ranges
 }
 
@@ -40,6 +41,24 @@ type ranges struct {
 	bounds    asset.Bounds
 	brightest uint16
 	classes   [256]bool
+}
+
+func countPoints(tiles []*tile) (count int) {
+	for _, t := range tiles {
+		count += len(t.positions)
+	}
+	return count
+}
+
+// withoutNoise returns the other tiles. In a file that holds nothing else, the noise is what is to be seen.
+func withoutNoise(tiles []*tile) []*tile {
+	if signal := slices.DeleteFunc(slices.Clone(tiles), func(t *tile) bool { return t.noise }); len(signal) > 0 {
+		return signal
+	}
+	for _, t := range tiles {
+		t.noise = false
+	}
+	return tiles
 }
 
 func survey(tiles []*tile) ranges {
@@ -85,8 +104,32 @@ func (h *header) bounds(records []byte) asset.Bounds {
 	return b
 }
 
-// decode makes one tile of a block of records or, if they lie far apart, a grid of tiles.
-func (h *header) decode(records []byte) (tiles []*tile) {
+// decode makes tiles of a block of records, which it overwrites. Withheld points count as deleted.
+func (h *header) decode(records []byte) []*tile {
+	const lowNoise, highNoise = 7, 18
+	l, signal := layouts[h.Format], records[:0]
+	var noise []byte
+	for record := range slices.Chunk(records, int(h.RecordBytes)) {
+		switch class := l.class(record); {
+		case record[flagsAt]&l.withheld != 0:
+		case class == lowNoise || class == highNoise:
+			noise = append(noise, record...)
+		default:
+			signal = append(signal, record...)
+		}
+	}
+	tiles := h.grid(noise)
+	for _, t := range tiles {
+		t.noise = true
+	}
+	return append(h.grid(signal), tiles...)
+}
+
+// grid makes one tile of some records or, if they lie far apart, a grid of tiles.
+func (h *header) grid(records []byte) (tiles []*tile) {
+	if len(records) == 0 {
+		return nil
+	}
 	b := h.bounds(records)
 	size := b.Size()
 	if max(size[0], size[1], size[2]) <= tileSide {
@@ -117,7 +160,7 @@ func (h *header) tile(records []byte, bounds asset.Bounds) *tile {
 		record, s := records[i*size:], &t.samples[i]
 		p := h.position(stored(record))
 		t.positions[i] = mgl32.Vec3{float32(p[0] - t.origin[0]), float32(p[1] - t.origin[1]), float32(p[2] - t.origin[2])}
-		s.intensity, s.class = u16(record[intensityAt:]), record[l.classAt]&l.classMask
+		s.intensity, s.class = u16(record[intensityAt:]), l.class(record)
 		t.classes[s.class] = true
 		if l.colorAt != 0 {
 			s.rgb = [3]uint16{u16(record[l.colorAt:]), u16(record[l.colorAt+2:]), u16(record[l.colorAt+4:])}

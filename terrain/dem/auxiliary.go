@@ -1,6 +1,7 @@
 package dem
 
 import (
+	"cmp"
 	"context"
 	"encoding/xml"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/diorama3d/diorama/internal/crs"
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
 )
 
@@ -67,7 +69,7 @@ func (a *auxiliary) place(s *raster.Source) (err error) {
 			err = s.Place(t)
 		}
 	}
-	if err == nil && s.Grid.Placed() && !s.HasSystem && a.system != "" {
+	if err == nil && a.system != "" {
 		err = applyProjection(s, a.system)
 	}
 	if err != nil {
@@ -83,7 +85,7 @@ func (b auxiliaryBand) rescale(s *raster.Source) {
 	if b.Offset != nil {
 		s.Scale.Offset = *b.Offset
 	}
-	s.NameUnit(b.UnitType)
+	s.BandUnit = cmp.Or(crs.LengthNamed(b.UnitType), s.BandUnit)
 }
 
 // markVoids adds the band's nodata value to the file's own. The scale must be settled.

@@ -51,7 +51,9 @@ type layer struct {
 	grid     geo.Grid
 	files    []string
 	warnings []string
-	pyramid  *pyramid.Pyramid
+	// depths says that the file counts downward.
+	depths  bool
+	pyramid *pyramid.Pyramid
 }
 
 func openLayer(ctx context.Context, path string, kind pyramid.Kind, options *Options) (layer, error) {
@@ -79,7 +81,7 @@ func openLayer(ctx context.Context, path string, kind pyramid.Kind, options *Opt
 	} else {
 		l.pyramid, err = r.onDisk(ctx, l.files[0], in, options)
 	}
-	l.grid, l.warnings = in.Grid, in.Warnings
+	l.grid, l.warnings, l.depths = in.Grid, in.Warnings, in.Vertical.Down && !r.encoding.colored()
 	return l, l.named(err)
 }
 

@@ -29,8 +29,13 @@ func Open(ctx context.Context, path string, options *Options) (*Elevation, error
 	}
 	e := &Elevation{l}
 	const lowest, highest = -12_000, 25_000 // The Mariana Trench and Olympus Mons fit.
+	usualNoData := []float64{-9999, -32767, -32768, -99999}
 	switch s := e.Summary(); {
-	case slices.Contains([]float64{-9999, -32767, -32768, -99999}, s.Min):
+	case e.depths && slices.Contains(usualNoData, -s.Max):
+		e.warnings = append(e.warnings, fmt.Sprintf("its least depth, %g m, looks like a nodata value that the file does not declare", -s.Max))
+	case e.depths && s.Mean > 0:
+		e.warnings = append(e.warnings, "its system counts depths, which are mostly negative and so lie above the water; if they are heights, give the encoding gray16")
+	case slices.Contains(usualNoData, s.Min):
 		e.warnings = append(e.warnings, fmt.Sprintf("its lowest height, %g m, looks like a nodata value that the file does not declare", s.Min))
 	case s.Min < lowest || s.Max > highest:
 		e.warnings = append(e.warnings, fmt.Sprintf("its heights run from %.0f to %.0f m, so the encoding or the nodata value may be wrong", s.Min, s.Max))

@@ -40,6 +40,10 @@ func (r request) openFolder(folder string) (input, error) {
 	}
 	sample.close()
 	m.side = sample.Grid.Width
+	// The tiles' sizes and times do not show how their unit was understood.
+	if up := sample.Vertical.Up(1); up != 1 {
+		stamp += fmt.Sprint(" unit ", up)
+	}
 	size := m.bounds.Size().Mul(m.side)
 	if err := raster.CheckSize(size.X, size.Y); err != nil {
 		return input{}, fmt.Errorf("zoom %d: %w", m.zoom, err)

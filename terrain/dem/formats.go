@@ -1,16 +1,17 @@
 package dem
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/diorama3d/diorama/internal/crs"
 	"github.com/diorama3d/diorama/terrain/dem/internal/pyramid"
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
 	"github.com/diorama3d/diorama/terrain/dem/internal/tiff"
@@ -74,21 +75,29 @@ func (r request) open(path string) (input, error) {
 // settleScale makes a source's heights metres, once all that the files say of them is known.
 func (r request) settleScale(s *raster.Source) {
 	if scale, ok := r.encoding.scale(); ok {
-		s.Scale = scale
+		s.Scale, s.Vertical = scale, crs.Vertical{}
 		return
 	}
-	switch system := s.Grid.System; {
-	case r.kind != pyramid.Heights || r.encoding.colored():
+	if r.kind != pyramid.Heights || r.encoding.colored() {
 		return
-	case s.Unit != 0:
+	}
+	if s.Vertical.SetUnit(s.BandUnit); s.Vertical.Doubt != "" {
+		s.Warn("%s", s.Vertical.Doubt)
+	}
+	assumed := 1.0
+	switch unit, metres := s.Grid.System.Unit, s.Grid.System.Metres(0).X(); {
+	case s.Vertical.Metres != 0:
 	case s.Shades && s.Scale == raster.Unscaled:
 		s.Warn("a PNG cannot say its scale, so a step of grey is taken as 1 m; the encoding gray16:SCALE:OFFSET gives another")
-	case system.Unit == geo.Foot || system.Unit == geo.SurveyFoot:
-		s.Unit = system.Metres(0).X()
+	case math.Abs(metres-0.3048) < 1e-4: // one of many feet
+		assumed = metres
 		s.Warn("its heights are taken to be in feet, as its map is; if they are metres, give the encoding gray16")
+	case unit != geo.Metre && unit != geo.Degree:
+		s.Warn("its heights are taken to be in metres, though its map is not; the encoding gray16:SCALE gives another unit")
 	}
-	unit := cmp.Or(s.Unit, 1)
-	s.Scale = raster.Scale{Factor: s.Scale.Factor * unit, Offset: s.Scale.Offset * unit}
+	up := s.Vertical.Up(assumed)
+	// Adding zero keeps a depth of 0 from becoming a height of -0.
+	s.Scale = raster.Scale{Factor: s.Scale.Factor * up, Offset: s.Scale.Offset*up + 0}
 }
 
 func (r request) openFile(path string) (input, error) {

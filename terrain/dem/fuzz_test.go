@@ -75,8 +75,8 @@ func FuzzSidecars(f *testing.F) {
 				continue
 			}
 			checkPlace(t, s.Grid)
-			if !(s.Unit >= 0) || math.IsInf(s.Unit, 0) {
-				t.Errorf("as %s, it gives heights in units of %g m", ending, s.Unit)
+			if !(s.Vertical.Metres >= 0) || math.IsInf(s.Vertical.Metres, 0) {
+				t.Errorf("as %s, it gives heights in units of %g m", ending, s.Vertical.Metres)
 			}
 		}
 	})

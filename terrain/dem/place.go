@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/diorama3d/diorama/terrain/dem/internal/pyramid"
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
 	"github.com/diorama3d/diorama/terrain/geo"
 )
@@ -22,15 +23,14 @@ func (r request) place(s *raster.Source, beside sidecars, notes auxiliary) error
 	if err := notes.place(s); err != nil {
 		return err
 	}
-	if !s.Grid.Placed() {
-		return r.placeByName(beside.of, beside.path)
-	}
-	if !s.HasSystem {
+	if !s.HasSystem && (s.Grid.Placed() || r.kind == pyramid.Heights) {
 		if err := beside.read([]string{".prj"}, func(text string) error { return applyProjection(s, text) }); err != nil {
 			return err
 		}
 	}
 	switch {
+	case !s.Grid.Placed():
+		return r.placeByName(beside.of, beside.path)
 	case !s.HasSystem && looksLikeDegrees(s.Grid):
 		s.Grid.System.Unit = geo.Degree
 		s.Warn("its coordinates are taken to be degrees; a .prj file beside it can say otherwise")

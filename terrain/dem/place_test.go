@@ -76,6 +76,10 @@ func TestProjectionFileGivesSystemAndUnitOfHeights(t *testing.T) {
 		{changed(arcInfo, "Zone 10", "Zone -25"), geo.SystemOf(32725), 10, nil},
 		{changed(arcInfo, "Yshift 0", "Yshift 10000000", "Zunits NO", "Zunits FEET"), geo.SystemOf(32710), 3.048006, nil},
 		{"Projection STATEPLANE\nUnits FEET\n", geo.System{Unit: geo.SurveyFoot}, 3.048006, []string{"taken to be in feet"}},
+		{"EPSG:32610+5715", geo.SystemOf(32610), -10, nil},
+		{"EPSG:7407", geo.SystemOf(32037), 3.048006, nil},
+		{changed(arcInfo, "Zunits NO", "Zunits CUBITS"), geo.SystemOf(32610), 10, []string{`"CUBITS", is not known`}},
+		{esriUTM + `,VERTCS["down",PARAMETER["Direction",-1.0],UNIT["Meter",1.0]]`, geo.SystemOf(32610), -10, nil},
 		{esriUTM + `,VERTCS["up",UNIT["Foot",0.3048]]`, geo.SystemOf(32610), 3.048, nil},
 		{`PROJCS["a",UNIT["Foot",0.3048]],VERTCS["up",UNIT["Meter",1]]`, geo.System{Unit: geo.Foot}, 10, nil},
 	} {
@@ -83,6 +87,19 @@ func TestProjectionFileGivesSystemAndUnitOfHeights(t *testing.T) {
 		equal(t, c.text, e.Grid().System, c.want)
 		near(t, c.text, float64(heights(t, e, 0)[0]), c.first, 1e-6)
 		warns(t, e.Warnings(), c.warnings...)
+	}
+}
+
+func TestDepthsAreKnownFromASidecarAlone(t *testing.T) {
+	const depths = `VERT_CS["MSL depth",UNIT["metre",1],AXIS["Depth",DOWN]]`
+	noted := "<PAMDataset><SRS>COMPD_CS[\"both\"," + esriUTM + "," + depths + "]</SRS></PAMDataset>"
+	for name, beside := range map[string]files{
+		"own.tif":      {"own.tif": placed.with(tags{tagGeoKeys: geoKeys(3072, 32610)}).String(), "own.tif.aux.xml": noted},
+		"unplaced.png": {"unplaced.png": grayPNG(2, 2, 10, 0), "unplaced.prj": depths},
+	} {
+		e := open(t, beside.write(t, name), nil)
+		equal(t, name, heights(t, e, 0)[0], -10)
+		warns(t, e.Warnings())
 	}
 }
 

@@ -217,6 +217,7 @@ func TestAChangedSourceGetsANewPyramid(t *testing.T) {
 	near(t, "same time", highestAfter("a.asc", "a.asc", changed(asciiGrid, "10 ", "900 ")), 900, 0)
 	near(t, "new nodata", highestAfter("a.asc", "a.asc.aux.xml", `<a><PAMRasterBand band="1"><NoDataValue>900</NoDataValue></PAMRasterBand></a>`), 30, 0)
 	near(t, "new unit", highestAfter("a.asc", "a.prj", "EPSG:2222"), 9.144, 1e-6)
+	near(t, "depths", highestAfter("a.asc", "a.prj", "EPSG:32610+5715"), -20.5, 0)
 	options.Encoding = dem.Gray16(2, 0)
 	near(t, "new encoding", highestAfter("a.asc", "", ""), 60, 0)
 	options.Encoding = dem.Terrarium

@@ -126,17 +126,22 @@ func TestTIFFHeightsBecomeMetres(t *testing.T) {
 		encoding dem.Encoding
 		first    float64
 	}{
-		"scale":              {square.with(tags{tagMetadata: metadata("scale", "0.1")}), "", 1},
-		"offset":             {square.with(tags{tagMetadata: metadata("offset", "-5")}), "", 5},
-		"named unit":         {square.with(tags{tagMetadata: metadata("unittype", " Feet")}), "", 3.048},
-		"vertical unit":      {placed.with(tags{tagGeoKeys: geoKeys(4099, 9002)}), "", 3.048},
-		"vertical system":    {placed.with(tags{tagGeoKeys: geoKeys(4096, 6360)}), "", 3.048006},
-		"map in feet":        {placed.with(tags{tagGeoKeys: geoKeys(3072, 2227)}), "", 3.048006},
-		"metres over feet":   {placed.with(tags{tagGeoKeys: geoKeys(3072, 2227, 4096, 5703)}), "", 10},
-		"third axis":         {placed.with(thirdAxis).with(tags{tagGeoKeys: geoKeys(4096, 5703)}), "", 12},
-		"unused third axis":  {placed.with(thirdAxis), "", 10},
-		"encoding overrides": {placed.with(tags{tagGeoKeys: geoKeys(3072, 2227), tagMetadata: metadata("scale", "0.1")}), dem.Gray16(2, 1), 21},
-		"terrarium":          {tiffFile{size: image.Pt(1, 1), bands: 3, bits: 8, values: []float64{128, 3, 64}}, dem.Terrarium, 3.25},
+		"scale":                {square.with(tags{tagMetadata: metadata("scale", "0.1")}), "", 1},
+		"offset":               {square.with(tags{tagMetadata: metadata("offset", "-5")}), "", 5},
+		"named unit":           {square.with(tags{tagMetadata: metadata("unittype", " Feet")}), "", 3.048},
+		"vertical unit":        {placed.with(tags{tagGeoKeys: geoKeys(4099, 9002)}), "", 3.048},
+		"vertical system":      {placed.with(tags{tagGeoKeys: geoKeys(4096, 6360)}), "", 3.048006},
+		"map in feet":          {placed.with(tags{tagGeoKeys: geoKeys(3072, 2227)}), "", 3.048006},
+		"metres over feet":     {placed.with(tags{tagGeoKeys: geoKeys(3072, 2227, 4096, 5703)}), "", 10},
+		"depth":                {placed.with(tags{tagGeoKeys: geoKeys(4096, 5715)}), "", -10},
+		"depth in fathoms":     {placed.with(tags{tagGeoKeys: geoKeys(4096, 5715), tagMetadata: metadata("unittype", "Fathoms")}), "", -18.288},
+		"depth with an offset": {placed.with(tags{tagGeoKeys: geoKeys(4096, 5715), tagMetadata: metadata("offset", "2")}), "", -12},
+		"depth overridden":     {placed.with(tags{tagGeoKeys: geoKeys(4096, 5715)}), dem.Gray16(1, 0), 10},
+		"map in Clarke's feet": {placed.with(tags{tagGeoKeys: geoKeys(3072, 2314)}), "", 3.047973},
+		"third axis":           {placed.with(thirdAxis).with(tags{tagGeoKeys: geoKeys(4096, 5703)}), "", 12},
+		"unused third axis":    {placed.with(thirdAxis), "", 10},
+		"encoding overrides":   {placed.with(tags{tagGeoKeys: geoKeys(3072, 2227), tagMetadata: metadata("scale", "0.1")}), dem.Gray16(2, 1), 21},
+		"terrarium":            {tiffFile{size: image.Pt(1, 1), bands: 3, bits: 8, values: []float64{128, 3, 64}}, dem.Terrarium, 3.25},
 	} {
 		near(t, name, float64(heights(t, open(t, write(t, "a.tif", c.file.String()), encoded(c.encoding)), 0)[0]), c.first, 1e-6)
 	}
@@ -183,12 +188,18 @@ func TestTIFFVoidsAreCounted(t *testing.T) {
 
 func TestDoubtfulTIFFHeightsGetAWarning(t *testing.T) {
 	for phrase, f := range map[string]tiffFile{
-		"looks like a nodata value": {size: square.size, format: signed, values: []float64{-9999, 1}},
-		"run from 1 to 65535":       {size: square.size, values: []float64{65535, 1}},
-		"first of its 2 bands":      {size: square.size, bands: 2, values: square.values},
-		"has a palette":             square.with(tags{tagPhotometric: shorts(3)}),
-		`"fathom", is not known`:    square.with(tags{tagMetadata: metadata("unittype", "fathom")}),
-		"metadata cannot be read":   square.with(tags{tagMetadata: text("<a")}),
+		"looks like a nodata value":                  {size: square.size, format: signed, values: []float64{-9999, 1}},
+		"run from 1 to 65535":                        {size: square.size, values: []float64{65535, 1}},
+		"first of its 2 bands":                       {size: square.size, bands: 2, values: square.values},
+		"has a palette":                              square.with(tags{tagPhotometric: shorts(3)}),
+		`"cubit", is not known`:                      square.with(tags{tagMetadata: metadata("unittype", "cubit")}),
+		"heights, 1234, is not known":                square.with(tags{tagGeoKeys: geoKeys(4099, 1234)}),
+		"vertical system, EPSG:31999, is not known":  square.with(tags{tagGeoKeys: geoKeys(4096, 31999)}),
+		"coordinate system, EPSG:1500, is not known": placed.with(tags{tagGeoKeys: geoKeys(3072, 1500)}),
+		"in metres, though its map is not":           placed.with(tags{tagGeoKeys: geoKeys(1024, 1, 3076, 9036)}),
+		"depths, which are mostly negative":          {size: square.size, format: signed, values: []float64{-50, 1}, tags: tags{tagGeoKeys: geoKeys(4096, 5715)}},
+		"least depth, -9999 m, looks like":           {size: square.size, format: signed, values: []float64{-9999, 1}, tags: tags{tagGeoKeys: geoKeys(4096, 5715)}},
+		"metadata cannot be read":                    square.with(tags{tagMetadata: text("<a")}),
 	} {
 		warns(t, open(t, write(t, "a.tif", f.String()), nil).Warnings(), phrase)
 	}
@@ -209,7 +220,8 @@ func TestBadTIFFNamesItsFault(t *testing.T) {
 		"must hold doubles":                         placed.with(tags{tagPixelScale: shorts(1, 1, 0)}),
 		"past a pole":                               placed.with(tags{tagGeoKeys: geoKeys(1024, 2, 2048, 4326)}),
 		"angular unit 9105":                         placed.with(tags{tagGeoKeys: geoKeys(1024, 2, 2054, 9105)}),
-		"linear unit 9036":                          placed.with(tags{tagGeoKeys: geoKeys(1024, 1, 3076, 9036)}),
+		"linear unit 1234":                          placed.with(tags{tagGeoKeys: geoKeys(1024, 1, 3076, 1234)}),
+		"(grad) is not supported":                   placed.with(tags{tagGeoKeys: geoKeys(1024, 2, 2048, 4807)}),
 		"every pixel is nodata":                     {size: image.Pt(200, 3), values: []float64{7}, tags: tags{tagNoData: text("7")}},
 		`nodata value "none"`:                       square.with(tags{tagNoData: text("none")}),
 		`scale "big"`:                               square.with(tags{tagMetadata: metadata("scale", "big")}),

@@ -3,7 +3,7 @@
 //   - A raster's size and place: [Grid], [Grid.Level], [Grid.Overlaps].
 //   - Name a coordinate system: [SystemOf], [ParseWKT]. Compare two: [System.Check].
 //   - Latitudes and longitudes: [System.FromDegrees], [System.ToDegrees].
-//   - Units in metres: [System.Metres], [HeightUnit].
+//   - Units in metres: [System.Metres], [UnitOf], [HeightUnit].
 //
 // All its types are plain values, and any goroutine may call its functions.
 package geo

@@ -3,8 +3,8 @@ package geo
 import (
 	"fmt"
 	"math"
-	"slices"
 
+	"github.com/diorama3d/diorama/internal/crs"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -15,17 +15,6 @@ type System struct {
 	Unit Unit
 }
 
-// Unit is what a map's x and y count.
-type Unit uint8
-
-// In degrees, x is the longitude and y the latitude.
-const (
-	Metre Unit = iota
-	Degree
-	Foot
-	SurveyFoot
-)
-
 const (
 	wgs84       = 4326
 	webMercator = 3857
@@ -34,38 +23,24 @@ const (
 	radiansPerDegree = math.Pi / 180
 )
 
-// units has each unit's name and length, a degree's being that along the equator.
-var units = [...]struct {
-	name   string
-	metres float64
-}{
-	Metre:      {"metres", 1},
-	Degree:     {"degrees", equatorialRadius * radiansPerDegree},
-	Foot:       {"feet", 0.3048},
-	SurveyFoot: {"US survey feet", 1200.0 / 3937},
-}
-
-// SystemOf returns the system with an EPSG code. A code that it does not know is
-// taken to be in metres, and Web Mercator's older codes become 3857.
+// SystemOf returns the system with an EPSG code, or the horizontal part of a compound one. A code
+// that it does not know is taken to be in metres, and Web Mercator's older codes become 3857.
 func SystemOf(epsg int) System {
-	switch epsg {
-	case 3785, 102100, 102113, 900913:
-		epsg = webMercator
-	case 4979: // WGS 84 with heights
-		epsg = wgs84
+	stated := crs.OfCode(epsg)
+	if stated.Code == 4979 { // WGS 84 with heights
+		stated.Code = wgs84
 	}
-	for unit, runs := range codesIn {
-		if slices.ContainsFunc(runs, func(run [2]int) bool { return run[0] <= epsg && epsg <= run[1] }) {
-			return System{epsg, Unit(unit)}
-		}
+	if stated.Kind == crs.Geographic {
+		return System{stated.Code, Degree}
 	}
-	return System{EPSG: epsg}
+	unit, _ := UnitOf(stated.Unit.Size)
+	return System{stated.Code, unit}
 }
 
 // String returns the likes of "EPSG:26710 (NAD27 / UTM zone 10N)".
 func (s System) String() string {
 	if s.EPSG == 0 {
-		return "an unknown system in " + units[s.Unit].name
+		return "an unknown system in " + s.Unit.size().Name
 	}
 	return fmt.Sprintf("EPSG:%d (%s)", s.EPSG, s.describe())
 }
@@ -79,10 +54,10 @@ func (s System) describe() string {
 	}
 	for _, d := range datums {
 		if d.geographic == s.EPSG {
-			return d.name + ", " + units[s.Unit].name
+			return d.name + ", " + s.Unit.size().Name
 		}
 	}
-	return units[s.Unit].name
+	return s.Unit.size().Name
 }
 
 // Check returns nil if coordinates in one system can be used in the other: they have
@@ -98,7 +73,7 @@ func (s System) Check(other System) error {
 // at the map's coordinate y. For degrees and Web Mercator the Earth is a sphere with
 // WGS 84's equatorial radius; other projections count as true to scale.
 func (s System) Metres(y float64) mgl64.Vec2 {
-	length := units[s.Unit].metres
+	length := s.Unit.size().Size
 	switch {
 	case s.Unit == Degree:
 		return mgl64.Vec2{length * math.Cos(mgl64.Clamp(y, -90, 90)*radiansPerDegree), length}

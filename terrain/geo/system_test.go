@@ -25,6 +25,8 @@ func TestSystemsAreKnownByCode(t *testing.T) {
 		31977:  "EPSG:31977 (SIRGAS 2000 / UTM zone 17S)",
 		2222:   "EPSG:2222 (feet)",
 		2227:   "EPSG:2227 (US survey feet)",
+		2314:   "EPSG:2314 (Clarke's foot)",
+		7415:   "EPSG:28992 (metres)",
 		27700:  "EPSG:27700 (metres)",
 	} {
 		if got := geo.SystemOf(code).String(); got != want {
@@ -68,6 +70,8 @@ func TestMetresShrinkTowardThePoles(t *testing.T) {
 		{3857, 8399737.89, mgl64.Vec2{0.5, 0.5}},
 		{32610, 5e6, mgl64.Vec2{1, 1}},
 		{2222, 5e6, mgl64.Vec2{0.3048, 0.3048}},
+		{27291, 5e6, mgl64.Vec2{0.91439841, 0.91439841}},
+		{22300, 5e6, mgl64.Vec2{1000, 1000}},
 		{2227, 5e6, mgl64.Vec2{0.30480061, 0.30480061}},
 	} {
 		if got := geo.SystemOf(c.code).Metres(c.y); !(got.Sub(c.want).Len() < 1e-7*c.want.Len()) {

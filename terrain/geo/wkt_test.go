@@ -57,7 +57,8 @@ func TestBadWKTNamesItsFault(t *testing.T) {
 		coded + "]":                              "closed that was not opened",
 		strings.Repeat("A[", 40):                 "nested more than 32",
 		strings.Repeat(" ", 1<<20+1):             "the limit is",
-		esri("chains", "20.1168"):                `size "20.1168" is not supported`,
+		esri("cubits", "0.45"):                   `size "0.45" is not supported`,
+		`GEOCCS["WGS 84"]`:                       "from the Earth's centre",
 		esri("words", "one"):                     `size "one" is not supported`,
 		`GEOGCS["NTF",UNIT["grad",0.015707963]]`: `"grad"`,
 	} {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"math"
 
+	"github.com/diorama3d/diorama/internal/crs"
 	"github.com/diorama3d/diorama/terrain/geo"
 )
 
@@ -22,8 +23,10 @@ type Source struct {
 	Read func(ctx context.Context, window image.Rectangle, into []Pixel) error
 	// Scale is what Read makes heights with. It may be changed before the first call.
 	Scale Scale
-	// Unit is the metres in one of the heights that the file's scale gives, or 0 if it does not say.
-	Unit float64
+	// Vertical is what the file's system says of the heights that its scale gives, and
+	// BandUnit is the unit that the band names for them, which wins.
+	Vertical crs.Vertical
+	BandUnit crs.Unit
 	// Shades says that the format has no scale, and HasSystem that the file states its coordinate system.
 	Shades, HasSystem bool
 	// Turned says that the file's rows run northward, and that Read turns them over.

@@ -39,6 +39,7 @@ const (
 	tagTiePoints       = 33922
 	tagTransformation  = 34264
 	tagGeoKeys         = 34735
+	tagGeoDoubles      = 34736
 	tagGeoText         = 34737
 	tagGDALMetadata    = 42112
 	tagGDALNoData      = 42113

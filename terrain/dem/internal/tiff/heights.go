@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/diorama3d/diorama/internal/crs"
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
 	"github.com/x448/float16"
 )
@@ -83,7 +84,7 @@ func (l *layout) noData() float64 {
 	return v
 }
 
-// readScale takes the first band's scale, offset and unit from GDAL's metadata and the GeoTIFF keys.
+// readScale takes the first band's scale, offset and unit from GDAL's metadata and GeoTIFF's tags.
 func (l *layout) readScale(s *raster.Source) error {
 	var metadata struct {
 		Items []struct {
@@ -97,10 +98,8 @@ func (l *layout) readScale(s *raster.Source) error {
 			s.Warn("its GDAL metadata cannot be read, so any scale in them is ignored: %v", err)
 		}
 	}
-	keys := l.keys()
-	s.Unit = keys.verticalUnit()
 	// Without a vertical system, writers leave anything in the third axis.
-	if scale, tie := l.doubles(tagPixelScale), l.doubles(tagTiePoints); keys[keyVertical] != 0 && len(scale) >= 3 && len(tie) >= 6 && scale[2] != 0 {
+	if scale, tie := l.doubles(tagPixelScale), l.doubles(tagTiePoints); l.keys().Value(crs.KeyVertical) != 0 && len(scale) >= 3 && len(tie) >= 6 && scale[2] != 0 {
 		s.Scale = raster.Scale{Factor: scale[2], Offset: tie[5] - tie[2]*scale[2]}
 	}
 	numbers := map[string]*float64{"scale": &s.Scale.Factor, "offset": &s.Scale.Offset}
@@ -114,7 +113,7 @@ func (l *layout) readScale(s *raster.Source) error {
 				return fmt.Errorf("the %s %.40q is not a number", item.Role, value)
 			}
 		case item.Role == "unittype":
-			s.NameUnit(item.Value)
+			s.BandUnit = crs.LengthNamed(item.Value)
 		}
 	}
 	return nil
