@@ -13,6 +13,9 @@ type DeviceOptions struct {
 	Software bool
 	// GPU, if not empty, picks one by a part of its name, or by its number, counted from 0.
 	GPU string
+	// Surface, if not nil, is a window that the device will show. Of several GPUs, the
+	// fastest may not be connected to it.
+	Surface *Surface
 }
 
 // Device is an open GPU, which any number of engines can share, along with the
@@ -39,7 +42,7 @@ type DeviceInfo struct {
 // driver is missing, the error says how to get it.
 func OpenDevice(options *DeviceOptions) (*Device, error) {
 	o := cmp.Or(options, &DeviceOptions{})
-	device, err := gpu.Open(gpu.Options{Software: o.Software, Adapter: o.GPU})
+	device, err := gpu.Open(gpu.Options{Software: o.Software, Adapter: o.GPU, Window: o.Surface.native()})
 	if err != nil {
 		return nil, err
 	}

@@ -137,7 +137,7 @@ func (e *Engine) openGPU() (*gpu.Context, error) {
 	device := e.options.Device
 	if device == nil {
 		var err error
-		if device, err = OpenDevice(nil); err != nil {
+		if device, err = OpenDevice(&DeviceOptions{Surface: e.options.Surface}); err != nil {
 			return nil, err
 		}
 		e.closers = append(e.closers, device.Close)

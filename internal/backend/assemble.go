@@ -98,6 +98,7 @@ func (a *assembler) assemble(out *Output) {
 	out.write(a.slots.id, 0, bytesOf(out.slots))
 	a.data.write(0, bytesOf(out.data), out)
 	out.Counts.DrawCalls = len(out.draws)
+	a.targets.discardSamples(out.Frame.Passes)
 	a.targets.endFrame(out)
 	a.groups.endFrame(out)
 	a.out, a.into = nil, nil

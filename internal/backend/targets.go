@@ -124,6 +124,19 @@ func (t *targets) giveBack(name string) {
 	}
 }
 
+// discardSamples marks the passes after which multisampled images are of no more use: the
+// next pass into them clears them, or there is none and they are not kept.
+func (t *targets) discardSamples(passes []frame.Pass) {
+	for _, i := range t.pool {
+		wanted := i.keeper != ""
+		for n := len(passes) - 1; n >= 0 && i.Samples > 1; n-- {
+			if p := &passes[n]; p.Colors == i.multisampled && p.Depth == i.depth {
+				p.Discard, wanted = !wanted, !p.ClearColor || !p.ClearDepth
+			}
+		}
+	}
+}
+
 // endFrame frees the images that the frame had no use for.
 func (t *targets) endFrame(out *Output) {
 	clear(t.held)

@@ -79,6 +79,9 @@ type Pass struct {
 	// Depth clears to 0, the far end, and stencil with it.
 	Background [4]float64
 	Draws      []Draw
+	// Discard says that nothing will use what the pass leaves in Colors and Depth. A GPU that
+	// draws in tiles then need not write them to memory.
+	Discard bool
 
 	Reads       []Read
 	BufferReads []BufferRead

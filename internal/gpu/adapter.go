@@ -13,15 +13,22 @@ func findAdapter(instance wgpu.Instance, options Options) (wgpu.Adapter, error) 
 	if options.Adapter != "" && !options.Software {
 		return adapterCalled(instance, options.Adapter)
 	}
-	adapter, err := instance.RequestAdapter(&wgpu.RequestAdapterOptions{
-		PowerPreference:      wgpu.PowerPreferenceHighPerformance,
-		ForceFallbackAdapter: wgpu.BoolOf(options.Software),
-	})
+	wanted := wgpu.RequestAdapterOptions{PowerPreference: wgpu.PowerPreferenceHighPerformance, ForceFallbackAdapter: wgpu.BoolOf(options.Software)}
+	if options.Window != nil {
+		surface, err := options.Window.surfaceOn(instance)
+		if err != nil {
+			return 0, err
+		}
+		defer surface.Release()
+		wanted.CompatibleSurface = surface
+	}
+	adapter, err := instance.RequestAdapter(&wanted)
 	if err != nil {
 		// The library's own message only lists the backends that it tried.
 		return 0, fmt.Errorf("no %s was found: install your GPU's driver, or one that runs on the CPU "+
 			"(on Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)",
-			choose(options.Software, "software adapter", "adapter for Vulkan, Metal or Direct3D 12"))
+			choose(options.Software, "software adapter", "adapter for Vulkan, Metal or Direct3D 12")+
+				choose(options.Window != nil, " that can present to the window", ""))
 	}
 	return adapter, nil
 }

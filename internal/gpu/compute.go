@@ -9,7 +9,7 @@ import (
 )
 
 func (d *driver) createCompute(p frame.Pipeline) (wgpu.ComputePipeline, error) {
-	shader, giveBack, err := d.shaders.borrow(p.Source, d.compile)
+	shader, giveBack, err := d.shaders.borrow(shaderKey{p.Source, p.Custom}, d.compile)
 	if err != nil {
 		return 0, err
 	}

@@ -143,7 +143,8 @@ func (c *Context) Forget() {
 	if c.admit() {
 		c.device.thread.Post(func() {
 			defer c.inFlight.Done()
-			c.executor.objects.release()
+			// The next frame reports any fault.
+			_ = c.executor.free(func() error { c.executor.objects.release(); return nil })
 		})
 	}
 }
@@ -171,7 +172,7 @@ func (c *Context) Close() (err error) {
 		d.mu.Lock()
 		defer d.mu.Unlock()
 		d.contexts--
-		err = d.thread.Do("close context", c.executor.close)
+		err = d.thread.Do("close context", func() error { return c.executor.free(c.executor.close) })
 	})
 	return err
 }

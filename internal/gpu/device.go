@@ -15,6 +15,8 @@ type Options struct {
 	Software bool
 	// Adapter, if not empty, is part of an adapter's name, or its number, counted from 0.
 	Adapter string
+	// Window, if not nil, is one that the adapter must be able to present to.
+	Window *Window
 }
 
 // Info describes a device.
@@ -103,7 +105,7 @@ func (d *Device) Close() error {
 	if d.contexts > 0 {
 		return fmt.Errorf("gpu: the device still serves %d engines: close them first", d.contexts)
 	}
-	err := d.thread.Do("close device", d.driver.close)
+	err := d.thread.Do("close device", func() error { return d.driver.free(d.driver.close) })
 	d.thread.Close()
 	d.driver = nil
 	if err != nil {

@@ -2,8 +2,11 @@ package gpu
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
+	"runtime/debug"
+	"strings"
 
 	"github.com/diorama3d/diorama/internal/frame"
 	"github.com/diorama3d/diorama/internal/wgpu"
@@ -19,7 +22,7 @@ type driver struct {
 	// depthStencil is what frame.DepthStencil is on this device.
 	depthStencil wgpu.TextureFormat
 
-	shaders   loans[string, wgpu.ShaderModule]
+	shaders   loans[shaderKey, wgpu.ShaderModule]
 	pipelines loans[pipelineKey, wgpu.RenderPipeline]
 	computes  loans[frame.Pipeline, wgpu.ComputePipeline]
 	layouts   cache[frame.Layout, wgpu.BindGroupLayout]
@@ -30,6 +33,36 @@ type driver struct {
 	// uncounted is the number of objects in the library's report that are not
 	// for contexts and caches to release.
 	uncounted int
+	// aborted is nil until the library has given up on the device. It is not called after that.
+	aborted error
+	// inlinesUniforms is true of lavapipe: see [driver.compile].
+	inlinesUniforms bool
+}
+
+// call runs work that calls the library, unless that has aborted, and turns a panic into an error.
+func (d *driver) call(work func() error) (err error) {
+	if d.aborted != nil {
+		return d.aborted
+	}
+	defer func() {
+		switch cause := recover(); cause {
+		case nil:
+		case wgpu.ErrAborted:
+			d.aborted = fmt.Errorf("%w\n%s", wgpu.ErrAborted, debug.Stack())
+			err = d.aborted
+		default:
+			err = errors.Join(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()), d.device.TakeError())
+		}
+	}()
+	return work()
+}
+
+// free is call for work that releases things. An aborted device keeps them, which is no fault.
+func (d *driver) free(work func() error) error {
+	if err := d.call(work); d.aborted == nil {
+		return err
+	}
+	return nil
 }
 
 func openDriver(options Options) (*driver, error) {
@@ -62,7 +95,7 @@ func openDriver(options Options) (*driver, error) {
 			BufferSize:    granted.MaxBufferSize &^ 3,
 			StorageSize:   min(granted.MaxStorageBufferBindingSize, granted.MaxBufferSize) &^ 3,
 		},
-		uncounted: instance.LiveObjects(),
+		uncounted: instance.LiveObjects(), inlinesUniforms: strings.HasPrefix(adapter.Describe().Name, "llvmpipe"),
 	}, nil
 }
 

@@ -2,9 +2,7 @@ package gpu
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"runtime/debug"
 	"time"
 
 	"github.com/diorama3d/diorama/internal/frame"
@@ -32,20 +30,10 @@ func (fl *flight) note(err error) {
 	fl.result.Err = cmp.Or(fl.result.Err, err)
 }
 
-// guard runs one stage of a frame, and turns a panic into the frame's error.
-func (e *executor) guard(fl *flight, stage func()) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			fl.note(errors.Join(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()), e.device.TakeError()))
-		}
-	}()
-	stage()
-}
-
 // start hands a frame to the GPU without waiting for it.
 func (e *executor) start(f *frame.Frame) *flight {
 	fl := new(flight)
-	e.guard(fl, func() {
+	fl.note(e.call(func() error {
 		began := time.Now()
 		e.create(f, fl)
 		e.draw(f, fl)
@@ -58,7 +46,8 @@ func (e *executor) start(f *frame.Frame) *flight {
 		for _, id := range f.Releases {
 			fl.note(e.objects.remove(id))
 		}
-	})
+		return nil
+	}))
 	fl.submission = e.submitted
 	return fl
 }
@@ -106,7 +95,7 @@ func (e *executor) draw(f *frame.Frame, fl *flight) {
 
 // finish waits for a frame and collects its pixels.
 func (e *executor) finish(fl *flight) Result {
-	e.guard(fl, func() {
+	fl.note(e.call(func() error {
 		if began := time.Now(); fl.submission != 0 {
 			e.device.Wait(fl.submission)
 			fl.result.Wait += time.Since(began)
@@ -114,8 +103,8 @@ func (e *executor) finish(fl *flight) Result {
 		for _, read := range fl.reads {
 			e.collect(read, fl)
 		}
-		fl.note(e.device.TakeError())
-	})
+		return e.device.TakeError()
+	}))
 	if fl.result.Err != nil {
 		fl.result.Err, fl.result.Pixels, fl.result.Buffers = fmt.Errorf("gpu: %w", fl.result.Err), nil, nil
 	}

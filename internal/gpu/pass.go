@@ -49,22 +49,23 @@ func (e *executor) encodePass(encoder wgpu.CommandEncoder, p *frame.Pass, fl *fl
 }
 
 func (e *executor) beginPass(encoder wgpu.CommandEncoder, p *frame.Pass) (recorder, error) {
+	store := choose(p.Discard, wgpu.StoreOpDiscard, wgpu.StoreOpStore)
 	depth, err := e.attachment(p.Depth, p.Layer, true)
 	colors, bounds := make([]wgpu.RenderPassColorAttachment, 0, frame.MaxColors), depth.bounds
 	for i := 0; err == nil && i < len(p.Colors) && p.Colors[i] != 0; i++ {
 		color, colorErr := e.attachment(p.Colors[i], p.Layer, false)
 		resolve, resolveErr := e.attachment(p.Resolves[i], p.Layer, false)
 		target := colorAttachment(color.view, p.ClearColor)
-		target.ResolveTarget = resolve.view
+		target.ResolveTarget, target.StoreOp = resolve.view, store
 		target.ClearValue = wgpu.Color{R: p.Background[0], G: p.Background[1], B: p.Background[2], A: p.Background[3]}
 		colors, bounds, err = append(colors, target), color.bounds, cmp.Or(colorErr, resolveErr)
 	}
 	if err != nil {
 		return recorder{}, err
 	}
-	behind := wgpu.RenderPassDepthStencilAttachment{View: depth.view, DepthLoadOp: loadOp(p.ClearDepth), DepthStoreOp: wgpu.StoreOpStore}
+	behind := wgpu.RenderPassDepthStencilAttachment{View: depth.view, DepthLoadOp: loadOp(p.ClearDepth), DepthStoreOp: store}
 	if depth.format == frame.DepthStencil {
-		behind.StencilLoadOp, behind.StencilStoreOp = behind.DepthLoadOp, wgpu.StoreOpStore
+		behind.StencilLoadOp, behind.StencilStoreOp = behind.DepthLoadOp, store
 	}
 	// A pass starts with the whole attachment as its viewport.
 	return recorder{executor: e, pass: encoder.BeginRenderPass(behind, colors...), bounds: bounds, set: frame.Draw{Viewport: bounds}}, nil

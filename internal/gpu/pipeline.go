@@ -9,6 +9,7 @@ import (
 
 	"github.com/diorama3d/diorama/internal/frame"
 	"github.com/diorama3d/diorama/internal/wgpu"
+	"github.com/diorama3d/diorama/internal/wgsl"
 )
 
 // attributes is indexed by frame.Attribute.
@@ -71,7 +72,7 @@ func (d *driver) sharePipeline(named frame.NamedPipeline) (shared sharedPipeline
 	if shared.fault = (&Fault{p.Label, p.Source, err.Error()}); p.Compute {
 		return shared, nil
 	}
-	p.Source = named.Fallback
+	p.Source, p.Custom = named.Fallback, false
 	shared.render, shared.giveBack, err = d.pipelines.borrow(pipelineKey{Pipeline: p}, d.createPipeline)
 	return shared, err
 }
@@ -94,12 +95,30 @@ func checkPipeline(p *frame.Pipeline) error {
 	return checkSamples(p.Samples)
 }
 
-func (d *driver) compile(source string) (wgpu.ShaderModule, error) {
-	return checked(d, d.device.CreateShaderModule("", source))
+// shaderKey is what a pipeline's shader is compiled from.
+type shaderKey struct {
+	source string
+	custom bool
+}
+
+// compile keeps a user's uniforms out of lavapipe's sight. Where a branch depends on
+// uniforms alone, that driver compiles the shader again with their values as constants each
+// time that it is bound, and never frees the result: a megabyte a frame, in Mesa 22.3.
+func (d *driver) compile(key shaderKey) (wgpu.ShaderModule, error) {
+	plain, err := checked(d, d.device.CreateShaderModule("", key.source))
+	if err != nil || !key.custom || !d.inlinesUniforms {
+		return plain, err
+	}
+	veiled, err := checked(d, d.device.CreateShaderModule("", wgsl.VeilUniforms(key.source)))
+	if err != nil {
+		return plain, nil //nolint:nilerr // It names the type of a pointer to a uniform, and runs as it is.
+	}
+	plain.Release()
+	return veiled, nil
 }
 
 func (d *driver) createPipeline(p pipelineKey) (wgpu.RenderPipeline, error) {
-	shader, giveBack, err := d.shaders.borrow(p.Source, d.compile)
+	shader, giveBack, err := d.shaders.borrow(shaderKey{p.Source, p.Custom}, d.compile)
 	if err != nil {
 		return 0, err
 	}

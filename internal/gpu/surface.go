@@ -67,26 +67,34 @@ type surface struct {
 	mode    wgpu.PresentMode
 	// size is zero while the surface needs configuring.
 	size image.Point
+	// suboptimal says that the last texture was: it can be shown, but fits the window badly.
+	suboptimal bool
 	// stuck is why a texture was acquired and never presented. Releasing it or
 	// the surface could then abort, so both are abandoned.
 	stuck error
 }
 
+// surfaceOn returns a surface for the window, which must be released.
+func (w Window) surfaceOn(instance wgpu.Instance) (wgpu.Surface, error) {
+	switch {
+	case !w.usable():
+		return 0, fmt.Errorf("%+v is not a window on %s", w, runtime.GOOS)
+	case w.System == X11:
+		return instance.CreateXlibSurface(w.Display, w.Handle), nil
+	case w.System == Wayland:
+		return instance.CreateWaylandSurface(w.Display, w.Handle), nil
+	case w.System == Metal:
+		return instance.CreateMetalSurface(w.Handle), nil
+	}
+	return instance.CreateWindowsSurface(w.Display, w.Handle), nil
+}
+
 func (d *driver) createSurface(w Window) (*surface, error) {
-	if !w.usable() {
-		return nil, fmt.Errorf("%+v is not a window on %s", w, runtime.GOOS)
+	handle, err := w.surfaceOn(d.instance)
+	if err != nil {
+		return nil, err
 	}
-	s := &surface{driver: d, noVSync: w.NoVSync}
-	switch w.System {
-	case X11:
-		s.handle = d.instance.CreateXlibSurface(w.Display, w.Handle)
-	case Wayland:
-		s.handle = d.instance.CreateWaylandSurface(w.Display, w.Handle)
-	case Metal:
-		s.handle = d.instance.CreateMetalSurface(w.Handle)
-	case Win32:
-		s.handle = d.instance.CreateWindowsSurface(w.Display, w.Handle)
-	}
+	s := &surface{driver: d, handle: handle, noVSync: w.NoVSync}
 	if err := s.negotiate(); err != nil {
 		s.handle.Release()
 		return nil, err
@@ -96,19 +104,24 @@ func (d *driver) createSurface(w Window) (*surface, error) {
 
 // attach replaces the surface of this name with the window's, or with none for nil.
 func (e *executor) attach(name string, window *Window) error {
-	if old := e.surfaces[name]; old != nil {
-		e.device.Wait(e.submitted)
-		old.release()
-		delete(e.surfaces, name)
-	}
-	if window == nil {
+	err := e.free(func() error {
+		if old := e.surfaces[name]; old != nil {
+			e.device.Wait(e.submitted)
+			old.release()
+			delete(e.surfaces, name)
+		}
 		return nil
+	})
+	if err != nil || window == nil {
+		return err
 	}
-	s, err := e.createSurface(*window)
-	if err == nil {
-		e.surfaces[name] = s
-	}
-	return err
+	return e.call(func() error {
+		s, err := e.createSurface(*window)
+		if err == nil {
+			e.surfaces[name] = s
+		}
+		return err
+	})
 }
 
 // negotiate picks a format and a present mode from what the window offers now.
@@ -150,7 +163,14 @@ func (s *surface) acquire(size image.Point) (wgpu.Texture, error) {
 	}
 	target, status := s.handle.GetCurrentTexture()
 	switch status {
-	case wgpu.SurfaceGetCurrentTextureStatusSuccessOptimal, wgpu.SurfaceGetCurrentTextureStatusSuccessSuboptimal:
+	case wgpu.SurfaceGetCurrentTextureStatusSuccessOptimal:
+		s.suboptimal = false
+		return target, nil
+	case wgpu.SurfaceGetCurrentTextureStatusSuccessSuboptimal:
+		// Configuring stalls, so a window that it does not help gets just the one try.
+		if !s.suboptimal {
+			s.suboptimal, s.size = true, image.Point{}
+		}
 		return target, nil
 	case wgpu.SurfaceGetCurrentTextureStatusTimeout:
 		return 0, nil

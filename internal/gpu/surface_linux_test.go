@@ -11,6 +11,7 @@ import (
 	"github.com/ebitengine/purego"
 
 	"github.com/diorama3d/diorama/internal/frame"
+	"github.com/diorama3d/diorama/internal/testkit"
 )
 
 // xWindow is a window on an X server of the test's own.
@@ -176,4 +177,41 @@ func TestDeviceLostWhilePresenting(t *testing.T) {
 		return s.paint(target, []pane{{texture: c.executor.objects[targetID].(*texture)}})
 	}), "lost")
 	wantError(t, run(c, &frame.Frame{Presents: []frame.Present{{Texture: targetID}}}).Err, "lost")
+}
+
+func TestASuboptimalSurfaceIsConfiguredAgainOnce(t *testing.T) {
+	size, driver := image.Pt(8, 8), testkit.UseFaultyDriver(t)
+	w := openXWindow(t, size)
+	c := openContext(t, openDevice(t), &w.Window)
+	for round := 1; round <= 2; round++ {
+		present(t, c, size)
+		stop := driver.Start("suboptimal")
+		present(t, c, size)
+		expect(t, w.screenshot(size), 1, gradient)
+		if stop(); driver.Swapchains() != 1+round {
+			t.Errorf("after %d spells there have been %d swap chains", round, driver.Swapchains())
+		}
+	}
+}
+
+func TestTheAdapterIsOneThatReachesTheWindow(t *testing.T) {
+	size, driver := image.Pt(8, 8), testkit.UseFaultyDriver(t)
+	driver.Use(driver.Faulty, driver.Sound)
+	driver.Start("headless")
+	w := openXWindow(t, size)
+	for _, window := range []*Window{nil, &w.Window} {
+		d, err := Open(Options{Window: window})
+		must(t, err)
+		// The headless one does not say that it is software.
+		if d.Info().Software != (window != nil) {
+			t.Errorf("for the window %v, got %+v", window, d.Info())
+		}
+		if window != nil {
+			c := openContext(t, d, window)
+			present(t, c, size)
+			expect(t, w.screenshot(size), 1, gradient)
+			must(t, c.Close())
+		}
+		must(t, d.Close())
+	}
 }

@@ -87,7 +87,7 @@ func (j *Job) Pipeline() (p frame.Pipeline, fallback string) {
 	if j.MorphKinds > 0 {
 		v.MorphGroup, p.Layouts[j.MorphGroup()] = j.MorphGroup(), MorphLayout
 	}
-	p.Label, p.Source = l.Name, l.head+v.expand(parts...)
+	p.Label, p.Source, p.Custom = l.Name, l.head+v.expand(parts...), !l.BuiltIn()
 	if l.BuiltIn() && j.Target.Outputs() <= 1 {
 		return p, ""
 	}

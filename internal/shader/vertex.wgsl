@@ -27,9 +27,10 @@ struct Vertex {
     tag: vec4u,
 }
 
-// The built-in shader passes on only what it needs.
+// The built-in shader passes on only what it needs. The position is invariant so that every
+// pass of a mesh gets the same depth, which a test for equal depth relies on.
 struct Fragment {
-    @builtin(position) clip: vec4f,
+    @builtin(position) @invariant clip: vec4f,
     @location(0) {{if not (or .Custom .Colors)}}@interpolate(flat){{end}} color: vec4f,
     {{if .Eye}}@location(1) from_eye: vec3f,{{end}}
     {{if .PassNormal}}@location(2) {{if .Faceted}}@interpolate(flat){{end}} normal: vec3f,{{end}}

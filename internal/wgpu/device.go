@@ -11,6 +11,11 @@ import (
 var (
 	errOutOfMemory = errors.New("the device is out of memory; try a smaller picture, no antialiasing, or smaller assets")
 	errLost        = errors.New("the device is lost, as when its driver resets; close it and its engines, and open new ones")
+
+	// ErrAborted is what a call panics with, on Linux, where the library would have ended the
+	// process. It does that when a device is lost during a wait, a submission or a mapped
+	// read. The device's objects must then be left alone, and never released.
+	ErrAborted = fmt.Errorf("%w (wgpu-native gave its reason on standard error)", errLost)
 )
 
 // Device is an open adapter and its queue.
@@ -73,7 +78,7 @@ func (d *Device) Submit(commands CommandBuffer) SubmissionIndex {
 }
 
 // Wait blocks until the GPU has finished a submission, and completes the
-// mappings that were waiting for it.
+// mappings that were waiting for it. It aborts if the device is lost meanwhile.
 func (d *Device) Wait(index SubmissionIndex) {
 	lib.DevicePoll.call(d.handle, 1, uintptr(unsafe.Pointer(&index)))
 }

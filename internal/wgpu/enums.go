@@ -207,8 +207,11 @@ const (
 // StoreOp is what a pass does with an attachment when it ends.
 type StoreOp uint32
 
-// StoreOpStore keeps what was drawn.
-const StoreOpStore StoreOp = 1
+// The store operations.
+const (
+	StoreOpStore   StoreOp = 1
+	StoreOpDiscard StoreOp = 2
+)
 
 // SurfaceGetCurrentTextureStatus is the outcome of [Surface.GetCurrentTexture].
 type SurfaceGetCurrentTextureStatus uint32

@@ -99,6 +99,7 @@ func (f *functions) bind(path string) error {
 			value.SetUint(uint64(address))
 		}
 	}
+	_ = catchAborts(library) // Where that cannot be done, the library works all the same.
 	return nil
 }
 

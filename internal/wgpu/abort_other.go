@@ -1,0 +1,7 @@
+//go:build !linux
+
+package wgpu
+
+import "errors"
+
+func catchAborts(uintptr) error { return errors.ErrUnsupported }

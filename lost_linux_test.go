@@ -1,0 +1,53 @@
+package diorama_test
+
+import (
+	"errors"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/diorama3d/diorama"
+	"github.com/diorama3d/diorama/internal/testkit"
+	"github.com/diorama3d/diorama/replay"
+	"go.uber.org/goleak"
+)
+
+func TestADeviceLostInsideTheLibraryIsAnErrorAndLosesNothing(t *testing.T) {
+	driver := testkit.UseFaultyDriver(t)
+	for _, call := range []string{"vkWaitSemaphores", "vkGetSemaphoreCounterValue", "vkQueueSubmit"} {
+		t.Run(call, func(t *testing.T) {
+			defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
+			scene, _ := newStage(t)
+			scene.Spawn(card(2, unlit(red)))
+			path := filepath.Join(t.TempDir(), "run.rec")
+			e, err := diorama.NewEngine(scene, &diorama.Options{Width: 8, Height: 8, Record: path})
+			if err != nil {
+				t.Fatal(err)
+			}
+			stepFrames(t, e, 5)
+			if err := e.Flush(t.Context()); err != nil {
+				t.Fatal(err)
+			}
+
+			stop := driver.Start(call)
+			expectError(t, errors.Join(e.Step(t.Context(), time.Second), e.Flush(t.Context())), "the device is lost", "open new ones")
+			if err := e.Close(); err != nil {
+				t.Error(err)
+			}
+			stop()
+
+			img, err := diorama.Render(t.Context(), scene, &diorama.Options{Width: 8, Height: 8})
+			expect(t, keep(t, img, err), 4, 4, red)
+			log := &testkit.Log{}
+			recording, err := replay.Open(path, &replay.Options{Logger: log.Logger()})
+			if err != nil {
+				t.Fatal(err)
+			}
+			img, err = recording.Image(t.Context(), 5, 0, 0)
+			expect(t, keep(t, img, errors.Join(err, recording.Close())), 4, 4, red)
+			if log.String() != "" {
+				t.Errorf("the recording is not whole: %s", log)
+			}
+		})
+	}
+}
