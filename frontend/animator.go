@@ -21,7 +21,8 @@ type animator struct {
 	// players is nil until a clip is first played.
 	players map[ecs.Entity]*player
 	// awake are those whose clips may be moving.
-	awake []*player
+	awake   []*player
+	targets targets
 
 	// These are kept so that an update allocates nothing.
 	seconds float64
@@ -44,7 +45,7 @@ func (a *animator) playerOf(e ecs.Entity) *player {
 		a.scene.world.OnDestroy(a.forget)
 	}
 	if a.players[e] == nil {
-		a.players[e] = &player{animator: a, root: e}
+		a.players[e] = &player{animator: a, root: e, channels: map[slot]*channel{}}
 	}
 	return a.players[e]
 }
@@ -52,15 +53,15 @@ func (a *animator) playerOf(e ecs.Entity) *player {
 func (a *animator) forget(e ecs.Entity) {
 	if p := a.players[e]; p != nil {
 		for _, playback := range p.playbacks {
-			playback.stopped, playback.bindings = true, nil
+			playback.stopped, playback.leaves = true, nil
 		}
-		p.playbacks, p.channels = nil, nil
+		p.playbacks, p.replaced, p.channels = nil, nil, nil
 		delete(a.players, e)
 	}
 }
 
 func (a *animator) update(seconds float64) {
-	if len(a.awake) == 0 {
+	if a.targets.forget(); len(a.awake) == 0 {
 		return
 	}
 	a.seconds, a.due = seconds, a.due[:0]

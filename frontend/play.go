@@ -33,8 +33,8 @@ type PlayOptions struct {
 type Playback struct {
 	player *player
 	clip   *model.Clip
-	// bindings are nil once it has left its player.
-	bindings []binding
+	// leaves are nil once it has left its player.
+	leaves []blend
 
 	time, speed float64
 	loop        bool
@@ -66,21 +66,17 @@ func (s *Scene) PlayWith(options PlayOptions, e ecs.Entity, clip *model.Clip) *P
 	mustBeAmount("a clip's Fade", options.Fade)
 	targets := s.targetsOf(clip, e)
 	player := s.animator.playerOf(e)
-	p := &Playback{
-		player: player, clip: clip, bindings: player.bind(clip, targets),
-		speed: cmp.Or(options.Speed, 1), loop: options.Loop && clip.Duration() > 0, onEnd: options.OnEnd,
-	}
+	p := &Playback{player: player, clip: clip, speed: cmp.Or(options.Speed, 1), loop: options.Loop && clip.Duration() > 0, onEnd: options.OnEnd}
+	player.bind(p, targets)
 	if p.time = p.within(options.Start); options.Start == 0 && p.speed < 0 {
 		p.time = clip.Duration()
 	}
 	p.fadeTo(1, options.Fade)
 	if !options.Mix {
-		for _, other := range player.playbacks {
-			other.fadeOut(options.Fade)
-		}
+		player.replaceAll(options.Fade)
 	}
 	player.playbacks = append(player.playbacks, p)
-	player.refresh()
+	player.refresh(p)
 	return p
 }
 
@@ -107,7 +103,7 @@ func (p *Playback) Playing() bool { return !p.stopped && p.running() }
 func (p *Playback) Seek(seconds float64) {
 	if mustBeFinite("a time to seek", seconds); !p.stopped {
 		p.time, p.ended, p.due = p.within(seconds), false, false
-		p.player.refresh()
+		p.player.refresh(p)
 	}
 }
 
@@ -116,7 +112,7 @@ func (p *Playback) SetSpeed(speed float64) {
 	if mustBeFinite("a speed", speed); !p.stopped {
 		p.speed = speed
 		p.ended = p.ended && (speed == 0 || p.atEnd())
-		p.player.wake()
+		p.player.wake(p)
 	}
 }
 
@@ -126,7 +122,7 @@ func (p *Playback) SetWeight(weight, fade float64) {
 	mustBeAmount("a weight", weight)
 	if mustBeAmount("a fade", fade); !p.stopped {
 		p.fadeTo(weight, fade)
-		p.player.refresh()
+		p.player.refresh(p)
 	}
 }
 
@@ -134,8 +130,9 @@ func (p *Playback) SetWeight(weight, fade float64) {
 // to rest: where it was before any did. To keep the pose instead, set the speed to zero.
 func (p *Playback) Stop(fade float64) {
 	if mustBeAmount("a fade", fade); !p.stopped {
-		p.fadeOut(fade)
-		p.player.refresh()
+		p.stopped = true
+		p.fadeTo(0, fade)
+		p.player.refresh(p)
 	}
 }
 
@@ -145,10 +142,7 @@ func (p *Playback) fadeTo(weight, seconds float64) {
 	}
 }
 
-func (p *Playback) fadeOut(seconds float64) {
-	p.stopped = true
-	p.fadeTo(0, seconds)
-}
+func (p *Playback) busy() bool { return p.leaves != nil && (p.running() || p.fade > 0) }
 
 func (p *Playback) running() bool { return p.speed != 0 && !p.ended }
 

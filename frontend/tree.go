@@ -13,6 +13,8 @@ type tree struct {
 	parents *ecs.Map[arbiter.Parent]
 	// links is indexed by entity. A scene without parents has none.
 	links []link
+	// version changes with any link.
+	version uint64
 	// orphans have lost their parent and are about to follow it.
 	orphans     []ecs.Entity
 	buryOrphans func()
@@ -71,7 +73,7 @@ func (t *tree) setParent(child, parent ecs.Entity) {
 
 func (t *tree) unlink(child ecs.Entity) {
 	c := t.of(child)
-	if c.parent == 0 {
+	if t.version++; c.parent == 0 {
 		return
 	}
 	t.at(c.previous).next, t.at(c.next).previous = c.next, c.previous
