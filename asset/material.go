@@ -48,7 +48,6 @@ const (
 const maxThickness = 1024
 
 // MaterialOptions describe a surface. The zero value is glossy white plastic.
-// The defaults named here are filled in by [NewMaterial] alone.
 type MaterialOptions struct {
 	Name    string
 	Shading Shading
@@ -72,7 +71,7 @@ type MaterialOptions struct {
 	OcclusionStrength float32
 
 	// Emissive is light that a lit surface gives off, multiplied by EmissiveMap.
-	// Zero means none, or white if there is a map.
+	// Zero means none, or white if there is a map; with Exact, if that map is its first.
 	Emissive    Color
 	EmissiveMap Map
 
@@ -97,6 +96,23 @@ type MaterialOptions struct {
 	// Displacement is the farthest that a shader moves a vertex, in the mesh's own
 	// units. Culling allows for that much.
 	Displacement float32
+
+	// Exact takes zeros as they are, as a file's are meant, in place of the defaults named
+	// above. [Material.Options] sets it, so that changing one field leaves the others alone.
+	Exact bool
+}
+
+// filled returns what a material that has old options keeps for o.
+func (o MaterialOptions) filled(old MaterialOptions) MaterialOptions {
+	if o.EmissiveMap.Texture != nil && (!o.Exact || old.EmissiveMap.Texture == nil) {
+		o.Emissive = cmp.Or(o.Emissive, White())
+	}
+	if !o.Exact {
+		o.Color, o.AlphaCutoff = cmp.Or(o.Color, White()), cmp.Or(o.AlphaCutoff, 0.5)
+		o.NormalScale, o.OcclusionStrength = cmp.Or(o.NormalScale, 1), cmp.Or(o.OcclusionStrength, 1)
+	}
+	o.Exact = true
+	return o.clone()
 }
 
 // Maps returns the colour, metallic-roughness, normal, occlusion and emissive
@@ -106,7 +122,7 @@ func (o MaterialOptions) Maps() []Map {
 }
 
 // Material is how a surface looks. Entities that share a mesh and a material
-// are drawn in one call. Make one with [NewMaterial].
+// are drawn in one call. The zero Material has the zero options.
 type Material struct {
 	options watched[MaterialOptions]
 }
@@ -114,26 +130,22 @@ type Material struct {
 // NewMaterial returns a material with these options, defaults filled in. It
 // panics if a mode, a state or a UV set does not exist, or a parameter is nil.
 func NewMaterial(o MaterialOptions) *Material {
-	o.Color = cmp.Or(o.Color, White())
-	o.NormalScale = cmp.Or(o.NormalScale, 1)
-	o.OcclusionStrength = cmp.Or(o.OcclusionStrength, 1)
-	o.AlphaCutoff = cmp.Or(o.AlphaCutoff, 0.5)
-	if o.EmissiveMap.Texture != nil {
-		o.Emissive = cmp.Or(o.Emissive, White())
-	}
 	m := &Material{}
 	m.SetOptions(o)
 	return m
 }
 
 // Options returns a copy of the material's current options.
-func (m *Material) Options() MaterialOptions { return m.options.get().clone() }
+func (m *Material) Options() MaterialOptions {
+	o := m.options.get()
+	return o.filled(o)
+}
 
-// SetOptions replaces the options with a copy of o, taking zeros literally: start
-// from what [Material.Options] returns. It panics as [NewMaterial] does.
+// SetOptions replaces all the options with a copy of o, as [NewMaterial] would take them.
+// To change a few, start from what [Material.Options] returns.
 func (m *Material) SetOptions(o MaterialOptions) {
 	o.mustBeValid()
-	m.options.set(o.clone())
+	m.options.update(o.filled)
 }
 
 // SetParam sets one of the material's Params. It panics if value is nil.

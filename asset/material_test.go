@@ -8,24 +8,46 @@ import (
 	"github.com/diorama3d/diorama/asset"
 )
 
-func TestOnlyNewMaterialFillsInDefaults(t *testing.T) {
-	m := asset.NewMaterial(asset.MaterialOptions{})
-	if want := (asset.MaterialOptions{Color: asset.White(), NormalScale: 1, OcclusionStrength: 1, AlphaCutoff: 0.5}); !reflect.DeepEqual(m.Options(), want) {
-		t.Errorf("defaults are %+v, want %+v", m.Options(), want)
-	}
-	if m.SetOptions(asset.MaterialOptions{}); !reflect.DeepEqual(m.Options(), asset.MaterialOptions{}) {
-		t.Errorf("zeros became %+v", m.Options())
+func TestAFreshLiteralHasTheDefaultsHoweverItIsGiven(t *testing.T) {
+	set := asset.NewMaterial(asset.MaterialOptions{Exact: true})
+	set.SetOptions(asset.MaterialOptions{})
+	want := asset.MaterialOptions{Color: asset.White(), NormalScale: 1, OcclusionStrength: 1, AlphaCutoff: 0.5, Exact: true}
+	for _, m := range []*asset.Material{asset.NewMaterial(asset.MaterialOptions{}), set, {}} {
+		if !reflect.DeepEqual(m.Options(), want) {
+			t.Errorf("defaults are %+v, want %+v", m.Options(), want)
+		}
 	}
 	given := asset.MaterialOptions{Color: asset.RGB(0, 0, 0), NormalScale: 2, OcclusionStrength: 0.5, AlphaCutoff: 0.1}
-	if got := asset.NewMaterial(given).Options(); !reflect.DeepEqual(got, given) {
+	got := asset.NewMaterial(given).Options()
+	if given.Exact = true; !reflect.DeepEqual(got, given) {
 		t.Errorf("%+v became %+v", given, got)
 	}
 }
 
+func TestEditedOptionsKeepTheirZeros(t *testing.T) {
+	m := asset.NewMaterial(asset.MaterialOptions{NormalScale: 2, Exact: true})
+	o := m.Options()
+	o.Metallic, o.NormalScale = 1, 0
+	m.SetOptions(o)
+	for _, m := range []*asset.Material{m, asset.NewMaterial(o)} {
+		if want := (asset.MaterialOptions{Metallic: 1, Exact: true}); !reflect.DeepEqual(m.Options(), want) {
+			t.Errorf("got %+v, want %+v", m.Options(), want)
+		}
+	}
+}
+
 func TestEmissiveMapGlowsByDefault(t *testing.T) {
-	m := asset.NewMaterial(asset.MaterialOptions{EmissiveMap: asset.Map{Texture: &asset.Texture{}}})
-	if got := m.Options().Emissive; got != asset.White() {
-		t.Errorf("emissive is %v, want white", got)
+	glow, edited := asset.Map{Texture: &asset.Texture{}}, asset.NewMaterial(asset.MaterialOptions{})
+	o := edited.Options()
+	o.EmissiveMap = glow
+	edited.SetOptions(o)
+	for _, m := range []*asset.Material{asset.NewMaterial(asset.MaterialOptions{EmissiveMap: glow}), asset.NewMaterial(o), edited} {
+		if got := m.Options().Emissive; got != asset.White() {
+			t.Errorf("emissive is %v, want white", got)
+		}
+		if m.SetOptions(o); m.Options().Emissive != (asset.Color{}) {
+			t.Errorf("turned off, emissive is %v", m.Options().Emissive)
+		}
 	}
 }
 

@@ -19,9 +19,8 @@ func (l *loader) material(index whole) (*asset.Material, error) {
 		if err != nil {
 			return nil, err
 		}
-		material := asset.NewMaterial(o)
-		material.SetOptions(o) // a file's zeros are meant, and are not to be filled in
-		return material, nil
+		o.Exact = true
+		return asset.NewMaterial(o), nil
 	}
 	return l.materials.get(index, func() (*asset.Material, error) {
 		if index == absent {

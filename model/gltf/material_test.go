@@ -18,7 +18,7 @@ func red() color.NRGBA { return color.NRGBA{R: 255, A: 255} }
 func defaultOptions() asset.MaterialOptions {
 	return asset.MaterialOptions{
 		Color: asset.White(), Metallic: 1, Roughness: 1,
-		NormalScale: 1, OcclusionStrength: 1, Emissive: asset.RGB(0, 0, 0), AlphaCutoff: 0.5,
+		NormalScale: 1, OcclusionStrength: 1, Emissive: asset.RGB(0, 0, 0), AlphaCutoff: 0.5, Exact: true,
 	}
 }
 

@@ -149,9 +149,8 @@ func (d *definition) material(name string, sheet *sheet, area func() asset.Bound
 	d.setColor(&o, sheet)
 	d.setOpacity(&o, sheet, area)
 	d.setSurface(&o, sheet, area)
-	material := asset.NewMaterial(o)
-	material.SetOptions(o) // a file's zeros are meant, and are not to be filled in
-	return material
+	o.Exact = true
+	return asset.NewMaterial(o)
 }
 
 // fraction returns a statement's value, kept from 0 to 1.

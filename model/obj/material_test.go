@@ -38,7 +38,8 @@ func TestLibraryAsItIsSaved(t *testing.T) {
 		loadtest.Equal(t, name, pixels(o.ColorMap), skin)
 		o.ColorMap = asset.Map{}
 		loadtest.Equal(t, name, o, asset.MaterialOptions{
-			Name: "7", Color: asset.SRGB(255, 51, 0).WithAlpha(0.5), Roughness: 0.5, Emissive: asset.RGB(0, 2, 0), AlphaMode: asset.Blend, DoubleSided: true,
+			Exact: true,
+			Name:  "7", Color: asset.SRGB(255, 51, 0).WithAlpha(0.5), Roughness: 0.5, Emissive: asset.RGB(0, 2, 0), AlphaMode: asset.Blend, DoubleSided: true,
 		})
 	}
 }
