@@ -5,6 +5,7 @@
 //   - A program with no flags of its own: [Main].
 //   - One that has some: embed [Flags] in a struct, and pass that to [Execute].
 //   - A wall's node, or a replay, for a scene with extensions of its own: [NodeMain].
+//   - Keep -o from replacing what the program reads: [Flags.CheckInputs].
 //   - Time to save after Ctrl-C: [Hold].
 package app
 
@@ -39,20 +40,23 @@ func (p *program) Run(ctx context.Context) error { return p.Show(ctx, p.title, p
 // Execute fills in command, a pointer to a struct with the tags of
 // github.com/alecthomas/kong, from the command line, and calls its method, or
 // that of the chosen subcommand, Run(context.Context) error. The context ends on
-// Ctrl-C, and the program exits if Run has not returned half a second later, unless
-// [Hold] delays that. Call it from main. On an error it prints that and exits.
+// Ctrl-C, SIGTERM or SIGHUP, and the program exits if Run has not returned half a second
+// later, unless [Hold] delays that. Call it from main. On an error it prints that and exits.
+//
+// If the command embeds [Flags], they may not write to a file that any other of its arguments names.
 func Execute(command any, description string) {
 	quietenMesa()
 	slog.SetDefault(newLogger(slog.LevelInfo))
 	ctx, stop := interruptible()
 	defer stop()
 
-	parser := kong.Must(command, kong.Description(description), kong.WithHyphenPrefixedParameters(true),
-		kong.BindTo(ctx, (*context.Context)(nil)))
+	parser := kong.Must(command, append(verbatim(), kong.Description(description), kong.WithHyphenPrefixedParameters(true),
+		kong.BindTo(ctx, (*context.Context)(nil)))...)
 	parsed, err := parser.Parse(os.Args[1:])
 	if err != nil {
 		parser.FatalIfErrorf(fmt.Errorf("%w (--help lists the choices)", err))
 	}
+	parser.FatalIfErrorf(checkArguments(parsed))
 	limited, lift := interrupt.Enforce(ctx, grace, func(welcome bool) {
 		if !welcome {
 			parser.FatalIfErrorf(context.Cause(ctx))
@@ -71,12 +75,18 @@ func Hold(ctx context.Context) (release func()) { return interrupt.Hold(ctx) }
 // grace leaves the rest of a second for removing drafts and for the exit itself.
 const grace = time.Second / 2
 
-// interruptible returns a context that ends on Ctrl-C.
+// interruptible returns a context that ends on Ctrl-C, or when the system or the terminal ends the program.
 func interruptible() (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// These stay caught to the end, since a closing terminal and timeout(1) each send theirs twice.
+	endings := []os.Signal{syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // It is, under nohup.
+		endings = append(endings, syscall.SIGHUP)
+	}
+	ended, stopEndings := signal.NotifyContext(context.Background(), endings...)
+	ctx, stop := signal.NotifyContext(ended, os.Interrupt)
 	// A second Ctrl-C then ends a program that is slow to notice the first.
 	context.AfterFunc(ctx, stop)
-	return ctx, stop
+	return ctx, func() { stop(); stopEndings() }
 }
 
 func newLogger(level slog.Level) *slog.Logger {

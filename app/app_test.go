@@ -25,6 +25,10 @@ var slider = testkit.Program{Name: "slider"}
 
 func TestMain(m *testing.M) {
 	testkit.Main(m, func() {
+		if os.Getenv("OWN_FLAGS") != "" {
+			app.Execute(&ownFlags{}, "")
+			return
+		}
 		scene := sliderScene()
 		if os.Getenv("ANNOUNCE") != "" {
 			fmt.Fprintln(os.Stderr, "main")
@@ -34,6 +38,13 @@ func TestMain(m *testing.M) {
 		}
 		app.Main("Slider", scene)
 	})
+}
+
+func check(t *testing.T, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
 }
 
 var green = color.NRGBA{G: 255, A: 255}

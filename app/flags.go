@@ -1,14 +1,11 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"os"
-	"path/filepath"
-	"slices"
 
 	"github.com/diorama3d/diorama"
 	"github.com/diorama3d/diorama/frontend"
@@ -86,13 +83,11 @@ func (f *Flags) check() error {
 			return fmt.Errorf("--trace: %w", err)
 		}
 	}
-	if f.Record != "" {
-		if err := cmp.Or(checkPlace(f.Record), checkReplaceable(f.Record)); err != nil {
-			return fmt.Errorf("--record: %w", err)
-		}
+	if err := f.CheckInputs(); err != nil {
+		return err
 	}
-	if f.Record != "" && slices.Contains([]string{filepath.Clean(string(f.Output)), filepath.Clean(f.Trace)}, filepath.Clean(f.Record)) {
-		return errors.New("--record needs a file of its own")
+	if err := checkReplaceable(f.Record); err != nil {
+		return fmt.Errorf("--record: %w", err)
 	}
 	if _, err := f.LoadWall(f.Size); err != nil {
 		return err

@@ -55,6 +55,9 @@ func (c *ReplayCommand) Run(ctx context.Context) (err error) {
 		return fmt.Errorf("--frame is %d; %s has frames 1 to %d", *c.Frame, c.File, r.Len())
 	}
 	first := *cmp.Or(c.Frame, new(1))
+	if err := checkWrites(c.Output, first, r.Len(), nil, []string{c.File}); err != nil {
+		return err
+	}
 	save := func(frame int, picture *image.NRGBA) error { return savePNG(ctx, c.Output.forFrame(frame), picture) }
 	switch {
 	case c.Output.isVideo():
@@ -103,13 +106,15 @@ func (c *ReplayCommand) film(ctx context.Context, r *replay.Recording, first int
 	if err := cmp.Or(checkRate(fps), checkVideo(c.Size)); err != nil {
 		return err
 	}
-	v, start := video{ctx: ctx, path: string(c.Output), fps: fps}, r.Time(first)
+	start := r.Time(first)
 	count := 1 + max(int(math.Round((r.Time(r.Len())-start).Seconds()*fps)), 0)
 	// A little later, so that rounding never shows the frame before.
 	frameOf := func(i int) int {
 		return max(first, r.FrameAt(start+time.Duration((float64(i)+0.1)/fps*float64(time.Second))))
 	}
-	return v.finish(c.shoot(ctx, r, count, frameOf, func(_ int, picture *image.NRGBA) error { return v.add(picture) }))
+	return saveVideo(ctx, c.Output, fps, func(add func(*image.NRGBA) error) error {
+		return c.shoot(ctx, r, count, frameOf, func(_ int, picture *image.NRGBA) error { return add(picture) })
+	})
 }
 
 // steadyRate returns the frames in a second, if they are evenly spaced.

@@ -64,8 +64,7 @@ func (f *Flags) shoot(ctx context.Context, engine *diorama.Engine) (err error) {
 	save := func(picture *image.NRGBA) error { return savePNG(ctx, f.Output.forFrame(r.done), picture) }
 	switch {
 	case f.Output.isVideo():
-		v := video{ctx: ctx, path: string(f.Output), fps: f.fps()}
-		err = v.finish(r.shootRest(ctx, v.add))
+		err = saveVideo(ctx, f.Output, f.fps(), func(add func(*image.NRGBA) error) error { return r.shootRest(ctx, add) })
 	case f.Output.Moving():
 		err = r.shootRest(ctx, save)
 	default:

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -25,6 +28,21 @@ var gridPattern = regexp.MustCompile(`^([0-9]{1,9})[xX]([0-9]{1,9})$`)
 
 // startsNodes reports whether the nodes are this program's own, on this machine.
 func (f *WallFlags) startsNodes() bool { return f.Listen == "" && f.NATS == "" }
+
+// files returns those that the flags have a master read.
+func (f *WallFlags) files() (paths []string) {
+	if f.Wall != "" && !gridPattern.MatchString(f.Wall) {
+		paths = append(paths, f.Wall)
+	}
+	// Their folder may be the working one, so it does not count as a whole.
+	for _, pattern := range []string{"*.key", "*.pem", "*.conf", "nodes/*.key"} {
+		keys, _ := fs.Glob(os.DirFS(f.Keys), pattern) // The patterns are well formed.
+		for _, key := range keys {
+			paths = append(paths, filepath.Join(f.Keys, key))
+		}
+	}
+	return paths
+}
 
 // LoadWall returns the wall, or nil for none. A grid of windows takes the size in all, and so
 // does a wall that has to be shrunk in order to try it on one monitor. Zero means 1280×720.

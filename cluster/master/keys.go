@@ -28,6 +28,7 @@ import (
 const (
 	masterFile, serverFile, configFile = "master.key", "server.pem", "nats.conf"
 	nodesFolder                        = "nodes"
+	configHeading                      = "# Run nats-server -c " + configFile + " in this folder."
 )
 
 // KeyOf returns the file of a node's key, in a folder that [MakeKeys] has filled.
@@ -42,6 +43,10 @@ func KeyOf(folder, node string) string {
 func MakeKeys(folder string, w *wall.Wall) error {
 	if err := w.Validate(); err != nil {
 		return err
+	}
+	config := filepath.Join(folder, configFile)
+	if old, err := os.ReadFile(config); err == nil && len(old) > 0 && !bytes.Contains(old, []byte(configHeading)) {
+		return fmt.Errorf("%s is there already, and was not made with a wall's keys; put them in another folder", config)
 	}
 	if err := os.MkdirAll(filepath.Join(folder, nodesFolder), 0o700); err != nil {
 		return err
@@ -64,7 +69,7 @@ func MakeKeys(folder string, w *wall.Wall) error {
 	if err != nil {
 		return err
 	}
-	return outfile.Write(filepath.Join(folder, configFile), serverConfig(users), 0o600)
+	return outfile.Write(config, serverConfig(users), 0o600)
 }
 
 // keyFiles returns the paths by node, with the master's under no name.
@@ -148,7 +153,7 @@ func secure(o *server.Options, folder string, w *wall.Wall) error {
 
 func serverConfig(users []*server.User) []byte {
 	list := func(subjects []string) string { return `["` + strings.Join(subjects, `", "`) + `"]` }
-	config := fmt.Appendf(nil, "# Run nats-server -c %s in this folder.\ntls { cert_file: %q, key_file: %[2]q }\nauthorization {\n  users = [\n", configFile, serverFile)
+	config := fmt.Appendf(nil, "%s\ntls { cert_file: %q, key_file: %[2]q }\nauthorization {\n  users = [\n", configHeading, serverFile)
 	for _, u := range users {
 		config = fmt.Appendf(config, "    {user: %q, password: %q, permissions: {publish: %s, subscribe: %s}}\n",
 			u.Username, u.Password, list(u.Permissions.Publish.Allow), list(u.Permissions.Subscribe.Allow))

@@ -5,10 +5,14 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"io/fs"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -40,8 +44,8 @@ func init() {
 	}
 }
 
-// interruptStuck sends Ctrl-C to a demo that cannot notice it. OUT in a flag stands for the folder.
-func interruptStuck(t *testing.T, p testkit.Program, folder, flags string) *testkit.Process {
+// interruptStuck sends a signal to a demo that cannot notice it. OUT in a flag stands for the folder.
+func interruptStuck(t *testing.T, p testkit.Program, folder, flags string, ending os.Signal) *testkit.Process {
 	t.Helper()
 	signal, args := filepath.Join(t.TempDir(), "stuck"), strings.Fields("city --size 32x32 "+flags)
 	for i := range args {
@@ -49,7 +53,7 @@ func interruptStuck(t *testing.T, p testkit.Program, folder, flags string) *test
 	}
 	process := p.With(stuckVariable+"="+signal, "TMPDIR="+folder).Start(t, args...)
 	testkit.Eventually(t, "the demo to hang", func() error { _, err := os.Stat(signal); return err })
-	if err := process.Signal(os.Interrupt); err != nil {
+	if err := process.Signal(ending); err != nil {
 		t.Fatal(err)
 	}
 	return process
@@ -83,17 +87,37 @@ func TestCtrlCDoesNotWaitForAFrameAndLeavesNoPartialFile(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			folder := t.TempDir()
-			interruptStuck(t, demo, folder, flags+" --record OUT/run.rec").Fails("interrupt")
+			interruptStuck(t, demo, folder, flags+" --record OUT/run.rec", os.Interrupt).Fails("interrupt")
 			wantFiles(t, folder, "run.rec")
 			wantWholeRecording(t, filepath.Join(folder, "run.rec"))
 		})
 	}
 }
 
+// A closing terminal sends its signal twice, and so does timeout(1).
+func TestASignalThatComesAgainDoesNotCutTheCleaningShort(t *testing.T) {
+	// The demo must not inherit a nohup.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	defer signal.Reset(syscall.SIGHUP)
+	for _, ending := range []syscall.Signal{syscall.SIGHUP, syscall.SIGTERM} {
+		folder := t.TempDir()
+		process := interruptStuck(t, demo, folder, "-o OUT/film.mp4 --record OUT/run.rec", ending)
+		testkit.Eventually(t, "the draft to go", func() error {
+			if drafts, _ := filepath.Glob(filepath.Join(folder, ".diorama-*")); drafts != nil {
+				return errors.Join(fs.ErrExist, process.Signal(ending))
+			}
+			return nil
+		})
+		process.Fails(ending.String())
+		wantFiles(t, folder, "run.rec")
+		wantWholeRecording(t, filepath.Join(folder, "run.rec"))
+	}
+}
+
 func TestCtrlCInAWindowStillGivesItsReports(t *testing.T) {
 	folder := t.TempDir()
 	flags := "--stats --trace OUT/trace.json --record OUT/run.rec"
-	if said := interruptStuck(t, demo.With(testkit.StartDisplay(t).Env), folder, flags).Succeeds().Stderr; !strings.Contains(said, "draw calls") {
+	if said := interruptStuck(t, demo.With(testkit.StartDisplay(t).Env), folder, flags, os.Interrupt).Succeeds().Stderr; !strings.Contains(said, "draw calls") {
 		t.Errorf("it printed no counts:\n%s", said)
 	}
 	wantFiles(t, folder, "run.rec", "trace.json")

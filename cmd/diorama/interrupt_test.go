@@ -2,20 +2,23 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/diorama3d/diorama/internal/testkit"
 )
 
-// interruptOnceThereIs sends Ctrl-C when a file in the folder matches the pattern.
-func interruptOnceThereIs(t *testing.T, process *testkit.Process, folder, pattern string) {
+// signalOnceThereIs sends a signal when a file in the folder matches the pattern.
+func signalOnceThereIs(t *testing.T, process *testkit.Process, signal os.Signal, folder, pattern string) {
 	t.Helper()
 	testkit.Eventually(t, pattern, func() error {
 		if found, _ := filepath.Glob(filepath.Join(folder, pattern)); len(found) == 0 {
@@ -23,7 +26,7 @@ func interruptOnceThereIs(t *testing.T, process *testkit.Process, folder, patter
 		}
 		return nil
 	})
-	if err := process.Signal(os.Interrupt); err != nil {
+	if err := process.Signal(signal); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -54,7 +57,7 @@ func wantOnlyWholeFiles(t *testing.T, folder string) {
 func TestCtrlCEndsARenderAndLeavesNoPartialFile(t *testing.T) {
 	cube := save(t, cubeGLTF())
 	for name, c := range map[string]struct{ flags, started string }{
-		"video":     {"-o OUT/film.mp4", ".diorama-*/draft.mp4"},
+		"video":     {"-o OUT/film.mp4", ".diorama-*/draft"},
 		"frames":    {"-o OUT/frame%d.png", "frame2.png"},
 		"recording": {"-o OUT/film.mp4 --record OUT/run.rec", "run.rec"},
 		"wall":      {"-o OUT/film.mp4 --wall 2x1", ".diorama-*"},
@@ -66,11 +69,33 @@ func TestCtrlCEndsARenderAndLeavesNoPartialFile(t *testing.T) {
 				args[i] = strings.Replace(args[i], "OUT", folder, 1)
 			}
 			process := program.With("TMPDIR="+folder).Start(t, append([]string{"render", cube}, args...)...)
-			interruptOnceThereIs(t, process, folder, c.started)
+			signalOnceThereIs(t, process, os.Interrupt, folder, c.started)
 			process.Fails("interrupt")
 			wantOnlyWholeFiles(t, folder)
 		})
 	}
+}
+
+func TestAHangUpCleansUpUnlessItIsIgnored(t *testing.T) {
+	folder := t.TempDir()
+	start := func(output string) *testkit.Process {
+		return program.Start(t, "render", save(t, cubeGLTF()), "--plain", "--size", "32x32", "--turntable", "--frames", "100000000", "-o", filepath.Join(folder, output))
+	}
+	// A child has the default action for a signal that this process catches, and ignores one that this ignores.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	defer signal.Reset(syscall.SIGHUP)
+	process := start("film.mp4")
+	signalOnceThereIs(t, process, syscall.SIGHUP, folder, ".diorama-*/draft")
+	process.Fails("hangup")
+	wantOnlyWholeFiles(t, folder)
+
+	signal.Ignore(syscall.SIGHUP) // as nohup does
+	process = start("frame%d.png")
+	signalOnceThereIs(t, process, syscall.SIGHUP, folder, "frame1.png")
+	made, _ := filepath.Glob(filepath.Join(folder, "frame*"))
+	signalOnceThereIs(t, process, syscall.SIGTERM, folder, fmt.Sprintf("frame%d.png", len(made)+20))
+	process.Fails("terminated")
+	wantOnlyWholeFiles(t, folder)
 }
 
 func TestCtrlCEndsADownloadAndLeavesNoPartialFile(t *testing.T) {
@@ -82,7 +107,7 @@ func TestCtrlCEndsADownloadAndLeavesNoPartialFile(t *testing.T) {
 	t.Cleanup(endless.Close)
 	home := t.TempDir()
 	process := program.With("HOME="+home, "XDG_CACHE_HOME="+home).Start(t, "setup", "--force", "--from", endless.URL+"/library.zip")
-	interruptOnceThereIs(t, process, home, "diorama/stage-*/*")
+	signalOnceThereIs(t, process, os.Interrupt, home, "diorama/stage-*/*")
 	process.Fails()
 	wantOnlyWholeFiles(t, home)
 }

@@ -62,6 +62,7 @@ type land struct {
 type layer interface {
 	*dem.Elevation | *dem.Imagery
 	Warnings() []string
+	Files() []string
 }
 
 func openLayer[T layer](ctx context.Context, open func(context.Context, string, *dem.Options) (T, error), path string, encoding dem.Encoding) (T, error) {
@@ -76,9 +77,7 @@ func useLayer[T layer](l *land, opened T, path string) {
 	for _, warning := range opened.Warnings() {
 		warn(path + ": " + warning)
 	}
-	if absolute, err := filepath.Abs(path); err == nil {
-		l.files = append(l.files, absolute)
-	}
+	l.files = append(l.files, opened.Files()...)
 }
 
 func (s *staging) loadLand(ctx context.Context, path string) (*land, error) {

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/diorama3d/diorama/app"
 	"github.com/diorama3d/diorama/components"
@@ -44,6 +46,8 @@ func (c *renderCommand) check() error {
 	switch {
 	case !c.Output.Moving() && (c.Turntable || c.Frames != nil):
 		return errors.New("--turntable and --frames need -o OUT.mp4 or -o OUT%04d.png")
+	case c.Background != nil && c.Background.color.A == 0 && strings.EqualFold(filepath.Ext(string(c.Output)), ".mp4"):
+		return errors.New("an MP4 has no transparency; give --background a colour, or save frames with -o OUT%04d.png")
 	case c.Camera != "" && (c.Turntable || c.Eye != nil || c.Target != nil):
 		return errors.New("--camera cannot go with --turntable, --eye or --target")
 	}
@@ -51,7 +55,12 @@ func (c *renderCommand) check() error {
 }
 
 func (c *renderCommand) Run(ctx context.Context) error {
+	// How many frames there are may depend on the models, so the inputs are checked again once those are read.
+	flags := app.Flags{Output: c.Output, Size: c.Size, Frames: cmp.Or(c.Frames, new(1)), FPS: &c.FPS, Record: c.Record, WallFlags: c.WallFlags}
 	if err := c.check(); err != nil {
+		return err
+	}
+	if err := flags.CheckInputs(withTiles(c.named())...); err != nil {
 		return err
 	}
 	s, err := c.prepare(ctx, motion{playing: c.Output.Moving(), turning: c.Turntable})
@@ -65,13 +74,16 @@ func (c *renderCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	flags.Frames = &frames
+	if err := flags.CheckInputs(s.inputs()...); err != nil {
+		return err
+	}
 	c.film(s, frames)
 	if c.Camera != "" {
 		if err := s.lookThrough(c.Camera); err != nil {
 			return err
 		}
 	}
-	flags := app.Flags{Output: c.Output, Size: c.Size, Frames: &frames, FPS: &c.FPS, Record: c.Record, WallFlags: c.WallFlags}
 	return flags.Show(ctx, "", s.scene)
 }
 

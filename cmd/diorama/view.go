@@ -33,6 +33,9 @@ func (c *viewCommand) Run(ctx context.Context) error {
 		return err
 	}
 	flags := app.Flags{Size: c.Size, NoVSync: c.NoVSync, Record: c.Record, WallFlags: c.WallFlags}
+	if err := flags.CheckInputs(withTiles(c.named())...); err != nil {
+		return err
+	}
 	if w, err := flags.LoadWall(c.Size); err != nil {
 		return err
 	} else if w != nil {
@@ -43,6 +46,9 @@ func (c *viewCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer v.close()
+	if err := flags.CheckInputs(v.shown.inputs()...); err != nil {
+		return err
+	}
 	if err := window.Check(); err != nil && c.Listen == "" && c.NATS == "" {
 		return fmt.Errorf("%w; or save a picture with diorama render", err)
 	}

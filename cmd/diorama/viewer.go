@@ -101,14 +101,7 @@ func (v *viewer) watch() {
 	v.stopWatching()
 	ctx, stop := context.WithCancel(v.ctx)
 	v.stopWatching = stop
-	var files []string
-	for _, p := range v.shown.subject.pieces {
-		files = append(files, p.Files...)
-	}
-	for _, l := range v.shown.subject.lands {
-		files = append(files, l.files...)
-	}
-	w, err := watchFiles(files)
+	w, err := watchFiles(v.shown.files())
 	if err != nil {
 		warn("changes to the files will not show: " + err.Error())
 		return

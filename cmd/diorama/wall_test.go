@@ -70,7 +70,8 @@ func TestARecordingNeedsNoneOfItsFiles(t *testing.T) {
 		t.Fatal(err)
 	}
 	const turn = "render cube.gltf --turntable --frames 5 --size 64x48 --plain -o drawn%d.png --record "
-	program.Start(t, strings.Fields(turn+"cube.gltf")...).Fails("is not a recording")
+	program.Start(t, strings.Fields(turn+"cube.gltf")...).Fails("would replace the input")
+	program.Start(t, strings.Fields(turn+save(t, emptyGLTF))...).Fails("is not a recording")
 	expectOutput(t, turn+"turn.rec --wall 2x1")
 	if err := os.Remove("cube.gltf"); err != nil {
 		t.Fatal(err)

@@ -1,0 +1,143 @@
+package app
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/diorama3d/diorama/internal/outfile"
+)
+
+// CheckInputs returns an error if -o, --record or --trace would write to one of the paths, by
+// any spelling or link. A folder stands for all that is or would be in it. [Execute] does this
+// for the files on the command line, so call it, before Show, for those that a program finds
+// by itself, such as a model's Files.
+func (f *Flags) CheckInputs(paths ...string) error {
+	return checkWrites(f.Output, 1, f.frames(), []write{{"--record", f.Record}, {"--trace", f.Trace}}, slices.Concat(paths, f.WallFlags.files()))
+}
+
+// write is a file that a flag asks for.
+type write struct{ flag, path string }
+
+// checkWrites refuses two flags that lead to one file, and any that leads to an input.
+// The output takes the frames from first to last.
+func checkWrites(output Output, first, last int, others []write, inputs []string) error {
+	t, names := targets{files: map[stamp][]target{}}, slices.Clone(inputs)
+	for _, w := range others {
+		if err := t.add(w); err != nil {
+			return err
+		}
+	}
+	for _, other := range t.absent {
+		names = append(names, other.Path)
+	}
+	for _, path := range output.suspects(first, last, names) {
+		if err := t.add(write{"-o", path}); err != nil {
+			return err
+		}
+	}
+	for i := 0; i < len(inputs) && len(t.folders) > 0; i++ {
+		if err := t.checkInput(inputs[i], nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type target struct {
+	write
+	outfile.Place
+	folder fs.FileInfo
+}
+
+// stamp is the same for every name of a file. It spares comparing each frame with each tile.
+type stamp struct{ size, modified int64 }
+
+func stampOf(info fs.FileInfo) stamp { return stamp{info.Size(), info.ModTime().UnixNano()} }
+
+// targets are where the writes lead.
+type targets struct {
+	files  map[stamp][]target
+	absent []target
+	// folders has one target for each folder that is written in.
+	folders []target
+}
+
+func (t *targets) add(w write) error {
+	if w.path == "" {
+		return nil
+	}
+	place, err := locate(w.path)
+	if err != nil || place.IsStream() {
+		return err
+	}
+	next := target{write: w, Place: place}
+	if next.folder, err = os.Stat(filepath.Dir(place.Path)); err != nil {
+		return err
+	}
+	var twin *target
+	if place.Info != nil {
+		twin = t.at(place.Info)
+		// Frames may be hard links to each other, so one stands for them all.
+		if twin == nil {
+			t.files[stampOf(place.Info)] = append(t.files[stampOf(place.Info)], next)
+		}
+	} else if twin = find(t.absent, next.sameName); twin == nil && w.flag != "-o" {
+		t.absent = append(t.absent, next)
+	}
+	if twin != nil && twin.flag != w.flag {
+		return fmt.Errorf("%s needs a file of its own, and %s also writes %s", twin.flag, w.flag, w.path)
+	}
+	if t.in(next.folder) == nil {
+		t.folders = append(t.folders, next)
+	}
+	return nil
+}
+
+func (t target) sameName(other target) bool {
+	return os.SameFile(t.folder, other.folder) && filepath.Base(t.Path) == filepath.Base(other.Path)
+}
+
+func (t *targets) at(file fs.FileInfo) *target {
+	return find(t.files[stampOf(file)], func(other target) bool { return os.SameFile(other.Info, file) })
+}
+
+func (t *targets) in(folder fs.FileInfo) *target {
+	return find(t.folders, func(other target) bool { return os.SameFile(other.folder, folder) })
+}
+
+func find(all []target, matches func(target) bool) *target {
+	if i := slices.IndexFunc(all, matches); i >= 0 {
+		return &all[i]
+	}
+	return nil
+}
+
+// checkInput follows links as a reader would. Above are the folders that led to the path.
+func (t *targets) checkInput(path string, above []fs.FileInfo) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil // Whoever reads it will say so.
+	}
+	if !info.IsDir() {
+		if hit := t.at(info); hit != nil {
+			return fmt.Errorf("%s %s would replace the input %s; choose another name", hit.flag, hit.path, path)
+		}
+		return nil
+	}
+	if hit := t.in(info); hit != nil {
+		return fmt.Errorf("%s %s would write in the input %s; choose another folder", hit.flag, hit.path, path)
+	}
+	if slices.ContainsFunc(above, func(folder fs.FileInfo) bool { return os.SameFile(folder, info) }) {
+		return nil
+	}
+	entries, _ := os.ReadDir(path) // What cannot be listed is not read either.
+	for _, entry := range entries {
+		if err := t.checkInput(path+string(filepath.Separator)+entry.Name(), append(above, info)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
