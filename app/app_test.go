@@ -103,6 +103,8 @@ func TestMainRefusesBadFlags(t *testing.T) {
 		"-o a.mp4 --size 81x40":         "must be even",
 		"-o a%d.mp4":                    "a frame number too many",
 		"-o a%d-%04d.png":               "a frame number too many",
+		"-o a.png --gpu Voodoo":         "there is no GPU",
+		"-o a.png --gpu 0 --software":   "cannot go with",
 		"-o a.jpg":                      "must end in .png",
 		"-o no/such.png":                "no folder",
 		"-o folder.png":                 "it is a folder",

@@ -23,6 +23,7 @@ type Flags struct {
 	Size     Size     `placeholder:"WxH" help:"Size of the picture or window (default 1280x720)."`
 	NoVSync  bool     `name:"no-vsync" help:"Do not wait for the display between frames."`
 	Software bool     `help:"Draw on the CPU even if there is a GPU."`
+	GPU      string   `name:"gpu" placeholder:"N|NAME" help:"Draw on this GPU: its number, or part of its name, as diorama doctor lists them."`
 	Stats    bool     `help:"Print the last frame's counts and times at the end."`
 	Trace    string   `placeholder:"OUT.json" help:"Write the jobs' timeline, for Perfetto."`
 	Record   string   `placeholder:"FILE" help:"Save the run, with its assets, for diorama replay."`
@@ -62,7 +63,7 @@ func (f *Flags) Show(ctx context.Context, title string, scene *frontend.Scene) (
 }
 
 func (f *Flags) showHere(ctx context.Context, title string, scene *frontend.Scene, options diorama.Options, report *report) (err error) {
-	if options.Device, err = diorama.OpenDevice(&diorama.DeviceOptions{Software: f.Software}); err != nil {
+	if options.Device, err = diorama.OpenDevice(&diorama.DeviceOptions{Software: f.Software, GPU: f.GPU}); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, options.Device.Close()) }()
@@ -78,6 +79,12 @@ func (f *Flags) showHere(ctx context.Context, title string, scene *frontend.Scen
 }
 
 func (f *Flags) check() error {
+	if err := checkDevice(f.Software, f.GPU); err != nil {
+		return err
+	}
+	if f.GPU != "" && !f.startsNodes() {
+		return errors.New("with --listen or --nats nothing is drawn here; give --gpu to the nodes")
+	}
 	if f.Trace != "" {
 		if err := checkOutput(f.Trace, ".json"); err != nil {
 			return fmt.Errorf("--trace: %w", err)
@@ -105,6 +112,13 @@ func (f *Flags) check() error {
 	}
 	if err := window.Check(); err != nil {
 		return fmt.Errorf("%w; or save a picture with -o OUT.png", err)
+	}
+	return nil
+}
+
+func checkDevice(software bool, gpu string) error {
+	if software && gpu != "" {
+		return errors.New("--gpu cannot go with --software")
 	}
 	return nil
 }

@@ -34,10 +34,11 @@ const (
 	mostLocal   = 64
 )
 
-// order is what a master tells a node that it starts.
+// order is what a master tells a node that it starts. It goes in the environment, which unlike
+// the arguments is hidden from other users.
 type order struct {
-	Name, Wall, URL, Key         string
-	Offscreen, Software, NoVSync bool
+	Name, Wall, URL, Key, Secret, GPU string
+	Offscreen, Software, NoVSync      bool
 	// AtShow says that the scene has extensions of its own, so the program must get as far as showing it.
 	AtShow bool
 }
@@ -52,7 +53,8 @@ func becomeNode(scene *frontend.Scene) {
 		return
 	}
 	options := &node.Options{
-		Name: o.Name, Wall: o.Wall, URL: o.URL, Key: o.Key, Offscreen: o.Offscreen, Software: o.Software, NoVSync: o.NoVSync,
+		Name: o.Name, Wall: o.Wall, URL: o.URL, Key: o.Key, Secret: o.Secret,
+		Offscreen: o.Offscreen, Software: o.Software, GPU: o.GPU, NoVSync: o.NoVSync,
 		Extensions: withStock(nil), CacheBytes: -1, Logger: newLogger(slog.LevelWarn),
 	}
 	if scene != nil {
@@ -84,7 +86,7 @@ type localNodes struct {
 }
 
 // startNodes returns a context that ends when the show should.
-func (f *Flags) startNodes(ctx context.Context, w *wall.Wall, url string, scene *frontend.Scene) (context.Context, *localNodes, error) {
+func (f *Flags) startNodes(ctx context.Context, w *wall.Wall, url, secret string, scene *frontend.Scene) (context.Context, *localNodes, error) {
 	names := w.Nodes()
 	if len(names) > mostLocal {
 		return ctx, nil, fmt.Errorf("the wall has %d nodes, and up to %d are started on one machine; start your own, with --listen", len(names), mostLocal)
@@ -98,7 +100,7 @@ func (f *Flags) startNodes(ctx context.Context, w *wall.Wall, url string, scene 
 	life, l.kill = context.WithCancel(context.Background())
 	ctx, l.end = context.WithCancel(ctx)
 	l.alive.Store(int32(len(names)))
-	o := order{Wall: w.Name, URL: url, Offscreen: f.Output != "", Software: f.Software, NoVSync: f.NoVSync}
+	o := order{Wall: w.Name, URL: url, Secret: secret, Offscreen: f.Output != "", Software: f.Software, GPU: f.GPU, NoVSync: f.NoVSync}
 	o.AtShow = slices.ContainsFunc(scene.Extensions(), func(e extension.Extension) bool { return !isStock(e) })
 	for _, o.Name = range names {
 		if f.Keys != "" {

@@ -5,6 +5,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"log/slog"
 
@@ -28,17 +29,19 @@ func (f *Flags) showOnWall(ctx context.Context, scene *frontend.Scene, options d
 			}
 		}
 	}
+	// Nodes that are started here need no secret that outlasts them.
+	var secret string
 	if f.startsNodes() {
-		options.Logger = slog.New(warningsOnly{options.Logger.Handler()})
+		options.Logger, secret = slog.New(warningsOnly{options.Logger.Handler()}), rand.Text()
 	}
-	m, err := master.Start(scene, w, &master.Options{Listen: f.Listen, URL: f.NATS, Keys: f.Keys, Patient: f.Output != "", Engine: options})
+	m, err := master.Start(scene, w, &master.Options{Listen: f.Listen, URL: f.NATS, Keys: f.Keys, Secret: secret, Patient: f.Output != "", Engine: options})
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, m.Close()) }()
 	if f.startsNodes() {
 		var nodes *localNodes
-		if ctx, nodes, err = f.startNodes(ctx, w, m.URL(), scene); err != nil {
+		if ctx, nodes, err = f.startNodes(ctx, w, m.URL(), secret, scene); err != nil {
 			return err
 		}
 		defer interrupt.BeforeExit(ctx, nodes.abort)()

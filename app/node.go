@@ -31,11 +31,12 @@ func withStock(own []extension.Extension) []extension.Extension {
 type NodeCommand struct {
 	Name      string `arg:"" optional:"" help:"The node's name in the wall file. A key has it."`
 	NATS      string `name:"nats" placeholder:"URL" help:"The master, or the NATS server that it uses (default: port 4222 of this machine)."`
-	Key       string `placeholder:"FILE" help:"This node's key, from diorama wall keys. Any server but one on the loopback needs it."`
+	Key       string `placeholder:"FILE" help:"This node's key, from diorama wall keys. Any master but your own on this machine needs it."`
 	WallName  string `placeholder:"NAME" help:"The name in the wall file, if it has one. A key has it."`
 	Offscreen bool   `help:"Open no windows, for a master that saves pictures."`
 	NoVSync   bool   `name:"no-vsync" help:"Do not wait for the display between frames."`
 	Software  bool   `help:"Draw on the CPU even if there is a GPU."`
+	GPU       string `name:"gpu" placeholder:"N|NAME" help:"Draw on this GPU, whichever the wall file names: its number, or part of its name."`
 	Cache     string `placeholder:"FOLDER" help:"Where assets are kept between runs (default: in your cache folder)."`
 	CacheSize *int32 `placeholder:"MIB" help:"The most that is kept there, or 0 for nothing (default 4096)."`
 
@@ -55,9 +56,12 @@ Examples:
 
 // Run runs the command. Call it from the main goroutine.
 func (c *NodeCommand) Run(ctx context.Context) error {
+	if err := checkDevice(c.Software, c.GPU); err != nil {
+		return err
+	}
 	options := &node.Options{
 		Name: c.Name, Wall: c.WallName, URL: c.NATS, Key: c.Key, Extensions: withStock(c.Extensions),
-		Offscreen: c.Offscreen, Software: c.Software, NoVSync: c.NoVSync, Cache: c.Cache,
+		Offscreen: c.Offscreen, Software: c.Software, GPU: c.GPU, NoVSync: c.NoVSync, Cache: c.Cache,
 	}
 	switch size := c.CacheSize; {
 	case size == nil:

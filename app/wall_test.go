@@ -1,13 +1,19 @@
 package app_test
 
 import (
+	"encoding/json"
+	"errors"
+	"fmt"
 	"image"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/diorama3d/diorama/cluster/master"
 	"github.com/diorama3d/diorama/internal/testkit"
+	"github.com/nats-io/nats.go"
 )
 
 func TestLocalNodesSkipMainUnlessTheSceneHasItsOwnExtensions(t *testing.T) {
@@ -17,6 +23,41 @@ func TestLocalNodesSkipMainUnlessTheSceneHasItsOwnExtensions(t *testing.T) {
 		if got := testkit.Extent(testkit.ReadPNG(t, output), testkit.Is(green)); got != image.Rect(47, 15, 57, 25) || o.Stderr != strings.Repeat("main\n", mains) {
 			t.Errorf("with %q extensions the box covers %v, and it said %q", extensions, got, o.Stderr)
 		}
+	}
+}
+
+func TestLocalNodesHaveASecretOfTheirOwn(t *testing.T) {
+	home, output := t.TempDir(), filepath.Join(t.TempDir(), "%d.png")
+	t.Setenv("XDG_CONFIG_HOME", home)
+	t.Setenv("TMPDIR", home)
+	var secrets []string
+	for range 2 {
+		process := slider.Start(t, "--wall", "1x1", "--size", "8x8", "--frames", "100000000", "-o", output)
+		var order struct{ URL, Secret string }
+		var arguments []byte
+		testkit.Eventually(t, "the node", func() error {
+			lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", process.Pid))
+			for _, list := range lists {
+				children, _ := os.ReadFile(list)
+				for child := range strings.FieldsSeq(string(children)) {
+					environment, _ := os.ReadFile("/proc/" + child + "/environ")
+					if _, rest, ok := strings.Cut(string(environment), "DIORAMA_LOCAL_NODE="); ok {
+						arguments, _ = os.ReadFile("/proc/" + child + "/cmdline")
+						return json.NewDecoder(strings.NewReader(rest)).Decode(&order)
+					}
+				}
+			}
+			return os.ErrNotExist
+		})
+		_, err := master.AskStatus(t.Context(), &master.StatusOptions{URL: order.URL, Secret: order.Secret})
+		check(t, err)
+		if _, err := nats.Connect(order.URL); !errors.Is(err, nats.ErrAuthorization) || strings.Contains(string(arguments), order.Secret) || slices.Contains(secrets, order.Secret) {
+			t.Errorf("a client with no secret got %v; the node's arguments are %q", err, arguments)
+		}
+		secrets = append(secrets, order.Secret)
+		check(t, process.Signal(os.Interrupt))
+		process.Wait()
+		wantFiles(t, home, 0)
 	}
 }
 

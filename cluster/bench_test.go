@@ -19,13 +19,11 @@ import (
 // bare is a frame's messages with nothing in them and nothing done with them: one of a size
 // to each node, a short one back from each, and a short one to each.
 func bare(b *testing.B, url string, nodes int) (frame func(size int)) {
-	sender, ready, short := must(nats.Connect(url)), make(chan *nats.Msg, nodes), make([]byte, 50)
-	b.Cleanup(sender.Close)
+	sender, ready, short := connect(b, url), make(chan *nats.Msg, nodes), make([]byte, 50)
 	must(sender.ChanSubscribe("bare.up", ready))
 	var subjects []string
 	for i := range nodes {
-		conn := must(nats.Connect(url))
-		b.Cleanup(conn.Close)
+		conn := connect(b, url)
 		subjects = append(subjects, fmt.Sprint("bare.down.", i))
 		must(conn.Subscribe(subjects[i], func(m *nats.Msg) {
 			if len(m.Data) != len(short) {

@@ -13,6 +13,7 @@ import (
 	"github.com/diorama3d/diorama"
 	"github.com/diorama3d/diorama/app"
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/cluster/internal/link"
 	"github.com/diorama3d/diorama/cluster/master"
 	"github.com/diorama3d/diorama/cluster/node"
 	"github.com/diorama3d/diorama/cluster/wall"
@@ -24,6 +25,7 @@ import (
 	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/internal/testkit/churn"
 	"github.com/go-gl/mathgl/mgl64"
+	"github.com/nats-io/nats.go"
 )
 
 // nodeProgram is a user's own, with the tests' extensions linked in.
@@ -79,6 +81,15 @@ func start(t testing.TB, scene *frontend.Scene, w *wall.Wall, o master.Options) 
 		}
 	})
 	return r
+}
+
+// connect joins a server as this user, until the test ends.
+func connect(t testing.TB, url string, options ...nats.Option) link.Conn {
+	// The pings are nats.go's usual, since a test may be slow to answer them.
+	options = append(options, nats.PingInterval(nats.DefaultPingInterval))
+	conn := must(must(link.NewServer(url, nil, "")).Connect(t.Context(), "test", options...))
+	t.Cleanup(conn.Close)
+	return conn
 }
 
 // spawn starts a node's process, with no windows.

@@ -77,9 +77,7 @@ func audit(frames *atomic.Int64) extension.Extension {
 
 // relay joins two servers, and has spoil say what becomes of each message to a node.
 func relay(t *testing.T, masters, nodes string, spoil func([]byte) [][]byte) {
-	near, far := must(nats.Connect(masters, nats.NoEcho())), must(nats.Connect(nodes, nats.NoEcho()))
-	t.Cleanup(near.Close)
-	t.Cleanup(far.Close)
+	near, far := connect(t, masters, nats.NoEcho()), connect(t, nodes, nats.NoEcho())
 	must(near.Subscribe(">", func(m *nats.Msg) {
 		messages := [][]byte{m.Data}
 		if !strings.Contains(m.Subject, ".inbox.") {
@@ -165,18 +163,17 @@ func TestTheWallRefusesWhatIsWrongAndGoesOn(t *testing.T) {
 
 	expectRefusal(t, node.Options{Name: "r1c1", URL: r.URL()}, "another node of that name is running")
 	expectRefusal(t, node.Options{Name: "r9.*", URL: r.URL()}, "no node of that name; it has r1c1, r1c2")
-	conn, subjects := must(nats.Connect(r.URL(), nats.CustomInboxPrefix("diorama.wall.inbox.r1c2"))), link.SubjectsOf("")
-	defer conn.Close()
+	conn, subjects := connect(t, r.URL(), nats.CustomInboxPrefix("diorama.wall.inbox.r1c2")), link.SubjectsOf("")
 	hello := link.One(link.Stamp{Kind: link.HelloKind}, link.Hello{})
 	for phrase, request := range map[string][]byte{"different releases": hello, "version 2 of the protocol": append([]byte{'D', 'W', 2, 0}, hello[4:]...), "corrupt": hello[:20]} {
-		if reply := must(conn.Request(subjects.Ask("r1c2"), request, time.Minute)); !strings.Contains(string(reply.Data), phrase) {
-			t.Errorf("got %q, want %q", reply.Data, phrase)
+		if _, err := conn.Call(t.Context(), subjects.Ask("r1c2"), request); err == nil || !strings.Contains(err.Error(), phrase) {
+			t.Errorf("got %v, want %q", err, phrase)
 		}
 		r.log.Expect(t, phrase)
 	}
 	check(t, conn.PublishRequest(subjects.Ask("r1c2"), subjects.Down("r1c1"), hello))
 	r.log.Expect(t, "outside its inbox")
-	check(t, conn.Publish(subjects.Up("r1c1"), []byte("noise")))
+	check(t, conn.Send(subjects.Up("r1c1"), []byte("noise")))
 	r.log.Expect(t, `node=r1c1 reason="the message is corrupt"`)
 
 	scene.AddExtension(gate())
@@ -247,7 +244,7 @@ func TestKeysAdmitEachNodeToItsOwnSubjectsAlone(t *testing.T) {
 }
 
 func expectConfined(t *testing.T, url, key string) {
-	server, subjects, err := link.Find(url, key, "")
+	server, subjects, err := link.Find(url, key, "", "")
 	check(t, err)
 	denials, other := make(chan error, 8), link.Token("pc $2")
 	conn := must(server.Connect(t.Context(), subjects.Inbox("r1c1"), nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { denials <- err })))
@@ -328,10 +325,9 @@ func TestFramesAreCompressedOnlyOffTheLoopback(t *testing.T) {
 
 func TestAMasterGivesWayToAnOlderOne(t *testing.T) {
 	r := start(t, swinging(0), must(wall.Grid(1, 1, 60, 40)), master.Options{})
-	conn := must(nats.Connect(r.URL()))
-	defer conn.Close()
+	conn := connect(t, r.URL())
 	hear := func(age time.Duration) error {
-		check(t, conn.Publish(link.SubjectsOf("").Beacon(), link.One(link.Stamp{Kind: link.BeaconKind, Epoch: 2}, link.Beacon{Age: age})))
+		check(t, conn.Send(link.SubjectsOf("").Beacon(), link.One(link.Stamp{Kind: link.BeaconKind, Epoch: 2}, link.Beacon{Age: age})))
 		check(t, conn.Flush())
 		return cmp.Or(r.Engine().Step(t.Context(), step), r.Engine().Flush(t.Context()))
 	}

@@ -76,7 +76,7 @@ func TestASlowJoinerKeepsItsPlaceUnlessItsFramesPileUpOnTheWay(t *testing.T) {
 }
 
 func TestAssetsCrossOnceThroughRestartsUnlessTheCacheIsCorrupt(t *testing.T) {
-	address, cache, w := testkit.FreeAddress(t), t.TempDir(), must(wall.Grid(1, 1, 60, 40))
+	address, cache, w := testkit.FreeAddress(t), filepath.Join(t.TempDir(), "cache"), must(wall.Grid(1, 1, 60, 40))
 	scene := func() *frontend.Scene {
 		scene := frontend.NewScene()
 		scene.Spawn(components.Camera{}, components.LookAt(mgl64.Vec3{0, 600, 900}, mgl64.Vec3{}))
@@ -94,6 +94,11 @@ func TestAssetsCrossOnceThroughRestartsUnlessTheCacheIsCorrupt(t *testing.T) {
 	}
 	first, second := received(), received()
 	files := must(filepath.Glob(filepath.Join(cache, "*")))
+	for _, path := range append(files, cache) {
+		if mode := must(os.Stat(path)).Mode(); mode.Perm()&0o077 != 0 {
+			t.Errorf("%s is open to other users: %v", path, mode)
+		}
+	}
 	for _, file := range files {
 		data := must(os.ReadFile(file))
 		data[len(data)/2]++

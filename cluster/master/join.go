@@ -19,16 +19,21 @@ func (m *Master) welcome(p *peer, id uint64, h link.Hello) ([]byte, error) {
 	m.encoding.Lock()
 	defer m.encoding.Unlock()
 	m.mu.Lock()
-	taken := p.fed() && p.instance != h.Instance && time.Since(p.heard) < quiet
+	taken, repeated := p.fed() && p.instance != h.Instance && time.Since(p.heard) < quiet, p.begun[id]
 	m.mu.Unlock()
-	if taken {
+	switch {
+	case taken:
 		return nil, errors.New(link.Duplicate)
+	case repeated:
+		// On a server that admits anyone, a copy of a hello would let copies of the session's input count again.
+		return nil, errNoSession
 	}
 	snapshot, evolving := m.encoder.Snapshot(), m.encoder.Evolving()
 
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.drop(p, Joining, "")
+	p.begun[id] = true
 	p.session = session{instance: h.Instance, id: id, next: m.history.seq, heard: time.Now(), held: map[frontend.Key]bool{}, peeks: map[uint64]chan []arbiter.Buffer{}}
 	evolved := m.peek(p, evolving)
 	afresh := len(evolved) > 0

@@ -31,7 +31,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// Options configure a master. The zero value serves nodes on this machine alone, at a free port.
+// Options configure a master. The zero value serves this user's nodes on this machine alone, at a free port.
 type Options struct {
 	// Listen is the HOST:PORT of the NATS server that the master embeds. Any host but the
 	// loopback needs Keys.
@@ -40,6 +40,10 @@ type Options struct {
 	URL string
 	// Keys is a folder that [MakeKeys] has filled.
 	Keys string
+	// Secret is what the master and its nodes must share when there are no Keys: a random text,
+	// such as that of crypto/rand's Text. Empty means the user's own, which is kept in
+	// diorama/wall.secret in their configuration folder.
+	Secret string
 	// Patient has every frame wait for every node, however long that takes, as when pictures
 	// are being saved. Otherwise only the frames whose pictures are read do.
 	Patient bool
@@ -112,7 +116,7 @@ func Start(scene *frontend.Scene, w *wall.Wall, options *Options) (*Master, erro
 	m.life, m.end = context.WithCancelCause(context.Background())
 	m.subjects = link.SubjectsOf(w.Name)
 	for _, name := range w.Nodes() {
-		p := &peer{name: name, down: m.subjects.Down(link.Token(name)), state: Absent}
+		p := &peer{name: name, down: m.subjects.Down(link.Token(name)), state: Absent, begun: map[uint64]bool{}}
 		m.peers, m.byToken[link.Token(name)] = append(m.peers, p), p
 	}
 	err := m.connect(&o)

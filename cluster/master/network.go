@@ -21,7 +21,7 @@ type network struct {
 	subjects link.Subjects
 	server   *server.Server
 	// frames and requests are apart, so that a node's pulling assets never holds up a frame.
-	frames, requests *nats.Conn
+	frames, requests link.Conn
 	// distant says that messages may leave this machine, and so be worth compressing.
 	distant bool
 }
@@ -41,10 +41,10 @@ func (m *Master) connect(o *Options) error {
 	}}
 	var to link.Server
 	if o.URL != "" {
-		to, err = link.NewServer(o.URL, key)
+		to, err = link.NewServer(o.URL, key, o.Secret)
 		m.url, m.distant = to.URL, !to.Local
-	} else if err = m.embed(cmp.Or(o.Listen, "127.0.0.1:0"), o.Keys); err == nil {
-		to, options = link.Server{URL: m.url, Key: key}, append(options, nats.InProcessServer(m.server), func(o *nats.Options) error {
+	} else if to.Secret, err = m.embed(cmp.Or(o.Listen, "127.0.0.1:0"), o.Keys, o.Secret); err == nil {
+		to.URL, to.Key, options = m.url, key, append(options, nats.InProcessServer(m.server), func(o *nats.Options) error {
 			o.Secure, o.TLSConfig, o.MaxPingsOut = false, nil, 1<<30 // It is a pipe, within this process.
 			return nil
 		})
@@ -72,7 +72,7 @@ func (n *network) errSecond() error {
 
 // hearBeacon gives way to an older master, which was frozen or cut off when this one started.
 func (m *Master) hearBeacon(raw *nats.Msg) {
-	message, err := link.Open(raw.Data)
+	message, err := m.frames.Open(raw)
 	if err != nil || message.Epoch == m.epoch {
 		return
 	}
@@ -96,35 +96,39 @@ func (m *Master) ownKey(folder string) (*link.Key, error) {
 	return key, err
 }
 
-func (m *Master) embed(address, keys string) error {
+// embed starts a server that admits the keys, or with none, those who have the secret that it returns.
+func (m *Master) embed(address, keys, secretText string) (secret *link.Secret, err error) {
 	host, port, err := net.SplitHostPort(address)
 	number, notNumber := strconv.ParseUint(port, 10, 16)
 	if err != nil || notNumber != nil {
-		return fmt.Errorf("cannot listen on %q: give HOST:PORT, such as 127.0.0.1:4222", address)
+		return nil, fmt.Errorf("cannot listen on %q: give HOST:PORT, such as 127.0.0.1:4222", address)
 	}
 	if m.distant = !link.IsLoopback(host); m.distant && keys == "" {
-		return fmt.Errorf("listening on %s lets other machines connect, so it needs keys; make them with diorama wall keys", address)
+		return nil, fmt.Errorf("listening on %s lets other machines connect, so it needs keys; make them with diorama wall keys", address)
 	}
 	o := &server.Options{Host: cmp.Or(host, "0.0.0.0"), Port: cmp.Or(int(number), server.RANDOM_PORT), NoSigs: true}
 	if keys != "" {
-		if err := secure(o, keys, m.wall); err != nil {
-			return err
-		}
+		err = secure(o, keys, m.wall)
+	} else if secret, err = link.NewSecret(secretText); err == nil {
+		o.Nkeys = []*server.NkeyUser{{Nkey: secret.PublicKey}}
 	}
-	if m.server, err = server.NewServer(o); err != nil {
-		return err
+	if err == nil {
+		m.server, err = server.NewServer(o)
+	}
+	if err != nil {
+		return nil, err
 	}
 	log := &serverLog{log: m.log}
 	m.server.SetLogger(log, false, false)
 	if m.server.Start(); log.fatal != nil || !m.server.ReadyForConnections(10*time.Second) {
-		return fmt.Errorf("cannot listen on %s: %w", address, cmp.Or(log.fatal, errors.New("the server did not start")))
+		return nil, fmt.Errorf("cannot listen on %s: %w", address, cmp.Or(log.fatal, errors.New("the server did not start")))
 	}
 	bound := m.server.Addr().(*net.TCPAddr)
 	if host = bound.IP.String(); bound.IP.IsUnspecified() {
 		host = "127.0.0.1"
 	}
 	m.url = "nats://" + net.JoinHostPort(host, strconv.Itoa(bound.Port))
-	return nil
+	return secret, nil
 }
 
 // serverLog passes on the server's errors, which are its refusals of connections.
@@ -167,7 +171,7 @@ func (m *Master) subscribe() error {
 // publish loses what cannot be sent, from which the nodes recover as from any gap.
 func (n *network) publish(subject string, parts ...[]byte) {
 	for _, part := range parts {
-		_ = n.frames.Publish(subject, part)
+		_ = n.frames.Send(subject, part)
 	}
 }
 

@@ -34,6 +34,8 @@ type peer struct {
 	failure  string
 	missed   int
 	received int64
+	// begun holds the id of each session that it has had.
+	begun map[uint64]bool
 	session
 }
 
@@ -70,6 +72,7 @@ func (p *peer) failed() error { return fmt.Errorf("the node %q has stopped: %s",
 
 // hear takes a message from a node.
 func (m *Master) hear(raw *nats.Msg) {
+	part, err := m.frames.Receive(raw)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	token := link.Sender(raw.Subject)
@@ -78,11 +81,14 @@ func (m *Master) hear(raw *nats.Msg) {
 		return
 	}
 	if p == nil {
-		m.complain(token, errors.New("the wall has no such node"))
+		err = errors.New("the wall has no such node")
+	}
+	if err != nil {
+		m.complain(token, err)
 		return
 	}
 	p.joiner.Limit = wire.MaxBytes
-	message, err := p.joiner.Take(raw.Data)
+	message, err := p.joiner.Take(part)
 	switch {
 	case message == nil:
 	case message.Epoch != m.epoch || message.Session != p.id || !p.fed():

@@ -35,7 +35,7 @@ func (m *Master) serve(raw *nats.Msg) {
 	}
 	m.serving++
 	m.spawn(func() {
-		reply, err := m.answer(token, raw.Data)
+		reply, err := m.answer(token, raw)
 		if err != nil {
 			reply = link.Refuse(err)
 		}
@@ -45,12 +45,12 @@ func (m *Master) serve(raw *nats.Msg) {
 			p.received += int64(len(reply))
 		}
 		m.mu.Unlock()
-		_ = raw.Respond(reply) // The node asks again.
+		_ = m.requests.Send(raw.Reply, reply) // The node asks again.
 	})
 }
 
-func (m *Master) answer(token string, data []byte) ([]byte, error) {
-	request, err := link.Open(data)
+func (m *Master) answer(token string, raw *nats.Msg) ([]byte, error) {
+	request, err := m.requests.Open(raw)
 	if err != nil {
 		return nil, m.refuse(token, err)
 	}

@@ -71,6 +71,8 @@ type StatusOptions struct {
 	URL string
 	// Key is the file of the master's key or of any node's, and names the wall. Without one, Wall does.
 	Key, Wall string
+	// Secret is the master's, if its [Options] give one.
+	Secret string
 }
 
 // AskStatus is [Master.Status] for a master in another process. Nil options are the defaults.
@@ -78,7 +80,7 @@ func AskStatus(ctx context.Context, options *StatusOptions) ([]Status, error) {
 	if options == nil {
 		options = &StatusOptions{}
 	}
-	server, subjects, err := link.Find(options.URL, options.Key, options.Wall)
+	server, subjects, err := link.Find(options.URL, options.Key, options.Secret, options.Wall)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +98,7 @@ func AskStatus(ctx context.Context, options *StatusOptions) ([]Status, error) {
 
 var errSilent = errors.New("the master does not answer")
 
-func askStatus(ctx context.Context, conn *nats.Conn, subjects link.Subjects, token string) ([]link.Status, error) {
+func askStatus(ctx context.Context, conn link.Conn, subjects link.Subjects, token string) ([]link.Status, error) {
 	all, _, err := link.Ask[[]link.Status](ctx, conn, subjects.Ask(token), link.Stamp{Kind: link.StatusKind}, link.None{})
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		err = errSilent

@@ -34,6 +34,8 @@ type Options struct {
 	URL string
 	// Key is the file of this node's key, which any server but one on the loopback needs.
 	Key string
+	// Secret stands in for a Key, and must be the master's. Empty means the user's own, as it does there.
+	Secret string
 
 	// Extensions must include those of the scene, such as terrain's. Only their systems run
 	// here: what they fetch comes from the master.
@@ -44,6 +46,9 @@ type Options struct {
 	Offscreen, NoGPU bool
 	// Software draws on the CPU even if there is a GPU.
 	Software bool
+	// GPU, if not empty, draws all the screens, whichever the wall gives them. It is a number
+	// from 0, or part of a name.
+	GPU string
 	// NoVSync shows a frame as soon as the master says, where the driver can.
 	NoVSync bool
 
@@ -79,7 +84,7 @@ type node struct {
 // it from the main goroutine.
 func Run(ctx context.Context, options *Options) (err error) {
 	n := &node{Options: *cmp.Or(options, &Options{}), instance: rand.Uint64()}
-	if n.server, n.subjects, err = link.Find(n.URL, n.Key, n.Wall); err != nil {
+	if n.server, n.subjects, err = link.Find(n.URL, n.Key, n.Secret, n.Wall); err != nil {
 		return err
 	}
 	if key := n.server.Key; key != nil {

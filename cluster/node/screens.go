@@ -1,6 +1,7 @@
 package node
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -85,6 +86,7 @@ func (n *node) fitScreens(w *wall.Wall) error {
 }
 
 func (n *node) open(s *screen) (err error) {
+	s.GPU = cmp.Or(n.GPU, s.GPU)
 	device := n.devices[s.GPU]
 	if device == nil && !n.NoGPU {
 		if device, err = gpu.Open(gpu.Options{Software: n.Software, Adapter: s.GPU}); err != nil {

@@ -32,7 +32,7 @@ type session struct {
 	ctx context.Context
 	end context.CancelCauseFunc
 	// frames and requests are apart, so that pulling assets never holds up a frame.
-	frames, requests *nats.Conn
+	frames, requests link.Conn
 	id, epoch        uint64
 
 	// Messages pass from raw to whole to queue, in the order that the master published them.
@@ -120,7 +120,7 @@ func (s *session) stamp(kind link.Kind, seq uint64) link.Stamp {
 func tell[T any](s *session, kind link.Kind, seq uint64, body T, large bool) {
 	parts, _ := link.Seal(s.stamp(kind, seq), &body, large && !s.server.Local)
 	for _, part := range parts {
-		_ = s.frames.Publish(s.subjects.Up(s.token), part)
+		_ = s.frames.Send(s.subjects.Up(s.token), part)
 	}
 }
 
@@ -154,7 +154,11 @@ func (s *session) listen() {
 		case <-s.ctx.Done():
 			return
 		}
-		message, err := joiner.Take(raw.Data)
+		var message *link.Message
+		part, err := s.frames.Receive(raw)
+		if err == nil {
+			message, err = joiner.Take(part)
+		}
 		if bytes += len(raw.Data); err != nil {
 			s.Logger.Warn("refused a message", "reason", err)
 		}

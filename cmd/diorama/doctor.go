@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image/color"
+	"strconv"
 	"strings"
 
 	"github.com/diorama3d/diorama"
@@ -15,18 +16,21 @@ import (
 	"github.com/diorama3d/diorama/window"
 )
 
-type doctorCommand struct{}
+type doctorCommand struct {
+	GPU string `name:"gpu" placeholder:"N|NAME" help:"Try this GPU in place of the fastest: its number, or part of its name."`
+}
 
 func (*doctorCommand) Help() string {
 	return `It fails if pictures cannot be drawn. Having no display is not a failure.
 
 Examples:
 
-  diorama doctor`
+  diorama doctor
+  diorama doctor --gpu 1`
 }
 
-func (*doctorCommand) Run(ctx context.Context) error {
-	ready := checkDrawing(ctx)
+func (c *doctorCommand) Run(ctx context.Context) error {
+	ready := checkDrawing(ctx, c.GPU)
 	finding("window", "a display is there", window.Check())
 	if !ready {
 		return errors.New("pictures cannot be drawn until what is missing is installed")
@@ -35,12 +39,13 @@ func (*doctorCommand) Run(ctx context.Context) error {
 }
 
 // checkDrawing checks each thing that the next needs, and stops at the first to fail.
-func checkDrawing(ctx context.Context) bool {
+func checkDrawing(ctx context.Context, gpu string) bool {
 	library, err := install.Find()
 	if !finding("library", library, err) {
 		return false
 	}
-	device, err := diorama.OpenDevice(nil)
+	listGPUs()
+	device, err := diorama.OpenDevice(&diorama.DeviceOptions{GPU: gpu})
 	if err != nil {
 		return finding("adapter", "", err)
 	}
@@ -51,6 +56,23 @@ func checkDrawing(ctx context.Context) bool {
 	}
 	finding("adapter", found, nil)
 	return finding("drawing", "a test picture is right", errors.Join(drawTestPicture(ctx, device), device.Close()))
+}
+
+// listGPUs opens each, by the number that --gpu takes.
+func listGPUs() {
+	// A higher number is read as part of a name.
+	const mostGPUs = 16
+	for i := range mostGPUs {
+		device, err := diorama.OpenDevice(&diorama.DeviceOptions{GPU: strconv.Itoa(i)})
+		var found string
+		if err == nil {
+			found = device.Info().Name + ", " + device.Info().API
+			err = device.Close()
+		} else if strings.Contains(err.Error(), "there is no GPU") {
+			return
+		}
+		finding(fmt.Sprint("gpu ", i), found, err)
+	}
 }
 
 func drawTestPicture(ctx context.Context, device *diorama.Device) error {

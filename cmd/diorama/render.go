@@ -25,6 +25,7 @@ type renderCommand struct {
 	Turntable bool       `help:"Go once around."`
 	Frames    *int       `placeholder:"N" help:"The length of a video (default: that of the clip; for a turntable, at least six seconds)."`
 	FPS       float64    `default:"30" placeholder:"RATE" help:"Frames in a second of video (default ${default})."`
+	GPU       string     `name:"gpu" placeholder:"N|NAME" help:"Draw on this GPU: its number, or part of its name, as diorama doctor lists them."`
 	Record    string     `placeholder:"FILE" help:"Save the frames, with their assets, for diorama replay."`
 	app.WallFlags
 }
@@ -56,7 +57,7 @@ func (c *renderCommand) check() error {
 
 func (c *renderCommand) Run(ctx context.Context) error {
 	// How many frames there are may depend on the models, so the inputs are checked again once those are read.
-	flags := app.Flags{Output: c.Output, Size: c.Size, Frames: cmp.Or(c.Frames, new(1)), FPS: &c.FPS, Record: c.Record, WallFlags: c.WallFlags}
+	flags := app.Flags{Output: c.Output, Size: c.Size, Frames: cmp.Or(c.Frames, new(1)), FPS: &c.FPS, GPU: c.GPU, Record: c.Record, WallFlags: c.WallFlags}
 	if err := c.check(); err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 type viewCommand struct {
 	staging
 	NoVSync bool   `name:"no-vsync" help:"Do not wait for the display between frames."`
+	GPU     string `name:"gpu" placeholder:"N|NAME" help:"Draw on this GPU: its number, or part of its name, as diorama doctor lists them."`
 	Record  string `placeholder:"FILE" help:"Save the run, with its assets, for diorama replay."`
 	app.WallFlags
 }
@@ -32,7 +33,7 @@ func (c *viewCommand) Run(ctx context.Context) error {
 	if err := c.check(); err != nil {
 		return err
 	}
-	flags := app.Flags{Size: c.Size, NoVSync: c.NoVSync, Record: c.Record, WallFlags: c.WallFlags}
+	flags := app.Flags{Size: c.Size, NoVSync: c.NoVSync, GPU: c.GPU, Record: c.Record, WallFlags: c.WallFlags}
 	if err := flags.CheckInputs(withTiles(c.named())...); err != nil {
 		return err
 	}

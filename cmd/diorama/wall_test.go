@@ -64,6 +64,27 @@ func TestAWallFromItsFileToItsPattern(t *testing.T) {
 	}
 }
 
+func TestAWallWithNoKeysIsItsUsersAlone(t *testing.T) {
+	t.Chdir(t.TempDir())
+	address, user, other := testkit.FreeAddress(t), program.With("XDG_CONFIG_HOME="+t.TempDir()), program.With("XDG_CONFIG_HOME="+t.TempDir())
+	node := func(name string) []string {
+		return []string{"node", name, "--nats", address, "--offscreen", "--cache-size", "0"}
+	}
+	status := []string{"wall", "status", "--nats", address}
+	user.Start(t, node("r1c1")...)
+	master := user.Start(t, "wall", "test", "2x1", "--listen", address, "-o", "pattern.png", "--size", "64x32")
+	testkit.Eventually(t, "the first node", func() error {
+		if o := user.Start(t, status...).Wait(); !strings.Contains(o.Stdout, "in step") {
+			return errors.New(o.Stdout + o.Stderr)
+		}
+		return nil
+	})
+	other.Start(t, status...).Fails("is another user's")
+	other.Start(t, node("r1c2")...).Fails("is another user's")
+	user.Start(t, node("r1c2")...)
+	master.Succeeds()
+}
+
 func TestARecordingNeedsNoneOfItsFiles(t *testing.T) {
 	t.Chdir(t.TempDir())
 	if err := os.WriteFile("cube.gltf", []byte(cubeGLTF()), 0o600); err != nil {

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -28,13 +29,15 @@ func IsLoopback(host string) bool {
 // Server is where to connect, and as whom.
 type Server struct {
 	URL string
-	// Key may be nil only if the server is Local.
-	Key   *Key
-	Local bool
+	// It has a Key, or if it is Local, it may have a Secret instead.
+	Key    *Key
+	Secret *Secret
+	Local  bool
 }
 
 // NewServer takes a URL or a host, with or without a port. Empty means DefaultURL.
-func NewServer(address string, key *Key) (Server, error) {
+// With no key, the secret is as for [NewSecret].
+func NewServer(address string, key *Key, secret string) (Server, error) {
 	if address = cmp.Or(address, DefaultURL); !strings.Contains(address, "://") {
 		address = "nats://" + address
 	}
@@ -42,15 +45,19 @@ func NewServer(address string, key *Key) (Server, error) {
 	if err != nil || u.Hostname() == "" || u.Scheme != "nats" && u.Scheme != "tls" || u.User != nil || strings.Contains(address, ",") {
 		return Server{}, fmt.Errorf("%q is not the address of a server, such as %s", address, DefaultURL)
 	}
-	s := Server{u.String(), key, IsLoopback(u.Hostname())}
-	if key == nil && !s.Local {
-		return s, fmt.Errorf("%s is not this machine's loopback, so it needs a key; make them with diorama wall keys", u.Hostname())
+	s := Server{URL: u.String(), Key: key, Local: IsLoopback(u.Hostname())}
+	switch {
+	case key != nil:
+	case s.Local:
+		s.Secret, err = NewSecret(secret)
+	default:
+		err = fmt.Errorf("%s is not this machine's loopback, so it needs a key; make them with diorama wall keys", u.Hostname())
 	}
-	return s, nil
+	return s, err
 }
 
 // Find is NewServer for the file of a key, if there is one. That names the wall.
-func Find(address, keyFile, wallName string) (Server, Subjects, error) {
+func Find(address, keyFile, secret, wallName string) (Server, Subjects, error) {
 	key, err := LoadKey(keyFile)
 	if err != nil {
 		return Server{}, "", err
@@ -61,12 +68,12 @@ func Find(address, keyFile, wallName string) (Server, Subjects, error) {
 		}
 		wallName = key.Wall
 	}
-	s, err := NewServer(address, key)
+	s, err := NewServer(address, key, secret)
 	return s, SubjectsOf(wallName), err
 }
 
 // Connect returns a [*Refusal] if trying again would not help.
-func (s Server) Connect(ctx context.Context, inbox string, options ...nats.Option) (*nats.Conn, error) {
+func (s Server) Connect(ctx context.Context, inbox string, options ...nats.Option) (Conn, error) {
 	d := &dialer{greeting: ctx}
 	// TCP retries ever more slowly, so it is quicker to give up on a cut cable and dial again and again.
 	all := []nats.Option{
@@ -74,18 +81,24 @@ func (s Server) Connect(ctx context.Context, inbox string, options ...nats.Optio
 		nats.SetCustomDialer(d), nats.PingInterval(Heartbeat), nats.MaxPingsOutstanding(8),
 		nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}),
 	}
+	var credentials []nats.Option
 	if s.Key != nil {
-		all = append(all, nats.UserInfo(s.Key.User(), s.Key.Password), nats.Secure(s.Key.trust()))
+		credentials = []nats.Option{nats.UserInfo(s.Key.User(), s.Key.Password), nats.Secure(s.Key.trust())}
+	} else {
+		credentials = []nats.Option{nats.Nkey(s.Secret.PublicKey, s.Secret.signer.Sign)}
 	}
-	conn, err := nats.Connect(s.URL, append(all, options...)...)
+	conn, err := nats.Connect(s.URL, slices.Concat(all, credentials, options)...)
+	if errors.Is(err, nats.ErrNkeysNotSupported) { // A separate server may admit anyone.
+		conn, err = nats.Connect(s.URL, slices.Concat(all, options)...)
+	}
 	if d.greeted(); err != nil {
-		return nil, s.explain(err)
+		return Conn{}, s.explain(err)
 	}
-	if most := conn.MaxPayload(); most < PartBytes+headerBytes+checksumSize {
+	if most := conn.MaxPayload(); most < PartBytes+headerBytes+checksumSize+encryptionBytes {
 		conn.Close()
-		return nil, &Refusal{fmt.Sprintf("the server at %s has a max_payload of %d; give it the default of 1MB", s.URL, most)}
+		return Conn{}, &Refusal{fmt.Sprintf("the server at %s has a max_payload of %d; give it the default of 1MB", s.URL, most)}
 	}
-	return conn, nil
+	return Conn{conn, s.Secret}, nil
 }
 
 // dialer hangs up on a server that has not yet answered when the context ends.
@@ -119,8 +132,10 @@ func (s Server) explain(err error) error {
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	var reason string
 	switch denied := strings.Contains(strings.ToLower(err.Error()), nats.AUTHORIZATION_ERR); {
-	case (untrusted || denied) && s.Key == nil:
+	case untrusted && s.Key == nil:
 		reason = "needs a key"
+	case denied && s.Key == nil:
+		reason = "is another user's, is kept for the nodes that its program started, or needs a key"
 	case untrusted:
 		reason = "does not have this key's certificate; the key is another wall's, or an old one"
 	case denied:
@@ -137,20 +152,4 @@ func (s Server) explain(err error) error {
 		return fmt.Errorf("cannot reach %s: %w", s.URL, err)
 	}
 	return &Refusal{fmt.Sprintf("the server at %s %s", s.URL, reason)}
-}
-
-// Ask makes one request, and waits up to two seconds for its reply.
-func Ask[Reply, Request any](ctx context.Context, conn *nats.Conn, subject string, stamp Stamp, request Request) (reply Reply, _ Stamp, err error) {
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
-	defer cancel()
-	raw, err := conn.RequestWithContext(ctx, subject, One(stamp, request))
-	if err != nil {
-		return reply, stamp, err
-	}
-	m, err := Open(raw.Data)
-	if err != nil {
-		return reply, stamp, err
-	}
-	reply, err = Read[Reply](m)
-	return reply, m.Stamp, err
 }
