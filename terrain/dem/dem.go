@@ -17,7 +17,6 @@ package dem
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -34,10 +33,15 @@ type Options struct {
 	// Cache is the folder for the pyramids of large files. Empty means diorama/pyramids
 	// under [os.UserCacheDir].
 	Cache string
+	// CacheBytes bounds the pyramids in that folder: the least recently used are removed to keep
+	// within it, unless some process has them open. Zero means 10 GiB.
+	CacheBytes int64
 	// Progress, if not nil, is called on the opening goroutine while a pyramid is built
 	// on disk: up to 1,001 times, and last with done equal to total. They have no unit.
 	Progress func(done, total int64)
 }
+
+const defaultCacheBytes = 10 << 30
 
 // Tests lower these, which count pixels.
 var (
@@ -59,6 +63,9 @@ type layer struct {
 func openLayer(ctx context.Context, path string, kind pyramid.Kind, options *Options) (layer, error) {
 	l := layer{path: path}
 	options = cmp.Or(options, &Options{})
+	if options.CacheBytes < 0 {
+		return l, l.named(fmt.Errorf("the option CacheBytes is %d, and cannot be negative", options.CacheBytes))
+	}
 	r := request{kind: kind}
 	if kind == pyramid.Heights {
 		if err := r.encoding.UnmarshalText([]byte(options.Encoding)); err != nil {
@@ -95,9 +102,9 @@ func (r request) onDisk(ctx context.Context, path string, in input, options *Opt
 		}
 		cache = filepath.Join(user, "diorama", "pyramids")
 	}
-	identity := sha256.Sum256(fmt.Appendf(nil, "%d %s", r.kind, path))
 	return pyramid.OnDisk(ctx, in.Source, r.kind, pyramid.Home{
-		Folder:     filepath.Join(cache, fmt.Sprintf("%.40s-%x", filepath.Base(path), identity[:8])),
+		Cache:      pyramid.Cache{Folder: cache, Bytes: cmp.Or(options.CacheBytes, defaultCacheBytes)},
+		Name:       pyramid.FolderName(r.kind, path),
 		Stamp:      fmt.Sprintf("%s %q %g %g %t", in.stamp, r.encoding, in.Scale.Factor, in.Scale.Offset, in.Turned),
 		Progress:   options.Progress,
 		Checkpoint: checkpointPixels,
@@ -122,5 +129,5 @@ func (l *layer) Files() []string { return slices.Clone(l.files) }
 // Warnings lists what was guessed or left out. They do not name the file.
 func (l *layer) Warnings() []string { return slices.Clone(l.warnings) }
 
-// Close releases the pyramid's file. Reading afterwards may fail.
+// Close releases the pyramid, which may then be evicted. Reading afterwards may fail.
 func (l *layer) Close() error { return l.named(l.pyramid.Close()) }

@@ -11,14 +11,14 @@ import (
 	"time"
 
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
-	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2/maybe"
 )
 
 // Home says where a pyramid is kept.
 type Home struct {
-	// Folder holds this pyramid alone.
-	Folder string
+	Cache Cache
+	// Name is from [FolderName].
+	Name string
 	// Stamp changes whenever the source's pixels may have.
 	Stamp string
 	// Progress, if not nil, is called while building.
@@ -31,39 +31,44 @@ type Home struct {
 // that have reached the disk. Indexed bytes never change, so readers need no lock.
 type disk struct {
 	index
-	folder string
-	file   *os.File
+	folder  string
+	file    *os.File
+	reading reading
 	// unsaved counts the pixels since the last checkpoint.
 	unsaved int64
 }
 
-// OnDisk opens a source's pyramid, after building whatever it lacks. If another
-// process is building it, OnDisk waits for that one.
+// OnDisk opens a source's pyramid, after building whatever it lacks, and keeps the cache within
+// its bound. If another process is building it, OnDisk waits for that one.
 func OnDisk(ctx context.Context, source *raster.Source, kind Kind, home Home) (*Pyramid, error) {
-	if err := os.MkdirAll(home.Folder, 0o777); err != nil {
-		return nil, fmt.Errorf("making a folder for its pyramid: %w", err)
-	}
-	lock := flock.New(filepath.Join(home.Folder, "lock"), flock.SetPermissions(0o666))
-	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
-		return nil, fmt.Errorf("locking its pyramid: %w", err)
+	d := &disk{folder: filepath.Join(home.Cache.Folder, home.Name)}
+	lock, err := lockFolder(ctx, d.folder)
+	if err != nil {
+		return nil, err
 	}
 	defer lock.Close() //nolint:errcheck // The lock file holds no data.
 
-	d := &disk{folder: home.Folder}
 	p := &Pyramid{grid: source.Grid, kind: kind, tiles: d}
 	if err := d.open(fmt.Sprintf("%d %dx%d %s", kind, p.grid.Width, p.grid.Height, home.Stamp), p.leafCount()); err != nil {
 		return nil, fmt.Errorf("opening its pyramid: %w", err)
 	}
-	if p.facts = d.Facts; !d.Complete {
-		if err := d.finish(ctx, p, source, home); err != nil {
-			return nil, errors.Join(err, d.close())
-		}
+	// An opening that adds nothing spares what was used lately. Otherwise files that are opened
+	// together, and do not fit together, would evict each other on every run.
+	grace := 24 * time.Hour
+	if p.facts, d.reading = d.Facts, startReading(d.folder); !d.Complete {
+		grace, err = 0, d.finish(ctx, p, source, home)
+	}
+	if failure := home.Cache.trim(ctx, grace); failure != nil && ctx.Err() == nil {
+		source.Warn("old pyramids could not be removed from %s: %v", home.Cache.Folder, failure)
+	}
+	if err != nil {
+		return nil, errors.Join(err, d.close())
 	}
 	p.halveSpans()
 	return p, nil
 }
 
-func (d *disk) indexPath() string { return filepath.Join(d.folder, "index") }
+func (d *disk) indexPath() string { return filepath.Join(d.folder, indexName) }
 
 // open takes up what the folder holds if that is sound and has the stamp, and otherwise starts anew.
 func (d *disk) open(stamp string, leaves int) error {
@@ -71,7 +76,7 @@ func (d *disk) open(stamp string, leaves int) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	tiles := filepath.Join(d.folder, "tiles")
+	tiles := filepath.Join(d.folder, tilesName)
 	info, err := os.Stat(tiles)
 	var ok bool
 	if d.index, ok = decodeIndex(data); !ok || d.Stamp != stamp || len(d.Facts.Leaves) != leaves || err != nil || info.Size() < d.Length {
@@ -103,6 +108,7 @@ func (d *disk) finish(ctx context.Context, p *Pyramid, source *raster.Source, ho
 		if d.unsaved < home.Checkpoint {
 			return nil
 		}
+		_ = home.Cache.trim(ctx, 0) // The one after the build reports what fails.
 		return d.checkpoint(p.facts)
 	})
 	if d.Complete = err == nil; d.Complete || errors.Is(err, ctx.Err()) {
@@ -160,4 +166,4 @@ func (d *disk) load(k key, room *scratch) ([]raster.Pixel, error) {
 	return nil, errors.Join(damaged, os.RemoveAll(d.indexPath()))
 }
 
-func (d *disk) close() error { return d.file.Close() }
+func (d *disk) close() error { return errors.Join(d.file.Close(), d.reading.end()) }

@@ -61,7 +61,7 @@ func TestASoundIndexThatDoesNotFitIsRebuilt(t *testing.T) {
 		reads++
 		return nil
 	}}
-	home := Home{Folder: t.TempDir(), Checkpoint: 1 << 20}
+	home := Home{Cache: Cache{Folder: t.TempDir()}, Name: "a", Checkpoint: 1 << 20}
 	must := func(err error) {
 		t.Helper()
 		if err != nil {
@@ -82,7 +82,7 @@ func TestASoundIndexThatDoesNotFitIsRebuilt(t *testing.T) {
 	short, err := x.encode()
 	must(err)
 	for name, data := range map[string][]byte{"a later version": later, "too few leaves": short} {
-		must(os.WriteFile(filepath.Join(home.Folder, "index"), data, 0o666))
+		must(os.WriteFile(filepath.Join(home.Cache.Folder, "a", "index"), data, 0o666))
 		reads = 0
 		if reopen(); reads != 1 {
 			t.Errorf("%s: the source was read %d times, want once", name, reads)

@@ -9,7 +9,10 @@ import (
 
 // indexHead begins an index and names the format's version. A gob of the index
 // follows, and then the checksum of both, so renaming a field changes the format.
-const indexHead = "diorama pyramid 1\n"
+const (
+	indexHead  = indexMagic + "1\n"
+	indexMagic = "diorama pyramid "
+)
 
 // index says what the file of tiles holds.
 type index struct {
