@@ -22,24 +22,22 @@ type mosaic struct {
 	folder     string
 	zoom, side int
 	// bounds counts tiles.
-	bounds image.Rectangle
-	paths  map[image.Point]string
-	first  string
-	pixels []raster.Pixel
+	bounds  image.Rectangle
+	paths   map[image.Point]string
+	profile profile
+	pixels  []raster.Pixel
 }
 
 func (r request) openFolder(folder string) (input, error) {
 	m := &mosaic{request: r, folder: folder, paths: map[image.Point]string{}}
+	sample, err := m.sample()
+	if err != nil {
+		return input{}, err
+	}
 	stamp, err := m.list()
 	if err != nil {
 		return input{}, err
 	}
-	sample, err := m.openTile(m.first)
-	if err != nil {
-		return input{}, err
-	}
-	sample.close()
-	m.side = sample.Grid.Width
 	// The tiles' sizes and times do not show how their unit was understood.
 	if up := sample.Vertical.Up(1); up != 1 {
 		stamp += fmt.Sprint(" unit ", up)
@@ -57,28 +55,42 @@ func (r request) openFolder(folder string) (input, error) {
 	return input{Source: s, stamp: stamp, close: func() {}}, tileAddress{m.zoom, m.bounds.Min}.place(s, m.side)
 }
 
+// sample returns the first tile, closed, and sets the zoom, the side and the profile by it.
+func (m *mosaic) sample() (in input, err error) {
+	if m.profile, err = readProfile(m.folder); err != nil {
+		return in, err
+	}
+	for tile, err := range tilesIn(m.folder) {
+		if err == nil {
+			in, err = m.openTile(tile.path)
+		}
+		if err != nil {
+			return in, err
+		}
+		in.close()
+		m.zoom, m.side = tile.zoom, in.Grid.Width
+		if err := m.profile.confirm(tile.tileAddress, in.Grid); err != nil {
+			return in, m.named(tile.path, err)
+		}
+		return in, nil
+	}
+	return in, errors.New("the folder holds no tiles named like z/x/y.png")
+}
+
 // list finds the tiles, and returns a stamp of them all.
 func (m *mosaic) list() (string, error) {
-	fromSouth, err := countedFromSouth(m.folder)
-	if err != nil {
-		return "", err
-	}
 	stamps := sha256.New()
 	for tile, err := range tilesIn(m.folder) {
 		if err != nil {
 			return "", err
 		}
-		if m.first == "" {
-			m.first, m.zoom = tile.path, tile.zoom
-		} else if tile.zoom != m.zoom {
+		if tile.zoom != m.zoom {
 			break
 		}
 		if !tile.valid() {
 			return "", m.named(tile.path, fmt.Errorf("zoom %d has no such tile in Web Mercator", tile.zoom))
 		}
-		if fromSouth {
-			tile.tileAddress = tile.mirrored()
-		}
+		tile.tileAddress = m.profile.address(tile.tileAddress)
 		info, err := os.Stat(tile.path)
 		if err != nil {
 			return "", err
@@ -86,9 +98,6 @@ func (m *mosaic) list() (string, error) {
 		stamps.Write(fmt.Appendln(nil, tile.zoom, tile.X, tile.Y, stampOf(info)))
 		m.paths[tile.Point] = tile.path
 		m.bounds = m.bounds.Union(image.Rect(0, 0, 1, 1).Add(tile.Point))
-	}
-	if m.first == "" {
-		return "", errors.New("the folder holds no tiles named like z/x/y.png")
 	}
 	return fmt.Sprintf("%x", stamps.Sum(nil)), nil
 }

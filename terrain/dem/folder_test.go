@@ -31,6 +31,35 @@ func TestTMSFolderCountsFromTheSouth(t *testing.T) {
 	equal(t, "heights", heights(t, e, 1), []float32{10, 5})
 }
 
+// tiffTile states the place of a tile of Web Mercator's zoom 2, and counts depths.
+func tiffTile(x, y int) string {
+	g := tileGrid(2, x, y)
+	return square.with(tags{
+		tagPixelScale: doubles(g.Pixel.X(), g.Pixel.Y(), 0), tagTiePoints: doubles(0, 0, 0, g.Corner.X(), g.Corner.Y(), 0), tagGeoKeys: geoKeys(3072, 3857, 4096, 5715),
+	}).String()
+}
+
+func TestTilesThatStateTheirPlaceAreBelieved(t *testing.T) {
+	for _, name := range []string{"2/1/0.tif", "2/1/3.tif"} {
+		sameGrid(t, open(t, files{name: tiffTile(1, 0)}.write(t, ""), nil).Grid(), tileGrid(2, 1, 0))
+	}
+	refuses(t, files{"2/1/1.tif": tiffTile(1, 0)}.write(t, ""), nil, "2/1/1.tif: it lies at")
+}
+
+func TestAFoldersPyramidKnowsThatItsTilesAreDepths(t *testing.T) {
+	dem.TreatAllAsLarge(t)
+	depths := tiffTile(1, 0)
+	folder, options := files{"2/1/0.tif": depths}.write(t, ""), &dem.Options{Cache: t.TempDir()}
+	// The file keeps its size and time, so only how it is understood changes: 5715 is depth, and 5714 height.
+	for _, c := range []struct {
+		code    string
+		highest float64
+	}{{"\x52\x16", 40}, {"\x53\x16", -10}} {
+		edit(t, filepath.Join(folder, "2/1/0.tif"), func([]byte) []byte { return []byte(changed(depths, "\x53\x16", c.code)) })
+		equal(t, "highest", open(t, folder, options).Summary().Max, c.highest)
+	}
+}
+
 func TestMissingTilesAreNodata(t *testing.T) {
 	folder := files{"2/0/0.png": flatTile(8), "2/2/0.png": flatTile(8)}.write(t, "")
 	e := open(t, folder, encoded(dem.Terrarium))
@@ -51,6 +80,7 @@ func TestBadFolderNamesItsFault(t *testing.T) {
 		"2/4/0.png: zoom 2 has no such":     {"2/4/0.png": tile},
 		"scattered":                         {"14/0/0.png": tile, "14/9000/9000.png": tile},
 		"too many":                          {"30/0/0.png": tile, "30/1000000000/1000000000.png": tile},
+		"tiles in EPSG:4326 are not":        {"2/0/0.png": tile, "openlayers.html": "view: new ol.View({\n  projection: 'EPSG:4326',"},
 		"geodetic profile is not supported": {"2/0/0.png": tile, "tilemapresource.xml": `<TileSets profile="geodetic">`},
 	} {
 		refuses(t, folder.write(t, ""), encoded(dem.Terrarium), phrase)

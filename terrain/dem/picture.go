@@ -65,6 +65,9 @@ func openPicture(data *io.SectionReader) (*picture, error) {
 		return nil, fmt.Errorf("%w: %d bytes cannot hold %d × %d pixels", raster.ErrTruncated, data.Size(), config.Width, config.Height)
 	}
 	p.Source = raster.Source{Grid: geo.Grid{Width: config.Width, Height: config.Height}, Block: image.Pt(config.Width, 1), Scale: raster.Unscaled}
+	if p.lossy {
+		p.Orientation = exifOrientation(whole())
+	}
 	p.decoded = sync.OnceValues(func() (image.Image, error) {
 		rest := whole()
 		decoded, err := decode(rest)

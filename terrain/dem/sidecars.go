@@ -27,6 +27,9 @@ func (r request) readSidecars(in *input, path string) error {
 	if err := r.place(in.Source, beside, notes); err != nil {
 		return err
 	}
+	if !in.Grid.Placed() {
+		in.turnUpright()
+	}
 	if r.kind != pyramid.Heights || r.encoding.colored() {
 		return nil
 	}

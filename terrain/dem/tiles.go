@@ -1,10 +1,7 @@
 package dem
 
 import (
-	"errors"
-	"fmt"
 	"image"
-	"io/fs"
 	"iter"
 	"maps"
 	"math"
@@ -16,6 +13,7 @@ import (
 
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
 	"github.com/diorama3d/diorama/terrain/geo"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 const (
@@ -25,14 +23,12 @@ const (
 	sparsest = 64
 	// mercatorEdge is the x and y of Web Mercator's north-east corner.
 	mercatorEdge = math.Pi * 6378137
-	// tmsResource describes a folder that follows TMS.
-	tmsResource = "tilemapresource.xml"
 )
 
 var (
-	tileFile     = regexp.MustCompile(`(?i)^(\d{1,10})(?:@\dx)?\.(?:png|jpe?g|tiff?)$`)
-	tilePath     = regexp.MustCompile(`[/_-](\d\d?)([/_-])(\d{1,10})([/_-])(\d{1,10})(?:@\dx)?\.\w+$`)
-	otherProfile = regexp.MustCompile(`profile="(?:global-)?(geodetic|raster)"`)
+	tileFile = regexp.MustCompile(`(?i)^(\d{1,10})(?:@\dx)?\.(?:png|jpe?g|tiff?)$`)
+	tilePath = regexp.MustCompile(`[/_-](\d\d?)([/_-])(\d{1,10})([/_-])(\d{1,10})(?:@\dx)?\.\w+$`)
+	mercator = geo.System{EPSG: 3857}
 )
 
 // tileAddress counts tiles from the north-west corner of the world.
@@ -43,26 +39,6 @@ type tileAddress struct {
 
 func (t tileAddress) valid() bool {
 	return t.zoom <= maxZoom && t.In(image.Rect(0, 0, 1<<t.zoom, 1<<t.zoom))
-}
-
-// countedFromSouth reports whether a folder follows TMS, as gdal2tiles does unless told otherwise.
-func countedFromSouth(folder string) (bool, error) {
-	text, err := readSmallText(filepath.Join(folder, tmsResource))
-	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
-	}
-	if profile := otherProfile.FindStringSubmatch(text); profile != nil {
-		err = fmt.Errorf("the %s profile is not supported, only mercator", profile[1])
-	}
-	if err != nil {
-		return false, fmt.Errorf("%s: %w", tmsResource, withoutPath(err))
-	}
-	return true, nil
-}
-
-func (t tileAddress) mirrored() tileAddress {
-	t.Y = 1<<t.zoom - 1 - t.Y
-	return t
 }
 
 // placeByName places a tile whose path ends in its address, as z/x/y or _z_x_y.
@@ -77,14 +53,11 @@ func (r request) placeByName(s *input, path string) error {
 	case !t.valid():
 		return nil
 	case parts[2] == "/":
-		folder := filepath.Join(path, "..", "..", "..")
-		fromSouth, err := countedFromSouth(folder)
+		p, err := readProfile(filepath.Join(path, "..", "..", ".."))
 		if err != nil {
 			return err
 		}
-		if fromSouth {
-			t, s.sidecars = t.mirrored(), append(s.sidecars, filepath.Join(folder, tmsResource))
-		}
+		t, s.sidecars = p.address(t), append(s.sidecars, p.files...)
 	case !r.encoding.colored(): // The numbers may as well be a date.
 		s.Warn("its name is taken for that of Web Mercator's tile %d/%d/%d; a world file beside it can say otherwise", t.zoom, t.X, t.Y)
 	}
@@ -95,14 +68,17 @@ func isTileSize(g geo.Grid) bool {
 	return g.Width == g.Height && g.Width <= maxTileSide && g.Width&(g.Width-1) == 0
 }
 
+// extent returns the tile's north-west corner and its side.
+func (t tileAddress) extent() (corner mgl64.Vec2, span float64) {
+	span = math.Ldexp(2*mercatorEdge, -t.zoom)
+	return mgl64.Vec2{float64(t.X)*span - mercatorEdge, mercatorEdge - float64(t.Y)*span}, span
+}
+
 // place puts a source's corner at the tile's.
 func (t tileAddress) place(s *raster.Source, side int) error {
-	span := math.Ldexp(2*mercatorEdge, -t.zoom)
-	s.Grid.System, s.HasSystem = geo.SystemOf(3857), true
-	return s.Place(raster.Affine{
-		X: float64(t.X)*span - mercatorEdge, XPerColumn: span / float64(side),
-		Y: mercatorEdge - float64(t.Y)*span, YPerRow: -span / float64(side),
-	})
+	corner, span := t.extent()
+	s.Grid.System, s.HasSystem = mercator, true
+	return s.Place(raster.Affine{X: corner.X(), XPerColumn: span / float64(side), Y: corner.Y(), YPerRow: -span / float64(side)})
 }
 
 // numberedFolders returns the path of each of a folder's entries that is named by a number.

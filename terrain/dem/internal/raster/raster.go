@@ -30,8 +30,10 @@ type Source struct {
 	// Shades says that the format has no scale, and HasSystem that the file states its coordinate system.
 	Shades, HasSystem bool
 	// Turned says that the file's rows run northward, and that Read turns them over.
-	Turned   bool
-	Warnings []string
+	Turned bool
+	// Orientation is a JPEG's in Exif, which Read does not follow, or 0.
+	Orientation int
+	Warnings    []string
 }
 
 // Warn adds a warning.

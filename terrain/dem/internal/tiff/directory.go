@@ -2,6 +2,7 @@
 package tiff
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -93,6 +94,15 @@ func firstDirectory(file *io.SectionReader) (*directory, error) {
 		return nil, errors.New("the TIFF file has no image")
 	}
 	return d.following()
+}
+
+// Orientation returns the one in Exif's data, which are laid out as a TIFF file is, or 0.
+func Orientation(exif []byte) int {
+	d, err := firstDirectory(io.NewSectionReader(bytes.NewReader(exif), 0, int64(len(exif))))
+	if err != nil {
+		return 0
+	}
+	return d.integer(tagOrientation, 0)
 }
 
 // following reads the next directory.
