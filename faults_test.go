@@ -52,7 +52,6 @@ func TestABrokenTransformHidesOnlyItsSubtreeAndIsReportedOnce(t *testing.T) {
 		"NaN position":   func(t *components.Transform) { t.Position[1] = math.NaN() },
 		"infinite scale": func(t *components.Transform) { t.Scale[2] = math.Inf(1) },
 		"NaN rotation":   func(t *components.Transform) { t.Rotation.V[0] = math.NaN() },
-		"no defaults":    func(t *components.Transform) { *t = components.Transform{} },
 	} {
 		t.Run(name, func(t *testing.T) {
 			scene, _ := newStage(t)

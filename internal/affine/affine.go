@@ -91,3 +91,15 @@ func (m *Matrix) Finite() bool {
 func (m *Matrix) Mat4() mgl64.Mat4 {
 	return mgl64.Mat4{m[0], m[4], m[8], 0, m[1], m[5], m[9], 0, m[2], m[6], m[10], 0, m[3], m[7], m[11], 1}
 }
+
+// IsBlank reports whether a transform has only a position. A zero scale beside a rotation is meant.
+func IsBlank(rotation *mgl64.Quat, scale *mgl64.Vec3) bool {
+	return rotation.W == 0 && rotation.V == mgl64.Vec3{} && *scale == mgl64.Vec3{}
+}
+
+// FillBlank gives such a transform no rotation and a scale of 1.
+func FillBlank(rotation *mgl64.Quat, scale *mgl64.Vec3) {
+	if IsBlank(rotation, scale) {
+		rotation.W, *scale = 1, mgl64.Vec3{1, 1, 1}
+	}
+}

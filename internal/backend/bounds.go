@@ -77,7 +77,14 @@ func (t *tree) boundWords(lo, hi int) {
 		for hidden := marks & t.hidden[w]; hidden != 0; hidden &= hidden - 1 {
 			b.spheres[bits.TrailingZeros64(hidden)] = spatial.Absent()
 		}
-		t.broken[w] = t.broken[w]&^marks | b.bound(marks&^t.hidden[w])
+		broken := b.bound(marks &^ t.hidden[w])
+		if broken != 0 {
+			for rest := broken; rest != 0; rest &= rest - 1 {
+				t.fillBlank(uint32(w*64 + bits.TrailingZeros64(rest)))
+			}
+			broken = b.bound(broken)
+		}
+		t.broken[w] = t.broken[w]&^marks | broken
 	}
 }
 
@@ -99,8 +106,7 @@ func (t *tree) fetchFirsts(lo, hi int) (sum uint64) {
 
 // boundPortable updates the marked entities, and returns those whose transform is
 // broken and that would otherwise be seen. One with neither rotation nor scale
-// counts as broken: it was written without its defaults, which would hide the
-// entity by mistake.
+// counts as broken, for the caller to fill in.
 func (b *block) boundPortable(marks uint64) (broken uint64) {
 	for ; marks != 0; marks &= marks - 1 {
 		i := bits.TrailingZeros64(marks) % 64

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/internal/arbiter"
 	"github.com/diorama3d/diorama/internal/plan"
@@ -30,11 +29,7 @@ func (b *Backend) reportScene() {
 			break
 		}
 		e := b.tree.entity(i)
-		fault := "has a NaN or an infinity, or is too large"
-		if local := *b.tree.local(i); local == (components.Transform{Position: local.Position}) {
-			fault = "was set with a zero rotation and scale; start from components.At"
-		}
-		b.out.problem(e, "%s and its subtree are not drawn: its transform %s", b.sparse.describe(e), fault)
+		b.out.problem(e, "%s and its subtree are not drawn: its transform has a NaN or an infinity, or is too large", b.sparse.describe(e))
 	}
 	b.reportExtras()
 	if faults := b.assets.meshFaults; len(faults) > 0 {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/internal/arbiter"
 )
 
@@ -15,6 +16,15 @@ import (
 func identity() components.Transform { return components.Transform{}.WithDefaults() }
 
 func (t *tree) local(i uint32) *components.Transform { return &t.locals[t.rows[i].local] }
+
+// isBlank reports whether a transform has only a position, as one written through a pointer may.
+// It is filled in where it is read anyway, since a pass of its own would slow a million that move.
+func isBlank(t *components.Transform) bool { return affine.IsBlank(&t.Rotation, &t.Scale) }
+
+func (t *tree) fillBlank(i uint32) {
+	local := t.local(i)
+	affine.FillBlank(&local.Rotation, &local.Scale)
+}
 
 // applyTransforms must come first in a frame, while nothing is stale.
 func (t *tree) applyTransforms(c *arbiter.Column[components.Transform]) {

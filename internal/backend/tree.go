@@ -94,6 +94,9 @@ func (t *tree) parentOf(i uint32) *node { return &t.nodes[t.rows[i].parent] }
 // worldMatrix sets m to entity i's world matrix.
 func (t *tree) worldMatrix(i uint32, m *affine.Matrix) {
 	local := t.local(i)
+	if isBlank(local) { // The bounds stage passes over what is hidden, such as a camera.
+		local = new(local.WithDefaults())
+	}
 	m.ComposeUnder(&t.parentOf(i).world, &local.Position, &local.Rotation, &local.Scale)
 }
 

@@ -162,6 +162,7 @@ func (t *tree) recomputeAll(level, next []uint32) finding {
 func (t *tree) recompute(n *node) {
 	i := n.entity
 	parent := t.parentOf(i)
+	t.fillBlank(i)
 	t.worldMatrix(i, &n.world)
 	if scale := &t.local(i).Scale; scale[0] == scale[1] && scale[1] == scale[2] {
 		n.stretch = parent.stretch * math.Abs(scale[0])
