@@ -96,3 +96,32 @@ func TestMatrixScalesThenRotatesThenMoves(t *testing.T) {
 	transform.Rotation = transform.Rotation.Scale(3)
 	wantNear(t, "a placed point", mgl64.TransformCoordinate(vec{1, 0, 0}, transform.Matrix()), vec{10, -2, 0})
 }
+
+func TestAPositionAloneKeepsItsSizeWhenTurned(t *testing.T) {
+	for name, turn := range map[string]func(*components.Transform){
+		"not at all": func(*components.Transform) {},
+		"RotateY":    func(t *components.Transform) { t.RotateY(1) },
+		"Face":       func(t *components.Transform) { t.Face(vec{}, vec{0, 1, 0}) },
+	} {
+		got, want := components.Transform{Position: vec{1, 2, 3}}, components.At(1, 2, 3)
+		turn(&got)
+		if turn(&want); got.Matrix() != want.Matrix() {
+			t.Errorf("%s: got %v, want %v", name, got, want)
+		}
+	}
+	if got := (components.Transform{}).Scaled(0, 0, 0).Matrix(); got != (mgl64.Mat4{15: 1}) {
+		t.Errorf("scaled to nothing, it has the matrix %v", got)
+	}
+}
+
+func TestAModelFacesAlongItsPlusZ(t *testing.T) {
+	for _, to := range []vec{{0, 0, 1}, {1, 0, 0}, {0, 0, -1}, {-0.6, 0.8, 0}} {
+		place := components.At(1, 2, 3)
+		place.FaceModel(place.Position.Add(to), vec{0, 1, 0})
+		place.FaceModel(place.Position, vec{0, 1, 0})
+		m := place.Matrix()
+		if m.Col(2).Vec3().Sub(to).Len()+place.ModelFront().Sub(to).Len()+math.Abs(m.Col(0).Y()) > 1e-12 || m.Col(1).Y() <= 0 {
+			t.Errorf("facing %v, it has the matrix %v and the front %v", to, m, place.ModelFront())
+		}
+	}
+}

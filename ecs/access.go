@@ -35,7 +35,7 @@ func Mut[T any](w *World, e Entity) *T {
 func Set[T any](w *World, e Entity, value T) {
 	if col, row := findRow[T](w, e); col != nil {
 		*(*T)(col.at(row)) = value
-		col.mark(row)
+		col.replaced(e, row)
 		return
 	}
 	m := Map[T]{register[T](w)}

@@ -22,8 +22,15 @@ type component struct {
 	copy        func(dst, src unsafe.Pointer)
 	zero        func(unsafe.Pointer)
 
-	onAdd, onRemove []hook
-	cursors         []*cursor
+	onAdd, onReplace, onRemove []hook
+	cursors                    []*cursor
+}
+
+// FirstUser is a component that needs something of its world, such as a system.
+type FirstUser interface {
+	// OnFirstUse is called on the zero value, when a world first meets the type in a spawn, a
+	// map, a query or the like. It must not spawn or destroy, nor add or remove components.
+	OnFirstUse(*World)
 }
 
 // register returns T's component, and replaces reflection in it by typed code.
@@ -67,6 +74,9 @@ func (w *World) componentOf(typ reflect.Type) *component {
 	}
 	c.alone = w.bundleOf(c)
 	w.components[typ] = c
+	if user, ok := reflect.Zero(typ).Interface().(FirstUser); ok {
+		user.OnFirstUse(w)
+	}
 	return c
 }
 

@@ -17,7 +17,7 @@
 //   - Create or destroy while visiting: [World.Defer], [Rows2.Defer].
 //   - Learn what changed: [NewTracker].
 //   - Find a write that no tracker saw: [World.CheckReads].
-//   - React to additions and removals: [OnAdd], [OnRemove], [World.OnDestroy].
+//   - React to additions and removals: [OnAdd], [OnReplace], [OnRemove], [World.OnDestroy], [FirstUser].
 //   - Browse a world whose types you do not know: [World.At], [World.Components].
 //   - Keep one value per world: [SetResource], [Resource].
 //

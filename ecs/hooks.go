@@ -10,11 +10,19 @@ func eraseHook[T any](fn func(Entity, *T)) hook {
 }
 
 // OnAdd calls fn whenever an entity gains a T, once all the values of that
-// spawn or addition are in place. Replacing a T does not call it. fn may edit
-// the value. The world is locked meanwhile: see [World.Defer].
+// spawn or addition are in place. Replacing a T calls [OnReplace] instead. fn may
+// edit the value. The world is locked meanwhile: see [World.Defer].
 func OnAdd[T any](w *World, fn func(Entity, *T)) {
 	c := register[T](w)
 	c.onAdd = append(c.onAdd, eraseHook(fn))
+}
+
+// OnReplace calls fn after [Set], a map's Set or [World.Add] has replaced an entity's T, and
+// not after a write through a pointer. fn may edit the value and read the world, and no more:
+// inside a parallel query, it runs on the workers.
+func OnReplace[T any](w *World, fn func(Entity, *T)) {
+	c := register[T](w)
+	c.onReplace = append(c.onReplace, eraseHook(fn))
 }
 
 // OnRemove calls fn just before an entity loses its T or is destroyed with it,
@@ -38,13 +46,27 @@ func (col *column) runHooks(hooks []hook, e Entity, row uint32) {
 	}
 }
 
-// announce runs the OnAdd hooks for what e has gained since it was in table from.
+func (col *column) replaced(e Entity, row uint32) {
+	col.mark(row)
+	col.runHooks(col.component.onReplace, e, row)
+}
+
+// announce runs the OnReplace hooks for what e had in table from, and the OnAdd hooks for
+// what it has gained since.
 func (b *bundle) announce(e Entity, from uint32) {
+	gained := false
 	for _, c := range b.components {
-		if len(c.onAdd) > 0 && c.column(from) == nil {
-			b.world.locked(func() { b.runOnAdd(e, from) })
-			return
+		switch {
+		case len(c.onAdd)+len(c.onReplace) == 0:
+		case c.column(from) == nil:
+			gained = gained || len(c.onAdd) > 0
+		default:
+			col, row := c.locate(e)
+			col.runHooks(c.onReplace, e, row)
 		}
+	}
+	if gained {
+		b.world.locked(func() { b.runOnAdd(e, from) })
 	}
 }
 

@@ -44,6 +44,11 @@ func (m *Map[A]) Mut(e Entity) *A { return (*A)(m.component.write(e)) }
 // Set adds an A to e, or replaces the one it has. Only adding is a structural
 // change. It panics if e is dead.
 func (m *Map[A]) Set(e Entity, a A) {
+	if col, row := m.component.locate(e); col != nil {
+		*(*A)(col.at(row)) = a
+		col.replaced(e, row)
+		return
+	}
 	at, from := m.component.alone.insert(e)
 	put(m.component, at, a)
 	m.component.alone.announce(e, from)

@@ -118,7 +118,8 @@ func (a *animator) capture(at slot) (value []float64) {
 	if !a.transforms.Has(at.entity) {
 		a.transforms.Set(at.entity, components.Transform{})
 	}
-	switch t := a.transforms.Get(at.entity); at.property {
+	t := a.transforms.Get(at.entity)
+	switch fillBlank(&t); at.property {
 	case model.Position:
 		return append(value, t.Position[:]...)
 	case model.Scale:
@@ -137,7 +138,8 @@ func (a *animator) write(at slot, value []float64) {
 	if !a.transforms.Has(at.entity) {
 		return
 	}
-	switch t := a.transforms.Mut(at.entity); at.property {
+	t := a.transforms.Mut(at.entity)
+	switch fillBlank(t); at.property {
 	case model.Position:
 		t.Position = mgl64.Vec3(value)
 	case model.Scale:

@@ -48,7 +48,7 @@ type controls struct {
 
 func newControls(s *Scene) *controls {
 	w := s.world
-	ecs.OnAdd(w, func(_ ecs.Entity, f *Fly) { f.Speed = cmp.Or(f.Speed, 10) })
+	onSet(w, func(_ ecs.Entity, f *Fly) { f.Speed = cmp.Or(f.Speed, 10) })
 	return &controls{scene: s, world: w, orbiters: ecs.NewQuery2[components.Transform, Orbit](w), fliers: ecs.NewQuery2[components.Transform, Fly](w)}
 }
 

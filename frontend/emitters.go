@@ -18,10 +18,10 @@ type emitters struct {
 func (m *emitters) init(s *Scene) {
 	m.query, m.added = ecs.NewQuery[components.Emitter](s.world), map[ecs.Entity]float64{}
 	ecs.OnRemove(s.world, func(entity ecs.Entity, _ *components.Emitter) { delete(m.added, entity) })
-	ecs.OnAdd(s.world, func(entity ecs.Entity, e *components.Emitter) {
+	ecs.OnAdd(s.world, func(entity ecs.Entity, _ *components.Emitter) {
 		m.added[entity], m.emitting = s.elapsed.Seconds(), true
-		*e = m.filled(entity, *e)
 	})
+	onSet(s.world, func(entity ecs.Entity, e *components.Emitter) { *e = m.filled(entity, *e) })
 }
 
 func (m *emitters) filled(entity ecs.Entity, e components.Emitter) components.Emitter {

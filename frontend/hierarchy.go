@@ -157,6 +157,7 @@ func (s *Scene) WorldMatrix(e ecs.Entity) mgl64.Mat4 {
 	for ; e != 0; e = s.tree.of(e).parent {
 		if t, ok := ecs.Lookup[components.Transform](s.world, e); ok {
 			var local affine.Matrix
+			fillBlank(&t)
 			local.Compose(&t.Position, &t.Rotation, &t.Scale)
 			local.Mul(&local, &world)
 			world = local

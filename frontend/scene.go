@@ -9,7 +9,6 @@ import (
 	"github.com/diorama3d/diorama/extension"
 	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/internal/arbiter"
-	"github.com/go-gl/mathgl/mgl64"
 )
 
 // Scene is what an engine draws. It belongs to one goroutine at a time, which
@@ -56,36 +55,6 @@ func NewScene() *Scene {
 	}
 	s.gestures.init(s, s.AddSystemWith(SystemOptions{Passive: true}, newControls(s).update))
 	return s
-}
-
-// fillDefaults makes the zero value of every component work.
-func fillDefaults(w *ecs.World) {
-	ecs.OnAdd(w, func(_ ecs.Entity, t *components.Transform) {
-		// This is WithDefaults without its copies, which a million spawns would notice.
-		if t.Rotation == (mgl64.Quat{}) {
-			t.Rotation.W = 1
-		}
-		if t.Scale == (mgl64.Vec3{}) {
-			t.Scale = mgl64.Vec3{1, 1, 1}
-		}
-	})
-	ecs.OnAdd(w, func(_ ecs.Entity, c *components.Camera) { *c = c.WithDefaults() })
-	ecs.OnAdd(w, func(_ ecs.Entity, l *components.AmbientLight) { *l = l.WithDefaults() })
-	ecs.OnAdd(w, func(_ ecs.Entity, l *components.PointLight) { *l = l.WithDefaults() })
-	ecs.OnAdd(w, func(_ ecs.Entity, l *components.SpotLight) { *l = l.WithDefaults() })
-	ecs.OnAdd(w, func(_ ecs.Entity, e *components.Environment) { *e = e.WithDefaults() })
-	ecs.OnAdd(w, func(_ ecs.Entity, f *components.Fog) { *f = f.WithDefaults() })
-	ecs.OnAdd(w, func(e ecs.Entity, l *components.DirectionalLight) {
-		if l.Direction == (mgl64.Vec3{}) && ecs.Has[components.Transform](w, e) {
-			l.Direction = mgl64.Vec3{0, 0, -1}
-		}
-		*l = l.WithDefaults()
-	})
-	ecs.OnAdd(w, func(_ ecs.Entity, t *components.Tint) {
-		if *t == (components.Tint{}) {
-			*t = components.Tint{R: 1, G: 1, B: 1, A: 1}
-		}
-	})
 }
 
 // listCameras keeps the cameras in order of age, which reused indices do not show.

@@ -18,24 +18,53 @@ import (
 
 func portOf(s *frontend.Scene) *arbiter.Port { return ecs.Resource[arbiter.Port](s.World()) }
 
-func filledOnce[T any](t *testing.T, want T) {
+// filled checks a value that is spawned, and then set again in each way.
+func filled[T any](t *testing.T, given, spawned, set T) {
 	t.Helper()
-	var zero T
-	s := frontend.NewScene()
-	e := s.Spawn(zero)
-	equal(t, "added", ecs.Get[T](s.World(), e), want)
-	ecs.Set(s.World(), e, zero)
-	s.SetHidden(e, true)
-	equal(t, "written later", ecs.Get[T](s.World(), e), zero)
+	w := frontend.NewScene().World()
+	e := w.Spawn(given)
+	equal(t, "spawned", ecs.Get[T](w, e), spawned)
+	for way, write := range map[string]func(){
+		"Set":      func() { ecs.Set(w, e, given) },
+		"Map.Set":  func() { ecs.NewMap[T](w).Set(e, given) },
+		"Map2.Set": func() { ecs.NewMap2[components.Name, T](w).Set(e, "", given) },
+		"Add":      func() { w.Add(e, components.Hidden{}, given) },
+	} {
+		write()
+		equal(t, way, ecs.Get[T](w, e), set)
+	}
 }
 
-func TestDefaultsAreFilledOnce(t *testing.T) {
-	filledOnce(t, components.At(0, 0, 0))
-	filledOnce(t, components.Camera{}.WithDefaults())
-	filledOnce(t, components.DirectionalLight{}.WithDefaults())
-	filledOnce(t, components.AmbientLight{}.WithDefaults())
-	filledOnce(t, components.Tint(asset.White()))
-	filledOnce(t, frontend.Fly{Speed: 10})
+func filledAlike[T interface{ WithDefaults() T }](t *testing.T, given T) {
+	t.Helper()
+	filled(t, given, given.WithDefaults(), given.WithDefaults())
+}
+
+// staysZero checks a value whose one zero has a meaning once it has been spawned.
+func staysZero[T interface{ WithDefaults() T }](t *testing.T, given T) {
+	t.Helper()
+	filled(t, given, given.WithDefaults(), given)
+}
+
+func TestSettingALiteralFillsItInAsSpawningDoes(t *testing.T) {
+	red, white := asset.RGB(1, 0, 0), components.Tint(asset.White())
+	filledAlike(t, components.Transform{Position: mgl64.Vec3{1, 2, 3}})
+	filledAlike(t, components.Camera{FOV: 1})
+	filledAlike(t, components.DirectionalLight{Color: red})
+	filledAlike(t, components.PointLight{Range: 3})
+	filledAlike(t, components.SpotLight{Color: red})
+	filledAlike(t, components.AmbientLight{Sky: red})
+	filledAlike(t, components.Environment{Strength: 2})
+	filledAlike(t, components.Fog{Color: red})
+	filledAlike(t, components.Emitter{Spread: 1})
+	filled(t, components.Tint{}, white, white)
+	filled(t, frontend.Fly{}, frontend.Fly{Speed: 10}, frontend.Fly{Speed: 10})
+
+	staysZero(t, components.Transform{Rotation: mgl64.QuatIdent()})
+	staysZero(t, components.DirectionalLight{Direction: mgl64.Vec3{1, 0, 0}, Color: red})
+	staysZero(t, components.PointLight{Color: red})
+	staysZero(t, components.SpotLight{Color: red, Outer: 1})
+	staysZero(t, components.Environment{Panorama: components.Environment{}.WithDefaults().Panorama})
 
 	s := frontend.NewScene()
 	flat := components.Transform{Rotation: mgl64.Quat{V: mgl64.Vec3{0, 1, 0}}, Scale: mgl64.Vec3{0, 1, 1}}

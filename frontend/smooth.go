@@ -148,7 +148,9 @@ func (r *smoother) each(visit func(*Smooth, components.Transform) (components.Tr
 	for rows := range r.query.All() {
 		transforms, states := rows.A.Read(), rows.B.Write()
 		for i := range states {
-			if t, changed := visit(&states[i], transforms[i]); changed {
+			t := transforms[i]
+			fillBlank(&t)
+			if t, changed := visit(&states[i], t); changed {
 				*rows.A.Mut(i) = t
 			}
 		}
@@ -156,6 +158,7 @@ func (r *smoother) each(visit func(*Smooth, components.Transform) (components.Tr
 }
 
 func (m *Smooth) restore(t *components.Transform) {
+	fillBlank(t)
 	m.jump(t, m.shown)
 	*t, m.displaced = m.to, false
 }

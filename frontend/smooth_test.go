@@ -9,6 +9,7 @@ import (
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/model"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -76,4 +77,20 @@ func TestTimedPosesAreReplayed(t *testing.T) {
 	s.after(1, 99, true)
 	s.after(1, 100, false)
 	mustPanic(t, "give it a Smooth", func() { s.AddPose(s.Spawn(), 0, components.Transform{}) })
+}
+
+func TestAPositionAloneKeepsItsSizeUnderSmoothingAndClips(t *testing.T) {
+	s, whole := newStage(t, frontend.Smooth{}), mgl64.Vec3{1, 1, 1}
+	moving := s.AddSystemWith(frontend.SystemOptions{Step: time.Second}, func(tick frontend.Tick) {
+		*s.edit() = components.Transform{Position: mgl64.Vec3{tick.Time, 0, 0}}
+		equal(t, "matrix", s.WorldMatrix(s.e), mgl64.Translate3D(tick.Time, 0, 0))
+	})
+	s.after(2.5, 1.5, true)
+	equal(t, "between steps", s.transform().Scale, whole)
+
+	moving.Remove()
+	ecs.Remove[frontend.Smooth](s.World(), s.e)
+	*s.edit() = components.Transform{}
+	s.Play(s.e, clipOf(model.RotationTrack("", []float64{0}, mgl64.QuatRotate(1, mgl64.Vec3{0, 1, 0}))))
+	equal(t, "turned by a clip", s.transform().Scale, whole)
 }
