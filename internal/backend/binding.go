@@ -23,6 +23,8 @@ type binding struct {
 	layout   frame.Layout
 	entries  []frame.Entry
 	group    frame.ID
+	// cutOut is the colour map, if its mipmaps are for the material's cutoff.
+	cutOut *twin
 
 	// made is when, by the assets' clock. Attachments can change in any frame.
 	made           uint64
@@ -46,7 +48,15 @@ type bindingKey struct {
 	overrides string
 }
 
+func (b *binding) dropCutOut() {
+	if b.cutOut != nil {
+		b.cutOut.users--
+		b.cutOut = nil
+	}
+}
+
 func (b *binding) release(out *Output) {
+	b.dropCutOut()
 	out.release(&b.group)
 	for i := range b.uniforms {
 		out.release(&b.uniforms[i].id)
@@ -115,6 +125,7 @@ func (b *binder) fill(key bindingKey) error {
 		b.release(out)
 		b.linked, b.uniforms, b.doubt = linked, make([]uniform, len(linked.Variables)), doubt
 	}
+	b.dropCutOut()
 	var layout frame.Layout
 	entries := make([]frame.Entry, len(linked.Variables))
 	for i := range linked.Variables {

@@ -73,7 +73,7 @@ func (a *assembler) eachPass(d *drawing, m *material, own *ownParams, visit func
 			job.State.Cull = asset.CullNone
 		}
 		if found = true; d.into != nil {
-			job.Target, job.DepthOnly = d.into.Target, d.into.Outputs() == 0
+			job.Target, job.DepthOnly, job.Multisampled = d.into.Target, d.into.Outputs() == 0, d.into.Samples > 1
 		}
 		groups := [frame.MaxGroups]frame.Binding{d.view}
 		if bound := a.backend.bind(m, key, step, own); bound.fault == nil {

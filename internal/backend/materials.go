@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -48,6 +49,12 @@ func (a *assets) findFeatures(m *material) {
 		if p := m.Fields.Find(name + "_map"); p != nil && !slot(&a.textures, p.Texture).empty() {
 			m.features.Maps[i] = shader.Map{Present: true, UV: p.UV, Transformed: p.Transform != asset.UVTransform{}}
 		}
+	}
+	if color := &m.features.Maps[shader.ColorMap]; color.Present {
+		// With a cutoff of zero, even what is transparent shows its colour.
+		cutoff := cmp.Or(m.Params.Find("alpha_cutoff"), m.Fields.Find("alpha_cutoff"))
+		cuts := m.AlphaMode == asset.Mask && cutoff != nil && len(cutoff.Floats) > 0 && cutoff.Floats[0] > 0
+		color.SeeThrough, color.CutOut = cuts || m.AlphaMode == asset.Blend, cuts && !m.Fields.Find("color_map").Sampler.NoMipmaps
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/diorama3d/diorama/internal/arbiter"
 	"github.com/diorama3d/diorama/internal/frame"
+	"github.com/diorama3d/diorama/internal/shader"
 	"github.com/diorama3d/diorama/internal/wgsl"
 )
 
@@ -136,7 +137,7 @@ func (b *binder) texture(v *wgsl.Variable) (slot frame.SlotKind, entry frame.Ent
 	switch {
 	case err != nil:
 	case p.Type != "Attachment":
-		entry.Object = b.backend.assets.textureOrWhite(p.Texture, p.Type == "Map", b.backend.out)
+		entry.Object = b.twinOf(v.Name, p)
 	default:
 		b.hasAttachments = true
 		var format frame.Format
@@ -151,4 +152,32 @@ func (b *binder) texture(v *wgsl.Variable) (slot frame.SlotKind, entry frame.Ent
 		slot++ // Each kind is followed by its array.
 	}
 	return slot, entry, err
+}
+
+// twinOf returns a parameter's texture, as the variable of this name reads it.
+func (b *binder) twinOf(name string, p *arbiter.Param) frame.ID {
+	a, r, m := &b.backend.assets, reading{colors: p.Type == "Map"}, b.material.features.Maps[shader.ColorMap]
+	r.premultiplied = name == "color_map" && b.linked.Premultiplies(m)
+	if r.premultiplied && m.CutOut {
+		r.cutoff = b.cutoff()
+	}
+	w := a.twin(slot(&a.textures, p.Texture), r, b.backend.out)
+	if r.cutoff > 0 {
+		b.cutOut = w
+		w.users++
+	}
+	return w.id
+}
+
+// cutoff returns the least alpha of a texel that the material keeps, from 1 to 255.
+func (b *binder) cutoff() uint8 {
+	cutoff, color := b.find("alpha_cutoff"), b.find("color")
+	if cutoff == nil || color == nil || len(cutoff.Floats) < 1 || len(color.Floats) < 4 {
+		return 128 // The binding has a fault.
+	}
+	least := math.Ceil(255*float64(cutoff.Floats[0]/color.Floats[3]) - 1e-4)
+	if !(least < 255) {
+		return 255
+	}
+	return uint8(max(least, 1))
 }

@@ -11,13 +11,12 @@ import (
 	"golang.org/x/image/draw"
 )
 
-// texture has a twin on the GPU for each way in which materials read it, since
-// the mipmaps of colours and of plain numbers differ.
+// texture has a twin on the GPU for each way in which materials read it.
 type texture struct {
 	// image is the asset's own, unless copied.
-	image          *image.NRGBA
-	copied         bool
-	colors, values frame.ID
+	image  *image.NRGBA
+	copied bool
+	twins  []*twin
 }
 
 func (a *assets) applyTextures(textures []arbiter.Texture, out *Output) {
@@ -43,13 +42,6 @@ func (a *assets) applyTextures(textures []arbiter.Texture, out *Output) {
 
 func (t *texture) empty() bool { return t.image == nil || t.image.Rect.Empty() }
 
-func (a *assets) textureOrWhite(id arbiter.ID, colors bool, out *Output) frame.ID {
-	if t := slot(&a.textures, id); !t.empty() {
-		return a.twin(t, colors, out)
-	}
-	return a.twin(&a.white, false, out)
-}
-
 // patch paints part of a texture, and of its twins unless they are scaled down.
 func (a *assets) patch(t *texture, part *image.NRGBA, out *Output) {
 	if part.Rect == t.image.Rect {
@@ -61,38 +53,20 @@ func (a *assets) patch(t *texture, part *image.NRGBA, out *Output) {
 		// Seen as RGBA, the bytes are copied as they are.
 		draw.Draw((*image.RGBA)(t.image), part.Rect, (*image.RGBA)(part), part.Rect.Min, draw.Src)
 	}
-	for _, twin := range [...]*frame.ID{&t.colors, &t.values} {
-		if size := t.image.Rect.Size(); max(size.X, size.Y) > a.limits.TextureSize {
-			out.release(twin)
-			a.resourcesChanged = a.clock
-		} else if *twin != 0 {
-			out.paint(frame.Paint{Texture: *twin, Rect: part.Rect, Pixels: part.Pix})
-		}
+	if size := t.image.Rect.Size(); max(size.X, size.Y) > a.limits.TextureSize {
+		t.replace(t.image, out)
+		a.resourcesChanged = a.clock
+	}
+	for _, w := range t.twins {
+		out.paint(frame.Paint{Texture: w.id, Rect: part.Rect, Pixels: w.texels(part.Pix), Cutoff: w.cutoff})
 	}
 }
 
 func (t *texture) replace(img *image.NRGBA, out *Output) {
-	out.release(&t.colors)
-	out.release(&t.values)
-	t.image, t.copied = img, false
-}
-
-// twin returns the texture on the GPU, making it on first use, and scaled down if it must be.
-func (a *assets) twin(t *texture, colors bool, out *Output) frame.ID {
-	id, format := &t.values, frame.RGBA8
-	if colors {
-		id, format = &t.colors, frame.SRGBA8
+	for _, w := range t.twins {
+		out.release(&w.id)
 	}
-	if *id == 0 {
-		img, size := t.image, image.Pt(min(t.image.Rect.Dx(), a.limits.TextureSize), min(t.image.Rect.Dy(), a.limits.TextureSize))
-		if size != img.Rect.Size() {
-			img = image.NewNRGBA(image.Rectangle{Max: size})
-			draw.ApproxBiLinear.Scale(img, img.Rect, t.image, t.image.Rect, draw.Src, nil)
-		}
-		// The upload reads the pixels later, so the next patch copies them again.
-		*id, t.copied = out.newTexture(frame.Texture{Label: "texture", Format: format, Width: size.X, Height: size.Y, Pixels: img.Pix}), false
-	}
-	return *id
+	*t = texture{image: img}
 }
 
 func sampler(s asset.Sampler) frame.Sampler {

@@ -61,7 +61,7 @@ func (a *assembler) bindUniform(block []byte, use shader.Use, shadows frame.ID) 
 
 	o := viewObjects{a.uniforms.id, b.instances.log.id, a.data.id, b.panorama.texture, shadows}
 	if o.panorama == 0 {
-		o.panorama = b.assets.textureOrWhite(0, false, out)
+		o.panorama = b.assets.twin(&b.assets.white, reading{}, out).id
 	}
 	if o.shadows == 0 {
 		if a.groups.noShadows == 0 {

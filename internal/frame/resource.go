@@ -61,6 +61,9 @@ type Texture struct {
 	Samples int
 	// Layers, if not 0, makes an attachment an array.
 	Layers int
+	// Cutoff, if not 0, says that Pixels are premultiplied. The levels made from them then count
+	// a texel as opaque if its alpha is at least this, and otherwise as empty.
+	Cutoff uint8
 }
 
 // Bytes returns about how much memory the texture takes.
@@ -80,12 +83,15 @@ func (t *Texture) Bytes() int {
 }
 
 // Paint replaces part of a texture that is writable, or was made with pixels, with tight
-// rows from the top. Any other levels are derived again.
+// rows from the top. Any other levels are derived again, which is all that a paint with
+// no pixels does.
 type Paint struct {
 	Texture ID
 	Layer   int
 	Rect    image.Rectangle
 	Pixels  []byte
+	// Cutoff is as a [Texture]'s.
+	Cutoff uint8
 }
 
 // Wrap is what a sampler does outside [0, 1].

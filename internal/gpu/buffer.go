@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"encoding/binary"
 	"fmt"
 
 	"github.com/diorama3d/diorama/internal/frame"
@@ -26,6 +27,20 @@ func (d *driver) allocate(label string, usage wgpu.BufferUsage, size uint64) (*b
 	}
 	desc := wgpu.BufferDescriptor{Label: wgpu.Text(label), Usage: usage | wgpu.BufferUsageCopyDst, Size: size}
 	return checked(d, &buffer{d.device.CreateBuffer(&desc), size})
+}
+
+// uniform creates a buffer that holds these numbers, for a filter.
+func (d *driver) uniform(numbers []float32) (*buffer, error) {
+	data, _ := binary.Append(nil, binary.LittleEndian, numbers)
+	b, err := d.allocate("filter", wgpu.BufferUsageUniform, uint64(len(data)))
+	if err == nil {
+		d.device.WriteBuffer(b.Buffer, 0, data)
+	}
+	return b, err
+}
+
+func (b *buffer) entry(binding uint32) wgpu.BindGroupEntry {
+	return wgpu.BindGroupEntry{Binding: binding, Buffer: b.Buffer, Size: b.size}
 }
 
 func bufferUsage(u frame.BufferUsage) wgpu.BufferUsage {

@@ -28,9 +28,9 @@ fn shares(i: u32, n: u32) -> vec3f {
 }
 
 fn row(first: vec2u, across: vec3f) -> vec4f {
-	var sum = across.x * textureLoad(source, first, 0);
-	if across.y > 0.0 { sum += across.y * textureLoad(source, first + vec2u(1u, 0u), 0); }
-	if across.z > 0.0 { sum += across.z * textureLoad(source, first + vec2u(2u, 0u), 0); }
+	var sum = across.x * load(first);
+	if across.y > 0.0 { sum += across.y * load(first + vec2u(1u, 0u)); }
+	if across.z > 0.0 { sum += across.z * load(first + vec2u(2u, 0u)); }
 	return sum;
 }
 
@@ -46,14 +46,24 @@ fn row(first: vec2u, across: vec3f) -> vec4f {
 }
 `
 
-// filter records a pass in which a shader computes all of target from source.
-func (d *driver) filter(encoder wgpu.CommandEncoder, shader string, source, target wgpu.TextureView, format wgpu.TextureFormat) error {
-	return d.filterPart(encoder, shader, target, format, image.Rectangle{}, wgpu.BindGroupEntry{TextureView: source})
-}
+// These give downsampleShader its texels: as they are, or as a cut-out shows them.
+const (
+	loadTexel = `
+fn load(at: vec2u) -> vec4f { return textureLoad(source, at, 0); }
+`
+	loadCutOut = `
+@group(0) @binding(1) var<uniform> cutoff: vec4f;
 
-// filterPart is filter for a shader that may have a uniform after its source. It computes
-// one part and keeps the rest, unless that is empty.
-func (d *driver) filterPart(encoder wgpu.CommandEncoder, shader string, target wgpu.TextureView, format wgpu.TextureFormat, part image.Rectangle, inputs ...wgpu.BindGroupEntry) error {
+fn load(at: vec2u) -> vec4f {
+	let texel = textureLoad(source, at, 0);
+	return texel * step(cutoff.x, texel.a) / max(texel.a, 1e-4);
+}
+`
+)
+
+// filter records a pass in which a shader computes target from a source, and perhaps a uniform
+// after that. It computes one part and keeps the rest, unless that is empty.
+func (d *driver) filter(encoder wgpu.CommandEncoder, shader string, target wgpu.TextureView, format wgpu.TextureFormat, part image.Rectangle, inputs ...wgpu.BindGroupEntry) error {
 	if err := d.device.TakeError(); err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package gpu
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"image"
@@ -105,15 +104,14 @@ func (e *executor) panesOf(p frame.Present) (panes []pane, size image.Point, _ e
 		if err != nil {
 			return panes, size, err
 		}
-		var data []byte
+		var numbers []float32
 		for _, r := range [...]image.Rectangle{given.From, given.To} {
-			data, _ = binary.Append(data, binary.LittleEndian, [...]float32{float32(r.Min.X), float32(r.Min.Y), float32(r.Dx()), float32(r.Dy())})
+			numbers = append(numbers, float32(r.Min.X), float32(r.Min.Y), float32(r.Dx()), float32(r.Dy()))
 		}
-		uniform, err := e.allocate("pane", wgpu.BufferUsageUniform, uint64(len(data)))
+		uniform, err := e.uniform(numbers)
 		if err != nil {
 			return panes, size, err
 		}
-		e.device.WriteBuffer(uniform.Buffer, 0, data)
 		panes = append(panes, pane{t, given.To, uniform})
 	}
 	return panes, p.Size, nil
@@ -138,9 +136,9 @@ func (s *surface) paint(target wgpu.Texture, panes []pane) error {
 		for _, p := range panes {
 			shader, inputs := copyShader, []wgpu.BindGroupEntry{{TextureView: p.texture.view}}
 			if p.uniform != nil {
-				shader, inputs = paneShader, append(inputs, wgpu.BindGroupEntry{Binding: 1, Buffer: p.uniform.Buffer, Size: p.uniform.size})
+				shader, inputs = paneShader, append(inputs, p.uniform.entry(1))
 			}
-			err = errors.Join(err, s.filterPart(encoder, shader+s.format.store, view, s.format.native, p.to, inputs...))
+			err = errors.Join(err, s.filter(encoder, shader+s.format.store, view, s.format.native, p.to, inputs...))
 		}
 		return err
 	})

@@ -107,7 +107,7 @@ func (d *driver) createTexture(desc frame.Texture) (*texture, error) {
 		return nil, err
 	}
 	if desc.Pixels != nil {
-		if err := d.fill(t, desc.Pixels, max(desc.Levels, 1)); err != nil {
+		if err := d.fill(t, desc.Pixels, max(desc.Levels, 1), desc.Cutoff); err != nil {
 			t.Release()
 			return nil, err
 		}

@@ -11,18 +11,18 @@ import (
 // fill uploads the first levels of a texture and derives the others. It submits
 // that work at once, which bounds staging memory and leaves the texture whole
 // even if the rest of its frame fails.
-func (d *driver) fill(t *texture, pixels []byte, given int) error {
+func (d *driver) fill(t *texture, pixels []byte, given int, cutoff uint8) error {
 	for level := range given {
 		pixels = pixels[d.upload(t, level, 0, image.Rect(0, 0, max(t.bounds.Dx()>>level, 1), max(t.bounds.Dy()>>level, 1)), pixels):]
 	}
-	return d.derive(t, given)
+	return d.derive(t, given, cutoff)
 }
 
 // derive makes a texture's levels, from this one on, out of those above.
-func (d *driver) derive(t *texture, first int) error {
+func (d *driver) derive(t *texture, first int, cutoff uint8) error {
 	return d.submit(func(encoder wgpu.CommandEncoder) error {
 		for level := first; level < t.levels; level++ {
-			if err := d.downsample(encoder, t, level); err != nil {
+			if err := d.downsample(encoder, t, level, choose(level == 1, cutoff, 0)); err != nil {
 				return err
 			}
 		}
@@ -41,6 +41,9 @@ func (d *driver) upload(t *texture, level, layer int, part image.Rectangle, pixe
 
 func (e *executor) paint(p frame.Paint) error {
 	t, err := lookUp[*texture](e.objects, "texture", p.Texture)
+	if err == nil && p.Pixels == nil && p.Cutoff > 0 {
+		return e.derive(t, 1, p.Cutoff)
+	}
 	if err == nil {
 		err = checkWithin(p.Rect, t.bounds)
 	}
@@ -54,14 +57,23 @@ func (e *executor) paint(p frame.Paint) error {
 	if err := e.device.TakeError(); err != nil || t.levels == 1 {
 		return err
 	}
-	return e.derive(t, 1)
+	return e.derive(t, 1, p.Cutoff)
 }
 
-func (d *driver) downsample(encoder wgpu.CommandEncoder, t *texture, level int) error {
+func (d *driver) downsample(encoder wgpu.CommandEncoder, t *texture, level int, cutoff uint8) error {
 	above, target := t.levelView(level-1), t.levelView(level)
 	defer above.Release()
 	defer target.Release()
-	return d.filter(encoder, downsampleShader, above, target, formats[t.format].native)
+	shader, inputs := downsampleShader+loadTexel, []wgpu.BindGroupEntry{{TextureView: above}}
+	if cutoff > 0 {
+		uniform, err := d.uniform([]float32{(float32(cutoff) - 0.5) / 255, 0, 0, 0})
+		if err != nil {
+			return err
+		}
+		defer uniform.Release()
+		shader, inputs = downsampleShader+loadCutOut, append(inputs, uniform.entry(1))
+	}
+	return d.filter(encoder, shader, target, formats[t.format].native, image.Rectangle{}, inputs...)
 }
 
 func (t *texture) levelView(level int) wgpu.TextureView {

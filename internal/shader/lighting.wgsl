@@ -91,6 +91,6 @@ fn shade(s: Surface, from_eye: vec3f) -> vec3f {
 }
 {{else}}
 fn shade(s: Surface, from_eye: vec3f) -> vec3f {
-    return s.color;
+    return s.color{{if .Glows}} + s.emissive{{end}};
 }
 {{end}}

@@ -40,6 +40,9 @@ func (p *Program) Shapes() bool {
 	return p.Mentions("displace") || p.Mentions("vertex_main") || p.Mentions("discard") || p.Mentions("frag_depth")
 }
 
+// premultiplies is false where the program samples the colour map itself, and so expects it as it is.
+func (p *Program) premultiplies(color Map) bool { return color.SeeThrough && !p.Mentions("color_map") }
+
 // Use is what a shader is run for.
 type Use uint8
 
@@ -67,6 +70,9 @@ type Linked struct {
 
 // BuiltIn reports whether l is the built-in shader.
 func (l *Linked) BuiltIn() bool { return l != nil && l.program == nil }
+
+// Premultiplies reports whether l wants the colour map multiplied by its alpha.
+func (l *Linked) Premultiplies(color Map) bool { return l.program.premultiplies(color) }
 
 // Thickens reports whether the engine has the vertex stage, and so can widen lines and points.
 func (l *Linked) Thickens() bool {

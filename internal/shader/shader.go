@@ -39,6 +39,9 @@ var MapNames = [Maps]string{"color", "metallic_roughness", "normal", "occlusion"
 type Map struct {
 	Present, Transformed bool
 	UV                   uint8
+	// SeeThrough says that it is the colour map, and that its alpha counts. CutOut says
+	// that it also has mipmaps, and a cutoff.
+	SeeThrough, CutOut bool
 }
 
 // Features are what a material asks of its shader.
@@ -60,9 +63,9 @@ type Surface struct {
 	Mirrored bool
 	// Faceted says that a triangle's first vertex has the normal of all of it.
 	Faceted bool
-	// Anchored says that all the instances share one slot, and DepthOnly that the target
-	// has no colour.
-	Anchored, DepthOnly bool
+	// Anchored says that all the instances share one slot, DepthOnly that the target
+	// has no colour, and Multisampled that it has four samples a pixel.
+	Anchored, DepthOnly, Multisampled bool
 	// Skinned says that joints move the vertices. MorphKinds is 0, or how many of their
 	// positions, normals and tangents morph targets move.
 	Skinned    bool

@@ -29,6 +29,12 @@ type variant struct {
 	Mirrored, Faceted, Anchored, Billboard, Upright bool
 	Skinned, Thick, Lines                           bool
 	MorphKinds, MorphGroup                          int
+	// Premultiplied and CutOut say what the colour map holds. Samples is how many of a
+	// pixel's a cut-out decides on, one by one.
+	Premultiplied, CutOut bool
+	Samples               int
+	// Glows says that the emissive colour counts, although nothing is lit.
+	Glows bool
 	// Silent says that the fragment stage has nothing to do.
 	Silent bool
 	// LitPerVertex says that the light is the same all over a triangle, so that the
@@ -92,7 +98,12 @@ func (s *Surface) variant(p *Program, standard bool) *variant {
 	bumpy := v.NeedsNormal && s.Maps[NormalMap].Present
 	v.Tangents = bumpy && v.Normals && s.Has[Tangent]
 	v.Eye = v.Custom || v.Fog || varies || v.NeedsNormal && !v.Normals || bumpy && !v.Tangents
+	v.Glows = s.Shading != asset.Unlit && !v.Lit
 	v.findMaps(s)
+	v.Premultiplied = p.premultiplies(s.Maps[ColorMap])
+	if v.CutOut, v.Samples = v.Premultiplied && s.Maps[ColorMap].CutOut, 1; v.CutOut && s.Multisampled && !v.Defines["surface"] && !v.Defines["fragment_main"] {
+		v.Samples = 4
+	}
 	return v
 }
 
