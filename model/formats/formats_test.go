@@ -3,10 +3,13 @@ package formats_test
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"image/color"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,6 +20,7 @@ import (
 	"github.com/diorama3d/diorama/model"
 	"github.com/diorama3d/diorama/model/formats"
 	"github.com/diorama3d/diorama/model/internal/loadtest"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 func TestEveryFormatFromAZipInUpperCase(t *testing.T) {
@@ -83,5 +87,35 @@ func TestFilesHasAllThatAModelNames(t *testing.T) {
 		"a.gltf": {"a b.bin", "a.gltf", "spare.png"},
 	} {
 		loadtest.Equal(t, name, loadtest.Must(formats.Load(t.Context(), name, &model.Options{FS: files})).Files, want)
+	}
+}
+
+func TestPartsFarApartKeepTheirMillimetres(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var (
+		want                          []mgl64.Vec3
+		obj, stl, vertices, triangles string
+	)
+	for i := range 60 {
+		site := []mgl64.Vec3{{}, {635_000, 5_848_000, 400}, {-4e6, 3e6, 2e6}}[random.IntN(3)]
+		stl += "facet normal 0 0 0\nouter loop\n"
+		for range 3 {
+			p := site.Add(mgl64.Vec3{random.Float64(), random.Float64(), random.Float64()}.Mul(100))
+			line := fmt.Sprintln(p.Elem())
+			want, obj, stl, vertices = append(want, p), obj+"v "+line, stl+"vertex "+line, vertices+line
+		}
+		obj, stl, triangles = obj+"f -3 -2 -1\n", stl+"endloop\nendfacet\n", triangles+fmt.Sprintln(3, 3*i, 3*i+1, 3*i+2)
+	}
+	const ply = "ply\nformat ascii 1.0\nelement vertex 180\nproperty double x\nproperty double y\nproperty double z\n"
+	byX := func(a, b mgl64.Vec3) int { return cmp.Compare(a.X(), b.X()) }
+	slices.SortFunc(want, byX)
+	for name, data := range map[string]string{
+		"a.obj": obj, "a.stl": "solid\n" + stl + "endsolid\n", "cloud.ply": ply + "end_header\n" + vertices,
+		"mesh.ply": ply + "element face 60\nproperty list uchar int vertex_indices\nend_header\n" + vertices + triangles,
+	} {
+		m := loadtest.Format{Loader: formats.Load, Name: name}.Good(t, data)
+		if !slices.EqualFunc(slices.SortedFunc(m.Corners(), byX), want, func(a, b mgl64.Vec3) bool { return a.Sub(b).Len() < 1e-4 }) {
+			t.Errorf("%s: its corners have moved", name)
+		}
 	}
 }

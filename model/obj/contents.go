@@ -24,7 +24,7 @@ type contents struct {
 	totals   [3]int
 	warnings warnings
 
-	origin    mesh.Origin
+	origin    *mesh.Origin
 	positions mesh.List[mgl32.Vec3]
 	uvs       mesh.List[mgl32.Vec2]
 	normals   mesh.List[mgl32.Vec3]
@@ -113,9 +113,9 @@ const (
 // run is elements in a row that have the same number of corners.
 type run struct{ start, size, count int32 }
 
-func newContents(fileSize int64, totals [3]int) *contents {
+func newContents(fileSize int64, origin *mesh.Origin, totals [3]int) *contents {
 	return &contents{
-		fileSize: fileSize, totals: totals,
+		fileSize: fileSize, origin: origin, totals: totals,
 		root: &model.Node{}, nodes: map[nodeKey]*model.Node{}, partOf: map[partKey]*part{}, last: &part{},
 	}
 }

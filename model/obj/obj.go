@@ -25,12 +25,14 @@ import (
 // Load reads the OBJ file at path, with the material libraries and textures that
 // it names. It gives up when the context ends, and is safe to call from any goroutine.
 func Load(ctx context.Context, path string, options *model.Options) (*model.Model, error) {
-	return source.Load(ctx, "obj", path, options, load)
+	return source.Load(ctx, "obj", path, options, func(s *source.Source) (*model.Model, error) {
+		return mesh.WithOrigins(func(origin *mesh.Origin) (*model.Model, error) { return load(s, origin) })
+	})
 }
 
 // read parses the file. Only its end shows whether an index that points ahead leads anywhere,
 // so a file in which one does not is parsed again, knowing its totals.
-func read(s *source.Source, totals *[3]int) (*contents, error) {
+func read(s *source.Source, origin *mesh.Origin, totals *[3]int) (*contents, error) {
 	const leastVertexBytes = int64(len("vt 0\n"))
 	f, err := s.Open(s.Name())
 	if err != nil {
@@ -38,7 +40,7 @@ func read(s *source.Source, totals *[3]int) (*contents, error) {
 	}
 	defer f.Close()
 	most := int(min(f.Size/leastVertexBytes, mesh.MaxCount))
-	c := newContents(f.Size, *cmp.Or(totals, &[3]int{most, most, most}))
+	c := newContents(f.Size, origin, *cmp.Or(totals, &[3]int{most, most, most}))
 	if err := stream.Run(stream.NewText(f, f.Size).Lines, parse, c.merge); err != nil {
 		return nil, err
 	}
@@ -50,12 +52,12 @@ func read(s *source.Source, totals *[3]int) (*contents, error) {
 	case totals != nil:
 		return nil, errors.New("changed while it was read")
 	default:
-		return read(s, &defined)
+		return read(s, origin, &defined)
 	}
 }
 
-func load(s *source.Source) (*model.Model, error) {
-	c, err := read(s, nil)
+func load(s *source.Source, origin *mesh.Origin) (*model.Model, error) {
+	c, err := read(s, origin, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -183,6 +183,12 @@ func FuzzLoad(f *testing.F) {
 		square+"v 0.5 0.2 0\nvn 0 0 1\no a\ng b\ns 1\nf 1 5 2 3 4\nf 1//1 2//1 \\\n3//1\n")
 }
 
-func TestPartsTooFarApartForOneOrigin(t *testing.T) {
-	format.Good(t, square+"v 5000000.1 0 0\nv 5000000.2 0 0\nv 5000000.2 0.1 0\nf -3 -2 -1\n", "rounded by up to 0.2")
+func TestAFaceTooWideForFloat32GetsAWarning(t *testing.T) {
+	format.Good(t, square+"v 5000000.2 0 0\nf 1 2 -1\n", "rounds some by up to 0.2")
+}
+
+func TestADistantPartIsShadedAsANearOne(t *testing.T) {
+	const tent = "s 1\nvt 0 0\nv %[1]s.0625 0 0 1 0 0\nv %[1]s.1875 0 0 1 0 0\nv %[1]s.125 0.1 0.1 0 0 1\nf -3/1 -2/1 -1/1\n"
+	m := format.Good(t, square+fmt.Sprintf(tent, "0")+fmt.Sprintf(tent, "5000000"))
+	loadtest.Equal(t, "the distant part", loadtest.Geometry(m, 1), loadtest.Geometry(m, 0))
 }

@@ -48,7 +48,7 @@ type vertices struct {
 	geometry asset.Geometry
 	count    int
 	palette  palette
-	origin   mesh.Origin
+	origin   *mesh.Origin
 	// fresh are the positions that have not been moved to the origin yet.
 	fresh []mgl64.Vec3
 	// lost are the vertices whose positions are not finite.
@@ -71,8 +71,8 @@ type faces struct {
 type run struct{ size, count int32 }
 
 // newContents takes the first element of each name that it knows, in a file of this size.
-func newContents(h *header, size int64) (*contents, error) {
-	c := &contents{takers: map[*element]func(*record) error{}}
+func newContents(h *header, size int64, origin *mesh.Origin) (*contents, error) {
+	c := &contents{vertices: vertices{origin: origin}, takers: map[*element]func(*record) error{}}
 	seen := map[string]bool{}
 	for _, e := range h.elements {
 		var err error

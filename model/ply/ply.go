@@ -11,6 +11,7 @@ import (
 	"context"
 
 	"github.com/diorama3d/diorama/model"
+	"github.com/diorama3d/diorama/model/internal/mesh"
 	"github.com/diorama3d/diorama/model/internal/source"
 	"github.com/diorama3d/diorama/model/internal/stream"
 )
@@ -18,10 +19,12 @@ import (
 // Load reads the PLY file at path, with the textures that it names. It gives up
 // when the context ends, and is safe to call from any goroutine.
 func Load(ctx context.Context, path string, options *model.Options) (*model.Model, error) {
-	return source.Load(ctx, "ply", path, options, load)
+	return source.Load(ctx, "ply", path, options, func(s *source.Source) (*model.Model, error) {
+		return mesh.WithOrigins(func(origin *mesh.Origin) (*model.Model, error) { return load(s, origin) })
+	})
 }
 
-func load(s *source.Source) (*model.Model, error) {
+func load(s *source.Source, origin *mesh.Origin) (*model.Model, error) {
 	f, err := s.Open(s.Name())
 	if err != nil {
 		return nil, err
@@ -32,7 +35,7 @@ func load(s *source.Source) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := newContents(h, f.Size)
+	c, err := newContents(h, f.Size, origin)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/model"
+	"github.com/diorama3d/diorama/model/internal/mesh"
 	"github.com/diorama3d/diorama/model/internal/source"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -21,10 +22,13 @@ import (
 // Load reads the STL file at path. It gives up when the context ends, and is safe
 // to call from any goroutine.
 func Load(ctx context.Context, path string, options *model.Options) (*model.Model, error) {
-	return source.Load(ctx, "stl", path, options, load)
+	return source.Load(ctx, "stl", path, options, func(s *source.Source) (*model.Model, error) {
+		return mesh.WithOrigins(func(origin *mesh.Origin) (*model.Model, error) { return load(s, origin) })
+	})
 }
 
-func load(s *source.Source) (*model.Model, error) {
+// load needs the origin for text alone, since a binary file holds float32.
+func load(s *source.Source, origin *mesh.Origin) (*model.Model, error) {
 	const sniffedBytes = 512
 	head, err := s.Head(s.Name(), sniffedBytes)
 	if err != nil {
@@ -39,7 +43,7 @@ func load(s *source.Source) (*model.Model, error) {
 	case len(head) >= headerBytes && binaryBytes(head) == f.Size:
 		return readBinary(f, head)
 	case isText(head):
-		return readText(f)
+		return readText(f, origin)
 	case len(head) < headerBytes:
 		return nil, fmt.Errorf("is truncated: it ends at byte %d of a header of %d", len(head), headerBytes)
 	}

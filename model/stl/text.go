@@ -106,7 +106,7 @@ func (b *batch) vertex(s *stream.Scanner) error {
 type solids struct {
 	root     model.Node
 	material *asset.Material
-	origin   mesh.Origin
+	origin   *mesh.Origin
 	splitter mesh.Splitter
 
 	// open is the solid that has not ended, if any, and positions are its triangles.
@@ -119,8 +119,8 @@ type solids struct {
 	ended, lastLine int
 }
 
-func readText(f *source.File) (*model.Model, error) {
-	s := solids{material: asset.NewMaterial(mesh.Matte(false))}
+func readText(f *source.File, origin *mesh.Origin) (*model.Model, error) {
+	s := solids{origin: origin, material: asset.NewMaterial(mesh.Matte(false))}
 	switch err := stream.Run(stream.NewText(f, f.Size).Lines, parse, s.merge); {
 	case err != nil:
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"image/png"
 	"maps"
 	"reflect"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -138,6 +139,7 @@ func Saved(text string) map[string]string {
 		"BOM":               "\ufeff" + text,
 		"UTF-16":            Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)),
 		"tabs":              strings.ReplaceAll(text, " ", " \t"),
+		"no-break spaces":   regexp.MustCompile(`(?m)^ *[a-zA-Z].*`).ReplaceAllStringFunc(text, strings.NewReplacer(" ", "\u00a0").Replace),
 		"blank lines":       "\n" + strings.ReplaceAll(text, "\n", " \n\n  "),
 		"upper case":        strings.ToUpper(text),
 		"no last line feed": strings.TrimSuffix(text, "\n"),

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -17,7 +18,13 @@ type Origin struct {
 	chosen bool
 	// lost is the most that rounding has moved a coordinate.
 	lost float64
+	// sites are gathered as positions are rounded, unless fromSites says to keep positions from them.
+	sites     sites
+	fromSites bool
 }
+
+// noticeable is the least rounding that matters, in the file's units.
+const noticeable = 0.01
 
 // Choose takes the origin from the first positions that it is given. On each axis
 // that is their median, if they are gathered far from zero. So stray vertices do
@@ -47,24 +54,46 @@ func (o *Origin) Choose(positions []mgl64.Vec3) {
 
 // Offset returns a position as seen from the origin.
 func (o *Origin) Offset(p mgl64.Vec3) mgl32.Vec3 {
-	var offset mgl32.Vec3
-	for axis := range offset {
-		exact := p[axis] - o.at[axis]
-		offset[axis] = float32(exact)
-		if lost := math.Abs(exact - float64(offset[axis])); lost > o.lost && lost < math.Inf(1) {
-			o.lost = lost
+	exact := p.Sub(o.at)
+	if o.fromSites {
+		exact = exact.Sub(o.sites[o.sites.nearest(affine.Narrow(exact))])
+	}
+	lost := rounding(exact)
+	if lost > o.lost {
+		o.lost = lost
+	}
+	if lost >= noticeable && !o.fromSites && len(o.sites) <= maxSites {
+		o.addSite(exact)
+	}
+	return affine.Narrow(exact)
+}
+
+// rounding returns the most that float32 moves a finite coordinate.
+func rounding(p mgl64.Vec3) (most float64) {
+	for _, exact := range p {
+		if lost := math.Abs(exact - float64(float32(exact))); lost > most && lost < math.Inf(1) {
+			most = lost
 		}
 	}
-	return offset
+	return most
+}
+
+// addSite adds one at an offset, unless another is near enough to serve.
+func (o *Origin) addSite(offset mgl64.Vec3) {
+	if o.sites == nil {
+		o.sites = sites{{}}
+	}
+	if Finite(offset) && rounding(offset.Sub(o.sites[o.sites.nearest(affine.Narrow(offset))])) >= noticeable {
+		o.sites = append(o.sites, mgl64.Vec3{math.Round(offset.X()), math.Round(offset.Y()), math.Round(offset.Z())})
+	}
 }
 
 // Warnings tell of positions so far apart that one origin could not serve them all.
 func (o *Origin) Warnings() []string {
-	const noticeable = 0.01
 	if o.lost < noticeable {
 		return nil
 	}
-	return []string{fmt.Sprintf("its vertices lie so far apart that some are rounded by up to %.2g; save the distant parts in files of their own", o.lost)}
+	return []string{fmt.Sprintf("its vertices lie so far apart that float32 rounds some by up to %.2g", o.lost)}
 }
 
 // Transform returns what puts offsets back in place, which is nil for no origin.

@@ -101,10 +101,19 @@ func (s *Scanner) Keyword() []byte {
 	for i, c := range word {
 		if c-'A' <= 'Z'-'A' {
 			word[i] = c + ('a' - 'A')
+		} else if c == noBreakSpace[0] && bytes.HasPrefix(word[i:], []byte(noBreakSpace)) {
+			// The line was pasted from a page, and would be passed over as an unknown statement.
+			s.at -= len(word)
+			line := s.text[s.at:][:bytes.IndexByte(s.text[s.at:], '\n')]
+			plain := bytes.ReplaceAll(line, []byte(noBreakSpace), []byte(" "))
+			copy(line, append(plain, bytes.Repeat([]byte(" "), len(line)-len(plain))...))
+			return s.Keyword()
 		}
 	}
 	return word
 }
+
+const noBreakSpace = "\u00a0"
 
 // Rest returns what is left of the line, trimmed. A # is kept, since names have them.
 func (s *Scanner) Rest() string {
