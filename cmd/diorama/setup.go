@@ -13,7 +13,7 @@ type setupCommand struct {
 }
 
 func (*setupCommand) Help() string {
-	return `The library comes from conda-forge if micromamba, mamba or conda is on the PATH, and otherwise from its makers' releases. Nothing else in Diorama downloads anything.
+	return `The library comes from conda-forge if micromamba, mamba or conda is on the PATH and can get it, and otherwise from its makers' releases, checked by its SHA-256. Nothing else in Diorama downloads anything.
 
 Examples:
 

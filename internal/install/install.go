@@ -5,11 +5,11 @@ package install
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 
 	"github.com/diorama3d/diorama/internal/interrupt"
 	"github.com/diorama3d/diorama/internal/wgpu"
@@ -32,10 +32,10 @@ func Find() (path string, err error) {
 
 // Run installs the library and its headers, unless [Find] finds one, and returns
 // the library's path. It takes them from options.From, or else from conda-forge
-// if a conda client is on the PATH, or else from the makers' release. If it
-// fails or is cancelled, the cache is left as it was.
+// if a conda client is on the PATH and succeeds, or else from the makers' release.
+// If it fails or is cancelled, the cache is left as it was.
 func Run(ctx context.Context, options Options) (libraryPath string, err error) {
-	return installer{Options: options, releases: releases, maxBytes: maxBytes}.run(ctx)
+	return installer{Options: options, releases: releases, checksums: checksums, maxBytes: maxBytes}.run(ctx)
 }
 
 const (
@@ -46,8 +46,9 @@ const (
 
 type installer struct {
 	Options
-	releases string
-	maxBytes int64
+	releases  string
+	checksums map[string]string
+	maxBytes  int64
 }
 
 // source is somewhere that the files can come from.
@@ -76,10 +77,9 @@ func (in installer) run(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("install: %w", err)
 	}
-	from := in.chooseSource()
-	in.say("Installing wgpu-native %s\n  from %s\n  into %s", wgpu.Version, from.name, dir)
-	if err := install(ctx, from, dir); err != nil {
-		return "", fmt.Errorf("install: from %s: %w", from.name, cmp.Or(ctx.Err(), err))
+	in.say("Installing wgpu-native %s\n  into %s", wgpu.Version, dir)
+	if err := in.installFirst(ctx, dir); err != nil {
+		return "", fmt.Errorf("install: %w", err)
 	}
 	library := libraryIn(dir)
 	in.say("Installed %s", library)
@@ -97,14 +97,33 @@ func (in installer) say(format string, args ...any) {
 	}
 }
 
-func (in installer) chooseSource() source {
+// sources lists them in the order to try.
+func (in installer) sources() []source {
 	if in.From != "" {
-		return in.archive(in.From)
+		return []source{in.archive(in.From)}
 	}
 	if client, ok := findConda(); ok {
-		return in.conda(client)
+		return []source{in.conda(client), in.release()}
 	}
-	return in.archive(in.releases + "/" + releasePath(runtime.GOOS, runtime.GOARCH))
+	return []source{in.release()}
+}
+
+// installFirst stops at the first source that works, or else says why each did not.
+func (in installer) installFirst(ctx context.Context, dir string) (failures error) {
+	for _, from := range in.sources() {
+		if failures != nil {
+			in.say("That failed: %v", failures)
+		}
+		in.say("  from %s", from.name)
+		err := install(ctx, from, dir)
+		if err == nil {
+			return nil
+		}
+		if failures = errors.Join(failures, fmt.Errorf("from %s: %w", from.name, cmp.Or(ctx.Err(), err))); ctx.Err() != nil {
+			break
+		}
+	}
+	return failures
 }
 
 // install stages the files beside dir, on the same file system, so that each

@@ -6,6 +6,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -89,10 +90,16 @@ func newMachine(t *testing.T, releases http.HandlerFunc) *machine {
 	server := httptest.NewServer(releases)
 	t.Cleanup(server.Close)
 	m.installer = installer{Options: Options{Log: &m.log}, releases: server.URL, maxBytes: 1 << 20}
+	m.publish(nil)
 	var err error
 	m.dir, err = wgpu.CacheDir()
 	must(t, err)
 	return m
+}
+
+// publish makes an archive's checksum that of this platform's release.
+func (m *machine) publish(archive []byte) {
+	m.checksums = map[string]string{releasePath(runtime.GOOS, runtime.GOARCH): fmt.Sprintf("%x", sha256.Sum256(archive))}
 }
 
 func (m *machine) addClient(name, script string) {
@@ -147,6 +154,7 @@ func TestRelease(t *testing.T) {
 		requests <- r.URL.Path
 		serving(archive)(w, r)
 	})
+	m.publish(archive)
 	m.wantInstalled()
 	m.wantLogged("from " + m.releases)
 	m.wantInstalled()
@@ -170,6 +178,32 @@ func TestReleasePath(t *testing.T) {
 	}
 }
 
+func TestEveryPlatformHasAChecksumForThisVersion(t *testing.T) {
+	for _, goos := range []string{"linux", "darwin", "windows"} {
+		for _, goarch := range []string{"amd64", "arm64"} {
+			if path := releasePath(goos, goarch); len(checksums[path]) != 2*sha256.Size {
+				t.Errorf("%s has none", path)
+			}
+		}
+	}
+}
+
+func TestAnArchiveThatIsNotTheMakersIsRefused(t *testing.T) {
+	files := release(t, rightVersion)
+	genuine := zipped(t, files)
+	files["include/webgpu/wgpu.h"].Data = []byte("changed")
+	changed, name := zipped(t, files), filepath.Base(releasePath(runtime.GOOS, runtime.GOARCH))
+	local := filepath.Join(t.TempDir(), name)
+	must(t, os.WriteFile(local, changed, 0o644))
+	m := newMachine(t, serving(changed))
+	m.publish(genuine)
+	for _, m.From = range []string{"", local, m.releases + "/mirror/" + name + "?from=a/b"} {
+		m.wantFailure(t.Context(), "its SHA-256 is")
+	}
+	m.From, m.checksums = "", nil
+	m.wantFailure(t.Context(), "no archive is known")
+}
+
 func TestFromComesBeforeConda(t *testing.T) {
 	archive := zipped(t, release(t, rightVersion))
 	local := filepath.Join(t.TempDir(), "wgpu.zip")
@@ -188,23 +222,28 @@ func TestBadArchives(t *testing.T) {
 	delete(headless, "include/webgpu/wgpu.h")
 	bloated["include/webgpu/wgpu.h"].Data = make([]byte, 2<<20)
 	foreign["lib/"+wgpu.FileName()].Data = []byte("for another machine")
-	for want, handler := range map[string]http.HandlerFunc{
-		"404":                  http.NotFound,
-		"not a valid zip":      serving([]byte("<html>")),
-		"zip: it is larger":    serving(make([]byte, 2<<20)),
-		"wgpu.h: it is larger": serving(zipped(t, bloated)),
-		"wgpu.h is missing":    serving(zipped(t, headless)),
-		"version 22.1.0.5":     serving(zipped(t, release(t, wrongVersion))),
-		wgpu.FileName():        serving(zipped(t, foreign)),
+	for want, archive := range map[string][]byte{
+		"not a valid zip":      []byte("<html>"),
+		"zip: it is larger":    make([]byte, 2<<20),
+		"wgpu.h: it is larger": zipped(t, bloated),
+		"wgpu.h is missing":    zipped(t, headless),
+		"version 22.1.0.5":     zipped(t, release(t, wrongVersion)),
+		wgpu.FileName():        zipped(t, foreign),
 	} {
-		t.Run(want, func(t *testing.T) { newMachine(t, handler).wantFailure(t.Context(), want) })
+		t.Run(want, func(t *testing.T) {
+			m := newMachine(t, serving(archive))
+			m.publish(archive)
+			m.wantFailure(t.Context(), want)
+		})
 	}
 }
 
 func TestFailureKeepsTheOldLibrary(t *testing.T) {
 	good := filepath.Join(t.TempDir(), "wgpu.zip")
 	must(t, os.WriteFile(good, zipped(t, release(t, rightVersion)), 0o644))
-	m := newMachine(t, serving(zipped(t, release(t, wrongVersion))))
+	wrong := zipped(t, release(t, wrongVersion))
+	m := newMachine(t, serving(wrong))
+	m.publish(wrong)
 	m.From = good
 	m.wantInstalled()
 	m.From, m.Force = "", true
@@ -216,7 +255,9 @@ func TestFailureKeepsTheOldLibrary(t *testing.T) {
 }
 
 func TestWrongVariableIsPointedOut(t *testing.T) {
-	m := newMachine(t, serving(zipped(t, release(t, rightVersion))))
+	archive := zipped(t, release(t, rightVersion))
+	m := newMachine(t, serving(archive))
+	m.publish(archive)
 	t.Setenv(wgpu.PathVariable, t.TempDir())
 	_, err := m.run(t.Context())
 	must(t, err)
@@ -248,7 +289,20 @@ cp -R "`+packages+`" "$4" && mv "$4"/include/webgpu/* "$4/include"`)
 func TestCondaFails(t *testing.T) {
 	m := newMachine(t, http.NotFound)
 	m.addClient("mamba", `mkdir "$4"; echo nothing provides it >&2; exit 1`)
-	m.wantFailure(t.Context(), "nothing provides it")
+	m.wantFailure(t.Context(), "nothing provides it\nfrom "+m.releases)
+	m.wantFailure(t.Context(), "404")
+}
+
+func TestTheArchiveStandsInForACondaThatFails(t *testing.T) {
+	archive, stale := zipped(t, release(t, rightVersion)), t.TempDir()
+	must(t, os.CopyFS(stale, release(t, wrongVersion)))
+	for reason, script := range map[string]string{"nothing provides it": "echo nothing provides it; exit 1", "22.1.0.5": `cp -R "` + stale + `" "$4"`} {
+		m := newMachine(t, serving(archive))
+		m.publish(archive)
+		m.addClient("micromamba", script)
+		m.wantInstalled()
+		m.wantLogged(reason)
+	}
 }
 
 func TestCancelledConda(t *testing.T) {
@@ -256,5 +310,7 @@ func TestCancelledConda(t *testing.T) {
 	m.addClient("conda", `mkdir "$4"; exec sleep 600`)
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
-	m.wantFailure(ctx, "deadline exceeded")
+	if m.wantFailure(ctx, "deadline exceeded"); strings.Contains(m.log.String(), m.releases) {
+		t.Errorf("it went on to the archive:\n%s", &m.log)
+	}
 }
