@@ -15,7 +15,7 @@ import (
 // Pilot is a component that steers an entity over the nearest terrain, at a speed that
 // follows its height. Dragging with the left button pulls the ground along, the right one
 // looks around, and the wheel goes nearer and farther. W, A, S and D or the arrows move
-// level, Q and E sink and rise, and Shift is faster. It keeps a [Clearance] of a metre,
+// level, Q and E sink and rise, and Shift is faster. It keeps the usual [Clearance],
 // unless it has its own.
 type Pilot struct {
 	// Speed is how many of its heights above the ground it goes in a second. Zero means 1.
@@ -26,7 +26,8 @@ type Pilot struct {
 // a terrain or under it, after the other systems have moved it. Past a flat terrain's edge
 // it does nothing, nor while the ground under it is loading.
 type Clearance struct {
-	// Height is the least above the ground, in the terrain's metres. Zero means 1.
+	// Height is the least above the ground, in the terrain's metres. Zero means 1 or, if that is
+	// less, a hundredth of the terrain's width.
 	Height float64
 }
 
@@ -66,6 +67,11 @@ type footing struct {
 
 func (f *footing) altitude() float64 { return f.position.Sub(f.Point).Dot(f.Up) }
 
+func (f *footing) width() float64 {
+	size := f.terrain.bounds.Max.Sub(f.terrain.bounds.Min)
+	return max(size.X(), size.Z())
+}
+
 // footingOf finds the terrain whose ground is nearest, of those that it is over if there are any.
 func (c *controls) footingOf(e ecs.Entity, position mgl64.Vec3) (best footing, found bool) {
 	parent, least := mgl64.Ident4(), math.Inf(1)
@@ -96,8 +102,12 @@ func (c *controls) footingOf(e ecs.Entity, position mgl64.Vec3) (best footing, f
 
 func (c *controls) lift(frontend.Tick) {
 	raise := func(e ecs.Entity, position mgl64.Vec3, height float64) {
-		switch f, ok := c.footingOf(e, position); {
-		case !ok || f.Outside:
+		f, ok := c.footingOf(e, position)
+		if !ok {
+			return
+		}
+		switch height = cmp.Or(height, min(1, f.width()/100)); {
+		case f.Outside:
 		case f.Coarse:
 			// Coarse ground may be far above the true one, and a lift is never undone.
 			c.alarm.Reset(recheck)
@@ -107,13 +117,13 @@ func (c *controls) lift(frontend.Tick) {
 	}
 	for rows := range c.cleared.All() {
 		for i, e := range rows.Entities {
-			raise(e, rows.A.Read()[i].Position, cmp.Or(rows.B.Read()[i].Height, 1))
+			raise(e, rows.A.Read()[i].Position, rows.B.Read()[i].Height)
 		}
 	}
 	for rows := range c.pilots.All() {
 		for i, e := range rows.Entities {
 			if !ecs.Has[Clearance](c.scene.World(), e) {
-				raise(e, rows.A.Read()[i].Position, 1)
+				raise(e, rows.A.Read()[i].Position, 0)
 			}
 		}
 	}
@@ -174,11 +184,14 @@ func (f *footing) fly(t *components.Transform, g gesture, speed float64) {
 	if ahead = ahead.Sub(f.Up.Mul(ahead.Dot(f.Up))); ahead.Len() < 1e-6 {
 		ahead = front
 	}
-	ahead = mgl64.QuatRotate(-g.look.X()*math.Pi/2, f.Up).Rotate(ahead.Normalize())
-	rise, level := math.Sincos(mgl64.Clamp(math.Asin(rise)-g.look.Y()*math.Pi/2, -math.Pi/2, math.Pi/2))
-	front, top = ahead.Mul(level).Add(f.Up.Mul(rise)), f.Up.Mul(level).Sub(ahead.Mul(rise))
+	yaw := mgl64.QuatRotate(-g.look.X()*math.Pi/2, f.Up)
+	ahead = yaw.Rotate(ahead.Normalize())
+	raised := mgl64.Clamp(math.Asin(rise)-g.look.Y()*math.Pi/2, -math.Pi/2, math.Pi/2) - math.Asin(rise)
+	look := mgl64.QuatRotate(raised, ahead.Cross(f.Up)).Mul(yaw)
+	front, top = look.Rotate(front), look.Rotate(top)
+	top = f.righted(front, top, g.look.Len()+g.pull.Len()+g.move.Len())
 
-	height := max(f.position.Sub(f.Point).Len(), 1e-6)
+	height := max(f.position.Sub(f.Point).Len(), 1e-6*min(1, f.width()))
 	sideways, forwards := g.move.X()*speed-g.pull.X(), g.pull.Y()-g.move.Z()*speed
 	step := ahead.Cross(f.Up).Mul(sideways).Add(ahead.Mul(forwards)).Mul(height)
 	p := f.position.Add(step)
@@ -191,4 +204,12 @@ func (f *footing) fly(t *components.Transform, g gesture, speed float64) {
 
 	t.Position = mgl64.TransformCoordinate(p, f.toParent)
 	t.Face(t.Position.Add(mgl64.TransformNormal(front.Mul(height), f.toParent)), mgl64.TransformNormal(top, f.toParent))
+}
+
+// righted rolls a tilted pilot towards level, by how far it has been steered, so that it does not
+// jump. The more steeply it looks, the less there is of a horizon to go by.
+func (f *footing) righted(front, top mgl64.Vec3, steered float64) mgl64.Vec3 {
+	const haste = 8
+	roll := math.Atan2(front.Cross(top).Dot(f.Up), top.Dot(f.Up))
+	return mgl64.QuatRotate(-roll*math.Expm1(-haste*steered*front.Cross(f.Up).LenSqr()), front).Rotate(top)
 }

@@ -210,3 +210,28 @@ func TestAStepEndsWithItsContextWhileASourceHangs(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAPilotDoesNotJumpAtFirstAndComesLevel(t *testing.T) {
+	for _, o := range []terrain.Options{{Radius: 1e6, Sea: true, SeaLevel: 3e4}, {Size: 1e-3, Sea: true, SeaLevel: 3e-4}} {
+		land, scene, size := build(t, o), frontend.NewScene(), o.Radius+o.Size
+		land.Spawn(scene)
+		spot := groundAt(t, land, mgl64.Vec3{1, 2, 3}.Mul(size/100))
+		eye := spot.Point.Add(spot.Up.Mul(size / 50))
+		from := components.LookAt(eye, spot.Point.Add(spot.Up.Cross(mgl64.Vec3{0, 1, 1}).Mul(size/20)))
+		pilot := scene.Spawn(from, terrain.Pilot{})
+		scene.HandleEvent(frontend.Event{Kind: frontend.Scroll, Y: 1})
+		scene.Update(0)
+		got := ecs.Get[components.Transform](scene.World(), pilot)
+		if moved := got.Position.Sub(eye).Mul(50 / size); math.Abs(got.Rotation.Dot(from.Rotation)) < 1-1e-9 || moved.Sub(from.Front().Mul(1-math.Exp(-0.15))).Len() > 1e-6 {
+			t.Errorf("over %g m, one notch took it from %v to %v", size, from, got)
+		}
+		scene.HandleEvent(frontend.Event{Kind: frontend.Press, Key: frontend.KeyS})
+		for range 20 {
+			scene.Update(time.Second / 10)
+		}
+		got = ecs.Get[components.Transform](scene.World(), pilot)
+		if tilt := got.Rotation.Rotate(mgl64.Vec3{1, 0, 0}).Dot(groundAt(t, land, got.Position).Up); math.Abs(tilt) > 1e-3 {
+			t.Errorf("over %g m, it is still tilted by %g", size, tilt)
+		}
+	}
+}

@@ -1,0 +1,133 @@
+package frontend
+
+import (
+	"math"
+	"slices"
+
+	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/ecs"
+	"github.com/diorama3d/diorama/internal/affine"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// sight is a line from a steered entity, for finding what it looks at, which its Transform does
+// not keep. Depths are in the units of the entity's parent.
+type sight struct {
+	scene  *Scene
+	entity ecs.Entity
+	// parent takes the parent's space to the world. Eye and along are in the world, where along is
+	// as long as one of those units.
+	parent     mgl64.Mat4
+	eye, along mgl64.Vec3
+}
+
+func (s *Scene) sightOf(e ecs.Entity, from, direction mgl64.Vec3) sight {
+	parent := mgl64.Ident4()
+	if p := s.Parent(e); p != 0 {
+		parent = s.WorldMatrix(p)
+	}
+	return sight{s, e, parent, mgl64.TransformCoordinate(from, parent), mgl64.TransformNormal(direction, parent)}
+}
+
+// locate returns how far along the line a point of the world is, and the tangent of its angle from
+// the line, which is infinite for a point that is not ahead.
+func (l *sight) locate(point mgl64.Vec3) (depth, slope float64) {
+	to := point.Sub(l.eye)
+	if depth = to.Dot(l.along) / l.along.LenSqr(); !(depth > 0) {
+		return depth, math.Inf(1)
+	}
+	rounding := 1e-15 * l.eye.Len()
+	return depth, max(to.Sub(l.along.Mul(depth)).Len()-rounding, 0) / (depth * l.along.Len())
+}
+
+// meets reports whether a point is on the line, to well within a pixel.
+func (l *sight) meets(point mgl64.Vec3) (depth float64, ok bool) {
+	depth, slope := l.locate(point)
+	return depth, slope < 1e-4
+}
+
+// focus returns the depth of what is looked at, if there is anything ahead.
+func (l *sight) focus() (depth float64, ok bool) {
+	// An origin much deeper than the surface, as a planet's is, is not what was aimed at.
+	const deepest = 10
+	origin := l.parent.Col(3).Vec3()
+	hit, surface, ok := l.cast()
+	if !ok {
+		if depth, ok := l.meets(origin); ok {
+			return depth, true
+		}
+		return l.nearestToLine()
+	}
+	var middles []mgl64.Vec3
+	for e := hit; e != 0; e = l.scene.Parent(e) {
+		middles = append(middles, l.scene.WorldPosition(e))
+	}
+	for _, middle := range append(middles, origin) {
+		if depth, ok := l.meets(middle); ok && depth < deepest*surface {
+			return depth, true
+		}
+	}
+	return surface, true
+}
+
+// cast finds the first surface on the line that the entity's views show, and that it does not carry.
+func (l *sight) cast() (hit ecs.Entity, depth float64, ok bool) {
+	const mostPassed = 16
+	s := l.scene
+	if length := l.along.Len(); !(length > 0 && length+l.eye.Len() < math.Inf(1)) {
+		return 0, 0, false
+	}
+	views := slices.DeleteFunc(s.Views(), func(v View) bool { return !v.Pickable || !s.tree.within(v.Camera, l.entity) })
+	for range mostPassed {
+		met, ok := s.Raycast(Ray{Origin: l.eye.Add(l.along.Mul(depth * (1 + 1e-6))), Direction: l.along})
+		if !ok {
+			break
+		}
+		depth, _ = l.locate(met.Point)
+		shown := len(views) == 0 || slices.ContainsFunc(views, func(v View) bool { return v.Admits(met.Entity) })
+		if shown && depth > 0 && !s.tree.within(met.Entity, l.entity) {
+			return met.Entity, depth, true
+		}
+	}
+	return 0, 0, false
+}
+
+// nearestToLine is for where a ray meets nothing: points, lines, a gap, or a scene with no frame yet.
+// It returns the depth of whichever is nearest the line, of a sample of what is drawn.
+func (l *sight) nearestToLine() (depth float64, ok bool) {
+	const mostEntities, mostPoints = 1 << 13, 1 << 16
+	s, least := l.scene, math.Inf(1)
+	drawn := ecs.NewQuery[components.Drawable](s.world)
+	stride := drawn.Count()/mostEntities + 1
+	share := mostPoints * stride / max(drawn.Count(), 1)
+	for rows := range drawn.All() {
+		for i := 0; i < rows.Len(); i += stride {
+			e := rows.Entities[i]
+			if s.Hidden(e) || s.tree.within(e, l.entity) {
+				continue
+			}
+			world := s.WorldMatrix(e)
+			s.samplePoints(e, rows.A.Read()[i], share, func(point mgl64.Vec3) {
+				if at, slope := l.locate(mgl64.TransformCoordinate(point, world)); slope < least {
+					depth, least = at, slope
+				}
+			})
+		}
+	}
+	return depth, least < math.Inf(1)
+}
+
+// samplePoints visits an entity's origin, and up to so many of its instances or else of its vertices.
+func (s *Scene) samplePoints(e ecs.Entity, d components.Drawable, most int, visit func(mgl64.Vec3)) {
+	visit(mgl64.Vec3{})
+	if in, ok := ecs.Lookup[components.Instances](s.world, e); ok {
+		for i := 0; i < len(in.Positions); i += len(in.Positions)/most + 1 {
+			visit(in.Positions[i])
+		}
+	} else if d.Mesh != nil {
+		g, _ := d.Mesh.Geometry()
+		for i := 0; i < len(g.Positions); i += len(g.Positions)/most + 1 {
+			visit(affine.Widen(g.Positions[i]))
+		}
+	}
+}
