@@ -10,12 +10,13 @@ import (
 type Camera struct {
 	// FOV is the vertical angle of a perspective view, in radians. Zero means 45°.
 	FOV float64
-	// Near is the distance at which the view starts, in metres. Zero means
-	// 0.01 in perspective. Depth is reversed, so a small value costs no precision.
+	// Near is the distance at which the view starts, in metres. In perspective, zero means
+	// 0.01, or less while something is that close. Depth is reversed, so a small value
+	// costs no precision.
 	Near float64
-	// Far is the distance at which it ends. Zero or infinity means never in
-	// perspective. An orthographic view tells apart depths of a ten-millionth of
-	// Far, and there they mean 100 metres plus 1,000 times Height.
+	// Far is the distance at which it ends. Zero or infinity means never in perspective.
+	// An orthographic view tells apart depths of a ten-millionth of Far, so there they mean
+	// 1,000 times Height and up to 100 metres, or more while something in view is beyond that.
 	Far float64
 
 	// Orthographic turns perspective off.
@@ -24,12 +25,13 @@ type Camera struct {
 	Height float64
 }
 
-// WithDefaults returns c with its zero fields filled in.
+// WithDefaults returns c with its zero fields filled in. Near and Far get their usual
+// values, which a camera that is given them then keeps, whatever it sees.
 func (c Camera) WithDefaults() Camera {
 	c.FOV = cmp.Or(c.FOV, math.Pi/4)
 	c.Height = cmp.Or(c.Height, 10)
 	if c.Orthographic {
-		c.Far = cmp.Or(c.Far, 100+1000*c.Height)
+		c.Far = cmp.Or(c.Far, max(c.Near, 0)+1000*c.Height+min(100, 10_000*c.Height))
 	} else {
 		c.Near = cmp.Or(c.Near, 0.01)
 		c.Far = cmp.Or(c.Far, math.Inf(1))

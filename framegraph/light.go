@@ -16,13 +16,14 @@ type ShadowOptions struct {
 	// Size is the side of each map of a directional light: a power of two from 256 to
 	// 8,192 texels, of 4 bytes each. Zero means 2,048.
 	Size int
-	// Cascades is the number of maps, up to 4, that each directional light has, from
-	// fine near the camera to coarse far from it. Zero means 3.
+	// Cascades is the most maps, up to 4, that each directional light has, from fine near
+	// the camera to coarse far from it. Zero means 4, or 3 with a Distance, or 1 with Bounds.
 	Cascades int
-	// Distance is how far from the camera they reach, in metres. Zero means 100.
+	// Distance is how far from the camera they reach, in metres. Zero fits them to what is
+	// around the camera, at any scale.
 	Distance float64
-	// Bounds, if not zero, is a box in the world that one map covers instead, wherever
-	// the camera is.
+	// Bounds, if not zero, is a box in the world that one map covers, wherever the camera
+	// is. Any further Cascades are used while the camera is close to something.
 	Bounds asset.Bounds
 
 	// LampSize is the side of each map of a point or spot light: a power of two from 64
@@ -34,10 +35,16 @@ type ShadowOptions struct {
 }
 
 func (o ShadowOptions) withDefaults() ShadowOptions {
-	o.Size, o.Cascades, o.Distance = cmp.Or(o.Size, 2048), cmp.Or(o.Cascades, 3), cmp.Or(o.Distance, 100)
+	o.Size = cmp.Or(o.Size, 2048)
 	o.LampSize, o.Lamps = cmp.Or(o.LampSize, o.Size/4), cmp.Or(o.Lamps, 8)
-	if o.Bounds != (asset.Bounds{}) {
+	switch {
+	case o.Cascades != 0:
+	case o.Bounds != (asset.Bounds{}):
 		o.Cascades = 1
+	case o.Distance != 0:
+		o.Cascades = 3
+	default:
+		o.Cascades = 4
 	}
 	return o
 }
@@ -50,7 +57,7 @@ func (o ShadowOptions) validate() error {
 		return fmt.Errorf("it needs powers of two for Size, from 256 to 8192, and LampSize, from 64 to Size, not %d and %d", o.Size, o.LampSize)
 	case o.Cascades < 1 || o.Cascades > 4 || o.Lamps < 1 || o.Lamps > 32:
 		return fmt.Errorf("it takes 1 to 4 Cascades and 1 to 32 Lamps, not %d and %d", o.Cascades, o.Lamps)
-	case !positive(o.Distance) || o.Bounds != (asset.Bounds{}) && (o.Bounds.Empty() || !positive(o.Bounds.Size().Len())):
+	case o.Distance != 0 && !positive(o.Distance) || o.Bounds != (asset.Bounds{}) && (o.Bounds.Empty() || !positive(o.Bounds.Size().Len())):
 		return fmt.Errorf("its Distance and Bounds must be finite and not empty, not %g and %v", o.Distance, o.Bounds)
 	}
 	return nil

@@ -2,6 +2,7 @@ package frontend
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
@@ -23,7 +24,11 @@ func fillDefaults(w *ecs.World) {
 	})
 	ecs.OnReplace(w, func(_ ecs.Entity, t *components.Transform) { fillBlank(t) })
 
-	onSet(w, func(_ ecs.Entity, c *components.Camera) { *c = c.WithDefaults() })
+	onSet(w, func(_ ecs.Entity, c *components.Camera) {
+		// The planes that are left open are fitted in each frame.
+		usual := c.WithDefaults()
+		c.FOV, c.Height, c.Far = usual.FOV, usual.Height, cmp.Or(c.Far, math.Inf(1))
+	})
 	onSet(w, func(_ ecs.Entity, l *components.AmbientLight) { *l = l.WithDefaults() })
 	onSet(w, func(_ ecs.Entity, f *components.Fog) { *f = f.WithDefaults() })
 	onSet(w, func(_ ecs.Entity, t *components.Tint) { *t = cmp.Or(*t, components.Tint(asset.White())) })

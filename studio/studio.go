@@ -55,10 +55,10 @@ func NewScene(m *model.Model, options *Options) (*frontend.Scene, error) {
 	scene := frontend.NewScene()
 	scene.InstantiateWith(frontend.InstanceOptions{NoLights: true}, m, stand)
 	eye, target := Frame(corners, &o.FrameOptions)
-	camera := scene.Spawn(components.Camera{FOV: o.FOV, Near: size / 1000, Far: math.Inf(1)}, components.LookAt(eye, target), frontend.Orbit{Target: target})
+	camera := scene.Spawn(components.Camera{FOV: o.FOV}, components.LookAt(eye, target), frontend.Orbit{Target: target})
 	scene.SpawnChild(camera, Sun())
 	scene.SpawnChild(camera, Environment())
-	lit := framegraph.Shadows(framegraph.ShadowOptions{Bounds: bounds}, framegraph.Forward())
+	lit := framegraph.Shadows(framegraph.ShadowOptions{Bounds: bounds, Cascades: 4}, framegraph.Forward())
 	if err := scene.SetFrameGraph(framegraph.Antialias(framegraph.Clear(o.Background, framegraph.HDR(framegraph.HDROptions{}, lit)))); err != nil {
 		return nil, err
 	}

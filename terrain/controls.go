@@ -68,7 +68,7 @@ type footing struct {
 func (f *footing) altitude() float64 { return f.position.Sub(f.Point).Dot(f.Up) }
 
 func (f *footing) width() float64 {
-	size := f.terrain.bounds.Max.Sub(f.terrain.bounds.Min)
+	size := f.terrain.Bounds().Max.Sub(f.terrain.Bounds().Min)
 	return max(size.X(), size.Z())
 }
 

@@ -20,7 +20,7 @@ import (
 // scene's goroutine.
 func (t *Terrain) Spawn(scene *frontend.Scene, others ...any) ecs.Entity {
 	r := registryOf(scene)
-	e := scene.Spawn(slices.Concat([]any{components.Drawable{Material: t.material}}, others)...)
+	e := scene.Spawn(slices.Concat([]any{components.Drawable{Material: t.material}, t.extent}, others)...)
 	var marker tiles.Marker
 	if t.sky != nil {
 		marker.Sky = scene.SpawnChild(e, components.Drawable{Material: t.sky})

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/terrain/internal/drape"
 	"github.com/diorama3d/diorama/terrain/internal/lattice"
 	"github.com/diorama3d/diorama/terrain/internal/tiles"
@@ -30,7 +31,7 @@ type Terrain struct {
 	roots     []*lattice.Patch
 	rootTiles [][]byte
 	rootNodes func() []rayNode
-	bounds    asset.Bounds
+	extent    components.Extent
 
 	material, sky *asset.Material
 	report        atomic.Pointer[tiles.Report]
@@ -99,9 +100,9 @@ func (t *Terrain) loadRoots(ctx context.Context, o *Options) error {
 		}
 	}
 	low, high := float64(max(heights.Low, d.Sea)), float64(max(heights.High, d.Sea))
-	if t.bounds = (asset.Bounds{Min: d.Position(0, 0, 0, 0, low), Max: d.Position(0, 0, d.Extent.X(), d.Extent.Y(), high)}); d.Planet() {
+	if t.extent.Bounds = (asset.Bounds{Min: d.Position(0, 0, 0, 0, low), Max: d.Position(0, 0, d.Extent.X(), d.Extent.Y(), high)}); d.Planet() {
 		corner := mgl64.Vec3{1, 1, 1}.Mul(d.Radius + high)
-		t.bounds = asset.Bounds{Min: corner.Mul(-1), Max: corner}
+		t.extent = components.Extent{Bounds: asset.Bounds{Min: corner.Mul(-1), Max: corner}, Core: d.Radius + low}
 	}
 	return nil
 }
@@ -174,7 +175,7 @@ func (t *Terrain) makeMaterials(o *Options) {
 func (t *Terrain) Material() *asset.Material { return t.material }
 
 // Bounds returns a box around the ground, but for the made-up detail.
-func (t *Terrain) Bounds() asset.Bounds { return t.bounds }
+func (t *Terrain) Bounds() asset.Bounds { return t.extent.Bounds }
 
 // Stats describe a terrain's tiles in one frame.
 type Stats struct {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -34,7 +33,6 @@ func (s *staging) frame(all subject, how motion) (framing, error) {
 			return framing{}, fmt.Errorf("%s has no size; if a clip scales it up, give a --time in that", s.Files[0])
 		}
 	}
-	size := cmp.Or(f.bounds.Size().Len(), 1)
 	if f.target = f.bounds.Center(); s.Target != nil {
 		f.target = all.locate(s.Target.Vec3)
 	}
@@ -51,17 +49,12 @@ func (s *staging) frame(all subject, how motion) (framing, error) {
 		}
 		f.eye, f.target = studio.Frame(corners, &o)
 	}
-	distance := f.eye.Sub(f.target).Len()
-	if distance == 0 {
+	if f.eye == f.target {
 		return framing{}, errors.New("the eye is at the target; move --eye or --target")
 	}
 
 	if s.Far != nil {
 		f.lens.Far = *s.Far
-	}
-	f.lens.Near = min(size, distance, f.lens.Far) / 1000
-	if len(all.lands) > 0 {
-		f.lens.Near = min(f.lens.Near, 0.1) // One may go down to the ground.
 	}
 	if s.Near != nil {
 		f.lens.Near = *s.Near

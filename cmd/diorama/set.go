@@ -110,11 +110,11 @@ func (s *set) graph() framegraph.Node {
 		behind = asset.RGB(0, 0, 0)
 	}
 	if !s.Plain {
-		// One map suits a model seen whole, and cascades one seen from within.
+		// One large map suits a model seen whole, and fitted cascades one seen from within.
 		bounds := s.view.bounds
-		shadows, size := framegraph.ShadowOptions{Size: 4096, Bounds: bounds}, bounds.Size().Len()
+		shadows, size := framegraph.ShadowOptions{Size: 4096, Bounds: bounds, Cascades: 3}, bounds.Size().Len()
 		if s.view.eye.Sub(bounds.Center()).Len() < size/2 || size == 0 {
-			shadows = framegraph.ShadowOptions{Distance: size}
+			shadows = framegraph.ShadowOptions{}
 		}
 		draws = framegraph.HDR(framegraph.HDROptions{Exposure: s.Exposure}, framegraph.Antialias(framegraph.Shadows(shadows, draws)))
 	}

@@ -20,7 +20,7 @@ type staging struct {
 	Eye         *vector     `placeholder:"X,Y,Z" help:"Where the camera is (default: where it sees the whole model)."`
 	Target      *vector     `placeholder:"X,Y,Z" help:"What it looks at (default: the model's middle)."`
 	FOV         float64     `default:"35" placeholder:"DEGREES" help:"Vertical field of view (default ${default})."`
-	Near        *float64    `placeholder:"METRES" help:"Distance at which the view starts."`
+	Near        *float64    `placeholder:"METRES" help:"Distance at which the view starts (default: before the nearest thing)."`
 	Far         *float64    `placeholder:"METRES" help:"Distance at which it ends (default: never)."`
 	Sun         *vector     `placeholder:"X,Y,Z" help:"The way the light travels (default: over the camera's shoulder)."`
 	Lux         *float32    `placeholder:"LUX" help:"The sun's strength (default 2.4, or 4.5 over elevation; with a panorama or --own-lights there is no sun unless this or --sun is given)."`

@@ -35,6 +35,7 @@ type Batch struct {
 	Morphs       Column[components.Morph]
 	Instances    Column[components.Instances]
 	Emitters     Column[components.Emitter]
+	Extents      Column[components.Extent]
 	// Disjointed are entities whose skin has been found to have a dead joint.
 	Disjointed []ecs.Entity
 
@@ -90,7 +91,7 @@ func (b *Batch) Rows() int {
 	n := b.Transforms.rows() + b.Parents.rows() + b.Looks.rows() + b.Tints.rows() + b.Layers.rows() +
 		b.Hidden.rows() + b.Names.rows() + b.Cameras.rows() + b.Suns.rows() + b.Ambients.rows() +
 		b.Points.rows() + b.Spots.rows() + b.Environments.rows() + b.Fogs.rows() + b.LODs.rows() +
-		b.Skins.rows() + b.Morphs.rows() + b.Instances.rows() + b.Emitters.rows()
+		b.Skins.rows() + b.Morphs.rows() + b.Instances.rows() + b.Emitters.rows() + b.Extents.rows()
 	for _, extension := range b.Extensions {
 		for _, column := range extension.Columns {
 			n += len(column.Removed) + len(column.Entities)

@@ -76,6 +76,7 @@ func newColumns(w *ecs.World) *columns {
 	follow(c, func(b *Batch) *Column[components.SpotLight] { return &b.Spots })
 	follow(c, func(b *Batch) *Column[components.Fog] { return &b.Fogs })
 	follow(c, func(b *Batch) *Column[components.LOD] { return &b.LODs })
+	follow(c, func(b *Batch) *Column[components.Extent] { return &b.Extents })
 	followAs(c, environmentOf, func(b *Batch) *Column[Environment] { return &b.Environments })
 	followExtras(c)
 	return c

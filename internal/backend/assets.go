@@ -8,6 +8,7 @@ import (
 	"github.com/diorama3d/diorama/internal/frame"
 	"github.com/diorama3d/diorama/internal/plan"
 	"github.com/diorama3d/diorama/internal/shader"
+	"github.com/go-gl/mathgl/mgl32"
 )
 
 // assets are the twins of a scene's assets, indexed by id.
@@ -112,10 +113,11 @@ func (a *assets) updateLooks() {
 func (a *assets) shapeOf(l *look) shape {
 	s := a.meshes[l.mesh].shape
 	if reach := float64(a.materials[l.material].Displacement); reach > 0 {
-		s.radius += reach
+		s.radius, s.half = s.radius+reach, s.half.Add(mgl32.Vec3{1, 1, 1}.Mul(float32(reach)))
 	}
 	if a.materials[l.material].Billboard != 0 {
-		s = shape{radius: s.radius + s.center.Len(), solid: s.solid}
+		radius := s.radius + s.center.Len()
+		s = shape{radius: radius, solid: s.solid, half: mgl32.Vec3{1, 1, 1}.Mul(float32(radius))}
 	}
 	return s
 }

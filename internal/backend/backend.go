@@ -53,6 +53,8 @@ type Backend struct {
 	panorama panorama
 	shadows  []*shadowMaps
 	clusters []*clusters
+	fitter   planeFitter
+	surveyor surveyor
 
 	// screens frame the steps that run one material.
 	screens []framing

@@ -62,9 +62,6 @@ func (b *Backend) findEye(camera ecs.Entity, aspect float64) (e eye, _ ecs.Entit
 }
 
 func newEye(c components.Camera, world *affine.Matrix, aspect float64) (eye, error) {
-	if c.Orthographic && math.IsInf(c.Far, 1) {
-		c.Far = components.Camera{Orthographic: true, Height: c.Height}.WithDefaults().Far
-	}
 	e := eye{position: world.Column(3), near: c.Near, far: c.Far, orthographic: c.Orthographic}
 	e.back = world.Column(2).Normalize()
 	e.right = world.Column(1).Cross(e.back).Normalize()
@@ -78,15 +75,18 @@ func newEye(c components.Camera, world *affine.Matrix, aspect float64) (eye, err
 	switch {
 	case !world.Finite() || !(e.up.Len() > 0.5):
 		return e, errors.New("has a transform that is not finite or has no extent")
-	case c.Orthographic && !(c.Height > 0 && c.Near < c.Far && !math.IsInf(c.Height+c.Far-c.Near, 0)):
+	case c.Orthographic && !(c.Height > 0 && c.Near < c.Far && !math.IsInf(c.Height-c.Near, 0)):
 		return e, fmt.Errorf("needs a finite Height above 0 and a finite Near below Far, not %g, %g and %g", c.Height, c.Near, c.Far)
 	case !c.Orthographic && !(c.FOV > 0 && c.FOV < math.Pi):
 		return e, fmt.Errorf("needs a FOV between 0 and π radians, not %g", c.FOV)
-	case !c.Orthographic && !(c.Near > 0 && c.Near < c.Far):
-		return e, fmt.Errorf("needs a Near above 0 and below Far, not %g and %g", c.Near, c.Far)
+	case !c.Orthographic && !(c.Near >= 0 && c.Near < c.Far):
+		return e, fmt.Errorf("needs a Near from 0 up to Far, not %g and %g", c.Near, c.Far)
 	}
 	return e, nil
 }
+
+// corner returns how far the view's corners are from its middle.
+func (e *eye) corner() float64 { return math.Hypot(e.halfWidth, e.halfHeight) }
 
 // planes returns the inward normals of the eye's six planes, each with its distance
 // from the eye's position.
@@ -139,6 +139,17 @@ func (e *eye) clipFromEye() mgl64.Mat4 {
 	return mgl64.Mat4FromRows(x.Mul(1/e.halfWidth), y.Mul(1/e.halfHeight), depth, w)
 }
 
+// eyeFromClip is the inverse of clipFromEye. Mat4.Inv would give zero for a very wide or
+// very narrow view, whose determinant it takes for none.
+func (e *eye) eyeFromClip() mgl64.Mat4 {
+	x, y := e.right.Mul(e.halfWidth).Vec4(0), e.up.Mul(e.halfHeight).Vec4(0)
+	aside := e.right.Mul(e.shiftX).Add(e.up.Mul(e.shiftY))
+	if e.orthographic {
+		return mgl64.Mat4FromCols(x, y, e.back.Mul(e.far-e.near).Vec4(0), aside.Sub(e.back.Mul(e.far)).Vec4(1))
+	}
+	return mgl64.Mat4FromCols(x, y, mgl64.Vec4{3: 1/e.near - 1/e.far}, aside.Sub(e.back).Vec4(1/e.far))
+}
+
 // setUniform puts the eye, and the viewer that it draws for, as shaders read them.
 func (e *eye) setUniform(v *shader.View, viewer *eye) {
 	if e.orthographic {
@@ -151,7 +162,7 @@ func (e *eye) setUniform(v *shader.View, viewer *eye) {
 		v.Pull = 1
 	}
 	clipFromEye := e.clipFromEye()
-	for i, value := range clipFromEye.Inv() {
+	for i, value := range e.eyeFromClip() {
 		v.ClipFromEye[i], v.EyeFromClip[i] = float32(clipFromEye[i]), float32(value)
 	}
 	for axis, value := range e.position {

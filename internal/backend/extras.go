@@ -41,6 +41,7 @@ type extra struct {
 	// fault says why the entity is not drawn.
 	fault  error
 	middle mgl64.Vec3
+	radius float64
 	pose   pose
 	// copies is nil without instances or an emitter.
 	copies *copies
@@ -138,14 +139,13 @@ func (t *tree) updateExtras(lo, hi int) {
 		if !sphere.Present() {
 			continue
 		}
-		var radius float64
 		if e.copies != nil {
-			e.middle, radius, e.fault = t.updateCopies(i, e)
+			e.middle, e.radius, e.fault = t.updateCopies(i, e)
 		} else {
-			e.middle, radius, e.fault = t.updatePose(i, e)
+			e.middle, e.radius, e.fault = t.updatePose(i, e)
 		}
 		var finite bool
-		if *sphere, finite = spatial.Enclose(e.middle[0], e.middle[1], e.middle[2], radius); !finite || e.fault != nil || radius < 0 {
+		if *sphere, finite = spatial.Enclose(e.middle[0], e.middle[1], e.middle[2], e.radius); !finite || e.fault != nil || e.radius < 0 {
 			*sphere = spatial.Absent()
 		}
 	}

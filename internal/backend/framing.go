@@ -34,17 +34,28 @@ func (b *Backend) frame(step *plan.Step) framing {
 	return framing{step: step, layer: step.Layer, whole: whole, viewport: whole.Intersect(part).Sub(part.Min), origin: part.Min}
 }
 
+// findViewer returns a camera as it sees all of a viewport of a target, and which camera that was.
+func (b *Backend) findViewer(camera ecs.Entity, aspect float64, target string, viewport plan.Rect) (eye, ecs.Entity, error) {
+	viewer, camera, err := b.findEye(camera, aspect)
+	if err != nil {
+		return viewer, camera, err
+	}
+	if b.inRoom(&viewer, target, viewport) {
+		viewer = b.request.Room.viewer(viewer)
+	}
+	b.fitPlanes(&viewer)
+	return viewer, camera, nil
+}
+
 // look gives a framing its camera, and returns which that was.
 func (b *Backend) look(f *framing) (ecs.Entity, error) {
-	viewer, camera, err := b.findEye(f.step.Camera, aspect(f.whole))
+	viewer, camera, err := b.findViewer(f.step.Camera, aspect(f.whole), f.step.Target, f.step.Viewport)
 	if err != nil {
 		return camera, err
 	}
 	f.seen, f.viewer, f.eye, f.shadows = true, viewer, viewer, b.shadowsCalled(f.step.Shadows)
-	if room := b.request.Room; b.inRoom(&viewer, f.step.Target, f.step.Viewport) {
-		if f.viewer = room.viewer(viewer); room.Shown >= 0 {
-			f.eye = room.through(&room.Screens[room.Shown], &f.viewer, b.windowSize(""))
-		}
+	if room := b.request.Room; viewer.surround && room.Shown >= 0 {
+		f.eye = room.through(&room.Screens[room.Shown], &f.viewer, b.windowSize(""))
 	}
 	if !f.viewport.Empty() {
 		f.eye = f.eye.cropped(f.whole, f.viewport.Add(f.origin))
@@ -57,6 +68,7 @@ func aspect(r image.Rectangle) float64 { return float64(max(r.Dx(), 1)) / float6
 // frameSteps finds the lights, and from where each step looks.
 func (b *Backend) frameSteps(*jobs.Context) error {
 	b.views, b.screens, b.sights, b.clusters = b.views[:0], b.screens[:0], b.sights[:0], b.clusters[:0]
+	b.fitter.asked, b.fitter.answers = b.fitter.asked[:0], b.fitter.answers[:0]
 	b.gatherLights()
 	b.fitShadows()
 	for i := range b.plan.Steps {

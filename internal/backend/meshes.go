@@ -59,6 +59,12 @@ type shape struct {
 	solid bool
 	// offCenter says that center is not zero.
 	offCenter bool
+	// half is the size of the box around it, from the center.
+	half mgl32.Vec3
+}
+
+func shapeWithin(bounds asset.Bounds, radius float64) shape {
+	return shape{bounds.Center(), radius, true, bounds.Center() != mgl64.Vec3{}, affine.Narrow(bounds.Size().Mul(0.5))}
 }
 
 // meshLoad is one job: a mesh that has arrived, and what the job makes of it.
@@ -126,12 +132,13 @@ func enclose(positions []mgl32.Vec3) shape {
 	if len(positions) == 0 {
 		return shape{}
 	}
-	center, farthest := boxOf(positions).bounds().Center(), 0.0
+	bounds := boxOf(positions).bounds()
+	center, farthest := bounds.Center(), 0.0
 	for _, p := range positions {
 		offset := affine.Widen(p).Sub(center)
 		farthest = max(farthest, offset.Dot(offset))
 	}
-	return shape{center, math.Sqrt(farthest), true, center != mgl64.Vec3{}}
+	return shapeWithin(bounds, math.Sqrt(farthest))
 }
 
 func (a *assets) upload(l *meshLoad, out *Output) {

@@ -8,7 +8,6 @@ import (
 	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/jobs"
 	"github.com/go-gl/mathgl/mgl32"
-	"github.com/go-gl/mathgl/mgl64"
 )
 
 // pageSize is the most vertices in a page.
@@ -70,7 +69,7 @@ func enclosePages(pages []page) shape {
 		whole.extend(&pages[i].max)
 	}
 	bounds := whole.bounds()
-	return shape{bounds.Center(), bounds.Size().Len() / 2, true, bounds.Center() != mgl64.Vec3{}}
+	return shapeWithin(bounds, bounds.Size().Len()/2)
 }
 
 // isCloud is true of points that are worth thinning, and stay in their pages.

@@ -14,8 +14,6 @@ import (
 )
 
 const (
-	// cascadeRatio is how many times as far each cascade reaches as the one before.
-	cascadeRatio = 3.5
 	// widestSpot is the largest angle from its axis that one map of a lamp covers.
 	widestSpot = math.Pi / 3
 	// lampMargin is the texels around a lamp's map that only the filter reads.
@@ -29,8 +27,10 @@ type shadowMaps struct {
 	viewer eye
 	// viewerHeight is that of its viewport, in pixels.
 	viewerHeight int
-	maps         []shadowMap
-	layers       int
+	// cascades are the same for each sun.
+	cascades []cascade
+	maps     []shadowMap
+	layers   int
 	// casters are the lamps that have maps, nearest first.
 	casters []caster
 }
@@ -69,18 +69,18 @@ func (b *Backend) fitShadows() {
 	for _, wanted := range b.plan.Shadows {
 		size, _ := b.extentOf(wanted.Target)
 		viewport := wanted.Viewport.Pixels(size.X, size.Y)
-		viewer, _, err := b.findEye(wanted.Camera, aspect(viewport))
+		viewer, _, err := b.findViewer(wanted.Camera, aspect(viewport), wanted.Target, wanted.Viewport)
 		if err != nil || viewport.Empty() || !slices.ContainsFunc(b.plan.Steps, func(s plan.Step) bool { return s.Target == wanted.Name }) {
 			continue
 		}
-		if b.inRoom(&viewer, wanted.Target, wanted.Viewport) {
-			viewer = b.request.Room.viewer(viewer)
-		}
 		s := next(&b.shadows, func() *shadowMaps { return &shadowMaps{} })
 		s.ShadowMaps, s.viewer, s.viewerHeight, s.maps, s.layers = wanted, viewer, viewport.Dy(), s.maps[:0], 0
+		if l.casting != [shader.MaxSuns]mgl64.Vec3{} {
+			b.fitCascades(s)
+		}
 		for _, toward := range l.casting {
-			for n := 0; n < s.Cascades && toward != (mgl64.Vec3{}); n++ {
-				s.addCascade(toward, n)
+			for n := 0; n < len(s.cascades) && toward != (mgl64.Vec3{}); n++ {
+				s.addCascade(toward, s.cascades[n])
 			}
 		}
 		if wanting := s.addLamps(l.lamps); wanting > s.Lamps && !b.saidShadowless {
@@ -108,50 +108,6 @@ func facing(back mgl64.Vec3) eye {
 	}
 	right := up.Cross(back).Normalize()
 	return eye{right: right, up: back.Cross(right), back: back}
-}
-
-// addCascade keeps the edges of shadows still as the camera moves: the map is around
-// a sphere, which turning does not resize, and it moves by whole texels.
-func (s *shadowMaps) addCascade(toward mgl64.Vec3, n int) {
-	e := facing(toward)
-	middle, radius := s.sphere(n)
-	radius /= shader.CascadeCore
-	texel := 2 * radius / float64(s.Size)
-	snapped := func(axis mgl64.Vec3) mgl64.Vec3 { return axis.Mul(math.Round(middle.Dot(axis)/texel) * texel) }
-	e.position = snapped(e.right).Add(snapped(e.up)).Add(snapped(e.back))
-	e.orthographic, e.halfWidth, e.halfHeight, e.near, e.far = true, radius, radius, -shader.SunReach*radius, radius
-	s.maps = append(s.maps, shadowMap{eye: e, layer: s.layers, viewport: image.Rect(0, 0, s.Size, s.Size)})
-	s.layers++
-}
-
-func (s *shadowMaps) bounded() bool { return s.Bounds.Size() != mgl64.Vec3{} }
-
-// sphere returns the smallest around what cascade n must cover.
-func (s *shadowMaps) sphere(n int) (middle mgl64.Vec3, radius float64) {
-	if s.bounded() {
-		return s.Bounds.Center(), s.Bounds.Size().Len() / 2
-	}
-	v := &s.viewer
-	corner, reach := math.Hypot(v.halfWidth, v.halfHeight), min(s.Distance, v.far-v.near)
-	if v.orthographic {
-		// Such a camera's distance says nothing of where the scene is, so the cascades
-		// are around where it looks at the plane y = 0, or else at the origin.
-		depth, least := v.position.Dot(v.back), 1.5*corner
-		if v.back.Y() > 0.2 {
-			depth = v.position.Y() / v.back.Y()
-		}
-		share := float64(s.Cascades-1-n) / float64(max(s.Cascades-1, 1))
-		return v.position.Sub(v.back.Mul(mgl64.Clamp(depth, v.near, v.far))), math.Pow(least, share) * math.Pow(max(reach, least), 1-share)
-	}
-	from, to := v.near, v.near+reach/math.Pow(cascadeRatio, float64(s.Cascades-1-n))
-	if v.surround {
-		return v.position, to
-	}
-	if n > 0 {
-		from += (to - from) / cascadeRatio
-	}
-	depth := min(to, (from+to)/2*(1+corner*corner))
-	return v.position.Sub(v.back.Mul(depth)), math.Hypot(to-depth, to*corner)
 }
 
 // addLamps returns how many wanted maps.
@@ -210,17 +166,23 @@ func (s *shadowMaps) setUniform(u *shader.Lighting, scene *shader.Scene, l *ligh
 	if u.ShadowTexel = 1 / float32(s.Size); !s.bounded() {
 		u.ShadowDepth = 1
 	}
-	maps := s.maps
+	// The shader has room for all the cascades there could be, so that it stays the same as they
+	// come and go. Those in use are the last. A model seen whole is spared that.
+	maps, slots := s.maps, s.Cascades
+	if s.bounded() && len(s.cascades) == 1 {
+		slots = 1
+	}
+	unused := slots - len(s.cascades)
 	for i, toward := range l.casting {
 		if toward == (mgl64.Vec3{}) {
 			continue
 		}
 		sun, e := &u.Suns[i], &maps[0].eye
-		sun.Layer, sun.Right, sun.Up = float32(maps[0].layer), affine.Narrow(e.right).Vec4(0), affine.Narrow(e.up).Vec4(0)
-		for n := range s.Cascades {
+		sun.Layer, sun.Right, sun.Up = float32(maps[0].layer-unused), affine.Narrow(e.right).Vec4(0), affine.Narrow(e.up).Vec4(0)
+		for n := range s.cascades {
 			offset := maps[n].eye.position.Sub(from)
-			sun.Cascades[n] = affine.Narrow(mgl64.Vec3{offset.Dot(e.right), offset.Dot(e.up), offset.Dot(e.back)}).Vec4(float32(maps[n].eye.halfWidth))
+			sun.Cascades[unused+n] = affine.Narrow(mgl64.Vec3{offset.Dot(e.right), offset.Dot(e.up), offset.Dot(e.back)}).Vec4(float32(maps[n].eye.halfWidth))
 		}
-		scene.Shadowed[i], scene.Cascades, maps = true, s.Cascades, maps[s.Cascades:]
+		scene.Shadowed[i], scene.Cascades, maps = true, slots, maps[len(s.cascades):]
 	}
 }

@@ -19,6 +19,7 @@ type sparseComponents struct {
 	spots        few[components.SpotLight]
 	environments few[arbiter.Environment]
 	fogs         few[components.Fog]
+	extents      few[components.Extent]
 	// cameraOrder is oldest first.
 	cameraOrder []ecs.Entity
 	names       map[ecs.Entity]components.Name
@@ -33,6 +34,7 @@ func (s *sparseComponents) apply(b *arbiter.Batch) {
 	s.spots.apply(&b.Spots)
 	s.environments.apply(&b.Environments)
 	s.fogs.apply(&b.Fogs)
+	s.extents.apply(&b.Extents)
 	if s.names == nil {
 		s.names = map[ecs.Entity]components.Name{}
 	}

@@ -13,7 +13,7 @@ const MaxSuns = 4
 const MaxCascades = 4
 
 // SunReach is how many radii towards the sun a cascade looks for casters.
-const SunReach = 4096
+const SunReach = 1 << 30
 
 // TableWidth is the number of vectors in a row of the textures that hold the instances
 // and the frame's data.
@@ -77,7 +77,7 @@ type Lighting struct {
 	// ShadowTexel is a texel's share of a layer of shadow maps.
 	ShadowTexel float32
 	Ground      mgl32.Vec3
-	// ShadowDepth is 1 if a cascade ends behind its sphere, and 0 if it does not.
+	// ShadowDepth is 1 if the last cascade ends behind its sphere, and 0 if it does not.
 	ShadowDepth float32
 	Suns        [MaxSuns]Sun
 	Environment

@@ -22,31 +22,34 @@ fn engine_cascade(sphere: vec4f, layer: f32, point: vec3f, lift: vec3f) -> f32 {
     return engine_unshadowed(at.xy * vec2f(0.5, -0.5) + 0.5, layer, max(at.z + 1.0, 0.0) / ({{.SunReach}}.0 + 1.0));
 }
 
-// The finest cascade that holds the point fades into the next towards its rim.
+// The first cascade that holds the point fades, towards its rim, into the next that does.
 fn engine_sunlit(sun: EngineSun, from_eye: vec3f, normal: vec3f) -> f32 {
     let axes = mat3x3f(sun.right, sun.up, sun.toward);
     let point = from_eye * axes;
     var fine = vec4f();
     var coarse = vec4f();
-    var layer = 0.0;
+    var layers = vec2f();
     var fade = 1.0;
     {{range .Cascades}}{
         let sphere = sun.cascades[{{.}}];
-        let out = (length((point - sphere.xyz) * vec3f(1.0, 1.0, view.shadow_depth)) / sphere.w - {{$.CascadeCore}}) / (0.98 - {{$.CascadeCore}});
-        coarse = select(coarse, sphere, fine.w > 0.0 && coarse.w == 0.0);
-        if fine.w == 0.0 && out < 1.0 {
+        let offset = (point - sphere.xyz) / max(sphere.w, 1e-30){{if eq . $.LastCascade}} * vec3f(1.0, 1.0, view.shadow_depth){{end}};
+        let out = (length(offset) - {{$.CascadeCore}}) / (0.98 - {{$.CascadeCore}});
+        if out < 1.0 && fine.w == 0.0 {
             fine = sphere;
-            layer = sun.layer + {{.}}.0;
+            layers.x = sun.layer + {{.}}.0;
             fade = max(out, 0.0);
+        } else if out < 1.0 && coarse.w == 0.0 {
+            coarse = sphere;
+            layers.y = sun.layer + {{.}}.0;
         }
     }{{end}}
     let lift = normal * axes + vec3f(0.0, 0.0, 0.5);
     var lit = vec2f(1.0);
     if fine.w > 0.0 && lift.z > 0.5 {
-        lit.x = engine_cascade(fine, layer, point, lift);
+        lit.x = engine_cascade(fine, layers.x, point, lift);
         {{if gt .Cascades 1}}
         if fade > 0.0 && coarse.w > 0.0 {
-            lit.y = engine_cascade(coarse, layer + 1.0, point, lift);
+            lit.y = engine_cascade(coarse, layers.y, point, lift);
         }
         {{end}}
     }
@@ -93,7 +96,7 @@ fn engine_direct_light(s: EngineLobes, from_eye: vec3f) -> vec3f {
         let place = engine_vector(at);
         let color = engine_vector(at + 1u);
         let offset = place.xyz - from_eye;
-        let squared = max(dot(offset, offset), 1e-8);
+        let squared = max(dot(offset, offset), 1e-20);
         let to_light = offset * inverseSqrt(squared);
         let out = squared * place.w;
         var share = saturate(1.0 - out * out) / squared;

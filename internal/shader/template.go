@@ -59,6 +59,7 @@ func (*variant) TableWidth() int        { return TableWidth }
 func (*variant) SunReach() int          { return SunReach }
 
 func (v *variant) SunShadows() bool { return v.Cascades > 0 }
+func (v *variant) LastCascade() int { return v.Cascades - 1 }
 
 // expand fills the named files, in order.
 func (v *variant) expand(names ...string) string {

@@ -49,6 +49,7 @@ func newColumns() *columns {
 	add(c, func(b *batch) *arbiter.Column[components.Morph] { return &b.Morphs })
 	add(c, func(b *batch) *arbiter.Column[components.Instances] { return &b.Instances })
 	add(c, func(b *batch) *arbiter.Column[components.Emitter] { return &b.Emitters })
+	add(c, func(b *batch) *arbiter.Column[components.Extent] { return &b.Extents })
 	return c
 }
 

@@ -87,6 +87,7 @@ func (c *Churn) componentChanges() []func(ecs.Entity) {
 	return []func(ecs.Entity){
 		func(e ecs.Entity) { setOrRemove(c, e, components.Name(fmt.Sprint("né ", c.random.IntN(9)))) },
 		func(e ecs.Entity) { setOrRemove(c, e, components.LOD{To: 40 * some()}) },
+		func(e ecs.Entity) { setOrRemove(c, e, components.Extent{Bounds: asset.Bounds{Max: c.vector(9)}}) },
 		func(e ecs.Entity) { setOrRemove(c, e, components.PointLight{Color: c.color(), Candela: 30, Range: 9}) },
 		func(e ecs.Entity) {
 			setOrRemove(c, e, components.SpotLight{Color: c.color(), Candela: 90, Range: 9, Outer: 1})

@@ -1,0 +1,164 @@
+package backend
+
+import (
+	"math"
+
+	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/internal/affine"
+	"github.com/diorama3d/diorama/internal/spatial"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// body is the sphere around something that is drawn: an entity, one of its copies, or the
+// work of an extension. Cameras and shadows are fitted to bodies.
+type body struct {
+	item
+	middle mgl64.Vec3
+	radius float64
+	// extent is zero for a mesh.
+	extent components.Extent
+}
+
+// solid is a box that is a closer fit to a body than its sphere.
+type solid struct {
+	middle mgl64.Vec3
+	// axes are unit vectors, and half is the size along each.
+	axes [3]mgl64.Vec3
+	half mgl64.Vec3
+	// core is not zero for a planet, whose outer radius is half[0].
+	core float64
+}
+
+// unknownExtent is that of an extension's entity that states none.
+var unknownExtent = components.Extent{Bounds: asset.Bounds{Min: mgl64.Vec3{-100, -100, -100}, Max: mgl64.Vec3{100, 100, 100}}}
+
+// eachBody visits those of entity i. It may run beside other calls.
+func (b *Backend) eachBody(i uint32, one *body, visit func(*body)) {
+	t := b.tree
+	one.item, one.extent = item{entity: i, instance: nobody}, components.Extent{}
+	if !t.index.Spheres[i].Present() {
+		if look := t.rows[i].look; look != 0 && t.assets.looks[look].mesh == 0 && !t.isHidden(i) {
+			b.visitExtent(one, visit)
+		}
+		return
+	}
+	c := t.copiesOf(i)
+	if c == nil {
+		t.visitSphere(&t.index.Spheres[i], one, visit)
+		return
+	}
+	for n := range c.count() {
+		if one.instance = uint32(n); c.index.Spheres[n].Present() {
+			t.visitSphere(&c.index.Spheres[n], one, visit)
+		}
+	}
+}
+
+func (t *tree) visitSphere(s *spatial.Sphere, one *body, visit func(*body)) {
+	one.middle, one.radius = mgl64.Vec3{float64(s.X), float64(s.Y), float64(s.Z)}, float64(s.Radius)
+	// Far from the origin, a small thing's sphere is mostly the padding for float32's rounding.
+	if one.radius < 64*spatial.Slack*(math.Abs(one.middle[0])+math.Abs(one.middle[1])+math.Abs(one.middle[2])) {
+		exact := t.solidOf(one)
+		one.middle, one.radius = exact.middle, exact.half.Len()
+	}
+	if one.radius > 0 {
+		visit(one)
+	}
+}
+
+func (b *Backend) visitExtent(one *body, visit func(*body)) {
+	one.extent = unknownExtent
+	if at, found := b.sparse.extents.find(b.tree.entity(one.entity)); found {
+		one.extent = b.sparse.extents[at].value
+	}
+	s := b.tree.solidOf(one)
+	if one.middle, one.radius = s.middle, s.half.Len(); s.core > 0 {
+		one.radius = s.half[0]
+	}
+	if one.radius > 0 && one.radius+one.middle.Len() < spatial.MaxRadius {
+		visit(one)
+	}
+}
+
+func (t *tree) solidOf(of *body) (s solid) {
+	own := t.assets.looks[t.rows[of.entity].look].shape
+	if of.extent != (components.Extent{}) {
+		own.center, own.half = of.extent.Bounds.Center(), affine.Narrow(of.extent.Bounds.Size().Mul(0.5))
+	} else if e := t.extraOf(of.entity); e != nil && e.copies == nil {
+		// A pose has only a sphere.
+		side := e.radius / math.Sqrt(3)
+		return solid{middle: e.middle, axes: [3]mgl64.Vec3{{0: 1}, {1: 1}, {2: 1}}, half: mgl64.Vec3{side, side, side}}
+	}
+	var world affine.Matrix
+	t.matrixOf(of.item, &world)
+	s.middle[0], s.middle[1], s.middle[2] = world.Apply(own.center.Elem())
+	for axis := range s.axes {
+		if length := world.Column(axis).Len(); length > 0 {
+			s.axes[axis], s.half[axis] = world.Column(axis).Mul(1/length), length*float64(own.half[axis])
+		}
+	}
+	s.core = of.extent.Core * world.Column(0).Len()
+	return s
+}
+
+// thickness is about the most that anything can stand out from the rest of it.
+func (s *solid) thickness() float64 {
+	if s.core > 0 {
+		return max(s.half[0]-s.core, 0)
+	}
+	return 2 * min(s.half[0], s.half[1], s.half[2])
+}
+
+// distanceFrom is zero for a point inside.
+func (s *solid) distanceFrom(point mgl64.Vec3) float64 {
+	offset := point.Sub(s.middle)
+	if s.core > 0 {
+		return max(offset.Len()-s.half[0], 0)
+	}
+	var outside mgl64.Vec3
+	for axis := range outside {
+		outside[axis] = max(math.Abs(offset.Dot(s.axes[axis]))-s.half[axis], 0)
+	}
+	return outside.Len()
+}
+
+// span is a range of depths, and is empty if from is above to.
+type span struct{ from, to float64 }
+
+func noSpan() span { return span{math.Inf(1), math.Inf(-1)} }
+
+func (s span) empty() bool { return !(s.from <= s.to) }
+
+func (s span) union(other span) span { return span{min(s.from, other.from), max(s.to, other.to)} }
+
+func (s span) intersect(other span) span { return span{max(s.from, other.from), min(s.to, other.to)} }
+
+// depthsIn returns those at which an orthographic eye may see a body.
+func (t *tree) depthsIn(e *eye, of *body) span {
+	offset, corner := of.middle.Sub(e.position), e.corner()
+	depth := -offset.Dot(e.back)
+	if math.Abs(offset.Dot(e.right)) > e.halfWidth+of.radius || math.Abs(offset.Dot(e.up)) > e.halfHeight+of.radius {
+		return noSpan()
+	}
+	depths := span{depth - of.radius, depth + of.radius}.intersect(span{e.near, e.far})
+	if of.radius <= corner {
+		return depths
+	}
+	s := t.solidOf(of)
+	if s.core > 0 {
+		aside := offset.Cross(e.back).Len()
+		into := func(radius, aside float64) float64 { return math.Sqrt(max(radius*radius-aside*aside, 0)) }
+		return depths.intersect(span{depth - into(s.half[0], max(aside-corner, 0)), depth - into(s.core, aside+corner)})
+	}
+	// The view is cut by each pair of faces in turn, moved apart by its own width.
+	for axis, normal := range s.axes {
+		half := s.half[axis] + e.halfWidth*math.Abs(normal.Dot(e.right)) + e.halfHeight*math.Abs(normal.Dot(e.up))
+		if middle, slope := offset.Dot(normal), -normal.Dot(e.back); math.Abs(slope) > 1e-9 {
+			depths = depths.intersect(span{middle/slope - half/math.Abs(slope), middle/slope + half/math.Abs(slope)})
+		} else if math.Abs(middle) > half {
+			return noSpan()
+		}
+	}
+	return depths
+}

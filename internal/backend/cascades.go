@@ -1,0 +1,150 @@
+package backend
+
+import (
+	"image"
+	"math"
+
+	"github.com/diorama3d/diorama/internal/shader"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+const (
+	// cascadeRatio is how many times as far each cascade reaches as the one before, within a Distance.
+	cascadeRatio = 3.5
+	// Fitted cascades end at powers of two: normally every second, at least every fourth, and
+	// with the last no more than ten from the first.
+	rung, widestGap, widestSpread = 2, 4, 10
+)
+
+// cascade is the sphere that one map of a sun must cover.
+type cascade struct {
+	middle mgl64.Vec3
+	radius float64
+}
+
+func (s *shadowMaps) bounded() bool { return s.Bounds.Size() != mgl64.Vec3{} }
+
+// fitCascades finds at least one, and up to as many as the options allow, finest first.
+func (b *Backend) fitCascades(s *shadowMaps) {
+	v, count := &s.viewer, s.Cascades
+	whole := cascade{radius: math.Inf(1)}
+	if s.cascades = s.cascades[:0]; s.bounded() {
+		whole, count = cascade{s.Bounds.Center(), s.Bounds.Size().Len() / 2}, count-1
+	}
+	switch {
+	case count < 1:
+	case v.orthographic:
+		s.tile(b.survey(v), count)
+	case s.Distance > 0 && !s.bounded():
+		s.divide(min(s.Distance, v.far-v.near))
+	default:
+		s.climb(b.survey(v), count, whole.radius)
+	}
+	if s.bounded() {
+		for len(s.cascades) > 0 && s.cascades[len(s.cascades)-1].radius > whole.radius/4 {
+			s.cascades = s.cascades[:len(s.cascades)-1]
+		}
+		s.cascades = append(s.cascades, whole)
+	}
+}
+
+// around returns the smallest cascade that holds what a perspective eye sees between two depths.
+func (e *eye) around(from, to float64) cascade {
+	if e.surround {
+		return cascade{e.position, to}
+	}
+	corner := e.corner()
+	depth := min(to, (from+to)/2*(1+corner*corner))
+	return cascade{e.position.Sub(e.back.Mul(depth)), math.Hypot(to-depth, to*corner)}
+}
+
+// divide shares a distance among all the cascades.
+func (s *shadowMaps) divide(distance float64) {
+	for n := range s.Cascades {
+		from, to := s.viewer.near, s.viewer.near+distance/math.Pow(cascadeRatio, float64(s.Cascades-1-n))
+		if n > 0 {
+			from += (to - from) / cascadeRatio
+		}
+		s.cascades = append(s.cascades, s.viewer.around(from, to))
+	}
+}
+
+// climb takes a perspective view's cascades from a ladder of fixed sizes. As things come and
+// go, a rung is added or dropped only while it holds nothing, so no shadow changes. Only a
+// scene that needs more rungs than there are cascades has them spread out.
+func (s *shadowMaps) climb(found survey, count int, wholeRadius float64) {
+	v := &s.viewer
+	if found.farthest == 0 {
+		found.nearest = 1
+	}
+	unit := v.around(0, 1)
+	rungFor := func(depth float64) int { return rung * int(math.Ceil(math.Log2(depth)/rung)) }
+	// A cascade's far side is well beyond the depth at which it ends.
+	farSide := unit.middle.Sub(v.position).Len() + unit.radius/shader.CascadeCore
+	least := rungFor(max(found.finest, v.near))
+	last := max(least, rungFor(min(max(found.reach(), min(found.nearest, found.farthest), v.near), v.far, wholeRadius/unit.radius/16)))
+	first := min(last, max(least, rungFor(max(found.nearest, v.near)/farSide)))
+	if last-first >= rung*count {
+		first += rung
+		if count == 1 {
+			first = min(last, first+2*rung)
+		}
+		last = min(last, first+min(widestGap*(count-1), widestSpread))
+	}
+	gaps := min((last-first)/rung, count-1)
+	for n := range gaps + 1 {
+		s.cascades = append(s.cascades, v.around(0, math.Ldexp(1, first+(last-first)*n/max(gaps, 1))))
+	}
+}
+
+// tile strings cascades of one size along an orthographic view, through the depths at which
+// it holds something. If they run out, they go to its small things, and the last takes all.
+func (s *shadowMaps) tile(found survey, count int) {
+	v := &s.viewer
+	// Sizes go up in steps, since a map that is resized has other texels.
+	stepped := func(radius float64) float64 { return math.Exp2(math.Ceil(2*math.Log2(radius)) / 2) }
+	corner, depths := v.corner(), found.all
+	if depths.empty() {
+		depths = span{v.near, v.near}
+	}
+	radius := stepped(max(1.5*corner, found.finest))
+	length := 2 * math.Sqrt(radius*radius-corner*corner)
+	add := func(depth, radius float64) {
+		s.cascades = append(s.cascades, cascade{v.position.Sub(v.back.Mul(depth)), radius})
+	}
+	row := func(over span, most int) {
+		tiles := min(max(math.Ceil((over.to-over.from)/length), 1), float64(most))
+		start := min(over.from, (over.from+over.to-tiles*length)/2)
+		if over.to-over.from > tiles*length {
+			start = over.from
+		}
+		for n := range int(tiles) {
+			add(start+(float64(n)+0.5)*length, radius)
+		}
+	}
+	if depths.to-depths.from <= float64(count)*length {
+		row(depths, count)
+		return
+	}
+	focus := depths
+	if !found.small.empty() {
+		focus = span{found.small.from - corner, found.small.to + corner}
+	}
+	row(focus, count-1)
+	if s.Distance > 0 {
+		depths = depths.intersect(span{focus.from - s.Distance, focus.from + s.Distance})
+	}
+	add((depths.from+depths.to)/2, stepped(math.Hypot(corner, (depths.to-depths.from)/2)))
+}
+
+// addCascade keeps the edges of shadows still as the camera moves: the map is around
+// a sphere, which turning does not resize, and it moves by whole texels.
+func (s *shadowMaps) addCascade(toward mgl64.Vec3, c cascade) {
+	e, radius := facing(toward), c.radius/shader.CascadeCore
+	texel := 2 * radius / float64(s.Size)
+	snapped := func(axis mgl64.Vec3) mgl64.Vec3 { return axis.Mul(math.Round(c.middle.Dot(axis)/texel) * texel) }
+	e.position = snapped(e.right).Add(snapped(e.up)).Add(snapped(e.back))
+	e.orthographic, e.halfWidth, e.halfHeight, e.near, e.far = true, radius, radius, -shader.SunReach*radius, radius
+	s.maps = append(s.maps, shadowMap{eye: e, layer: s.layers, viewport: image.Rect(0, 0, s.Size, s.Size)})
+	s.layers++
+}

@@ -1,0 +1,89 @@
+package backend
+
+import (
+	"math"
+
+	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/internal/spatial"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+const (
+	// nearShare of a body's radius is the closest that it is seen from. Nearer than that,
+	// float32's rounding would decide which side of a surface the eye is on.
+	nearShare = 1.0 / 4096
+	leastNear = 1e-12
+	// An orthographic view's depths are evenly spaced, so it is lengthened only by this much.
+	mostLengthening = 16
+)
+
+// planeFitter holds the memory of [Backend.fitPlanes], and the frame's answers.
+type planeFitter struct {
+	culler         spatial.Culler
+	entities       []uint32
+	body           body
+	asked, answers []eye
+}
+
+// fitPlanes gives an eye the near or the far plane that its camera leaves open.
+func (b *Backend) fitPlanes(e *eye) {
+	f := &b.fitter
+	if e.orthographic && !math.IsInf(e.far, 1) || !e.orthographic && e.near > 0 {
+		return
+	}
+	for i := range f.asked {
+		if f.asked[i] == *e {
+			*e = f.answers[i]
+			return
+		}
+	}
+	if f.asked = append(f.asked, *e); e.orthographic {
+		b.fitFar(e)
+	} else {
+		b.fitNear(e)
+	}
+	f.answers = append(f.answers, *e)
+}
+
+// fitNear looks all round the eye, so that turning changes nothing, and a wall's screens agree.
+// Depth is reversed, so starting farther out than usual would gain nothing.
+func (b *Backend) fitNear(e *eye) {
+	f, near := &b.fitter, min(components.Camera{}.WithDefaults().Near, e.far/2)
+	// This is how many times as far as its depth a point in view can be.
+	slant := math.Hypot(1, e.corner())
+	if e.surround {
+		slant = 4
+	}
+	var cube spatial.Frustum
+	for i := range cube {
+		var inward mgl64.Vec3
+		inward[i/2] = float64(1 - i%2*2)
+		cube[i] = spatial.NewPlane(inward, e.position, -near*slant)
+	}
+	f.entities = f.culler.Cull(&b.tree.index, cube, b.pool, f.entities[:0])
+	for _, o := range b.sparse.extents {
+		f.entities = append(f.entities, o.entity.Index())
+	}
+	e.near = near
+	visit := func(one *body) {
+		if allowed := max((one.middle.Sub(e.position).Len()-one.radius)/slant, one.radius*nearShare, leastNear); allowed < near {
+			e.near = min(e.near, math.Exp2(math.Floor(math.Log2(allowed))))
+		}
+	}
+	for _, i := range f.entities {
+		b.eachBody(i, &f.body, visit)
+	}
+}
+
+// fitFar ends an orthographic view at a depth that suits its height, or beyond that if it must.
+func (b *Backend) fitFar(e *eye) {
+	f, beyond := &b.fitter, *e
+	usual := components.Camera{Orthographic: true, Height: 2 * e.halfHeight, Near: e.near}.WithDefaults().Far
+	beyond.near = usual
+	if f.entities = f.culler.Cull(&b.tree.index, beyond.frustum(), b.pool, f.entities[:0]); len(f.entities)+len(b.sparse.extents) > 0 {
+		if depths := b.survey(e).all; depths.to > usual {
+			usual = math.Exp2(math.Ceil(math.Log2(min(depths.to, mostLengthening*max(usual, depths.from)))))
+		}
+	}
+	e.far = usual
+}

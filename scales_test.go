@@ -1,0 +1,243 @@
+package diorama_test
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"testing"
+
+	"github.com/diorama3d/diorama"
+	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/dioramatest"
+	"github.com/diorama3d/diorama/ecs"
+	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/terrain"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+var yardSun = mgl64.Vec3{1, -1, 0.3}.Normalize()
+
+// yard is balls over a white ground, under a sun and the default frame graph. Its units are
+// scale metres, from origin.
+type yard struct {
+	*frontend.Scene
+	scale       float64
+	origin      mgl64.Vec3
+	balls       []ball
+	lens        components.Camera
+	camera, sun ecs.Entity
+}
+
+func newYard(scale float64, origin mgl64.Vec3, lens components.Camera, balls ...ball) *yard {
+	y := &yard{Scene: frontend.NewScene(), scale: scale, origin: origin, balls: balls, lens: lens.WithDefaults()}
+	lens.Height *= scale
+	y.camera = y.Spawn(lens, components.Transform{})
+	y.sun = y.Spawn(components.DirectionalLight{Direction: yardSun, Lux: 3, Shadows: true})
+	round := components.Drawable{Mesh: asset.Sphere(1, 48), Material: unlit(blue)}
+	for _, b := range balls {
+		y.Spawn(round, y.place(b.middle, b.radius))
+	}
+	return y
+}
+
+func (y *yard) place(at mgl64.Vec3, size float64) components.Transform {
+	return components.Transform{Position: y.origin.Add(at.Mul(y.scale))}.Scaled(size*y.scale, size*y.scale, size*y.scale)
+}
+
+func (y *yard) addGround(side float64) *yard {
+	y.Spawn(components.Drawable{Mesh: asset.Plane(1, 1), Material: asset.NewMaterial(asset.MaterialOptions{Shading: asset.Lambert})}, y.place(mgl64.Vec3{}, side))
+	return y
+}
+
+func (y *yard) look(eye, target mgl64.Vec3) components.Transform {
+	place := components.LookAt(eye, target)
+	ecs.Set(y.World(), y.camera, components.Transform{Position: y.place(eye, 1).Position, Rotation: place.Rotation, Scale: place.Scale})
+	return place
+}
+
+// passes returns how near a ray comes to a ball's middle, in radii, for the nearest ball.
+func (y *yard) passes(from, along mgl64.Vec3) (which int, miss float64) {
+	miss = math.Inf(1)
+	for i, b := range y.balls {
+		if offset := b.middle.Sub(from); offset.Dot(along) > 0 && offset.Cross(along).Len()/b.radius < miss {
+			which, miss = i, offset.Cross(along).Len()/b.radius
+		}
+	}
+	return which, miss
+}
+
+// expect casts a ray for each pixel: it shows a ball, or ground that is black in a shadow and
+// bright elsewhere. It leaves out a margin around the edges of shadows, in radii.
+func (y *yard) expect(t *testing.T, eye, target mgl64.Vec3, margin, groundSide float64) {
+	t.Helper()
+	const size = 256
+	place := y.look(eye, target)
+	img := imageOf(t, newEngine(t, y.Scene, diorama.Options{Width: size, Height: size}))
+	shaded, wrong := make([]int, len(y.balls)), 0
+	for n := range size * size {
+		across := mgl64.Vec3{float64(n%size*2+1)/size - 1, 1 - float64(n/size*2+1)/size, 0}
+		from, along := eye, place.Rotation.Rotate(across.Mul(math.Tan(y.lens.FOV/2)).Sub(mgl64.Vec3{0, 0, 1})).Normalize()
+		if y.lens.Orthographic {
+			from, along = eye.Add(place.Rotation.Rotate(across.Mul(y.lens.Height/2))), place.Front()
+		}
+		got, right := img.NRGBAAt(n%size, n/size), true
+		ground := from.Add(along.Mul(-from.Y() / along.Y()))
+		_, seen := y.passes(from, along)
+		switch which, miss := y.passes(ground, yardSun.Mul(-1)); {
+		case seen < 0.8:
+			right = got.B == 255 && got.R == 0
+		case across.X() > 1-2.0/size: // Clipping a vast triangle can leave the last column short.
+		case seen < 1.2 || along.Y() > -0.02 || ground.Len() > 0.45*groundSide:
+		case miss < 1-margin:
+			right, shaded[which] = got.R < 16, shaded[which]+1
+		case miss > 1+margin:
+			right = got.R > 180
+		}
+		if !right {
+			wrong++
+		}
+	}
+	for _, count := range shaded {
+		if wrong > 0 || count < 8 {
+			t.Fatalf("%d pixels are wrong, and the shadows should cover %d", wrong, shaded)
+		}
+	}
+}
+
+var (
+	yardBalls = []ball{{mgl64.Vec3{-1, 1, 0}, 0.6}, {mgl64.Vec3{-3, 2, -5}, 1.2}}
+	yardEye   = mgl64.Vec3{3, 4, 6}
+	lenses    = map[string]components.Camera{"perspective": {}, "orthographic": {Orthographic: true, Height: 9}}
+)
+
+func TestTheDefaultsSuitAnyScaleAndPlace(t *testing.T) {
+	for name, lens := range lenses {
+		for _, scale := range []float64{1e-6, 1e-3, 0.01, 1, 400, 3e6} {
+			t.Run(fmt.Sprint(name, " ", scale), func(t *testing.T) {
+				// The ground is not at a height of zero.
+				newYard(scale, mgl64.Vec3{7, 900, -30}.Mul(scale), lens, yardBalls...).addGround(40).expect(t, yardEye, mgl64.Vec3{0, 0, -1}, 0.2, 40)
+			})
+		}
+		t.Run(name+" on the Earth", func(t *testing.T) {
+			newYard(0.01, mgl64.Vec3{3e6, 4e6, 4e6}, lens, yardBalls...).addGround(40).expect(t, yardEye, mgl64.Vec3{0, 0, -1}, 0.2, 40)
+		})
+	}
+}
+
+func TestSmallThingsOnAVastGroundHaveShadows(t *testing.T) {
+	for name, lens := range lenses {
+		for _, scale := range []float64{1, 0.02} {
+			t.Run(fmt.Sprint(name, " ", scale), func(t *testing.T) {
+				newYard(scale, mgl64.Vec3{}, lens, yardBalls...).addGround(4000/scale).expect(t, yardEye, mgl64.Vec3{0, 0, -1}, 0.25, 4000/scale)
+			})
+		}
+	}
+}
+
+func TestOneViewHasShadowsFromAMetreToAKilometre(t *testing.T) {
+	y := newYard(1, mgl64.Vec3{}, components.Camera{}, ball{mgl64.Vec3{-0.7, 0.3, -5}, 0.25}, ball{mgl64.Vec3{4, 4, -28}, 3}, ball{mgl64.Vec3{-250, 180, -1000}, 100})
+	y.addGround(8000).look(mgl64.Vec3{0, 1.7, 0}, mgl64.Vec3{0, 0, -9})
+	// From so low, the far shadow shows only on something that stands in it.
+	tower := y.balls[2].middle.Add(yardSun.Mul(200))
+	y.Spawn(components.Drawable{Mesh: asset.Box(30, 30, 30)}, components.Transform{Position: tower, Rotation: mgl64.QuatRotate(0.9, mgl64.Vec3{0, 1, 0})})
+	under := func(b ball) mgl64.Vec3 { return b.middle.Add(yardSun.Mul(-b.middle.Y() / yardSun.Y())) }
+	engine := newEngine(t, y.Scene, diorama.Options{Width: 512, Height: 512})
+	for _, shadows := range []bool{false, true} {
+		ecs.Mut[components.DirectionalLight](y.World(), y.sun).Shadows = shadows
+		check(t, engine.Step(t.Context(), 0))
+		img := imageOf(t, engine)
+		for _, at := range []mgl64.Vec3{under(y.balls[0]), under(y.balls[1]), tower.Sub(mgl64.Vec3{10, 0, 0})} {
+			column, row, _ := y.Project(at)
+			if got := img.NRGBAAt(int(column), int(row)); (got.R < 16) != shadows {
+				t.Errorf("with shadows %v, %.0f shows %v", shadows, at, got)
+			}
+		}
+	}
+}
+
+func TestAnOrthographicViewReachesWhatIsFarAway(t *testing.T) {
+	y := newYard(0.1, mgl64.Vec3{}, lenses["orthographic"], yardBalls...).addGround(40)
+	y.expect(t, yardEye.Mul(3000), mgl64.Vec3{0, 0, -1}, 0.2, 40)
+}
+
+func TestShadowsHaveNoJumpsAsTheCameraComesCloser(t *testing.T) {
+	y := newYard(1, mgl64.Vec3{}, components.Camera{}, yardBalls...).addGround(4000)
+	engine := newEngine(t, y.Scene, diorama.Options{Width: 160, Height: 160})
+	target, layers := mgl64.Vec3{0, 0, 0.3}, map[int]bool{}
+	at := func(distance float64) (*image.NRGBA, int) {
+		y.look(target.Add(yardEye.Normalize().Mul(distance)), target)
+		return imageOf(t, engine), engine.Stats().TargetBytes
+	}
+	// Each change in the number of maps is narrowed down to a step that moves nothing in the picture.
+	for far := 40.0; far > 1; far /= 2 {
+		near := far / 2
+		before, bytes := at(far)
+		after, then := at(near)
+		for from := far; bytes != then && from-near > 1e-6; {
+			if img, now := at((from + near) / 2); now == bytes {
+				before, from = img, (from+near)/2
+			} else {
+				after, near = img, (from+near)/2
+			}
+		}
+		if layers[bytes] = true; bytes != then && dioramatest.Compare(before, after, 8).Share > 0.0002 {
+			t.Errorf("the picture jumps at a distance of %.3f", near)
+		}
+	}
+	if len(layers) < 2 {
+		t.Error("the number of maps never changed, so the test says nothing")
+	}
+}
+
+func TestEveryCropIsFittedAlike(t *testing.T) {
+	for name, lens := range lenses {
+		y := newYard(1e-3, mgl64.Vec3{}, lens, yardBalls...).addGround(400)
+		y.look(yardEye, mgl64.Vec3{})
+		engine := newEngine(t, y.Scene, diorama.Options{Width: 128, Height: 128})
+		whole := imageOf(t, engine)
+		for _, part := range []image.Rectangle{image.Rect(0, 0, 128, 50), image.Rect(60, 56, 128, 128)} {
+			crop, err := engine.Crop(t.Context(), part)
+			if d := dioramatest.Compare(keep(t, crop, err), whole.SubImage(part), 3); d.Share > 0.002 {
+				t.Errorf("%s: %.2f%% of %v differs", name, 100*d.Share, part)
+			}
+		}
+	}
+}
+
+func TestThingsOnTerrainHaveShadows(t *testing.T) {
+	for name, options := range map[string]terrain.Options{"flat": {Size: 30_000}, "planet": {Radius: terrain.EarthRadius}} {
+		options.Seed, options.Relief, options.Sea, options.SeaLevel, options.Grid = 1, 10, true, 2500, 4
+		options.Surface = asset.NewShader("white", `fn surface(in: Fragment) -> Surface { return Surface(vec3f(1.0), 1.0, vec3f(0.0, 1.0, 0.0), 0.0, 1.0, 1.0, vec3f()); }`)
+		land, err := terrain.New(t.Context(), options)
+		check(t, err)
+		for kind, lens := range lenses {
+			for _, scale := range []float64{1, 300} {
+				t.Run(fmt.Sprint(name, " ", kind, " ", scale), func(t *testing.T) {
+					y := newYard(scale, mgl64.Vec3{0, options.Radius + options.SeaLevel, 0}, lens, yardBalls...)
+					land.Spawn(y.Scene)
+					y.expect(t, yardEye, mgl64.Vec3{0, 0, -1}, 0.25, 40)
+				})
+			}
+		}
+	}
+}
+
+func TestALampLightsASceneOfMicrometres(t *testing.T) {
+	const scale = 1e-6
+	y := newYard(scale, mgl64.Vec3{}, components.Camera{}).addGround(40)
+	y.Destroy(y.sun)
+	y.Spawn(components.PointLight{Candela: 2 * math.Pi * scale * scale}, y.place(mgl64.Vec3{0, 2, 0}, 1))
+	y.look(yardEye, mgl64.Vec3{})
+	img := render(t, y.Scene)
+	if got, _, _, _ := grey(0.5).SRGB(); math.Abs(float64(img.NRGBAAt(32, 32).R)-float64(got)) > 3 {
+		t.Errorf("under the lamp it shows %v, want %d", img.NRGBAAt(32, 32), got)
+	}
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
