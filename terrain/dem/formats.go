@@ -81,6 +81,9 @@ func (r request) settleScale(s *raster.Source) {
 	if r.kind != pyramid.Heights || r.encoding.colored() {
 		return
 	}
+	if band, system := s.BandUnit.Size, s.Vertical.Metres; band != 0 && system != 0 && math.Abs(band/system-1) > 1e-4 {
+		s.Warn("its heights are taken in its band's unit, %s, though its system's is %g m; the encoding gray16:SCALE gives another", s.BandUnit.Name, system)
+	}
 	if s.Vertical.SetUnit(s.BandUnit); s.Vertical.Doubt != "" {
 		s.Warn("%s", s.Vertical.Doubt)
 	}

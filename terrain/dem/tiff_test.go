@@ -193,6 +193,7 @@ func TestDoubtfulTIFFHeightsGetAWarning(t *testing.T) {
 		"first of its 2 bands":                       {size: square.size, bands: 2, values: square.values},
 		"has a palette":                              square.with(tags{tagPhotometric: shorts(3)}),
 		`"cubit", is not known`:                      square.with(tags{tagMetadata: metadata("unittype", "cubit")}),
+		"band's unit, metre, though":                 square.with(tags{tagGeoKeys: geoKeys(4096, 6360), tagMetadata: metadata("unittype", "m")}),
 		"heights, 1234, is not known":                square.with(tags{tagGeoKeys: geoKeys(4099, 1234)}),
 		"vertical system, EPSG:31999, is not known":  square.with(tags{tagGeoKeys: geoKeys(4096, 31999)}),
 		"coordinate system, EPSG:1500, is not known": placed.with(tags{tagGeoKeys: geoKeys(3072, 1500)}),

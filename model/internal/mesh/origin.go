@@ -16,7 +16,7 @@ import (
 type Origin struct {
 	at     mgl64.Vec3
 	chosen bool
-	// lost is the most that rounding has moved a coordinate.
+	// lost is the most that rounding has moved a coordinate, if that is noticeable.
 	lost float64
 	// sites are gathered as positions are rounded, unless fromSites says to keep positions from them.
 	sites     sites
@@ -53,19 +53,21 @@ func (o *Origin) Choose(positions []mgl64.Vec3) {
 }
 
 // Offset returns a position as seen from the origin.
-func (o *Origin) Offset(p mgl64.Vec3) mgl32.Vec3 {
-	exact := p.Sub(o.at)
+func (o *Origin) Offset(p mgl64.Vec3) (offset mgl32.Vec3) {
+	at := &o.at
 	if o.fromSites {
-		exact = exact.Sub(o.sites[o.sites.nearest(affine.Narrow(exact))])
+		site := o.at.Add(o.sites[o.sites.nearest(affine.Narrow(p.Sub(o.at)))])
+		at = &site
 	}
-	lost := rounding(exact)
-	if lost > o.lost {
-		o.lost = lost
+	for axis := range offset {
+		exact := p[axis] - at[axis]
+		offset[axis] = float32(exact)
+		if lost := math.Abs(exact - float64(offset[axis])); lost >= noticeable && lost < math.Inf(1) {
+			o.lost = max(o.lost, lost)
+			o.addSite(p.Sub(o.at))
+		}
 	}
-	if lost >= noticeable && !o.fromSites && len(o.sites) <= maxSites {
-		o.addSite(exact)
-	}
-	return affine.Narrow(exact)
+	return offset
 }
 
 // rounding returns the most that float32 moves a finite coordinate.
@@ -80,6 +82,9 @@ func rounding(p mgl64.Vec3) (most float64) {
 
 // addSite adds one at an offset, unless another is near enough to serve.
 func (o *Origin) addSite(offset mgl64.Vec3) {
+	if o.fromSites || len(o.sites) > maxSites {
+		return
+	}
 	if o.sites == nil {
 		o.sites = sites{{}}
 	}
@@ -90,7 +95,7 @@ func (o *Origin) addSite(offset mgl64.Vec3) {
 
 // Warnings tell of positions so far apart that one origin could not serve them all.
 func (o *Origin) Warnings() []string {
-	if o.lost < noticeable {
+	if o.lost == 0 {
 		return nil
 	}
 	return []string{fmt.Sprintf("its vertices lie so far apart that float32 rounds some by up to %.2g", o.lost)}
