@@ -93,11 +93,6 @@ func TestWhatThePictureLacksIsAnError(t *testing.T) {
 		`Camera("chase")/Forward/Opaque draws nothing`: func(s *frontend.Scene, _ ecs.Entity) {
 			setGraph(t, s, framegraph.Camera(s.Spawn(), framegraph.Forward()).Named("chase"))
 		},
-		"takes 4 directional lights": func(s *frontend.Scene, _ ecs.Entity) {
-			for range 5 {
-				s.Spawn(components.DirectionalLight{})
-			}
-		},
 		"not finite": func(s *frontend.Scene, _ ecs.Entity) { s.Spawn(components.DirectionalLight{Lux: float32(math.NaN())}) },
 		`material "rust": roughness has a NaN`: func(s *frontend.Scene, _ ecs.Entity) {
 			s.Spawn(card(1, asset.NewMaterial(asset.MaterialOptions{Name: "rust", Roughness: float32(math.NaN())})))

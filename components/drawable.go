@@ -10,8 +10,11 @@ type Drawable struct {
 	Material *asset.Material
 }
 
-// Tint multiplies the colour of one entity, not of its children. Entities with
-// different tints still share a draw call. It is kept as 8-bit sRGB, so values
+// Tint multiplies the colour of an entity's [Drawable], and not of its children. On an
+// entity with none, such as a model's root, it multiplies that of every descendant.
+// Entities with different tints still share a draw call.
+//
+// It is kept as 8-bit sRGB, so values
 // above 1 are clamped, and its alpha counts only if the material uses alpha.
 // Zero means white.
 type Tint asset.Color

@@ -14,7 +14,9 @@ import (
 const maxParticles = 1 << 22
 
 // Emitter draws this entity's [Drawable] once for each of its particles, instead of
-// once. A particle is a function of the seed, its index and the time, so nothing is
+// once; on an entity with none, those of its descendants, as [Instances] does.
+//
+// A particle is a function of the seed, its index and the time, so nothing is
 // simulated or stored. All of it is in the entity's space: particles move with the
 // entity, and changing a field changes those already in flight. Its zero fields are
 // filled in by each update, so it can be set again; to start afresh, give a Start.

@@ -8,8 +8,9 @@ import (
 )
 
 // Instances draws this entity's [Drawable] once for each position, in the entity's
-// space, instead of once. Each instance is culled, sorted and picked by itself, and
-// none is skinned or morphed.
+// space, instead of once. On an entity with none, such as a model's root, it repeats
+// the Drawables of all its descendants, which can then have no Instances of their own.
+// Each instance is culled, sorted and picked by itself, and all have the same pose.
 //
 // The slices are yours. Change or resize them, and then take the component with
 // [ecs.Mut] or set it again: the engine copies them at the end of that update.

@@ -8,8 +8,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// DirectionalLight is light from far away, like the sun's. A scene may have
-// four. A scene with no light of any kind is lit by a default sun and sky.
+// DirectionalLight is light from far away, like the sun's. Only the first four in a
+// scene cast shadows. A scene with no light of any kind is lit by a default sun and sky.
 type DirectionalLight struct {
 	// Direction is the way the light travels, in the entity's own space. Zero
 	// means the entity's front, -Z, or, for an entity with no Transform, down
@@ -22,6 +22,9 @@ type DirectionalLight struct {
 	Lux float32
 	// Shadows has it cast them, in views under the frame graph's Shadows node.
 	Shadows bool
+	// Source, if not zero, names the sun that this is a copy of. Of all with one Source, only
+	// the first that is not hidden shines. A model's instances share theirs.
+	Source uint64
 }
 
 // WithDefaults returns l with its zero fields filled in, as for an entity with

@@ -1,7 +1,9 @@
 package frontend
 
 import (
+	"cmp"
 	"fmt"
+	"hash/fnv"
 	"slices"
 
 	"github.com/diorama3d/diorama/components"
@@ -11,6 +13,7 @@ import (
 
 // InstanceOptions say what a copy of a model includes. The zero value has its
 // lights and not its cameras. The nodes that carry them are spawned either way.
+// All the copies of a model share its directional lights: only the first copy's shine.
 type InstanceOptions struct {
 	// NoLights leaves the model's lights out.
 	NoLights bool
@@ -41,7 +44,7 @@ func (s *Scene) InstantiateWith(options InstanceOptions, m *model.Model, rootCom
 	if m.Name != "" && !ecs.Has[components.Name](s.world, root) {
 		ecs.Set(s.world, root, components.Name(m.Name))
 	}
-	c := copier{scene: s, options: options, entities: map[*model.Node]ecs.Entity{}}
+	c := copier{scene: s, options: options, entities: map[*model.Node]ecs.Entity{}, name: m.Name}
 	c.spawn(m.Roots, root)
 	c.attachSkins()
 	return root
@@ -51,6 +54,7 @@ func (s *Scene) InstantiateWith(options InstanceOptions, m *model.Model, rootCom
 type copier struct {
 	scene    *Scene
 	options  InstanceOptions
+	name     string
 	entities map[*model.Node]ecs.Entity
 	// skinned wait until all their joints exist.
 	skinned []skinnedEntity
@@ -76,13 +80,25 @@ func (c *copier) spawn(nodes []*model.Node, parent ecs.Entity) {
 			setIfAny(w, e, node.Camera)
 		}
 		if !c.options.NoLights {
-			setIfAny(w, e, node.DirectionalLight)
+			setIfAny(w, e, c.sunOf(node))
 			setIfAny(w, e, node.PointLight)
 			setIfAny(w, e, node.SpotLight)
 		}
 		c.spawnDrawables(node, e)
 		c.spawn(node.Children, e)
 	}
+}
+
+// sunOf returns a node's directional light, if any, with a Source that is the same in every copy.
+// A sun lights the whole scene, so a hundred instances would otherwise give a hundred times the light.
+func (c *copier) sunOf(node *model.Node) *components.DirectionalLight {
+	if node.DirectionalLight == nil {
+		return nil
+	}
+	sun, hash := *node.DirectionalLight, fnv.New64a()
+	_, _ = fmt.Fprint(hash, c.name, len(c.entities), node.Name, node.Transform, sun)
+	sun.Source = cmp.Or(sun.Source, hash.Sum64())
+	return &sun
 }
 
 // literal fills in a zero rotation, which can only mean none, but not a zero scale,

@@ -3,6 +3,7 @@ package frontend_test
 import (
 	"fmt"
 	"image"
+	"math"
 	"slices"
 	"testing"
 
@@ -49,7 +50,8 @@ func staysZero[T interface{ WithDefaults() T }](t *testing.T, given T) {
 func TestSettingALiteralFillsItInAsSpawningDoes(t *testing.T) {
 	red, white := asset.RGB(1, 0, 0), components.Tint(asset.White())
 	filledAlike(t, components.Transform{Position: mgl64.Vec3{1, 2, 3}})
-	filledAlike(t, components.Camera{FOV: 1})
+	lens := components.Camera{FOV: 1, Far: math.Inf(1), Height: 10} // Its Near is left open.
+	filled(t, components.Camera{FOV: 1}, lens, lens)
 	filledAlike(t, components.DirectionalLight{Color: red})
 	filledAlike(t, components.PointLight{Range: 3})
 	filledAlike(t, components.SpotLight{Color: red})

@@ -69,6 +69,16 @@ func (m *Matrix) Determinant() float64 {
 	return m[0]*(m[5]*m[10]-m[6]*m[9]) - m[1]*(m[4]*m[10]-m[6]*m[8]) + m[2]*(m[4]*m[9]-m[5]*m[8])
 }
 
+// Inverse is not finite if there is none. Unlike mathgl's, it takes a tiny scale.
+func (m *Matrix) Inverse() (inverse Matrix) {
+	scale := 1 / m.Determinant()
+	for row := range 3 {
+		v := m.Column((row + 1) % 3).Cross(m.Column((row + 2) % 3)).Mul(scale)
+		inverse[4*row], inverse[4*row+1], inverse[4*row+2], inverse[4*row+3] = v[0], v[1], v[2], -v.Dot(m.Column(3))
+	}
+	return inverse
+}
+
 // Stretch bounds the factor by which m lengthens any vector. It is exact
 // without shear, and above the truth with it (Gershgorin's bound on mᵀm).
 func (m *Matrix) Stretch() float64 {

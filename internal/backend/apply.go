@@ -42,6 +42,8 @@ func (t *tree) apply(b *arbiter.Batch) {
 		t.setTint(e.Index(), 0)
 	}
 	t.pool.For(len(b.Tints.Entities), applyGrain, t.applier.tints)
+	t.retintGroups(b.Tints.Removed)
+	t.retintGroups(b.Tints.Entities)
 	t.applier.batch = nil
 }
 

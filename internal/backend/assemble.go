@@ -131,6 +131,9 @@ func (a *assembler) begin(out *Output) {
 			slots += int(c.count)
 		}
 	}
+	for i := range b.lights.moreSuns {
+		out.data = append(out.data, wordsAt(&b.lights.moreSuns[i])...)
+	}
 	for _, c := range b.clusters {
 		c.uniform.Lamps, c.uniform.Starts = uint32(len(out.data)/vectorWords), c.uniform.Starts+uint32(len(out.data))
 		out.data = append(out.data, c.words...)

@@ -67,8 +67,8 @@ type Backend struct {
 	memory    memory
 	// saidEmpty is true from a frame that drew nothing until one that draws.
 	saidEmpty bool
-	// saidShadowless is true once lamps have been found to want more maps than there are.
-	saidShadowless bool
+	// These are true once lamps, and suns, have been found to want more maps than there are.
+	saidShadowless, saidShadowlessSuns bool
 
 	graph  jobs.Graph
 	stages struct{ apply, meshes, transforms, bounds, eyes, systems, cull, instances, views, assemble *jobs.Task }

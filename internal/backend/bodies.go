@@ -85,10 +85,15 @@ func (t *tree) solidOf(of *body) (s solid) {
 	own := t.assets.looks[t.rows[of.entity].look].shape
 	if of.extent != (components.Extent{}) {
 		own.center, own.half = of.extent.Bounds.Center(), affine.Narrow(of.extent.Bounds.Size().Mul(0.5))
-	} else if e := t.extraOf(of.entity); e != nil && e.copies == nil {
+	} else if e := t.extraOf(of.entity); e != nil && e.pose.kind != 0 {
 		// A pose has only a sphere.
-		side := e.radius / math.Sqrt(3)
-		return solid{middle: e.middle, axes: [3]mgl64.Vec3{{0: 1}, {1: 1}, {2: 1}}, half: mgl64.Vec3{side, side, side}}
+		radius := e.radius
+		if e.copies != nil {
+			radius = float64(e.copies.index.Spheres[of.instance].Radius)
+		}
+		s.middle[0], s.middle[1], s.middle[2] = t.centerOf(of.item)
+		s.axes, s.half = [3]mgl64.Vec3{{0: 1}, {1: 1}, {2: 1}}, mgl64.Vec3{1, 1, 1}.Mul(radius/math.Sqrt(3))
+		return s
 	}
 	var world affine.Matrix
 	t.matrixOf(of.item, &world)

@@ -23,9 +23,12 @@ type copies struct {
 	// particles is the memory for those, and first the index of the first of them.
 	particles components.Instances
 	first     int
-	world     affine.Matrix
-	index     spatial.Index
-	all       bitset.Set
+	// world is the space that they are placed in. Inner leads there from the entity's, which
+	// differs under a group and for a skin, and shape is its posed mesh there.
+	world, inner affine.Matrix
+	shape        shape
+	index        spatial.Index
+	all          bitset.Set
 	// records are as a row's is.
 	records []uint32
 	// boxes has one for each job.
@@ -49,28 +52,30 @@ func (c *copies) count() int {
 
 // updateCopies returns a sphere around them all, with a negative radius if none can be seen.
 func (t *tree) updateCopies(i uint32, e *extra) (middle mgl64.Vec3, radius float64, err error) {
-	c := e.copies
-	switch {
-	case e.instances != nil && e.emitter != nil:
+	c, repeater := e.copies, t.repeaterOf(i)
+	switch from := t.extras.of[repeater]; {
+	case e.repeated && (e.repeats() || t.inheritedBy(i).nested):
+		err = errors.New("it is repeated twice over, by Instances or an Emitter on an ancestor with no Drawable and on another entity; keep one")
+	case from.instances != nil && from.emitter != nil:
 		err = errors.New("it has both Instances and an Emitter; give one to a child")
-	case e.instances != nil:
-		c.Instances, c.first, err = *e.instances, 0, e.instances.Validate()
+	case from.instances != nil:
+		c.Instances, c.first, err = *from.instances, 0, from.instances.Validate()
 	default:
-		if err = e.emitter.Validate(); err == nil {
-			c.emit(e.emitter, t)
+		if err = from.emitter.Validate(); err == nil {
+			c.emit(from.emitter, t)
 		}
 	}
 	if err != nil {
 		return middle, 0, err
 	}
-	t.worldMatrix(i, &c.world)
-	count, shape := c.count(), &t.assets.looks[t.rows[i].look].shape
+	t.placeCopies(i, repeater, e)
+	count, mirrored := c.count(), t.rows[i].record&mirroredBit != 0
 	c.index.Grow(count)
 	for n := count; n < len(c.records); n++ {
 		c.index.Spheres[n] = spatial.Absent()
 	}
 	c.records, c.boxes = resized(c.records, count), resized(c.boxes, (count+copyGrain-1)/copyGrain)
-	t.pool.For(count, copyGrain, func(lo, hi int) { c.boxes[lo/copyGrain] = c.bound(lo, hi, shape) })
+	t.pool.For(count, copyGrain, func(lo, hi int) { c.boxes[lo/copyGrain] = c.bound(lo, hi, mirrored) })
 	for len(c.all) < len(c.index.Spheres)/64 {
 		c.all = append(c.all, ^uint64(0))
 	}
@@ -85,6 +90,23 @@ func (t *tree) updateCopies(i uint32, e *extra) (middle mgl64.Vec3, radius float
 		return middle, -1, nil
 	}
 	return whole.Center(), whole.Size().Len() / 2, nil
+}
+
+// placeCopies finds the space of the copies of entity i, and its posed mesh in that.
+func (t *tree) placeCopies(i, repeater uint32, e *extra) {
+	c := e.copies
+	t.worldMatrix(repeater, &c.world)
+	if c.inner, c.shape = affine.Identity(), t.assets.looks[t.rows[i].look].shape; repeater == i && e.pose.kind == 0 {
+		return
+	}
+	var own affine.Matrix
+	t.matrixOf(item{entity: i, instance: nobody}, &own)
+	local := c.world.Inverse()
+	c.inner.Mul(&local, &own)
+	c.shape.center[0], c.shape.center[1], c.shape.center[2] = local.Apply(e.middle.Elem())
+	if c.shape.offCenter, c.shape.radius = true, c.shape.radius*c.inner.Stretch(); e.pose.kind != 0 {
+		c.shape.radius = e.radius * local.Stretch()
+	}
 }
 
 func (c *copies) emit(emitter *components.Emitter, t *tree) {
@@ -102,8 +124,8 @@ func (c *copies) emit(emitter *components.Emitter, t *tree) {
 }
 
 // bound gives these copies their spheres, drops their records, and returns the box around them.
-func (c *copies) bound(lo, hi int, s *shape) asset.Bounds {
-	box, stretch, mirrored := asset.EmptyBounds(), c.world.Stretch(), c.world.Determinant() < 0
+func (c *copies) bound(lo, hi int, mirrored bool) asset.Bounds {
+	box, stretch, s := asset.EmptyBounds(), c.world.Stretch(), &c.shape
 	for n := lo; n < hi; n++ {
 		local := c.local(n)
 		if c.records[n] = 0; mirrors(&local) != mirrored {
@@ -141,12 +163,7 @@ func (c *copies) tint(n uint32, entity uint32) uint32 {
 	if len(c.Colors) == 0 {
 		return entity
 	}
-	color := c.Colors[n]
-	if entity != ^uint32(0) {
-		by := asset.SRGB(uint8(entity), uint8(entity>>8), uint8(entity>>16))
-		color = asset.Color{R: color.R * by.R, G: color.G * by.G, B: color.B * by.B, A: color.A * float32(entity>>24) / 255}
-	}
-	return packTint(color)
+	return packTint(tinted(c.Colors[n], entity))
 }
 
 // matrixOf sets m to the matrix of an item's record.
@@ -155,6 +172,9 @@ func (t *tree) matrixOf(it item, m *affine.Matrix) {
 	case e != nil && e.copies != nil && it.instance != nobody:
 		local := e.copies.local(int(it.instance))
 		m.ComposeUnder(&e.copies.world, &local.Position, &local.Rotation, &local.Scale)
+		if e.repeated || e.pose.kind != 0 {
+			m.Mul(m, &e.copies.inner)
+		}
 	case e != nil && e.pose.kind&skinnedBit != 0:
 		*m = affine.Matrix{0: 1, 3: e.pose.origin[0], 5: 1, 7: e.pose.origin[1], 10: 1, 11: e.pose.origin[2]}
 	default:
@@ -166,7 +186,7 @@ func (t *tree) matrixOf(it item, m *affine.Matrix) {
 func (t *tree) centerOf(it item) (x, y, z float64) {
 	if c := t.copiesOf(it.entity); c != nil {
 		local := c.local(int(it.instance))
-		return t.assets.looks[t.rows[it.entity].look].shape.centerIn(&c.world, &local)
+		return c.shape.centerIn(&c.world, &local)
 	}
 	return t.center(it.entity)
 }

@@ -35,6 +35,8 @@ type extra struct {
 	emitter   *components.Emitter
 	// disjointed says that one of the skin's joints is dead.
 	disjointed bool
+	// repeated says that a group's instances or particles are the entity's too.
+	repeated bool
 
 	// The rest is as of the last update, when the mesh was the one loaded then.
 	loaded uint64
@@ -46,6 +48,9 @@ type extra struct {
 	// copies is nil without instances or an emitter.
 	copies *copies
 }
+
+// repeats reports whether e, which may be nil, has instances or particles of its own.
+func (e *extra) repeats() bool { return e != nil && (e.instances != nil || e.emitter != nil) }
 
 // extraOf returns nil for most entities.
 func (t *tree) extraOf(i uint32) *extra {
@@ -73,15 +78,27 @@ func (t *tree) applyExtras(b *arbiter.Batch) {
 		x.of[e.Index()].disjointed = true
 		t.stale.Add(e.Index())
 	}
+	x.relist()
+}
+
+// relist drops the extras that have nothing left.
+func (x *extras) relist() {
 	x.list = slices.DeleteFunc(x.has.AppendTo(x.list[:0]), func(i uint32) bool {
-		e := x.of[i]
-		if e.skin != nil || e.morph != nil || e.instances != nil || e.emitter != nil {
+		if e := x.of[i]; e.skin != nil || e.morph != nil || e.repeats() || e.repeated {
 			return false
 		}
 		x.has.Remove(i)
 		x.of[i] = nil
 		return true
 	})
+}
+
+func (x *extras) ensure(i uint32) *extra {
+	if !x.has.Has(i) {
+		*slot(&x.of, i) = &extra{}
+		x.has.Add(i)
+	}
+	return x.of[i]
 }
 
 func applyExtra[T any](t *tree, c *arbiter.Column[T], set func(*extra, *T)) {
@@ -94,11 +111,7 @@ func applyExtra[T any](t *tree, c *arbiter.Column[T], set func(*extra, *T)) {
 	}
 	for n, e := range c.Entities {
 		i := t.admit(e)
-		if !x.has.Has(i) {
-			*slot(&x.of, i) = &extra{}
-			x.has.Add(i)
-		}
-		set(x.of[i], new(c.Values[n]))
+		set(x.ensure(i), new(c.Values[n]))
 		t.stale.Add(i)
 	}
 }
@@ -106,15 +119,16 @@ func applyExtra[T any](t *tree, c *arbiter.Column[T], set func(*extra, *T)) {
 // markExtras makes stale the entities whose joints have moved, whose mesh has changed,
 // or whose particles have.
 func (t *tree) markExtras() {
+	t.joinRepeaters()
 	x := &t.extras
 	x.stale, x.copying = x.stale[:0], 0
 	moved := func(joint ecs.Entity) bool { return t.stale.Has(joint.Index()) }
 	for _, i := range x.list {
 		e := x.of[i]
-		if e.instances != nil || e.emitter != nil {
+		if e.repeats() || e.repeated {
 			x.copying++
 		}
-		if t.stale.Has(i) || e.emitter != nil || e.loaded != t.assets.meshOf(t.rows[i].look).loaded ||
+		if t.stale.Has(i) || x.of[t.repeaterOf(i)].emitter != nil || e.loaded != t.assets.meshOf(t.rows[i].look).loaded ||
 			e.skin != nil && !e.disjointed && slices.ContainsFunc(e.skin.Joints, moved) {
 			x.stale = append(x.stale, i)
 		} else if e.copies != nil {
@@ -126,12 +140,20 @@ func (t *tree) markExtras() {
 	}
 }
 
+// repeaterOf returns the entity whose instances or particles those of entity i, which has an extra, would be.
+func (t *tree) repeaterOf(i uint32) uint32 {
+	if t.extras.of[i].repeated {
+		return t.inheritedBy(i).repeater
+	}
+	return i
+}
+
 // updateExtras replaces the spheres that stale entities would have without their extras.
 func (t *tree) updateExtras(lo, hi int) {
 	for _, i := range t.extras.stale[lo:hi] {
 		e, sphere := t.extras.of[i], &t.index.Spheres[i]
 		e.loaded, e.fault = t.assets.meshOf(t.rows[i].look).loaded, nil
-		if e.pose.reset(); e.instances == nil && e.emitter == nil {
+		if e.pose.reset(); !e.repeats() && !e.repeated {
 			e.copies = nil
 		} else {
 			e.copies = cmp.Or(e.copies, &copies{})
@@ -139,10 +161,8 @@ func (t *tree) updateExtras(lo, hi int) {
 		if !sphere.Present() {
 			continue
 		}
-		if e.copies != nil {
+		if e.middle, e.radius, e.fault = t.updatePose(i, e); e.copies != nil && e.fault == nil {
 			e.middle, e.radius, e.fault = t.updateCopies(i, e)
-		} else {
-			e.middle, e.radius, e.fault = t.updatePose(i, e)
 		}
 		var finite bool
 		if *sphere, finite = spatial.Enclose(e.middle[0], e.middle[1], e.middle[2], e.radius); !finite || e.fault != nil || e.radius < 0 {

@@ -12,6 +12,8 @@ type hierarchy struct {
 	nodes     []node
 	freeNodes []uint32
 	links     []link
+	// inherited is by node, and stays empty until some entity has a tint or an extra.
+	inherited []inheritance
 	// inner holds the entities that have a node.
 	inner bitset.Set
 }

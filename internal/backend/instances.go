@@ -2,6 +2,7 @@ package backend
 
 import (
 	"fmt"
+	"unsafe"
 
 	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/internal/arbiter"
@@ -126,26 +127,27 @@ func (n *instances) placeAnchor(d *anchoredDraw) {
 	i := d.View.Entity.Index()
 	r := &n.tree.rows[i]
 	it := item{entity: i, instance: nobody, kind: uint32(r.look) << kindBits}
-	if e := n.tree.extraOf(i); e != nil {
+	e := n.tree.extraOf(i)
+	if e != nil {
 		it.kind |= e.pose.kind
 	}
-	if d.item = n.placedWithPose(it, &r.record); d.Origin == (mgl64.Vec3{}) {
+	if d.item = n.placedWithPose(it, e, &r.record); d.Origin == (mgl64.Vec3{}) {
 		return
 	}
 	if d.entityRecord != r.record || d.record == 0 {
 		d.entityRecord, d.record = r.record, r.record&mirroredBit
 	}
 	before := len(n.fresh)
-	if d.item = n.placedWithPose(it, &d.record); len(n.fresh) > before {
+	if d.item = n.placedWithPose(it, e, &d.record); len(n.fresh) > before {
 		n.shifted = append(n.shifted, shift{before, d.Origin})
 	}
 }
 
-// placedWithPose is placed for an entity whose record any pose must follow.
-func (n *instances) placedWithPose(it item, record *uint32) item {
+// placedWithPose is placed for an entity whose record any pose must follow. E may be nil.
+func (n *instances) placedWithPose(it item, e *extra, record *uint32) item {
 	before := len(n.fresh)
 	it = n.placed(it, record)
-	if e := n.tree.extraOf(it.entity); e != nil && len(n.fresh) > before {
+	if e != nil && len(n.fresh) > before {
 		for range e.pose.records() {
 			n.fresh, n.next = append(n.fresh, item{entity: nobody}), n.next+1
 		}
@@ -162,14 +164,14 @@ func (n *instances) placeSight(s *sight) {
 		case e == nil:
 			items = append(items, n.placed(it, &r.record))
 		case e.copies != nil && len(seen) > 0:
-			for ; seen[0] != nobody; seen = seen[1:] {
+			for it.kind |= e.pose.kind; seen[0] != nobody; seen = seen[1:] {
 				it.instance = seen[0]
-				items = append(items, n.placed(it, &e.copies.records[it.instance]))
+				items = append(items, n.placedWithPose(it, e, &e.copies.records[it.instance]))
 			}
 			seen = seen[1:]
 		default:
 			it.kind |= e.pose.kind
-			items = append(items, n.placedWithPose(it, &r.record))
+			items = append(items, n.placedWithPose(it, e, &r.record))
 		}
 	}
 	s.items = items
@@ -217,10 +219,16 @@ func (t *tree) record(it item, records []shader.Instance) {
 		into.High[axis], row[3] = shader.Split(from[3])
 	}
 	into.Tint = t.tintOf(it.entity)
-	if e := t.extraOf(it.entity); it.instance != nobody {
+	e := t.extraOf(it.entity)
+	if it.instance != nobody {
 		into.Tint = e.copies.tint(it.instance, into.Tint)
-	} else if e != nil {
-		rest := bytesOf(records[1:][:e.pose.records()])
-		clear(rest[copy(rest, bytesOf(e.pose.vectors)):])
+	}
+	if e == nil || e.pose.kind == 0 {
+		return
+	}
+	rest := bytesOf(records[1:][:e.pose.records()])
+	clear(rest[copy(rest, bytesOf(e.pose.vectors)):])
+	if it.instance != nobody && e.pose.kind&skinnedBit != 0 {
+		e.pose.turnJoints(unsafe.Slice(&records[1].Rows[0], len(e.pose.vectors)), &m)
 	}
 }

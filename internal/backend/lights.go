@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"fmt"
 	"iter"
 	"math"
 
@@ -21,6 +22,9 @@ type lighting struct {
 	// casting holds the directions towards the suns that cast shadows, and zeros.
 	casting [shader.MaxSuns]mgl64.Vec3
 	lamps   []lamp
+	// moreSuns are those that the uniform has no room for, and sources those of the suns that shine.
+	moreSuns []shader.MoreSun
+	sources  map[uint64]bool
 	// fogBase is the height at which the fog has its stated density.
 	fogBase float64
 }
@@ -28,7 +32,7 @@ type lighting struct {
 // gatherLights finds the lights that are not hidden.
 func (b *Backend) gatherLights() {
 	l, s := &b.lights, &b.sparse
-	*l = lighting{lamps: l.lamps[:0], scene: shader.Scene{Tinted: b.tree.tinted.Load() > 0 || b.tree.extras.copying > 0}}
+	*l = lighting{lamps: l.lamps[:0], moreSuns: l.moreSuns[:0], sources: l.sources, scene: shader.Scene{Tinted: b.tree.tinted.Load() > 0 || b.tree.extras.copying > 0}}
 	if len(s.suns)+len(s.ambients)+len(s.points)+len(s.spots)+len(s.environments) == 0 {
 		sun := components.DirectionalLight{}.WithDefaults()
 		addSun(l, sun, sun.Direction)
@@ -39,20 +43,37 @@ func (b *Backend) gatherLights() {
 			b.out.problem(e, "the light %s has a colour that is not finite", s.describe(e))
 		}
 	}
-	for e, sun := range shown(b.tree, s.suns) {
-		if l.scene.Suns == shader.MaxSuns {
-			b.out.problem(e, "the light %s and those after it are off: a scene takes %d directional lights", s.describe(e), shader.MaxSuns)
-			break
-		}
-		var world affine.Matrix
-		b.tree.worldMatrix(e.Index(), &world)
-		if !addSun(l, *sun, world.Mat4().Mat3().Mul3x1(sun.Direction)) {
-			b.out.problem(e, "the light %s has no direction, or a strength that is not finite", s.describe(e))
-		}
-	}
+	b.gatherSuns()
 	b.gatherLamps()
 	b.gatherEnvironment()
 	b.gatherFog()
+}
+
+func (b *Backend) gatherSuns() {
+	l, shadowless := &b.lights, false
+	if clear(l.sources); l.sources == nil {
+		l.sources = map[uint64]bool{}
+	}
+	for e, sun := range shown(b.tree, b.sparse.suns) {
+		if sun.Source != 0 && l.sources[sun.Source] {
+			continue
+		}
+		l.sources[sun.Source], shadowless = true, shadowless || sun.Shadows && l.scene.Suns == shader.MaxSuns
+		var world affine.Matrix
+		b.tree.worldMatrix(e.Index(), &world)
+		if !addSun(l, *sun, world.Mat4().Mat3().Mul3x1(sun.Direction)) {
+			b.out.problem(e, "the light %s has no direction, or a strength that is not finite", b.sparse.describe(e))
+		}
+	}
+	if shadowless && !b.saidShadowlessSuns {
+		b.saidShadowlessSuns = true
+		b.out.Warnings = append(b.out.Warnings, fmt.Sprintf("only the first %d directional lights cast shadows", shader.MaxSuns))
+	}
+	// The count is in the shaders, so it is padded with dark ones to change seldom.
+	for n := len(l.moreSuns); n&(n-1) != 0; n++ {
+		l.moreSuns = append(l.moreSuns, shader.MoreSun{})
+	}
+	l.scene.MoreSuns = len(l.moreSuns)
 }
 
 // shown yields the components whose entities are not hidden.
@@ -72,6 +93,10 @@ func addSun(l *lighting, light components.DirectionalLight, direction mgl64.Vec3
 	sun := shader.Sun{Toward: affine.Narrow(toward), Lux: rgb(light.Color).Mul(light.Lux)}
 	if !finite(sun.Toward.Add(sun.Lux)) {
 		return false
+	}
+	if l.scene.Suns == shader.MaxSuns {
+		l.moreSuns = append(l.moreSuns, shader.MoreSun{Toward: sun.Toward.Vec4(0), Lux: sun.Lux.Vec4(0)})
+		return true
 	}
 	if l.Suns[l.scene.Suns] = sun; light.Shadows {
 		l.casting[l.scene.Suns] = toward

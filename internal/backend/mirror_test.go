@@ -114,11 +114,7 @@ func compareInstance(scene *frontend.Scene, e ecs.Entity, got drawn) error {
 			return fmt.Errorf("row %d is %v, want %v", row, matrix, want)
 		}
 	}
-	tint, ok := ecs.Lookup[components.Tint](scene.World(), e)
-	if !ok {
-		tint = components.Tint(asset.White())
-	}
-	r, g, b, a := asset.Color(tint).SRGB()
+	r, g, b, a := naiveTint(scene, e).SRGB()
 	drawable := ecs.Get[components.Drawable](scene.World(), e)
 	geometry, _ := drawable.Mesh.Geometry()
 	options := drawable.Material.Options()
@@ -131,6 +127,24 @@ func compareInstance(scene *frontend.Scene, e ecs.Entity, got drawn) error {
 		return fmt.Errorf("drawn as %+v, want %+v", got, want)
 	}
 	return nil
+}
+
+// naiveTint rounds to eight bits at each step from the root, as the backend does.
+func naiveTint(scene *frontend.Scene, e ecs.Entity) asset.Color {
+	rounded := func(c asset.Color) asset.Color { return unpackTint(packTint(c)) }
+	tint, ok := ecs.Lookup[components.Tint](scene.World(), e)
+	if !ok {
+		tint = components.Tint(asset.White())
+	}
+	own, group := rounded(asset.Color(tint)), scene.Parent(e)
+	for group != 0 && ecs.Has[components.Drawable](scene.World(), group) {
+		group = scene.Parent(group)
+	}
+	if group == 0 {
+		return own
+	}
+	by := naiveTint(scene, group)
+	return rounded(asset.Color{R: own.R * by.R, G: own.G * by.G, B: own.B * by.B, A: own.A * by.A})
 }
 
 func naiveWorld(scene *frontend.Scene, e ecs.Entity) mgl64.Mat4 {

@@ -108,6 +108,17 @@ func (t *tree) addJoints(e *extra, m *mesh, moved float64) (mirrored bool) {
 	return handedness < 0
 }
 
+// turnJoints applies an instance's turn and scale to a copy of the vectors, since a skin's
+// shader takes only the place from its record.
+func (p *pose) turnJoints(vectors []mgl32.Vec4, by *affine.Matrix) {
+	for rows := vectors[len(vectors)-3*len(p.spheres):]; len(rows) > 0; rows = rows[3:] {
+		x, y, z := rows[0], rows[1], rows[2]
+		for axis := range 3 {
+			rows[axis] = x.Mul(float32(by[4*axis])).Add(y.Mul(float32(by[4*axis+1]))).Add(z.Mul(float32(by[4*axis+2])))
+		}
+	}
+}
+
 // hullOf returns the posed triangles, in the space of the entity's record.
 func (p *pose) hullOf(m *mesh) *hull {
 	switch {

@@ -62,7 +62,8 @@ func (p *probe) tryExtension(e ecs.Entity, cast func(ecs.Entity, extension.Ray) 
 	if !p.wants(e.Index()) || world.Determinant() == 0 {
 		return
 	}
-	inverse, reach := world.Mat4().Mat3().Inv(), p.ray.MaxDistance
+	local := world.Inverse()
+	inverse, reach := local.Mat4().Mat3(), p.ray.MaxDistance
 	if p.hit.Entity != 0 {
 		reach = p.hit.Distance
 	}
@@ -112,9 +113,10 @@ func (p *probe) try(instance uint32, reach float64) float64 {
 	l := &t.assets.looks[t.rows[i].look]
 	m, material := &t.assets.meshes[l.mesh], &t.assets.materials[l.material]
 	hull, record, billboard, index := &m.hull, t.rows[i].record, material.Billboard, 0
-	if e := t.extraOf(i); instance != nobody {
-		record, index = e.copies.records[instance], e.copies.first+int(instance)
-	} else if e != nil {
+	if e := t.extraOf(i); e != nil {
+		if instance != nobody {
+			record, index = e.copies.records[instance], e.copies.first+int(instance)
+		}
 		if hull = e.pose.hullOf(m); e.pose.kind&skinnedBit != 0 {
 			billboard = 0
 		}

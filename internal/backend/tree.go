@@ -122,10 +122,3 @@ func (t *tree) layersOf(i uint32) components.Layers {
 	}
 	return t.parentOf(i).layers
 }
-
-func (t *tree) tintOf(i uint32) uint32 {
-	if int(i) < len(t.tints) {
-		return ^t.tints[i]
-	}
-	return ^uint32(0)
-}

@@ -68,6 +68,9 @@ func (t *tree) updateWorlds() {
 	p := &t.worlds
 	p.number++
 	p.updated, p.answers = lengthened(p.updated, len(t.nodes)), lengthened(p.answers, len(t.nodes))
+	if len(t.tints)+len(t.extras.of) > 0 {
+		t.inherited = lengthened(t.inherited, len(t.nodes))
+	}
 	t.queueTopmostChanges()
 	children := 0
 	for done := 0; done < len(p.queue); done += len(p.level) {
@@ -149,6 +152,9 @@ func (t *tree) recomputeAll(level, next []uint32) finding {
 		t.worlds.updated[id] = 1
 		if t.details.ranges != nil {
 			t.details.ofNode[id] = t.detailOf(n.entity)
+		}
+		if len(t.inherited) > 0 {
+			t.inherited[id] = t.passedOnBy(n.entity)
 		}
 		children += int(n.children)
 		child := n.firstChild

@@ -6,7 +6,7 @@ import (
 
 // The structs here have the memory layout of their namesakes in the WGSL.
 
-// MaxSuns is the number of directional lights that a view takes.
+// MaxSuns is the number of directional lights in a view's uniform.
 const MaxSuns = 4
 
 // MaxCascades is the number of shadow maps that each of them can have.
@@ -96,6 +96,9 @@ type Sun struct {
 	// Cascades are spheres along those axes from the eye, with the radius last.
 	Cascades [MaxCascades]mgl32.Vec4
 }
+
+// MoreSun is a directional light after those, at the start of the frame's data.
+type MoreSun struct{ Toward, Lux mgl32.Vec4 }
 
 // Environment is a panorama's place and strength.
 type Environment struct {

@@ -1,4 +1,4 @@
-// The frame's data: lamps, and the lists of them.
+// The frame's data: further suns, lamps, and the lists of those.
 
 @group(0) @binding(2) var engine_data: texture_2d<u32>;
 

@@ -89,6 +89,11 @@ fn engine_direct_light(s: EngineLobes, from_eye: vec3f) -> vec3f {
     {{range .Suns}}
     light += engine_brdf(s, view.suns[{{.}}].toward) * view.suns[{{.}}].lux * sun_filter{{if index $.Shadowed .}} * engine_sunlit(view.suns[{{.}}], from_eye, s.normal){{end}};
     {{end}}
+    {{if .MoreSuns}}
+    for (var i = 0u; i < {{.MoreSuns}}u; i++) {
+        light += engine_brdf(s, engine_vector(2u * i).xyz) * engine_vector(2u * i + 1u).rgb * sun_filter;
+    }
+    {{end}}
     {{if .Lamps}}
     let list = engine_cluster(from_eye);
     for (var i = list.x; i < list.y; i++) {

@@ -78,8 +78,8 @@ type Surface struct {
 // Scene is what the whole scene asks of every shader, so that what it does not
 // use costs nothing.
 type Scene struct {
-	// Suns is the number of directional lights.
-	Suns int
+	// Suns is the number of directional lights in the uniform, and MoreSuns in the frame's data.
+	Suns, MoreSuns int
 	// Tinted says that some entity has a tint.
 	Tinted bool
 	// Shadowed says which suns have shadow maps, and Cascades how many each.

@@ -9,6 +9,7 @@ import (
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/extension"
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/terrain/internal/lattice"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -162,11 +163,9 @@ func (g *ground) frame(f extension.Frame) error {
 
 // Invert returns the inverse of an entity's world matrix, at any scale, if it has one.
 func Invert(world mgl64.Mat4) (local mgl64.Mat4, ok bool) {
-	scale := mgl64.ExtractMaxScale(world)
-	axes := world.Mat3().Mul(1 / scale).Inv().Mul(1 / scale)
-	local = axes.Mat4()
-	local.SetCol(3, axes.Mul3x1(world.Col(3).Vec3()).Mul(-1).Vec4(1))
-	return local, axes != mgl64.Mat3{} && !slices.ContainsFunc(local[:], func(v float64) bool { return !(math.Abs(v) <= math.MaxFloat64) })
+	rows := world.Transpose()
+	inverse := (*affine.Matrix)(rows[:]).Inverse()
+	return inverse.Mat4(), inverse.Finite()
 }
 
 // advance does a window's share of the work, and waits for nothing.
