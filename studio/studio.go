@@ -36,6 +36,7 @@ func NewScene(m *model.Model, options *Options) (*frontend.Scene, error) {
 	if o.FOV = cmp.Or(o.FOV, mgl64.DegToRad(35)); m.ZUp {
 		stand.RotateX(-math.Pi / 2)
 	}
+	stand.Scale = m.Survey.Scale()
 	upright, bounds := stand.Matrix(), asset.EmptyBounds()
 	corners := func(yield func(mgl64.Vec3) bool) {
 		for corner := range m.Corners() {

@@ -42,6 +42,19 @@ func TestAModelStandsUprightAndFillsThePicture(t *testing.T) {
 	}
 }
 
+func TestAScanIsGivenItsTrueShape(t *testing.T) {
+	m := boxModel(true)
+	m.Survey = &model.Survey{MapUnit: 1, HeightUnit: 0.05}
+	scene, err := studio.NewScene(m, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	picture := dioramatest.Render(t, scene, &diorama.Options{Width: 100, Height: 100})
+	if seen := testkit.Extent(picture, func(c color.NRGBA) bool { return c.A > 0 }); seen.Dy() > seen.Dx() {
+		t.Errorf("a slab covers %v", seen)
+	}
+}
+
 func ExampleFrame() {
 	wall := []mgl64.Vec3{{-2, 0, 0}, {2, 0, 0}, {-2, 2, 0}, {2, 2, 0}}
 	eye, target := studio.Frame(slices.Values(wall), &studio.FrameOptions{From: mgl64.Vec3{0, 0, 1}, FOV: math.Pi / 2})

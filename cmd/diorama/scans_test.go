@@ -67,3 +67,21 @@ func TestNoiseDoesNotChangeAScansPicture(t *testing.T) {
 	}
 	wantPhrases(t, program.Start(t, "info", hillScan(t, 8051, 1)).Succeeds().Stdout, "unit of x and y 1 m", "unit of z 0.3048 m, downward")
 }
+
+func TestAScanAloneHasItsTrueShape(t *testing.T) {
+	draw := func(path string) []uint8 {
+		return render(t, path, "--size", "64x64", "--plain", "--color-by", "class").Pix
+	}
+	want := draw(hillScan(t, 5703, 1))
+	for name, path := range map[string]string{"feet": hillScan(t, 8228, 1/0.3048), "depths": hillScan(t, 5715, -1)} {
+		differing := 0
+		for i, v := range draw(path) {
+			if v != want[i] {
+				differing++
+			}
+		}
+		if differing > len(want)/200 { // Rounding may move a few points by a pixel.
+			t.Errorf("in %s, %d of %d bytes differ", name, differing, len(want))
+		}
+	}
+}

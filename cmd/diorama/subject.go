@@ -61,7 +61,7 @@ func (s *staging) loadAll(ctx context.Context, moving bool) (subject, error) {
 		if i == 0 {
 			all.up = up
 		}
-		p := piece{Model: m, path: path, place: components.Transform{Rotation: up.rotation()}.WithDefaults()}
+		p := piece{Model: m, path: path, place: components.Transform{Rotation: up.rotation(), Scale: m.Survey.Scale()}.WithDefaults()}
 		if moving || s.namesClip() {
 			if p.clip, err = s.clip(m); err != nil {
 				lacks = append(lacks, fmt.Errorf("%s: %w", path, err))
@@ -99,6 +99,9 @@ func (s subject) align() (err error) {
 
 // locate returns the point of the world that a flag names. Over a terrain, Z up means the map's coordinates.
 func (s subject) locate(p mgl64.Vec3) mgl64.Vec3 {
+	if len(s.lands) == 0 {
+		p[2] *= s.pieces[0].Survey.Scale().Z()
+	}
 	if len(s.lands) == 0 || !s.up.z {
 		return s.up.stand(p)
 	}
