@@ -37,7 +37,9 @@ func checkArguments(parsed *kong.Context) error {
 		if command, ok := node.Target.Addr().Interface().(interface{ standard() *Flags }); ok {
 			flags = cmp.Or(flags, command.standard())
 		}
-		values = append(values, node.Positional...)
+		if values = append(values, node.Positional...); node.Argument != nil {
+			values = append(values, node.Argument)
+		}
 		for _, flag := range node.Flags {
 			values = append(values, flag.Value)
 		}

@@ -15,7 +15,7 @@ import (
 // for the files on the command line, so call it, before Show, for those that a program finds
 // by itself, such as a model's Files.
 func (f *Flags) CheckInputs(paths ...string) error {
-	return checkWrites(f.Output, 1, f.frames(), []write{{"--record", f.Record}, {"--trace", f.Trace}}, slices.Concat(paths, f.WallFlags.files()))
+	return checkWrites(f.Output, 1, f.frames(), []write{{"--record", f.Record}, {"--trace", f.Trace}}, slices.Concat(paths, f.files()))
 }
 
 // write is a file that a flag asks for.
