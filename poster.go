@@ -26,6 +26,11 @@ func (e *Engine) Crop(ctx context.Context, part image.Rectangle) (*image.NRGBA, 
 	case part.Empty() || !part.In(whole):
 		return nil, fmt.Errorf("the crop %v is empty or outside the picture, %v", part, whole)
 	}
+	size := e.size.Load()
+	e.port.Width, e.port.Height = size.X, size.Y
+	for _, refresh := range e.port.Refresh {
+		e.callUser("update", refresh)
+	}
 	e.quiet = true
 	defer func() { e.quiet = false }()
 	img, err := e.readTiles(ctx, part)

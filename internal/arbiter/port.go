@@ -34,6 +34,12 @@ type Port struct {
 	Receive func(Feedback)
 	// Detach tells the scene that no more feedback will come.
 	Detach func()
+	// Refresh brings what each update ends by drawing, such as labels, up to date for a
+	// picture that is taken without one.
+	Refresh []func()
+
+	// Density is the pixels to a point of the main window's display, or zero. That window writes it.
+	Density float64
 
 	// The engine writes these.
 	Jobs          *jobs.Pool
@@ -58,6 +64,9 @@ type Port struct {
 	wake     chan struct{}
 	outdated atomic.Bool
 }
+
+// DisplayDensity names the parameter that a replay in a window sets to its own display's Density.
+const DisplayDensity = "diorama_display_density"
 
 // NewPort returns a port with nothing attached.
 func NewPort() *Port { return &Port{wake: make(chan struct{}, 1)} }
