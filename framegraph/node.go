@@ -179,9 +179,15 @@ func Linear(children ...Node) Node {
 }
 
 // Capture offers the viewport, as its children leave it, under a name that the
-// scene can ask for. It costs nothing until then.
+// scene can ask for. It costs nothing until then. One around the whole graph has the
+// overlay too; one with no children, after the rest, has the picture without it.
 func Capture(name string, children ...Node) Node {
-	n := branch("Capture", children, func(r *resolver, _ *place) error { return r.claimCapture(name) })
+	n := branch("Capture", children, func(r *resolver, _ *place) error {
+		if len(children) > 0 {
+			r.enclosing = append(r.enclosing, name)
+		}
+		return r.claimCapture(name)
+	})
 	n.leave = func(r *resolver, s place) { r.add(plan.Step{Action: plan.TakeCapture, Capture: name}, s) }
 	n.empty = true
 	return n

@@ -38,12 +38,17 @@ func (p Plan) Warnings() []string { return slices.Clone(plan.Sealed(p).Open().Wa
 // up to 128 deep. An error gives the path of the node at fault.
 func Resolve(roots ...Node) (_ Plan, err error) {
 	r := resolver{captures: map[string]bool{}}
-	for _, root := range roots {
+	var last []plan.Step
+	for i, root := range roots {
 		if err == nil && !root.IsZero() {
 			r.nodes++
 			err = r.visit(root, root.label(), 1, place{Step: plan.Step{Viewport: plan.Whole()}})
 		}
+		if i == 0 && len(roots) > 1 {
+			last = r.takeWholeCaptures()
+		}
 	}
+	r.plan.Steps = append(r.plan.Steps, last...)
 	for _, name := range r.inPicture {
 		if t := r.plan.Target(name); t != nil {
 			t.Antialias = r.plan.Antialias
@@ -69,6 +74,8 @@ type resolver struct {
 	captures map[string]bool
 	// inPicture names the targets that stand in for the picture.
 	inPicture []string
+	// enclosing names the Capture nodes that have children.
+	enclosing []string
 	// nodes counts the root and the children of every node entered.
 	nodes int
 }
@@ -129,6 +136,21 @@ func (r *resolver) claimCapture(name string) error {
 	}
 	r.captures[name] = true
 	return nil
+}
+
+// takeWholeCaptures removes the captures that enclose the last of the main picture's drawing, so
+// that they can wait for the overlays.
+func (r *resolver) takeWholeCaptures() (taken []plan.Step) {
+	for i, step := range slices.Backward(r.plan.Steps) {
+		switch {
+		case step.Target != "" || step.Action == plan.TakeBuffer || step.Action == plan.Dispatch:
+		case step.Action != plan.TakeCapture:
+			return taken
+		case step.Viewport == plan.Whole() && slices.Contains(r.enclosing, step.Capture):
+			taken, r.plan.Steps = append(taken, step), slices.Delete(r.plan.Steps, i, i+1)
+		}
+	}
+	return taken
 }
 
 // labels names siblings, with their positions where they would read the same.
