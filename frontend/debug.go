@@ -7,6 +7,7 @@ import (
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
+	"github.com/diorama3d/diorama/internal/transient"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -14,11 +15,12 @@ import (
 // debugLines gathers the lines of one update into the mesh of one entity, which
 // exists only while there are any.
 type debugLines struct {
-	// next are for the end of this update, and shown are in the mesh.
-	next, shown []debugLine
-	entity      ecs.Entity
-	mesh        asset.Mesh
-	material    *asset.Material
+	asked transient.List[debugLine]
+	// shown are in the mesh.
+	shown    []debugLine
+	entity   ecs.Entity
+	mesh     asset.Mesh
+	material *asset.Material
 }
 
 type debugLine struct {
@@ -27,11 +29,11 @@ type debugLine struct {
 }
 
 // DebugLine draws a line in the world, one pixel wide, from the end of this update to
-// the end of the next: call it from a system, each time. It is on the default layer,
-// and casts no shadow. A line that is not finite is left out.
+// the end of the next: call it from a system, each time. From one with a Step, it lasts until
+// the next step. It is on the default layer, and casts no shadow. A line that is not finite is left out.
 func (s *Scene) DebugLine(from, to mgl64.Vec3, color asset.Color) {
 	if from.Len()+to.Len() < math.MaxFloat32/2 {
-		s.debug.next = append(s.debug.next, debugLine{from, to, color})
+		s.debug.asked.Add(s.stepping.Now(), debugLine{from, to, color})
 	}
 }
 
@@ -56,10 +58,9 @@ func (s *Scene) DebugBox(space ecs.Entity, box asset.Bounds, color asset.Color) 
 }
 
 // show changes nothing if the lines are those of the last update, so that the engine can sleep.
-func (d *debugLines) show(s *Scene) {
-	lines, present := d.next, s.world.Alive(d.entity)
-	same := slices.Equal(lines, d.shown)
-	d.next, d.shown = d.shown[:0], lines
+func (d *debugLines) show(s *Scene, lines []debugLine) {
+	present, same := s.world.Alive(d.entity), slices.Equal(lines, d.shown)
+	d.shown = append(d.shown[:0], lines...)
 	switch {
 	case len(lines) == 0 && present:
 		s.Destroy(d.entity)

@@ -5,7 +5,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// clickSlop is how many pixels a press may wander and still be a click.
+// clickSlop is how many pixels a press may wander and still be a click, times the display's density.
 const clickSlop = 4
 
 // gestures turns input into pointer events.
@@ -111,7 +111,7 @@ func (g *gestures) press(button Key, window string, at mgl64.Vec2) {
 
 func (g *gestures) move(to mgl64.Vec2) {
 	wasMoved := g.grip.moved
-	g.grip.moved = wasMoved || to.Sub(g.grip.at).Len() > clickSlop
+	g.grip.moved = wasMoved || to.Sub(g.grip.at).Len() > clickSlop*max(g.scene.port.Density, 1)
 	if g.grip.dragged == 0 {
 		return
 	}

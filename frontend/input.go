@@ -16,7 +16,8 @@ const (
 	Release
 	// PointerMove takes the pointer to X, Y, in pixels from the top left of Window.
 	PointerMove
-	// Scroll turns the wheel by X, Y notches, to the right and away from the user.
+	// Scroll turns the wheel by X, Y notches, to the right and away from the user. A touchpad
+	// gives fractions.
 	Scroll
 	// FocusLost releases every key.
 	FocusLost
@@ -32,6 +33,8 @@ type Event struct {
 	// Window names one of the frame graph's, and is empty for the main one.
 	Window string
 	Path   string
+	// Flipped says that the user has chosen natural scrolling, in which a Scroll moves a page the other way.
+	Flipped bool
 }
 
 // HandleEvent gives the scene's systems an event to see when they next run. A

@@ -14,7 +14,7 @@ const (
 	// whichever of the two moved.
 	Enter PointerKind = iota + 1
 	Leave
-	// Click is a press and a release of any button, within four pixels.
+	// Click is a press and a release of any button, within four pixels, or more on a dense display.
 	Click
 	// DragStart comes when the pointer has gone further than that with the left
 	// button down, and tells of the press. A DragMove follows for each move, and

@@ -9,6 +9,7 @@ import (
 	"github.com/diorama3d/diorama/extension"
 	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/internal/arbiter"
+	"github.com/diorama3d/diorama/internal/transient"
 )
 
 // Scene is what an engine draws. It belongs to one goroutine at a time, which
@@ -24,6 +25,7 @@ type Scene struct {
 	elapsed  time.Duration
 	updating bool
 	systems  []*System
+	stepping transient.Stepping
 	posted   chan func()
 	// held is the input as a system added now would find it.
 	held         Input
@@ -43,7 +45,10 @@ type Scene struct {
 func NewScene() *Scene {
 	s := &Scene{world: ecs.NewWorld(), port: arbiter.NewPort(), posted: make(chan func(), maxPosted)}
 	s.port.Receive, s.port.Detach = s.receive, s.abandonCaptures
+	s.port.Refresh = []func(){func() { s.debug.show(s, s.debug.asked.Refresh()) }}
 	ecs.SetResource(s.world, s.port)
+	ecs.SetResource(s.world, &s.stepping)
+	ecs.SetResource(s.world, s)
 	s.tree.init(s.world)
 	fillDefaults(s.world)
 	s.listCameras()
@@ -65,7 +70,7 @@ func (s *Scene) listCameras() {
 	})
 }
 
-// World returns the scene's entities and components.
+// World returns the scene's entities and components. The Scene is one of its resources.
 func (s *Scene) World() *ecs.World { return s.world }
 
 // Spawn creates a root entity with these components. For many, an [ecs.Map] on

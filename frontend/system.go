@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/diorama3d/diorama/internal/arbiter"
+	"github.com/diorama3d/diorama/internal/transient"
 	"github.com/diorama3d/diorama/jobs"
 )
 
@@ -57,6 +58,7 @@ type System struct {
 	input, shown Input
 	// until is the end of a fixed system's last tick.
 	until   time.Duration
+	asked   transient.System
 	removed bool
 }
 
@@ -95,6 +97,7 @@ func (o *SystemOptions) follows(other *SystemOptions) bool {
 // Remove stops the system, at once. Calling it again does nothing.
 func (y *System) Remove() {
 	y.removed = true
+	y.asked.Forget()
 	y.scene.setSystems(slices.DeleteFunc(slices.Clone(y.scene.systems), func(other *System) bool { return other == y }))
 }
 
@@ -118,7 +121,7 @@ func (s *Scene) Update(elapsed time.Duration) {
 		panic("frontend: Update needs a time that is not negative, and cannot be called from a system")
 	}
 	s.updating = true
-	defer func() { s.updating = false }()
+	defer func() { s.updating, s.stepping.System = false, nil }()
 
 	s.smoother.restore()
 	s.runPosted()
@@ -145,7 +148,7 @@ func (s *Scene) Update(elapsed time.Duration) {
 			system.tick(s.elapsed, elapsed)
 		}
 	}
-	s.debug.show(s)
+	s.debug.show(s, s.debug.asked.EndUpdate())
 	s.emitters.update(s)
 	s.checkRestless()
 }
@@ -159,9 +162,18 @@ func (s *Scene) catchUp(systems []*System, step time.Duration) {
 		s.smoother.beforeStep()
 		for _, system := range systems {
 			system.until += step
+			system.asked.Forget()
+			s.stepping.System = &system.asked
 			system.tick(system.until, step)
+			s.stepping.System = nil
 		}
 		s.smoother.afterStep(systems[0].until, step)
+	}
+	for _, system := range systems {
+		if system.removed { // It may have removed itself, and then asked for more.
+			system.asked.Forget()
+		}
+		system.asked.Repeat()
 	}
 }
 

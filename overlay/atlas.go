@@ -2,7 +2,6 @@ package overlay
 
 import (
 	"image"
-	"log/slog"
 
 	"github.com/diorama3d/diorama/asset"
 )
@@ -10,10 +9,13 @@ import (
 const (
 	smallestAtlas, largestAtlas = 256, 4096
 	mostFaces                   = 64
+	// finestEm is the most texels to an em. Larger glyphs are magnified.
+	finestEm = 512
 )
 
 // atlas is the texture that holds the glyphs in use, in rows. When it is full it starts a
-// new era, empty, and larger if one update's glyphs need that.
+// new era, empty, and larger if one update's glyphs need that. If the largest is too small, the
+// largest glyphs get fewer texels.
 type atlas struct {
 	faces   map[faceKey]*face
 	pixels  *image.NRGBA
@@ -24,9 +26,13 @@ type atlas struct {
 	bottom int
 	// changed says that the texture lacks some of the pixels.
 	changed bool
-	// refused counts the glyphs that have found no room, and lost those that even the
-	// largest atlas, newly emptied, had none for.
-	refused, lost int
+	// refused says that a glyph has found no room.
+	refused bool
+	// mostEm is the most texels to an em in this era.
+	mostEm int
+	// wanted is the pixels of the glyphs of this round of drawing, and crowd those of the round
+	// that lowered mostEm.
+	round, wanted, crowd int
 }
 
 type faceKey struct {
@@ -47,20 +53,24 @@ func (a *atlas) face(f *Font, em int) *face {
 
 // restart empties the atlas, with this many texels a side.
 func (a *atlas) restart(side int) {
-	a.pixels, a.era, a.next, a.bottom, a.refused = image.NewNRGBA(image.Rect(0, 0, side, side)), a.era+1, image.Point{}, 0, 0
+	a.pixels, a.era, a.next, a.bottom = image.NewNRGBA(image.Rect(0, 0, side, side)), a.era+1, image.Point{}, 0
 }
 
 // hold reports whether the atlas has a glyph, which it adds if there is room.
 func (a *atlas) hold(f *face, g *glyph) bool {
-	if g.era == a.era {
-		return true
+	if g.counted != a.round {
+		g.counted, a.wanted = a.round, a.wanted+g.bounds.Dx()*g.bounds.Dy()
 	}
-	size := g.bounds.Size()
+	if g.era == a.era || a.refused {
+		return g.era == a.era
+	}
+	g.shrink = (f.em.Ceil() + a.mostEm - 1) / a.mostEm
+	size := g.texels()
 	if a.next.X+size.X > a.pixels.Rect.Dx() {
 		a.next = image.Pt(0, a.bottom)
 	}
 	if !(image.Rectangle{a.next, a.next.Add(size)}).In(a.pixels.Rect) {
-		a.refused++
+		a.refused = true
 		return false
 	}
 	for i, cover := range f.cover(g).Pix {
@@ -71,25 +81,32 @@ func (a *atlas) hold(f *face, g *glyph) bool {
 	return true
 }
 
-// fill runs draw, which holds glyphs, until they all fit or the atlas can be no larger.
+// fill runs draw, which holds glyphs, until they all fit.
 func (a *atlas) fill(draw func()) {
+	round := func() {
+		a.round, a.wanted, a.refused = a.round+1, 0, false
+		draw()
+	}
 	if a.pixels == nil {
+		a.mostEm = finestEm
 		a.restart(smallestAtlas)
 	}
-	a.refused = 0
-	draw()
-	// Emptying it for the same glyphs again would be slow, and gain nothing.
-	full := a.refused > 0 && (a.refused != a.lost || a.changed)
-	for side := a.pixels.Rect.Dx(); full && side <= largestAtlas; side *= 2 {
+	round()
+	full := a.refused || a.mostEm < finestEm && a.wanted < a.crowd/2
+	if full {
+		a.mostEm = finestEm
+	}
+	for side := a.pixels.Rect.Dx(); full; {
 		a.restart(side)
-		draw()
+		round()
 		// With little to spare, it would soon be emptied again.
-		full = a.refused > 0 || a.bottom > side/2 && side < largestAtlas
+		if full = a.refused || a.bottom > side/2 && side < largestAtlas; side < largestAtlas {
+			side *= 2
+		} else if full = full && a.mostEm > 1; full {
+			a.mostEm, a.crowd = a.mostEm/2, a.wanted
+		}
 	}
-	if a.refused > 0 && a.lost == 0 {
-		slog.Warn("the overlay leaves characters out; use fewer or smaller ones at once", "count", a.refused)
-	}
-	if a.lost = a.refused; a.changed {
+	if a.changed {
 		a.changed = false
 		a.texture.SetImage(a.pixels)
 	}

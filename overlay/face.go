@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	largestEm = 512
+	largestEm = 2048
 	// longestText is the bytes of one text that are shown.
 	longestText = 64 << 10
 )
@@ -37,9 +37,12 @@ type glyph struct {
 	advance int
 	// bounds are from the pen, on the baseline, and empty for a space.
 	bounds image.Rectangle
-	// texel is its corner in the atlas, if it was put there in this era.
-	texel image.Point
-	era   int
+	// texel is its corner in the atlas, if it was put there in this era, and shrink is how many
+	// of its pixels one texel spans.
+	texel       image.Point
+	era, shrink int
+	// counted is the last of the atlas's rounds that wanted it.
+	counted int
 }
 
 func newFace(f *Font, em int) *face {
@@ -128,15 +131,20 @@ func (f *face) fit(line string, width int) int {
 	return len(line)
 }
 
-// cover returns how much of each pixel in its bounds a glyph covers.
+// texels returns the glyph's size in the atlas.
+func (g *glyph) texels() image.Point {
+	return g.bounds.Size().Add(image.Pt(g.shrink-1, g.shrink-1)).Div(g.shrink)
+}
+
+// cover returns how much of each of its texels a glyph covers.
 func (f *face) cover(g *glyph) *image.Alpha {
-	mask := image.NewAlpha(image.Rectangle{Max: g.bounds.Size()})
+	mask, shrink := image.NewAlpha(image.Rectangle{Max: g.texels()}), float32(g.shrink)
 	outline, _ := g.file.LoadGlyph(&f.scratch, g.index, f.em, nil) // It was loaded for its bounds.
-	r := vector.NewRasterizer(g.bounds.Dx(), g.bounds.Dy())
+	r := vector.NewRasterizer(mask.Rect.Dx(), mask.Rect.Dy())
 	for _, segment := range outline {
 		var x, y [3]float32
 		for i, point := range segment.Args {
-			x[i], y[i] = float32(point.X)/64-float32(g.bounds.Min.X), float32(point.Y)/64-float32(g.bounds.Min.Y)
+			x[i], y[i] = (float32(point.X)/64-float32(g.bounds.Min.X))/shrink, (float32(point.Y)/64-float32(g.bounds.Min.Y))/shrink
 		}
 		switch segment.Op {
 		case sfnt.SegmentOpMoveTo:

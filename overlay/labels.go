@@ -14,9 +14,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// Label is a component that shows text just above its entity, in a scene on which [Of] has
-// been called. It shows in each view of the main window that can be picked and that admits
-// the entity, even if something stands in front.
+// Label is a component that shows text just above its entity. It shows in each view of the
+// main window that can be picked and that admits the entity, even if something stands in front.
 //
 // Labels never overlap: where they would, only the one that comes first is shown. Of more than
 // [Overlay.MaxLabels], those shown are spread over the view. Each that exists costs a little in every update.
@@ -31,6 +30,13 @@ type Label struct {
 	Distance float64
 	// Priority puts it before the labels that have less. Among equals, the nearest comes first.
 	Priority int
+}
+
+// OnFirstUse gives the world's scene an overlay. The world calls it.
+func (Label) OnFirstUse(w *ecs.World) {
+	if scene := ecs.Resource[frontend.Scene](w); scene != nil {
+		Of(scene)
+	}
 }
 
 const usualMost = 100

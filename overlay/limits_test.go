@@ -2,17 +2,17 @@ package overlay_test
 
 import (
 	"bytes"
-	"log"
 	"math"
 	"strings"
 	"testing"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/dioramatest"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/framegraph"
-	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/overlay"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 func TestSizesAndFontsThatMeanTheDefault(t *testing.T) {
@@ -35,19 +35,35 @@ func TestALongLabelIsCutShort(t *testing.T) {
 	}
 }
 
-func TestCharactersThatDoNotFitAreReportedOnce(t *testing.T) {
-	var said strings.Builder
-	defer log.SetOutput(log.Writer())
-	log.SetOutput(&said)
-	scene := frontend.NewScene()
-	for range 2 {
-		for size := 400.0; size < 512; size += 4 {
-			overlay.Of(scene).Text(overlay.Place{}, "WM@%ÆŒ", overlay.Style{Size: size})
+func TestEveryCharacterShowsHoweverManyAndLarge(t *testing.T) {
+	s, crowded := newStage(t, nil), false
+	s.draw = func() {
+		for size := 400.0; crowded && size < 512; size += 4 {
+			s.Text(overlay.Place{Offset: mgl64.Vec2{0, 1000}}, "WM@%ÆŒ", overlay.Style{Size: size})
 		}
-		scene.Update(0)
+		s.Text(overlay.Place{X: 0.5, Y: 0.5}, "Ø", overlay.Style{Size: 500})
+		s.Text(overlay.Place{}, "small", overlay.Style{})
 	}
-	if strings.Count(said.String(), "leaves characters out") != 1 {
-		t.Errorf("the log has %q", &said)
+	want := s.picture()
+	crowded = true
+	got := s.picture()
+	// Only edges may differ, and the crowd must have made them.
+	if d := dioramatest.Compare(got, want, 0); d.Share > 0.1 || d.Largest == 0 || d.Largest > 160 {
+		t.Errorf("in a crowd, %.1f%% differs, by up to %d", 100*d.Share, d.Largest)
+	}
+	if crowded = false; !bytes.Equal(s.picture().Pix, want.Pix) {
+		t.Error("after the crowd, it is not sharp again")
+	}
+}
+
+func TestTextKeepsItsSizeOnAPoster(t *testing.T) {
+	s := newStage(t, nil)
+	width := func(size float64) int {
+		s.draw = func() { s.Text(overlay.Place{X: 0.5, Y: 0.5}, "|", overlay.Style{Size: size}) }
+		return inked(s.picture()).Dx()
+	}
+	if small, large := width(500), width(2000); small < 20 || math.Abs(float64(large)/float64(small)-4) > 0.3 {
+		t.Errorf("a bar is %d pixels wide, and at four times the size %d", small, large)
 	}
 }
 

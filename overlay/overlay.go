@@ -7,8 +7,9 @@
 //   - Buttons, checkboxes, sliders, trees and plots: [Overlay.Panel].
 //   - Another typeface: [LoadFont], [ParseFont], [Font.Or].
 //
-// Text and panels last for one update: call for them each time, from a system with no Step.
-// They take the pointer before the scene does. Sizes are in pixels, times [Overlay.Scale].
+// Text and panels last for one update, or until the next step of a system that has a Step: call
+// for them each time. They take the pointer before the scene does. Sizes are in pixels, times
+// [Overlay.Scale].
 //
 // Text is UTF-8, and runs left to right with kerning. Scripts that need shaping, such as
 // Arabic, and coloured emoji are not drawn as they should be.
@@ -23,6 +24,8 @@ import (
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/arbiter"
+	"github.com/diorama3d/diorama/internal/transient"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -34,19 +37,21 @@ const (
 
 // Overlay is a scene's. It belongs to the scene's goroutine.
 type Overlay struct {
-	// Scale multiplies every size. Zero means 1, or more for a picture over 1,080 pixels high.
+	// Scale multiplies every size, as does the density of a window's display. Zero means 1, or
+	// more for a picture over 1,080 pixels high.
 	Scale float64
 	// Font is for panels, and for styles that name none. Nil means Go Regular.
 	Font *Font
 	// MaxLabels is the most that one view shows. Zero means 100.
 	MaxLabels int
 
-	scene *frontend.Scene
-	// groups are this update's texts and panels, in order.
-	groups []group
-	panels map[panelKey]*panelState
-	// drawn are this update's panels.
-	drawn   []*panelState
+	scene    *frontend.Scene
+	port     *arbiter.Port
+	stepping *transient.Stepping
+	// groups are the texts and panels, in order.
+	groups  transient.List[group]
+	panels  map[panelKey]*panelState
+	drawn   transient.List[*panelState]
 	pointer pointer
 	labels  labels
 	painter painter
@@ -58,10 +63,16 @@ func Of(scene *frontend.Scene) *Overlay {
 	if o := ecs.Resource[Overlay](scene.World()); o != nil {
 		return o
 	}
-	o := &Overlay{scene: scene, panels: map[panelKey]*panelState{}, labels: newLabels(scene.World())}
-	ecs.SetResource(scene.World(), o)
+	w := scene.World()
+	o := &Overlay{scene: scene, port: ecs.Resource[arbiter.Port](w), stepping: ecs.Resource[transient.Stepping](w), panels: map[panelKey]*panelState{}}
+	// This comes first, since the first query for labels calls Of again.
+	ecs.SetResource(w, o)
+	o.labels = newLabels(w)
+	o.port.Refresh = append(o.port.Refresh, func() { o.show(o.groups.Refresh(), o.drawn.Refresh()) })
 	scene.Intercept(o.pointer.take)
-	scene.AddSystemWith(frontend.SystemOptions{Passive: true, Late: true, Order: math.MaxInt}, o.finish)
+	scene.AddSystemWith(frontend.SystemOptions{Passive: true, Late: true, Order: math.MaxInt}, func(frontend.Tick) {
+		o.show(o.groups.EndUpdate(), o.drawn.EndUpdate())
+	})
 	return o
 }
 
@@ -69,7 +80,7 @@ func Of(scene *frontend.Scene) *Overlay {
 type Style struct {
 	// Font is nil for the overlay's.
 	Font *Font
-	// Size is that of an em, up to 512 once it is scaled. Unless it is positive, it is 14.
+	// Size is that of an em, up to 2,048 once it is scaled. Unless it is positive, it is 14.
 	Size float64
 	// Background, if it is not zero, is a box behind the text.
 	Color, Background asset.Color
@@ -91,16 +102,26 @@ type Place struct {
 func (o *Overlay) Text(at Place, text string, style Style) {
 	g, size := o.caption(text, style, at.X)
 	g.anchor, g.offset = o.place(at, size)
-	o.groups = append(o.groups, g)
+	o.groups.Add(o.stepping.Now(), g)
 }
 
 func (o *Overlay) scale() float64 {
-	const usualHeight, largest = 1080, 32
+	const largest = 32
 	if o.Scale > 0 {
-		return min(o.Scale, largest)
+		return min(o.Scale*o.density(), largest)
 	}
-	_, height := o.scene.Size()
-	return min(max(1, float64(height)/usualHeight), largest)
+	return min(max(o.density(), o.growth()), largest)
+}
+
+func (o *Overlay) density() float64 { return max(o.port.Density, 1) }
+
+// growth is the least scale that the picture's height calls for.
+func (o *Overlay) growth() float64 {
+	const usualHeight = 1080
+	if o.Scale > 0 {
+		return 0
+	}
+	return float64(o.port.Height) / usualHeight
 }
 
 // pixels scales a length.
@@ -150,10 +171,8 @@ func (o *Overlay) caption(text string, style Style, align float64) (g group, siz
 	return g, size.Add(padding.Mul(2))
 }
 
-// finish ends an update by giving the scene what it should now show.
-func (o *Overlay) finish(frontend.Tick) {
-	o.painter.paint(o.scene, append(o.labelSheets(), content{groups: o.groups}))
-	clear(o.groups)
-	o.groups = o.groups[:0]
-	o.retirePanels()
+// show gives the scene the labels, and these texts and panels.
+func (o *Overlay) show(groups []group, panels []*panelState) {
+	o.painter.paint(o.scene, append(o.labelSheets(), content{groups: groups}), o.density(), o.growth())
+	o.retirePanels(panels)
 }

@@ -2,6 +2,7 @@ package overlay
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"encoding/binary"
 	"image"
@@ -13,6 +14,7 @@ import (
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/arbiter"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -21,7 +23,7 @@ var shaderSource string
 
 // These are as the shader has them.
 const (
-	quadBytes, anchorBytes = 20, 32
+	quadBytes, anchorBytes = 28, 32
 	boxTexel               = 0xffff
 	// mostQuads keeps a sheet within every GPU's buffers.
 	mostQuads = 1 << 20
@@ -79,6 +81,8 @@ type painter struct {
 type sheet struct {
 	material       *asset.Material
 	quads, anchors padded
+	// layout is the material's parameter.
+	layout asset.Vec3
 }
 
 // padded is a buffer whose length is a power of two of items, and so seldom changes.
@@ -103,7 +107,9 @@ func (p *padded) flush(itemBytes int) int {
 	return size / itemBytes
 }
 
-func (p *painter) paint(scene *frontend.Scene, contents []content) {
+// paint takes what set the contents' scale, by which the shader scales them again for a replay
+// on another display or at another size.
+func (p *painter) paint(scene *frontend.Scene, contents []content, density, growth float64) {
 	contents = slices.DeleteFunc(contents, func(c content) bool { return len(c.groups) == 0 })
 	for len(p.sheets) < len(contents) {
 		p.sheets = append(p.sheets, p.newSheet())
@@ -117,6 +123,8 @@ func (p *painter) paint(scene *frontend.Scene, contents []content) {
 	}
 	var passes []pass
 	for i, c := range contents {
+		height := cmp.Or(c.viewport, framegraph.Rect{Width: 1, Height: 1}).Pixels(scene.Size()).Dy()
+		p.sheets[i].setLayout(asset.Vec3{float32(density), float32(growth), float32(height)})
 		p.sheets[i].anchors.flush(anchorBytes)
 		c.quads = p.sheets[i].quads.flush(quadBytes)
 		passes = append(passes, c.pass)
@@ -136,9 +144,19 @@ func (p *painter) newSheet() *sheet {
 	s := &sheet{}
 	s.material = asset.NewMaterial(asset.MaterialOptions{
 		Name: "overlay", AlphaMode: asset.Blend, Effect: asset.EffectOf(p.shader),
-		Params: asset.Params{"quads": &s.quads.Buffer, "anchors": &s.anchors.Buffer, "atlas": asset.Values{Texture: &p.atlas.texture}},
+		Params: asset.Params{
+			"quads": &s.quads.Buffer, "anchors": &s.anchors.Buffer, "atlas": asset.Values{Texture: &p.atlas.texture},
+			arbiter.DisplayDensity: asset.Float(0),
+		},
 	})
 	return s
+}
+
+func (s *sheet) setLayout(layout asset.Vec3) {
+	if layout != s.layout {
+		s.layout = layout
+		s.material.SetParam("laid_out", layout)
+	}
 }
 
 func (p *painter) graph() framegraph.Node {
@@ -193,21 +211,21 @@ func (s *sheet) writeMark(m *mark, offset image.Point, glyphs *atlas) {
 		clip = clip.Intersect(m.clip)
 	}
 	pair := func(p image.Point) uint32 { return uint32(uint16(p.X)) | uint32(uint16(p.Y))<<16 }
-	add := func(shown image.Rectangle, texel image.Point) {
+	add := func(shown image.Rectangle, texel, clipped image.Point, shrink int) {
 		if len(s.quads.next) < mostQuads*quadBytes {
-			s.quads.next = appendWords(s.quads.next, pair(shown.Min.Add(offset)), pair(shown.Size()), pair(texel), color, anchor)
+			s.quads.next = appendWords(s.quads.next, pair(shown.Min.Add(offset)), pair(shown.Size()), pair(texel), pair(clipped), uint32(shrink), color, anchor)
 		}
 	}
 	if m.face == nil {
 		if shown := m.box.Intersect(clip); !shown.Empty() {
-			add(shown, image.Pt(boxTexel, min(m.radius, shown.Dx()/2, shown.Dy()/2)))
+			add(shown, image.Pt(boxTexel, min(m.radius, shown.Dx()/2, shown.Dy()/2)), image.Point{}, 1)
 		}
 		return
 	}
 	for p := range m.face.run(m.text) {
 		whole := p.bounds.Add(m.box.Min).Add(image.Pt(p.pen, m.face.ascent))
 		if shown := whole.Intersect(clip); !shown.Empty() && glyphs.hold(m.face, p.glyph) {
-			add(shown, p.texel.Add(shown.Min.Sub(whole.Min)))
+			add(shown, p.texel, shown.Min.Sub(whole.Min), p.shrink)
 		}
 	}
 }

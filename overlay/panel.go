@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"image"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/transient"
 )
 
 const usualWidth, padding = 260, 8
@@ -50,6 +52,8 @@ type Panel struct {
 
 // panelState is what lasts from one update to the next.
 type panelState struct {
+	// step is the one that last asked for it, if a fixed system did.
+	step transient.Step
 	// bounds are in the picture, as it was last shown.
 	bounds image.Rectangle
 	// moved is how far it has been dragged, and dragged the part of that which the present stroke did.
@@ -75,10 +79,11 @@ func (o *Overlay) Panel(options PanelOptions, rows func(*Panel)) {
 	room := int(float64(picture.Y) * cmp.Or(options.Place.Within.Height, 1))
 	p.body = image.Rect(0, title.Max.Y, width, max(room-2*o.pixels(margin), title.Max.Y+p.rowHeight()))
 	height := title.Max.Y
-	if !state.folded {
+	if state.folded {
+		state.wheel = 0
+	} else {
 		height = p.fill(rows)
 	}
-	state.wheel = 0
 
 	body := p.marks
 	p.marks, p.body = nil, image.Rectangle{}
@@ -93,7 +98,8 @@ func (o *Overlay) Panel(options PanelOptions, rows func(*Panel)) {
 		state.moved = image.Pt(max(min(corner.X, picture.X-width), 0), max(min(corner.Y, picture.Y-title.Max.Y), 0)).Sub(home)
 	}
 	g.offset, state.bounds = g.offset.Add(state.moved), image.Rect(0, 0, width, height).Add(home.Add(state.moved))
-	o.groups, o.drawn = append(o.groups, g), append(o.drawn, state)
+	o.groups.Add(state.step, g)
+	o.drawn.Add(state.step, state)
 }
 
 type panelKey struct {
@@ -104,12 +110,13 @@ type panelKey struct {
 
 func (o *Overlay) stateOf(name string) *panelState {
 	key := panelKey{name: name}
-	for slices.Contains(o.drawn, o.panels[key]) {
+	for state := o.panels[key]; state != nil && (state.step.Lasts() || slices.Contains(o.drawn.Asked(), state)); state = o.panels[key] {
 		key.earlier++
 	}
 	if o.panels[key] == nil {
 		o.panels[key] = &panelState{flipped: map[string]bool{}}
 	}
+	o.panels[key].step = o.stepping.Now()
 	return o.panels[key]
 }
 
@@ -136,8 +143,7 @@ func (o *Overlay) begin(state *panelState) *Panel {
 
 // steer folds and moves the panel by its title.
 func (p *Panel) steer(title image.Rectangle) {
-	const slop = 4
-	state := p.state
+	state, slop := p.state, p.overlay.pixels(4)
 	p.strokes = slices.DeleteFunc(p.strokes, func(s stroke) bool {
 		if !s.from.In(title) {
 			return false
@@ -157,7 +163,13 @@ func (p *Panel) steer(title image.Rectangle) {
 // fill adds the rows and a scroll bar, and returns the panel's height.
 func (p *Panel) fill(rows func(*Panel)) int {
 	state, inset := p.state, p.overlay.pixels(padding)
-	state.scroll = min(max(state.scroll-round(state.wheel*3*float64(p.rowHeight())), 0), state.overflow)
+	// A touchpad's steps can be under a pixel, so what is left over waits for more.
+	perNotch := 3 * float64(p.rowHeight())
+	pixels := round(state.wheel * perNotch)
+	if state.wheel -= float64(pixels) / perNotch; !(math.Abs(state.wheel) < 1) {
+		state.wheel = 0
+	}
+	state.scroll = min(max(state.scroll-pixels, 0), state.overflow)
 	p.left, p.right, p.top = inset, p.body.Max.X-inset, p.body.Min.Y+inset/2-state.scroll
 	rows(p)
 	end := p.top + state.scroll + inset/2
@@ -169,15 +181,15 @@ func (p *Panel) fill(rows func(*Panel)) int {
 	return min(end, p.body.Max.Y)
 }
 
-// retirePanels gives the pointer those that this update drew.
-func (o *Overlay) retirePanels() {
+// retirePanels gives the pointer those that are drawn.
+func (o *Overlay) retirePanels(drawn []*panelState) {
 	const mostRemembered = 256
 	for _, state := range o.pointer.shown {
-		if !slices.Contains(o.drawn, state) {
+		if !slices.Contains(drawn, state) {
 			o.pointer.forget(state)
 		}
 	}
-	o.pointer.shown, o.drawn = o.drawn, o.pointer.shown[:0]
+	o.pointer.shown = append(o.pointer.shown[:0], drawn...)
 	if len(o.panels) > mostRemembered {
 		maps.DeleteFunc(o.panels, func(_ panelKey, state *panelState) bool { return !slices.Contains(o.pointer.shown, state) })
 	}

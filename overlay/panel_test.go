@@ -1,6 +1,7 @@
 package overlay_test
 
 import (
+	"bytes"
 	"fmt"
 	"image"
 	"image/color"
@@ -153,5 +154,21 @@ func TestAPanelTakesThePointerBeforeTheScene(t *testing.T) {
 	}
 	if f.drag(true, image.Pt(300, sliderY), image.Pt(30, sliderY)); f.level != 5 || ecs.Get[components.Transform](f.World(), f.camera) == before {
 		t.Errorf("a drag that began on the scene set the slider to %v, or left the camera", f.level)
+	}
+}
+
+func TestAPanelScrollsByATouchpadsFractionsAndAsItsUserChose(t *testing.T) {
+	scrolled := func(times int, e frontend.Event) []byte {
+		f := newForm(t, 90)
+		f.move(100, titleY)
+		for e.Kind = frontend.Scroll; times > 0; times-- {
+			f.HandleEvent(e)
+			f.step()
+		}
+		return f.picture().Pix
+	}
+	want := scrolled(1, frontend.Event{Y: -0.16})
+	if !bytes.Equal(scrolled(32, frontend.Event{Y: 0.005, Flipped: true}), want) || bytes.Equal(scrolled(0, frontend.Event{}), want) {
+		t.Error("many small flipped steps differ from one large one, or that does nothing")
 	}
 }

@@ -54,6 +54,9 @@ func (p *pointer) take(e frontend.Event) bool {
 		return e.Key >= frontend.MouseLeft && e.Key <= frontend.MouseForward && p.button(e.Key, e.Kind == frontend.Press)
 	case frontend.Scroll:
 		panel := p.over()
+		if e.Flipped {
+			e.Y = -e.Y
+		}
 		if panel != nil {
 			panel.wheel += e.Y
 		}
