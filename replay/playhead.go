@@ -22,6 +22,8 @@ type playhead struct {
 	// Redraw is then called when more has loaded.
 	live   bool
 	redraw func()
+	// density is that of the window's display.
+	density float64
 
 	// decoder is nil before the start. Otherwise last is the entry applied, at this size.
 	decoder  *wire.Decoder
@@ -125,7 +127,9 @@ func (p *playhead) restore(ctx context.Context, snapshot, upTo int) (err error) 
 }
 
 func (p *playhead) draw(ctx context.Context, f wire.Frame, wanted bool) (player.Outcome, error) {
-	f.Captures = nil
+	if f.Captures = nil; p.live {
+		p.tellDensity(f.Assets.Materials)
+	}
 	r := backend.Request{
 		Batch: f.Batch, Extensions: p.options.Extensions, Width: p.size.X, Height: p.size.Y, Again: f.Again,
 		Read: !p.live, Still: !p.live, Context: ctx, Redraw: p.redraw,
@@ -138,4 +142,14 @@ func (p *playhead) draw(ctx context.Context, f wire.Frame, wanted bool) (player.
 		return o, o.Err
 	}
 	return o, context.Cause(ctx)
+}
+
+// tellDensity has the overlay drawn at the size that suits this display. It leaves the decoder's memory alone.
+func (p *playhead) tellDensity(materials []arbiter.Material) {
+	for i := range materials {
+		if m := &materials[i]; m.Params.Find(arbiter.DisplayDensity) != nil {
+			m.Params = slices.Clone(m.Params)
+			m.Params.Find(arbiter.DisplayDensity).Floats = []float32{float32(p.density)}
+		}
+	}
 }

@@ -16,7 +16,7 @@ import (
 type ShowOptions struct {
 	// Frame, if not 0, is where to start, paused.
 	Frame int
-	// Width and Height are the window's first.
+	// Width and Height are the window's first, in the screen's units.
 	Width, Height int
 }
 
@@ -44,7 +44,7 @@ func (r *Recording) Show(ctx context.Context, options *ShowOptions) error {
 		if err != nil {
 			return err
 		}
-		s := &showing{head: head, transport: transport{Recording: r, paused: o.Frame != 0}, size: image.Pt(w.Pixels()), changed: make(chan struct{}, 1)}
+		s := &showing{head: head, transport: transport{Recording: r, paused: o.Frame != 0}, size: image.Pt(w.Pixels()), density: w.Density(), changed: make(chan struct{}, 1)}
 		s.seek(o.Frame, time.Now())
 		head.redraw = s.outdate
 		ctx, stop := context.WithCancel(ctx)
@@ -68,7 +68,8 @@ type showing struct {
 
 	mu sync.Mutex
 	transport
-	size image.Point
+	size    image.Point
+	density float64
 	// outdated asks for the picture again, and title says what the last one was of.
 	outdated bool
 	title    string
@@ -96,7 +97,7 @@ func (s *showing) pump(ctx context.Context, d *desktop.Desktop, w *desktop.Windo
 			w.SetTitle(filepath.Base(s.path) + ": " + s.title)
 			s.mu.Unlock()
 		case desktop.Changed:
-			s.change(func() { s.size, s.outdated = image.Pt(w.Pixels()), true })
+			s.change(func() { s.size, s.density, s.outdated = image.Pt(w.Pixels()), w.Density(), true })
 		case desktop.Input:
 			s.change(func() {
 				for _, e := range event.Events {
@@ -118,7 +119,9 @@ func (s *showing) play(ctx context.Context) error {
 			next = time.After(lasts)
 		}
 		frame, size, title, draw := s.frame, s.size, s.describe(), s.outdated || s.frame != shown
-		s.outdated = false
+		if s.outdated = false; s.head.density != s.density {
+			s.head.density, s.head.decoder = s.density, nil
+		}
 		s.mu.Unlock()
 
 		if draw && size.X > 0 {

@@ -6,10 +6,14 @@ import (
 	"fmt"
 	"image"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/diorama3d/diorama/app"
+	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/testkit"
+	"github.com/diorama3d/diorama/overlay"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m, func() { app.NodeMain() }) }
@@ -36,6 +40,25 @@ func TestTheWindowPlaysPausesStepsAndSeeks(t *testing.T) {
 			return nil
 		})
 	}
+	check(t, program.Signal(os.Interrupt))
+	program.Succeeds()
+}
+
+func TestOnADenseDisplayTheOverlayKeepsItsProportions(t *testing.T) {
+	d, resources, scene := testkit.StartDisplay(t), filepath.Join(t.TempDir(), "resources"), frontend.NewScene()
+	check(t, os.WriteFile(resources, []byte("Xft.dpi: 192\n"), 0o600))
+	scene.AddSystem(func(frontend.Tick) {
+		overlay.Of(scene).Text(overlay.Place{}, "Hi", overlay.Style{Background: asset.RGB(0, 1, 0)})
+	})
+	path, pictures := record(t, scene, 1, func(int) bool { return true })
+	box := testkit.Extent(pictures[1], testkit.Is(green))
+	program := testkit.Program{Name: "player", Env: []string{d.Env, "XENVIRONMENT=" + resources}}.Start(t, "replay", path)
+	d.Expect(d.FindWindow("run.rec: frame 1 of 1.*"), "the text", func(picture *image.NRGBA) error {
+		if got := testkit.Extent(picture, testkit.Is(green)); box.Empty() || got != (image.Rectangle{box.Min.Mul(2), box.Max.Mul(2)}) {
+			return fmt.Errorf("it covers %v, want twice %v", got, box)
+		}
+		return nil
+	})
 	check(t, program.Signal(os.Interrupt))
 	program.Succeeds()
 }

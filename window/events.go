@@ -5,8 +5,10 @@ import (
 	"sync/atomic"
 
 	"github.com/diorama3d/diorama"
+	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/arbiter"
 	"github.com/diorama3d/diorama/internal/desktop"
 )
 
@@ -17,6 +19,8 @@ type pump struct {
 	engine  *diorama.Engine
 	noVSync bool
 	main    *desktop.Window
+	// density is the main window's, as the scene was last told.
+	density float64
 	// others are the frame graph's windows, with their names. The scene's goroutine says which are wanted.
 	others map[*desktop.Window]string
 	wanted atomic.Pointer[[]framegraph.WindowOptions]
@@ -36,6 +40,7 @@ func (p *pump) run(ctx context.Context) (err error) {
 		case desktop.Woken:
 			err = p.followGraph()
 		case desktop.Changed:
+			p.followDensity(ctx)
 			err = p.resize(event.Window)
 		case desktop.Input:
 			p.send(ctx, p.others[event.Window], event.Events)
@@ -53,6 +58,18 @@ func (p *pump) resize(w *desktop.Window) error {
 		return p.engine.Resize(width, height)
 	}
 	return p.engine.SetWindow(p.others[w], p.surfaceOf(w), width, height)
+}
+
+// followDensity loses the change only if the engine has stopped.
+func (p *pump) followDensity(ctx context.Context) {
+	if density := p.main.Density(); density != p.density {
+		p.density = density
+		_ = p.scene.PostContext(ctx, func() { setDensity(p.scene, density) })
+	}
+}
+
+func setDensity(scene *frontend.Scene, density float64) {
+	ecs.Resource[arbiter.Port](scene.World()).Density = density
 }
 
 func (p *pump) surfaceOf(w *desktop.Window) *diorama.Surface {

@@ -18,6 +18,7 @@ import (
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/testkit"
+	"github.com/diorama3d/diorama/overlay"
 	"github.com/diorama3d/diorama/window"
 	"go.uber.org/goleak"
 )
@@ -41,6 +42,7 @@ func showBoxes() error {
 	windows := flags.Int("windows", 1, "how many to open, one after another")
 	busy := flags.Bool("busy", false, "draw without a pause")
 	panics := flags.Bool("panic", false, "panic in a system")
+	button := flags.Bool("button", false, "show a button that removes the big box")
 	if err := flags.Parse(os.Args[1:]); err != nil {
 		return err
 	}
@@ -50,6 +52,16 @@ func showBoxes() error {
 	}
 	if *panics {
 		scene.AddSystem(func(frontend.Tick) { panic("out of boxes") })
+	}
+	if *button {
+		scene.Spawn(overlay.Label{Text: "label", Style: overlay.Style{Background: asset.RGB(0, 0, 1)}}, components.At(0, -2, 0))
+		scene.AddSystemWith(frontend.SystemOptions{Passive: true}, func(frontend.Tick) {
+			overlay.Of(scene).Panel(overlay.PanelOptions{Title: "Box", Width: 100}, func(p *overlay.Panel) {
+				if p.Button("Remove") {
+					scene.Destroy(box)
+				}
+			})
+		})
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()

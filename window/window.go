@@ -7,7 +7,8 @@
 // It needs cgo, and SDL's headers to build: on Debian, libsdl2-dev. The first build
 // takes a few minutes. Without cgo it still builds, and [Run] returns an error.
 //
-// X11 is tested. The Wayland and macOS surfaces are written but untested.
+// X11 is tested. Nothing has been drawn in the windows for Wayland, macOS and Windows. On
+// Windows, SDL goes in the include and lib folders of MinGW-w64.
 package window
 
 import (
@@ -80,7 +81,9 @@ func show(ctx context.Context, p *pump, options diorama.Options) error {
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	p.engine = engine
+	p.engine, p.density = engine, p.main.Density()
+	setDensity(p.scene, p.density)
+	defer setDensity(p.scene, 0)
 	if err := p.resize(p.main); err != nil {
 		return errors.Join(err, engine.Close())
 	}

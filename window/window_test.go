@@ -8,6 +8,7 @@ import (
 	"image/color"
 	"math"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -135,6 +136,31 @@ func TestDestroyedFromOutside(t *testing.T) {
 			endsQuietly(t, process)
 		})
 	}
+}
+
+func TestADenseDisplayHasALargerWindowAndOverlay(t *testing.T) {
+	display, resources := testkit.StartDisplay(t), filepath.Join(t.TempDir(), "resources")
+	if err := os.WriteFile(resources, []byte("Xft.dpi: 192\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	process := boxes.With(display.Env, "XENVIRONMENT="+resources).Start(t, "-button")
+	id := display.FindWindow("Boxes 1")
+	display.Expect(id, "the first frame", centred(firstSize.Mul(2), red, 2.0/4))
+	display.Expect(id, "the overlay", func(picture *image.NRGBA) error {
+		title, label := testkit.Extent(picture, testkit.Is(color.NRGBA{46, 52, 66, 255})), testkit.Extent(picture, testkit.Is(blue))
+		if title.Min != image.Pt(20, 20) || title.Dx() != 200 || label.Dy() < 40 {
+			return fmt.Errorf("the panel's title covers %v, and the label %v", title, label)
+		}
+		return nil
+	})
+	display.Do("mousemove --window %s 190 100 click 1", id)
+	display.Expect(id, "a click on the button", func(picture *image.NRGBA) error {
+		if box := testkit.Extent(picture, testkit.Is(red)); !box.Empty() {
+			return fmt.Errorf("the box still covers %v", box)
+		}
+		return nil
+	})
+	interrupt(t, process)
 }
 
 func TestErrors(t *testing.T) {

@@ -17,7 +17,7 @@ const maxSide = 16384
 // Options describe a window.
 type Options struct {
 	Title string
-	// Size is in the screen's units. With a Place, zero fills the monitor.
+	// Size is multiplied by the display's density. With a Place it is in SDL's units, and zero fills the monitor.
 	Size image.Point
 	// Centered puts it in the middle, and not where the desktop likes.
 	Centered bool
@@ -50,7 +50,7 @@ const (
 	Closed
 	// Woken follows [Wake].
 	Woken
-	// Changed says that the Window needs drawing, perhaps at another size.
+	// Changed says that the Window needs drawing, perhaps at another size or density.
 	Changed
 	// Input has Events that belong in one update. A pointer's are in pixels of the Window.
 	Input

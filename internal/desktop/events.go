@@ -26,7 +26,7 @@ func (d *Desktop) Next() Event {
 	case *sdl.MouseMotionEvent:
 		return d.pointer(event.WindowID, event.X, event.Y)
 	case *sdl.MouseWheelEvent:
-		return input(frontend.Event{Kind: frontend.Scroll, X: float64(event.X), Y: float64(event.Y)})
+		return input(scroll(event))
 	case *sdl.DropEvent:
 		return d.drop(event)
 	}
@@ -44,12 +44,28 @@ func (d *Desktop) windowEvent(event *sdl.WindowEvent) Event {
 	case sdl.WINDOWEVENT_SIZE_CHANGED, sdl.WINDOWEVENT_EXPOSED, sdl.WINDOWEVENT_MINIMIZED,
 		sdl.WINDOWEVENT_RESTORED, sdl.WINDOWEVENT_HIDDEN, sdl.WINDOWEVENT_SHOWN:
 		return Event{Kind: Changed, Window: w}
+	case sdl.WINDOWEVENT_MOVED:
+		if was := w.density; w.Density() != was {
+			return Event{Kind: Changed, Window: w}
+		}
 	case sdl.WINDOWEVENT_CLOSE:
 		return Event{Kind: Closed, Window: w}
 	case sdl.WINDOWEVENT_FOCUS_LOST:
 		return input(frontend.Event{Kind: frontend.FocusLost})
 	}
 	return Event{}
+}
+
+func scroll(wheel *sdl.MouseWheelEvent) frontend.Event {
+	e := frontend.Event{Kind: frontend.Scroll, X: float64(wheel.X), Y: float64(wheel.Y), Flipped: wheel.Direction == sdl.MOUSEWHEEL_FLIPPED}
+	var linked sdl.Version
+	if sdl.GetVersion(&linked); linked.Minor > 0 || linked.Patch >= 18 { // Earlier ones leave these unset.
+		e.X, e.Y = float64(wheel.PreciseX), float64(wheel.PreciseY)
+	}
+	if e.Flipped {
+		e.X, e.Y = -e.X, -e.Y
+	}
+	return e
 }
 
 func keyEvent(key frontend.Key, state uint8) frontend.Event {
@@ -64,7 +80,7 @@ func (d *Desktop) pointer(window uint32, x, y int32) Event {
 	if w == nil {
 		return input()
 	}
-	return Event{Input, w, []frontend.Event{{Kind: frontend.PointerMove, X: float64(x) * w.density(), Y: float64(y) * w.density()}}}
+	return Event{Input, w, []frontend.Event{{Kind: frontend.PointerMove, X: float64(x) * w.pixelsPerUnit(), Y: float64(y) * w.pixelsPerUnit()}}}
 }
 
 func (d *Desktop) drop(event *sdl.DropEvent) (e Event) {

@@ -1,9 +1,9 @@
 package desktop
 
 /*
-#cgo pkg-config: sdl2
-#include <SDL.h>
-#include <SDL_syswm.h>
+#cgo !windows pkg-config: sdl2
+#cgo windows LDFLAGS: -lSDL2
+#include "headers.h"
 
 typedef struct {
 	SDL_SYSWM_TYPE system;
@@ -32,10 +32,18 @@ static handles native_handles(Uint32 id) {
 		h.window = (uintptr_t)wm.info.wl.surface;
 		break;
 #endif
+#ifdef SDL_VIDEO_DRIVER_WINDOWS
+	case SDL_SYSWM_WINDOWS:
+		h.display = (uintptr_t)wm.info.win.hinstance;
+		h.window = (uintptr_t)wm.info.win.window;
+		break;
+#endif
+#ifdef SDL_VIDEO_DRIVER_COCOA
 	case SDL_SYSWM_COCOA:
 		h.view = SDL_Metal_CreateView(window);
 		if (h.view) h.window = (uintptr_t)SDL_Metal_GetLayer(h.view);
 		break;
+#endif
 	default:
 		break;
 	}
@@ -61,7 +69,7 @@ func (w *Window) findSurface() error {
 	h := C.native_handles(C.Uint32(w.id))
 	if h.window == 0 {
 		driver, _ := sdl.GetCurrentVideoDriver()
-		return fmt.Errorf("cannot draw with SDL's %q driver; use X11, Wayland or macOS", driver)
+		return fmt.Errorf("cannot draw with SDL's %q driver; use X11, Wayland, Windows or macOS", driver)
 	}
 	w.Native = gpu.Window{Display: uintptr(h.display), Handle: uintptr(h.window)}
 	switch h.system {
@@ -69,6 +77,8 @@ func (w *Window) findSurface() error {
 		w.Native.System = gpu.X11
 	case C.SDL_SYSWM_WAYLAND: // untested
 		w.Native.System = gpu.Wayland
+	case C.SDL_SYSWM_WINDOWS:
+		w.Native.System = gpu.Win32
 	case C.SDL_SYSWM_COCOA: // untested
 		w.Native.System, w.release = gpu.Metal, func() { C.SDL_Metal_DestroyView(h.view) }
 	}

@@ -32,6 +32,9 @@ func (*Desktop) Next() Event { return Event{Kind: Quit} }
 // Pixels returns zeros.
 func (*Window) Pixels() (width, height int) { return 0, 0 }
 
+// Density returns 1.
+func (*Window) Density() float64 { return 1 }
+
 // SetTitle does nothing.
 func (*Window) SetTitle(string) {}
 

@@ -22,6 +22,8 @@ type Window struct {
 	handle  *sdl.Window
 	id      uint32
 	release func()
+	// density is what Density last returned.
+	density float64
 }
 
 // Open opens a window. If another program destroys the first one, that counts as Quit.
@@ -54,6 +56,9 @@ func (d *Desktop) Open(o Options) (*Window, error) {
 	if err != nil {
 		w.Close()
 		return nil, fmt.Errorf("open a window: %w", err)
+	}
+	if o.Place == nil {
+		w.enlarge(o)
 	}
 	if d.windows[w.id] = w; len(d.windows) == 1 && w.Native.System == gpu.X11 {
 		quitWhenDestroyed(w.Native.Handle)
@@ -99,11 +104,4 @@ func (w *Window) Pixels() (width, height int) {
 		return 0, 0
 	}
 	return int(x), int(y)
-}
-
-// density is the pixels to one of the screen's units.
-func (w *Window) density() float64 {
-	pixels, _ := w.handle.VulkanGetDrawableSize()
-	units, _ := w.handle.GetSize()
-	return float64(pixels) / float64(max(units, 1))
 }

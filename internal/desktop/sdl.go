@@ -65,6 +65,8 @@ func setHints() {
 	sdl.SetHint(sdl.HINT_VIDEO_ALLOW_SCREENSAVER, "1")
 	sdl.SetHint(sdl.HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0")
 	sdl.SetHint("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
+	// Otherwise Windows stretches the picture on a dense display.
+	sdl.SetHint("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
 	// With neither variable, trying Wayland only prints a misleading error.
 	if runtime.GOOS == "linux" && os.Getenv("WAYLAND_DISPLAY") == "" && os.Getenv("XDG_RUNTIME_DIR") == "" {
 		sdl.SetHint("SDL_VIDEODRIVER", "x11")

@@ -1,9 +1,7 @@
 package desktop
 
 /*
-#cgo pkg-config: sdl2
-#include <SDL.h>
-#include <SDL_syswm.h>
+#include "headers.h"
 
 // Another program may destroy an X11 window at any time. SDL does not report
 // that, and Xlib exits the process at the next request that names the window.
@@ -31,6 +29,13 @@ static void end_tolerating(void) {
 	if (set_handler) set_handler(previous);
 }
 
+// SDL's own DPI is the monitor's. The desktop keeps the one that its user chose in Xft.dpi.
+static double chosen_dpi(uintptr_t display) {
+	char *(*get_default)(Display *, const char *, const char *) = xlib ? SDL_LoadFunction(xlib, "XGetDefault") : NULL;
+	char *dpi = get_default ? get_default((Display *)display, "Xft", "dpi") : NULL;
+	return dpi ? SDL_atof(dpi) : 0;
+}
+
 // filter turns the window's destruction into SDL_QUIT, and drops the other raw events.
 static int filter(void *window, SDL_Event *event) {
 	if (event->type != SDL_SYSWMEVENT) return 1;
@@ -51,6 +56,7 @@ static void watch(uintptr_t window) {
 static void begin_tolerating(void) {}
 static void end_tolerating(void) {}
 static void watch(uintptr_t window) {}
+static double chosen_dpi(uintptr_t display) { return 0; }
 
 #endif
 
@@ -70,6 +76,9 @@ func tolerateLostWindows() (restore func()) {
 
 // quitWhenDestroyed has SDL send a quit event if another program destroys this X11 window.
 func quitWhenDestroyed(window uintptr) { C.watch(C.uintptr_t(window)) }
+
+// chosenDPI returns zero if none was chosen.
+func chosenDPI(display uintptr) float64 { return float64(C.chosen_dpi(C.uintptr_t(display))) }
 
 // wasDestroyed reads the waiting events and reports, once, whether that happened.
 func wasDestroyed() bool { return C.take_destroyed() != 0 }
