@@ -52,6 +52,9 @@ type Engine struct {
 	drawn *image.Point
 	// inFlight counts the frames ordered whose results have not been taken.
 	inFlight int
+	// stepped says that the last frame ordered was a Step's, and unread is the last finished one's.
+	stepped bool
+	unread  frame.ID
 	// updateTime is that of the update which the next frame will show.
 	updateTime time.Duration
 

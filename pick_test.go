@@ -9,6 +9,7 @@ import (
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
+	"github.com/diorama3d/diorama/framegraph"
 	fg "github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/go-gl/mathgl/mgl64"
@@ -63,5 +64,40 @@ func TestPicksAgreeWithPixels(t *testing.T) {
 		if picked, ok := scene.Pick(60.5, 10.5); !ok || !sameHit(cast, picked) {
 			t.Errorf("the pixel's ray hits %+v, and its pick %+v", cast, picked)
 		}
+	}
+}
+
+func TestPickHitsWhatThePassesDraw(t *testing.T) {
+	with := func(pass asset.Pass) *asset.Material {
+		return asset.NewMaterial(asset.MaterialOptions{Shading: asset.Unlit, Color: red, Effect: asset.Effect{Techniques: []asset.Technique{{Passes: []asset.Pass{pass}}}}})
+	}
+	both := []string{"shown"}
+	for name, c := range map[string]struct {
+		pass asset.Pass
+		// z is where the red box is. The green one is at 0.
+		z      float64
+		picked asset.Color
+	}{
+		"with the key":       {asset.Pass{Keys: both}, 1, red},
+		"without it":         {asset.Pass{Keys: []string{"other"}}, 1, green},
+		"writing no colour":  {asset.Pass{Keys: both, State: asset.State{ColorWrite: asset.Off, DepthWrite: asset.Off}}, 1, green},
+		"with fronts culled": {asset.Pass{Keys: both, State: asset.State{Cull: asset.CullFront}}, 0.1, green},
+		"with no depth test": {asset.Pass{Keys: both, State: asset.State{DepthTest: asset.Always}}, -3, red},
+	} {
+		t.Run(name, func(t *testing.T) {
+			scene, _ := newStage(t)
+			const later components.Layers = 2
+			setGraph(t, scene, framegraph.Group(
+				framegraph.Layers(framegraph.LayerFilter{None: later}, framegraph.Opaque()),
+				framegraph.Layers(framegraph.LayerFilter{Any: later}, framegraph.Pass("shown", framegraph.Opaque()))))
+			entities := map[asset.Color]ecs.Entity{
+				green: scene.Spawn(card(1, unlit(green))),
+				red:   scene.Spawn(components.Drawable{Mesh: asset.Box(1, 1, 1), Material: with(c.pass)}, components.At(0, 0, c.z), later),
+			}
+			expect(t, imageOf(t, newEngine(t, scene, diorama.Options{})), 32, 32, c.picked)
+			if hit, _ := scene.Pick(32.5, 32.5); hit.Entity != entities[c.picked] {
+				t.Errorf("it picks %v, and shows %v", hit.Entity, entities[c.picked])
+			}
+		})
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/diorama3d/diorama/internal/arbiter"
 	"github.com/diorama3d/diorama/internal/backend"
+	"github.com/diorama3d/diorama/internal/frame"
 	"github.com/diorama3d/diorama/internal/gpu"
 	"github.com/diorama3d/diorama/internal/player"
 	"github.com/diorama3d/diorama/internal/tape"
@@ -48,6 +49,7 @@ type flight struct {
 	backend.Output
 	stats Stats
 	size  image.Point
+	read  bool
 	err   error
 	land  func(gpu.Result)
 	// take is nil without a recorder, and await without a remote.
@@ -60,6 +62,8 @@ type result struct {
 	player.Outcome
 	stats Stats
 	size  image.Point
+	// unread is where the GPU has the picture, if that is whole, settled and was not read.
+	unread frame.ID
 }
 
 func startPipeline(b *backend.Backend, to outlets, framesInFlight int) *pipeline {
@@ -105,7 +109,7 @@ func (p *pipeline) build() {
 	for held = range p.orders.Sent() {
 		f := p.nextFlight()
 		f.stats, request = held.stats, held.request
-		f.size = image.Pt(request.Width, request.Height)
+		f.size, f.read = image.Pt(request.Width, request.Height), request.Read
 		request.Batch, request.Applied = &held.batch, giveBack
 		if failure == nil {
 			failure = p.buildFrame(&request, f)
@@ -157,7 +161,10 @@ func (p *pipeline) nextFlight() *flight {
 }
 
 func (f *flight) result(drawn gpu.Result) result {
-	r := result{player.Collect(&f.Output, drawn), f.stats, f.size}
+	r := result{Outcome: player.Collect(&f.Output, drawn), stats: f.stats, size: f.size}
+	if f.Settled && !f.read && f.Picture.From == (image.Rectangle{Max: f.size}) {
+		r.unread = f.Picture.Texture
+	}
 	if r.Err = cmp.Or(f.err, r.Err); f.await != nil && r.Err == nil {
 		outcome := r.Outcome // Only this copy goes on the heap.
 		f.await(&outcome)
@@ -181,6 +188,14 @@ func (r *result) develop() {
 			c.Failure = "capture: " + errNoGPU.Error()
 		}
 	}
+}
+
+// readAgain returns part of the last frame's picture, while no frame is under way.
+func (p *pipeline) readAgain(picture frame.ID, part image.Rectangle) (*image.NRGBA, error) {
+	read := frame.Read{Texture: picture, Rect: part, Tag: backend.PictureTag}
+	outcome := player.Collect(&backend.Output{}, p.gpu.Run(&frame.Frame{Passes: []frame.Pass{{Reads: []frame.Read{read}}}}))
+	outcome.Develop()
+	return outcome.Picture, outcome.Err
 }
 
 // stop ends the backend's goroutine once it has built all that was ordered, and drops

@@ -11,6 +11,7 @@ import (
 	"github.com/diorama3d/diorama"
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/dioramatest"
 	fg "github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/go-gl/mathgl/mgl32"
@@ -123,4 +124,29 @@ func BenchmarkFiftyMillionPoints(b *testing.B) {
 	b.ReportMetric(first.Seconds(), "s/first")
 	b.ReportMetric(float64(engine.Stats().Points), "points")
 	b.ReportMetric(engine.Stats().Times.Commands.Seconds()*1e3, "ms/thinning")
+}
+
+func TestThinningIsTheSameInACropAndWhateverCameBefore(t *testing.T) {
+	scene, mesh := frontend.NewScene(), plain(200_000)
+	scene.Spawn(components.Camera{}, components.LookAt(mgl64.Vec3{0, 30, -30}, mgl64.Vec3{0, 0, -50}))
+	material := asset.NewMaterial(asset.MaterialOptions{Thickness: 3})
+	// The second instance has no size, and so is no rival for the budget.
+	scene.Spawn(components.Drawable{Mesh: mesh, Material: material}, components.Instances{Positions: []mgl64.Vec3{{}, {0, 0, -50}}, Scales: []mgl64.Vec3{{1, 1, 1}, {}}})
+	setGraph(t, scene, fg.Clear(black, fg.PointBudget(500, fg.Forward())))
+	engine := newEngine(t, scene, diorama.Options{})
+	fresh := imageOf(t, engine)
+	passing := scene.Spawn(components.Drawable{Mesh: plain(1), Material: asset.NewMaterial(asset.MaterialOptions{Thickness: 400})})
+	imageOf(t, engine)
+	scene.Destroy(passing)
+	if !bytes.Equal(imageOf(t, engine).Pix, fresh.Pix) {
+		t.Error("a thick point that has gone changed the cloud")
+	}
+
+	material.SetOptions(asset.MaterialOptions{Thickness: 24})
+	setGraph(t, scene, fg.Clear(black, fg.PointBudget(30, fg.Forward())))
+	part, whole := image.Rect(0, 0, 32, 64), imageOf(t, engine)
+	crop, err := engine.Crop(t.Context(), part)
+	if d := dioramatest.Compare(keep(t, crop, err), whole.SubImage(part), 0); d.Share > 0.002 {
+		t.Errorf("%.1f%% of a crop differs", 100*d.Share)
+	}
 }

@@ -33,7 +33,7 @@ func (e *Engine) Crop(ctx context.Context, part image.Rectangle) (*image.NRGBA, 
 	}
 	e.quiet = true
 	defer func() { e.quiet = false }()
-	img, err := e.readTiles(ctx, part)
+	img, err := e.readPart(ctx, part)
 	if err != nil {
 		return nil, err
 	}
@@ -57,19 +57,35 @@ func (e *Engine) isPoster(size image.Point) (bool, error) {
 	return err == nil, nil
 }
 
+// readPart takes the picture that a Step has drawn, if nothing has changed since. Where that
+// cannot be had, it at least does not run the Step's compute shaders twice.
+func (e *Engine) readPart(ctx context.Context, part image.Rectangle) (*image.NRGBA, error) {
+	again := e.stepped && e.stats.Frame == e.port.Clock.Frame && !e.outdated()
+	// What failed to load gets another try.
+	if !again || e.unread == 0 || e.remote != nil || len(e.problems) > 0 {
+		return e.readTiles(ctx, part, again)
+	}
+	img, err := e.pipeline.readAgain(e.unread, part)
+	if e.stepped = false; err != nil {
+		e.err = fmt.Errorf("reading the picture: %w", err)
+	}
+	return img, e.err
+}
+
 // readTiles draws and returns a part of the picture, with no frame under way before or after.
-func (e *Engine) readTiles(ctx context.Context, part image.Rectangle) (*image.NRGBA, error) {
+// Again says that the last frame showed the same moment.
+func (e *Engine) readTiles(ctx context.Context, part image.Rectangle, again bool) (*image.NRGBA, error) {
 	poster, err := e.isPoster(*e.size.Load())
 	if err != nil {
 		return nil, err
 	}
 	if !poster {
-		return e.read(ctx, drawing{crop: part})
+		return e.read(ctx, drawing{crop: part, again: again})
 	}
 	img := image.NewNRGBA(image.Rectangle{Max: part.Size()})
 	for y := 0; y < part.Dy(); y += tileSide {
 		for x := 0; x < part.Dx(); x += tileSide {
-			tile, err := e.read(ctx, drawing{crop: image.Rect(x, y, x+tileSide, y+tileSide).Add(part.Min).Intersect(part), again: x+y > 0})
+			tile, err := e.read(ctx, drawing{crop: image.Rect(x, y, x+tileSide, y+tileSide).Add(part.Min).Intersect(part), again: again || x+y > 0})
 			if err != nil {
 				return nil, err
 			}

@@ -28,6 +28,7 @@ func Render(ctx context.Context, scene *frontend.Scene, options *Options) (img *
 // Image draws the scene as it is now, with every mesh loaded, and returns the
 // picture, in sRGB unless the frame graph says otherwise. If the frame has problems,
 // the picture comes with an error that joins them, each a [Problem].
+// After a [Engine.Step], with no change since, it returns what that drew.
 //
 // A poster, which is larger than the GPU's limit or than 2²⁵ pixels, is drawn in
 // tiles. Captures then hold only what the first tile does.
@@ -70,7 +71,7 @@ func (e *Engine) orderPicture(ctx context.Context) error {
 	}
 	earlier := e.pictures
 	e.pictures = nil
-	img, err := e.readTiles(ctx, image.Rectangle{Max: size})
+	img, err := e.readTiles(ctx, image.Rectangle{Max: size}, false)
 	e.pictures = earlier
 	e.pictures = append(e.pictures, img)
 	return err

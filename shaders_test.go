@@ -2,6 +2,7 @@ package diorama_test
 
 import (
 	"context"
+	"fmt"
 	"image"
 	"os"
 	"path/filepath"
@@ -195,5 +196,38 @@ func TestStatesLieOverTheDefaults(t *testing.T) {
 			setGraph(t, scene, fg.Group(fg.Opaque(), fg.State(c.state, fg.Layers(fg.LayerFilter{Any: 2}, fg.Opaque()))))
 			expect(t, render(t, scene), 32, 32, c.want)
 		})
+	}
+}
+
+func TestABufferTooShortForItsTypeIsAProblemHoweverTheTypeIsWritten(t *testing.T) {
+	for name, types := range map[string]string{
+		"an alias":      "alias Four = array<vec4f, 4>; alias List = array<Four>; alias Data = List;",
+		"an attribute":  "struct Data { a: f32, @align(32) @size(32) b: f32 }",
+		"an expression": "const N = 2; alias Data = array<vec4f, max(N * 2, 1)>;",
+	} {
+		for _, computes := range []bool{false, true} {
+			t.Run(fmt.Sprint(name, " ", computes), func(t *testing.T) {
+				use := map[string]string{"an alias": "data[0][3].w", "an attribute": "data.b", "an expression": "data[3].w"}[name]
+				source := painting(types+"var<storage> data: Data;", "vec4f("+use+", 1, 0, 1)")
+				if computes {
+					source = types + "var<storage, read_write> data: Data; @compute @workgroup_size(1) fn compute_main() { " + use + " = 1.0; }"
+				}
+				scene, _ := newStage(t)
+				material := custom(source, asset.Params{"data": asset.NewBuffer(make([]byte, 60))})
+				if computes {
+					setGraph(t, scene, fg.Clear(green, fg.Compute(material, 1, 1, 1)))
+				} else {
+					scene.Spawn(card(2, material))
+				}
+				e := newEngine(t, scene, diorama.Options{})
+				img, err := e.Image(t.Context())
+				if expectError(t, err, "data has 60 bytes; its type needs"); img == nil {
+					t.FailNow()
+				}
+				expect(t, img, 32, 32, map[bool]asset.Color{false: magenta, true: green}[computes])
+				material.SetParam("data", asset.NewBuffer(make([]byte, 64)))
+				expect(t, imageOf(t, e), 32, 32, green)
+			})
+		}
 	}
 }

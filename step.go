@@ -82,7 +82,7 @@ func (e *Engine) draw(ctx context.Context, how drawing) error {
 	start := time.Now()
 	e.port.Again = how.again
 	e.source.Commit(ctx, &o.batch, how.settle)
-	e.drawn, e.windows.drawn = size, e.windows.sizes.Load()
+	e.stepped, e.drawn, e.windows.drawn = how.settle && !how.read, size, e.windows.sizes.Load()
 	o.request = backend.Request{
 		Extensions: e.scene.Extensions(), Width: size.X, Height: size.Y, Windows: *e.windows.drawn,
 		Crop: how.crop.Intersect(image.Rectangle{Max: *size}), Again: how.again, Read: how.read,
@@ -137,7 +137,7 @@ func (e *Engine) finish(r *result) {
 	if r.develop(); r.Picture != nil {
 		e.pictures = append(e.pictures, r.Picture)
 	}
-	e.stats = r.stats
+	e.stats, e.unread = r.stats, r.unread
 	e.report(r)
 	e.callUser("feedback", func() {
 		e.port.Receive(r.Feedback)

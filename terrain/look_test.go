@@ -10,6 +10,7 @@ import (
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/dioramatest"
 	"github.com/diorama3d/diorama/ecs"
 	fg "github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
@@ -228,5 +229,37 @@ func TestTheAirMakesDayAndNight(t *testing.T) {
 	}
 	if high, _, picture := look(400_000, mgl64.Vec3{0, 1, 0}); high != srgb(0, 0, 0) || picture.NRGBAAt(30, 59).B < 60 {
 		t.Errorf("from orbit, space is %v and the sea %v", high, picture.NRGBAAt(30, 59))
+	}
+}
+
+func TestATextureAtTheGroundsPositionShowsNoTriangles(t *testing.T) {
+	// Its smaller mipmaps are grey, which a wrong derivative at an edge would show.
+	halves := image.NewGray(image.Rect(0, 0, 64, 64))
+	for i := range halves.Pix {
+		halves.Pix[i] = uint8(i / 32 % 2 * 255)
+	}
+	for name, o := range map[string]terrain.Options{"flat": {Size: 6000}, "planet": {Radius: 3000}} {
+		var pictures []*image.NRGBA
+		for _, call := range []string{"textureSample(paint, paint_sampler, uv)", "textureSampleLevel(paint, paint_sampler, uv, 0.0)"} {
+			o.Seed, o.Relief, o.Surface = 2, 30, asset.NewShader("paint", `var paint: texture_2d<f32>; var paint_sampler: sampler;
+				fn surface(in: Fragment) -> Surface {
+					var s = terrain_surface(in);
+					let uv = terrain_position(in).xz / 6000.0 + 0.5;
+					s.color = `+call+`.rgb;
+					return s;
+				}`)
+			land, scene := build(t, o), stage(t)
+			land.Material().SetParam("paint", asset.Map{Texture: asset.NewTexture(halves)})
+			land.Spawn(scene)
+			scene.Spawn(components.Camera{}, components.LookAt(mgl64.Vec3{0, o.Radius + 2000, 300}, mgl64.Vec3{0, o.Radius, 0}))
+			pictures = append(pictures, render(t, scene, 160, 160))
+		}
+		if d := dioramatest.Compare(pictures[0], pictures[1], 3); d.Share > 0 {
+			t.Errorf("%s: %.1f%% of the pixels took a smaller mipmap", name, 100*d.Share)
+		}
+		// The halves meet at x = 0, in the middle of the picture.
+		if white := testkit.Extent(pictures[0], func(c color.NRGBA) bool { return c.G > 188 }); white.Min.X < 78 || white.Min.X > 82 || white.Max.X != 160 {
+			t.Errorf("%s: the white half covers %v", name, white)
+		}
 	}
 }

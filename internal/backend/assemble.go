@@ -17,7 +17,7 @@ import (
 type assembler struct {
 	backend   *Backend
 	targets   targets
-	pipelines map[shader.Job]frame.ID
+	pipelines map[shader.Job]*pipeline
 	// uniforms has a block for each view, slots holds the views' slots, and data their lamps.
 	uniforms, slots scratchBuffer
 	data            table
@@ -57,8 +57,8 @@ func (b *Backend) assemble(*jobs.Context) error {
 		failure := fmt.Sprintf("capture: the frame graph has no %s node called %q that is on and not empty", node, request.Name)
 		b.out.Feedback.Captures = append(b.out.Feedback.Captures, arbiter.Capture{Failure: failure})
 	}
-	b.assembler.releasePipelines(b.out)
 	b.assembler.assemble(b.out)
+	b.assembler.releasePipelines(b.out)
 	b.reportScene()
 	b.warnIfEmpty()
 	return nil

@@ -43,8 +43,9 @@ type assets struct {
 	clock, resourcesChanged uint64
 	// remeshed is true if a mesh in use has changed, or a material its Displacement or Billboard.
 	remeshed bool
-	// thickest is the most pixels across that any line or point has had.
-	thickest float32
+	// thicknesses counts the materials of each that is over a pixel, and thickest is the greatest.
+	thicknesses map[float32]int
+	thickest    float32
 	// reshaped is true while some look is.
 	reshaped bool
 }
@@ -63,7 +64,7 @@ type look struct {
 func newAssets(limits frame.Limits) assets {
 	return assets{
 		limits: limits, meshes: []mesh{{}}, looks: []look{{}}, programs: []program{{}},
-		meshFaults: map[arbiter.ID]string{}, readers: map[string]map[arbiter.ID]bool{},
+		meshFaults: map[arbiter.ID]string{}, thicknesses: map[float32]int{}, readers: map[string]map[arbiter.ID]bool{},
 		white: texture{image: &image.NRGBA{Pix: []byte{255, 255, 255, 255}, Stride: 4, Rect: image.Rect(0, 0, 1, 1)}},
 	}
 }
@@ -79,6 +80,10 @@ func (a *assets) apply(changes *arbiter.Assets, out *Output) {
 	a.applyResources(changes, out)
 	for _, m := range changes.Materials {
 		a.applyMaterial(m)
+	}
+	a.thickest = 1
+	for thickness := range a.thicknesses {
+		a.thickest = max(a.thickest, thickness)
 	}
 	for _, m := range changes.Meshes {
 		a.arrived = append(a.arrived, &meshLoad{Mesh: m})
@@ -130,6 +135,8 @@ func (a *assets) forgetReshaped() {
 }
 
 func (a *assets) meshOf(look arbiter.ID) *mesh { return &a.meshes[a.looks[look].mesh] }
+
+func (a *assets) materialOf(look arbiter.ID) *material { return &a.materials[a.looks[look].material] }
 
 func (a *assets) blends(id arbiter.ID) bool {
 	return a.materials[a.looks[id].material].features.AlphaMode == asset.Blend

@@ -121,7 +121,7 @@ type Times struct{ Apply, Transforms, Bounds, Systems, Cull, Commands time.Durat
 // New returns an empty backend whose frames stay within the limits.
 func New(pool *jobs.Pool, limits frame.Limits) *Backend {
 	b := &Backend{pool: pool, assets: newAssets(limits), memory: memory{sizes: map[frame.ID]int{}}}
-	b.assembler = assembler{backend: b, targets: targets{held: map[string]*images{}}, pipelines: map[shader.Job]frame.ID{}}
+	b.assembler = assembler{backend: b, targets: targets{held: map[string]*images{}}, pipelines: map[shader.Job]*pipeline{}}
 	b.life, b.end = context.WithCancel(context.Background())
 	b.findTargets()
 	b.tree = newTree(pool, &b.assets)
@@ -162,6 +162,7 @@ func (b *Backend) Build(r *Request, out *Output) error {
 		err = caught
 	}
 	b.request.Batch, b.request.Applied, b.out = nil, nil, nil
+	out.Settled = r.Still && (r.Context == nil || r.Context.Err() == nil)
 	out.Counts.GPUBytes = b.memory.count(&out.Frame)
 
 	s := &b.stages

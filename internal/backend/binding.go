@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -23,6 +24,8 @@ type binding struct {
 	layout   frame.Layout
 	entries  []frame.Entry
 	group    frame.ID
+	// unsure is as a [shader.Job]'s.
+	unsure string
 	// cutOut is the colour map, if its mipmaps are for the material's cutoff.
 	cutOut *twin
 
@@ -127,6 +130,7 @@ func (b *binder) fill(key bindingKey) error {
 	}
 	b.dropCutOut()
 	var layout frame.Layout
+	var unsure []byte
 	entries := make([]frame.Entry, len(linked.Variables))
 	for i := range linked.Variables {
 		v := &linked.Variables[i]
@@ -142,8 +146,11 @@ func (b *binder) fill(key bindingKey) error {
 		if err != nil {
 			return err
 		}
+		if v.Unsure {
+			unsure = binary.LittleEndian.AppendUint64(unsure, entries[i].Size)
+		}
 	}
-	if layout != b.layout || !slices.Equal(entries, b.entries) {
+	if b.unsure = string(unsure); layout != b.layout || !slices.Equal(entries, b.entries) {
 		out.release(&b.group)
 		if b.layout, b.entries = layout, entries; len(entries) > 0 {
 			b.group = out.newGroup(layout, entries...)

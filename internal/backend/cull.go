@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"image"
 	"slices"
 
 	"github.com/diorama3d/diorama/internal/spatial"
@@ -39,33 +40,43 @@ func (b *Backend) sightOf(f *framing) *sight {
 		return b.sights[i]
 	}
 	s := next(&b.sights, b.newSight)
-	s.eye, s.viewer, s.culls, s.frustum = f.eye, f.viewer, culls, spatial.Frustum{}
+	s.aim(&f.eye, &f.viewer, f.viewport, culls, b.assets.thickest)
+	return s
+}
+
+// aim gives s an eye, whose viewport holds lines and points up to this many pixels thick.
+func (s *sight) aim(e, viewer *eye, viewport image.Rectangle, culls bool, thickest float32) {
+	s.eye, s.viewer, s.culls, s.frustum = *e, *viewer, culls, spatial.Frustum{}
 	if culls {
 		// A thick line or point shows although its middle is just outside.
-		wider, pixels := f.eye, float64(b.assets.thickest)
-		wider.halfWidth *= 1 + pixels/float64(max(f.viewport.Dx(), 1))
-		wider.halfHeight *= 1 + pixels/float64(max(f.viewport.Dy(), 1))
+		wider := *e
+		wider.halfWidth *= 1 + float64(thickest)/float64(max(viewport.Dx(), 1))
+		wider.halfHeight *= 1 + float64(thickest)/float64(max(viewport.Dy(), 1))
 		s.frustum = wider.frustum()
 	}
-	return s
 }
 
 func (b *Backend) newSight() *sight {
 	s := &sight{}
 	s.job = func(*jobs.Context) error {
-		s.entities = s.culler.Cull(&b.tree.index, s.frustum, b.pool, s.entities[:0])
-		if b.tree.details.used > 0 {
-			s.entities = slices.DeleteFunc(s.entities, func(i uint32) bool { return b.tree.outOfRange(i, &s.viewer) != 0 })
-		}
-		s.copies = s.copies[:0]
-		for n := 0; n < len(s.entities) && b.tree.extras.copying > 0; n++ {
-			if c := b.tree.copiesOf(s.entities[n]); c != nil {
-				s.copies = append(s.culler.Cull(&c.index, s.frustum, b.pool, s.copies), nobody)
-			}
-		}
+		s.find(b.tree)
 		return nil
 	}
 	return s
+}
+
+// find fills the entities and the copies.
+func (s *sight) find(t *tree) {
+	s.entities = s.culler.Cull(&t.index, s.frustum, t.pool, s.entities[:0])
+	if t.details.used > 0 {
+		s.entities = slices.DeleteFunc(s.entities, func(i uint32) bool { return t.outOfRange(i, &s.viewer) != 0 })
+	}
+	s.copies = s.copies[:0]
+	for n := 0; n < len(s.entities) && t.extras.copying > 0; n++ {
+		if c := t.copiesOf(s.entities[n]); c != nil {
+			s.copies = append(s.culler.Cull(&c.index, s.frustum, t.pool, s.copies), nobody)
+		}
+	}
 }
 
 // next lengthens a list by one, reusing what an earlier frame left there.

@@ -3,7 +3,6 @@ package backend
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/internal/frame"
@@ -28,44 +27,16 @@ func (a *assembler) draw(f *framing, into *images, d *frame.Draw) {
 	pass.Draws = out.draws[len(out.draws)-len(pass.Draws)-1:]
 }
 
-// pipeline returns the job's pipeline, making it on first use.
-func (a *assembler) pipeline(job *shader.Job) frame.ID {
-	id, ok := a.pipelines[*job]
-	if !ok {
-		id = a.out.newID()
-		a.pipelines[*job] = id
-		p, fallback := job.Pipeline()
-		a.out.Frame.Pipelines = append(a.out.Frame.Pipelines, frame.NamedPipeline{ID: id, Pipeline: p, Fallback: fallback})
-	}
-	return id
-}
-
-// releasePipelines forgets the pipelines of shaders that have changed or gone.
-func (a *assembler) releasePipelines(out *Output) {
-	retired := a.backend.assets.retired
-	if a.backend.assets.retired = nil; len(retired) == 0 {
-		return
-	}
-	for job, id := range a.pipelines {
-		if slices.Contains(retired, job.Linked) {
-			out.release(&id)
-			delete(a.pipelines, job)
-		}
-	}
-}
-
 // eachPass calls visit with the job and the bind groups of each of the material's
 // passes that the step asks for, and reports whether there was any. Own may be nil.
 func (a *assembler) eachPass(d *drawing, m *material, own *ownParams, visit func(shader.Job, [frame.MaxGroups]frame.Binding)) (found bool) {
-	key, step := d.key, d.step
-	if key.technique = m.technique(step.TechniqueKeys); key.technique < 0 || key.casts && m.NoShadow {
+	step := d.step
+	if d.key.casts && m.NoShadow {
 		return false
 	}
-	passes := m.Techniques[key.technique].Passes
-	for key.pass = range passes {
-		job := shader.Job{Use: key.use, Surface: shader.Surface{Features: m.features, Scene: d.scene}}
-		job.State = passes[key.pass].State.Over(step.State).Over(m.features.State(key.use))
-		if !hasAll(passes[key.pass].Keys, step.PassKeys) || key.casts && !casts(&job.State, step) {
+	for key, state := range m.passesIn(step, d.key) {
+		job := shader.Job{Use: key.use, Surface: shader.Surface{Features: m.features, Scene: d.scene, State: state}}
+		if key.casts && !casts(&job.State, step) {
 			continue
 		}
 		// A one-sided ceiling keeps the sun out, while a bulb lets its own lamp's light out.
@@ -77,7 +48,7 @@ func (a *assembler) eachPass(d *drawing, m *material, own *ownParams, visit func
 		}
 		groups := [frame.MaxGroups]frame.Binding{d.view}
 		if bound := a.backend.bind(m, key, step, own); bound.fault == nil {
-			job.Linked, job.Layout, groups[1].Group = bound.linked, bound.layout, bound.group
+			job.Linked, job.Layout, job.Unsure, groups[1].Group = bound.linked, bound.layout, bound.unsure, bound.group
 		}
 		visit(job, groups)
 	}
@@ -99,7 +70,7 @@ func (a *assembler) drawView(v *view, overrides string) {
 	if len(v.commands)+len(v.anchored) == 0 {
 		return
 	}
-	d := drawing{framing: &v.framing, into: into, key: bindingKey{overrides: overrides, casts: a.backend.isShadows(v.step.Target)}}
+	d := drawing{framing: &v.framing, into: into, key: bindingKey{overrides: overrides, casts: v.casts}}
 	if d.view, d.scene = a.bindView(d.framing, shader.ForMeshes); d.key.casts {
 		d.scene = shader.Scene{Tinted: d.scene.Tinted}
 	}

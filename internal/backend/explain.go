@@ -88,7 +88,6 @@ func (b *Backend) whyNotIn(v *view, i uint32) string {
 	t, step := b.tree, v.step
 	look := t.rows[i].look
 	m := &b.assets.materials[b.assets.looks[look].material]
-	technique := m.technique(step.TechniqueKeys)
 	filter := slices.IndexFunc(step.Filters, func(f plan.LayerFilter) bool { return !f.Passes(t.layersOf(i)) })
 	switch {
 	case b.assets.blends(look) && step.Action != plan.DrawBlended:
@@ -101,9 +100,9 @@ func (b *Backend) whyNotIn(v *view, i uint32) string {
 		return "its material or its mesh casts no shadow"
 	case filter >= 0:
 		return fmt.Sprintf("it is on the layers %#b, which the filter %+v drops", t.layersOf(i), step.Filters[filter])
-	case technique < 0:
+	case m.technique(step.TechniqueKeys) < 0:
 		return fmt.Sprintf("its material has no technique with the keys %q", step.TechniqueKeys)
-	case !slices.ContainsFunc(m.Techniques[technique].Passes, func(p arbiter.Pass) bool { return hasAll(p.Keys, step.PassKeys) }):
+	case !m.hasPassIn(step):
 		return fmt.Sprintf("its material has no pass with the keys %q", step.PassKeys)
 	case !v.passes(t, i):
 		return "it is too far from the entity of a Near node"

@@ -17,6 +17,8 @@ type framing struct {
 	whole, viewport image.Rectangle
 	origin          image.Point
 
+	// casts says that it is a shadow map.
+	casts bool
 	// seen is false without pixels or a camera. Then the rest is zero.
 	seen bool
 	// eye sees the viewport. Viewer is the camera for all of whole or, in a shadow map,

@@ -3,10 +3,12 @@ package backend
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/internal/arbiter"
+	"github.com/diorama3d/diorama/internal/plan"
 	"github.com/diorama3d/diorama/internal/shader"
 )
 
@@ -38,7 +40,7 @@ func (a *assets) applyMaterial(from arbiter.Material) {
 		a.remeshed = true
 	}
 	a.count(m, -1)
-	m.Material, m.changed, a.thickest = from, a.clock, max(a.thickest, from.Thickness)
+	m.Material, m.changed = from, a.clock
 	a.count(m, 1)
 	a.findFeatures(m)
 }
@@ -62,6 +64,11 @@ func (a *assets) findFeatures(m *material) {
 func (a *assets) count(m *material, by int) {
 	if m.AlphaMode == asset.Blend {
 		a.blending += by
+	}
+	if m.Thickness > 1 {
+		if a.thicknesses[m.Thickness] += by; a.thicknesses[m.Thickness] == 0 {
+			delete(a.thicknesses, m.Thickness)
+		}
 	}
 	params := m.Params
 	for _, technique := range m.Techniques {
@@ -104,6 +111,28 @@ func (m *material) describe() string {
 // technique returns the place of the first that has all the keys, or -1.
 func (m *material) technique(keys []string) int {
 	return slices.IndexFunc(m.Techniques, func(t arbiter.Technique) bool { return hasAll(t.Keys, keys) })
+}
+
+// passesIn yields the passes that a step draws, each with its binding's key and its whole state.
+func (m *material) passesIn(step *plan.Step, key bindingKey) iter.Seq2[bindingKey, asset.State] {
+	return func(yield func(bindingKey, asset.State) bool) {
+		if key.technique = m.technique(step.TechniqueKeys); key.technique < 0 {
+			return
+		}
+		passes := m.Techniques[key.technique].Passes
+		for key.pass = range passes {
+			if pass := &passes[key.pass]; hasAll(pass.Keys, step.PassKeys) && !yield(key, pass.State.Over(step.State).Over(m.features.State(key.use))) {
+				return
+			}
+		}
+	}
+}
+
+func (m *material) hasPassIn(step *plan.Step) bool {
+	for range m.passesIn(step, bindingKey{}) {
+		return true
+	}
+	return false
 }
 
 func hasAll(has, wanted []string) bool {

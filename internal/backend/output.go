@@ -24,6 +24,8 @@ type Output struct {
 	// Picture is where the GPU has the picture, or its crop, until the next frame. It has
 	// no texture if that was not drawn, and never a To.
 	Picture frame.Pane
+	// Settled says that the frame is a still, and was not cut short by its context.
+	Settled bool
 
 	lastID           *frame.ID
 	draws            []frame.Draw

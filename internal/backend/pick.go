@@ -5,9 +5,11 @@ import (
 	"iter"
 	"math"
 
+	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/internal/arbiter"
 	"github.com/diorama3d/diorama/internal/plan"
+	"github.com/diorama3d/diorama/internal/shader"
 )
 
 // Pick does for one point what the frame's steps do for its pixel, depth test and all.
@@ -26,9 +28,13 @@ func (p *Picker) Pick(window string, x, y float64) (top arbiter.Hit, topView int
 		e := b.lensAt(v, x, y)
 		ray := e.rayThrough(v.whole, x, y)
 		hit, ok := p.cast(ray, v)
-		if at := e.depthAt(-hit.Distance * ray.Direction.Dot(e.back)); ok && at >= depths[target] {
+		if !ok {
+			continue
+		}
+		state, _ := v.stateOf(b.assets.materialOf(b.tree.rows[hit.Entity.Index()].look))
+		if at := e.depthAt(-hit.Distance * ray.Direction.Dot(e.back)); at >= depths[target] || state.DepthTest == asset.Always {
 			top, topView, found = hit, i, true
-			if action == plan.DrawOpaque {
+			if state.DepthWrite == asset.On {
 				depths[target] = at
 			}
 		}
@@ -104,7 +110,25 @@ func (p *Picker) viewOf(step int) *view {
 // shows reports whether entity i is among those that v draws.
 func (v *view) shows(t *tree, i uint32) bool {
 	a, look := t.assets, t.rows[i].look
-	return a.blends(look) == (v.step.Action == plan.DrawBlended) && v.passes(t, i) && a.materials[a.looks[look].material].technique(v.step.TechniqueKeys) >= 0
+	return a.blends(look) == (v.step.Action == plan.DrawBlended) && v.passes(t, i) && a.materialOf(look).hasPassIn(v.step)
+}
+
+// stateOf sums up the passes that give a material colour in v, which may be nil: a side is
+// culled only if all cull it. With no such pass, it reports false.
+func (v *view) stateOf(m *material) (state asset.State, visible bool) {
+	if v == nil {
+		return m.features.State(shader.ForMeshes), true
+	}
+	for _, pass := range m.passesIn(v.step, bindingKey{}) {
+		switch {
+		case pass.ColorWrite == asset.Off || pass.DepthTest == asset.Never:
+		case !visible:
+			state, visible = pass, true
+		case pass.Cull != state.Cull:
+			state.Cull = asset.CullNone
+		}
+	}
+	return state, visible
 }
 
 // rayThrough returns the ray from the near plane to the far one, at a point of the eye's viewport.

@@ -124,10 +124,12 @@ func (p *probe) try(instance uint32, reach float64) float64 {
 	var world affine.Matrix
 	t.matrixOf(item{entity: i, instance: instance}, &world)
 	side := bvh.Front
-	switch {
-	case material.DoubleSided:
+	switch state, visible := p.view.stateOf(material); {
+	case !visible:
+		return reach
+	case state.Cull == asset.CullNone:
 		side = bvh.Both
-	case record&mirroredBit != 0 && billboard == 0:
+	case (record&mirroredBit != 0 && billboard == 0) != (state.Cull == asset.CullFront):
 		side = bvh.Back
 	}
 	if billboard != 0 {

@@ -95,7 +95,7 @@ func (b *Backend) addCasters(step *plan.Step) {
 	if s := b.shadowsCalled(step.Target); s != nil {
 		for i := range s.maps {
 			m := &s.maps[i]
-			b.addView(&framing{step: step, layer: m.layer, whole: m.viewport, viewport: m.viewport, seen: true, eye: m.eye, viewer: s.viewer})
+			b.addView(&framing{step: step, layer: m.layer, whole: m.viewport, viewport: m.viewport, casts: true, seen: true, eye: m.eye, viewer: s.viewer})
 		}
 	}
 }

@@ -168,6 +168,7 @@ func (r *boundResource) fill(v *wgsl.Variable) (slot frame.SlotKind, entry frame
 	case isBuffer && r.size < v.Size:
 		return slot, entry, fmt.Errorf("its buffer has %d bytes, of the %d that it needs", r.size, v.Size)
 	case isBuffer:
+		entry.Size = uint64(r.size)
 		return storageSlot(v), entry, nil
 	case v.Kind == wgsl.Sampler:
 		return frame.FilteringSampler, frame.Entry{Sampler: frame.Sampler{WrapU: frame.Clamp, WrapV: frame.Clamp}}, nil

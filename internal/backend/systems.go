@@ -26,6 +26,8 @@ type system struct {
 	replies   []arbiter.Reply
 	job       func(*jobs.Context) error
 	problems  []arbiter.Problem
+	// started are this frame's background jobs.
+	started []*jobs.Job
 
 	// resources are by handle, of which last is the latest.
 	resources map[extension.Handle]*resource
@@ -72,7 +74,12 @@ func (b *Backend) addSystem(name string, version int) error {
 	run := s.extension.NewSystem()
 	s.job = func(*jobs.Context) error {
 		s.views, s.viewed, s.drawn = s.views[:0], s.viewed[:0], 0
-		return run(s)
+		defer s.watchStarted()
+		// A system that stopped waiting, as it was asked to, has done no wrong.
+		if err := run(s); s.Context().Err() == nil || !errors.Is(err, s.Context().Err()) && !errors.Is(err, context.Cause(s.Context())) {
+			return err
+		}
+		return nil
 	}
 	b.systems = append(b.systems, s)
 	return nil
@@ -123,17 +130,35 @@ func (s *system) Redraw() {
 }
 
 func (s *system) Background(name string, priority int, body func(context.Context, extension.Fetch) error) *jobs.Job {
-	b, redraw := s.backend, s.backend.request.Redraw
+	b := s.backend
 	job := b.pool.Background(b.life, name, priority, func(ctx context.Context) error { return body(ctx, s.fetch) })
-	b.background.Go(func() {
-		if caught, ok := errors.AsType[*jobs.PanicError](job.Wait(context.Background())); ok {
-			b.panicked.CompareAndSwap(nil, caught)
-		}
-		if redraw != nil {
-			redraw()
-		}
-	})
+	s.started = append(s.started, job)
 	return job
+}
+
+// watchStarted has the end of each new job bring a frame, unless a still has waited for it.
+func (s *system) watchStarted() {
+	b := s.backend
+	for _, job := range s.started {
+		redraw := b.request.Redraw
+		select {
+		case <-job.Done():
+			if s.Still() {
+				redraw = nil
+			}
+		default:
+		}
+		b.background.Go(func() {
+			if caught, ok := errors.AsType[*jobs.PanicError](job.Wait(context.Background())); ok {
+				b.panicked.CompareAndSwap(nil, caught)
+			}
+			if redraw != nil {
+				redraw()
+			}
+		})
+	}
+	clear(s.started)
+	s.started = s.started[:0]
 }
 
 func (s *system) Fetch(request []byte) ([]byte, error) { return s.fetch(s.Context(), request) }

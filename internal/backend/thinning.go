@@ -23,10 +23,9 @@ type portion struct {
 // thinner shares a view's budget among the pages of its clouds.
 type thinner struct {
 	portions []portion
-	// rivals are the pages that the whole picture shows, when the view is a crop of it.
-	rivals   []portion
-	culler   spatial.Culler
-	entities []uint32
+	// When the view is a crop, whole is what the whole picture sees, and rivals are its pages.
+	whole  sight
+	rivals []portion
 }
 
 // thin gives the commands of clouds their portions.
@@ -35,7 +34,7 @@ func (v *view) thin(t *tree) {
 	h.portions = h.portions[:0]
 	for n := range v.commands {
 		c := &v.commands[n]
-		if m := t.assets.meshOf(lookOf(c.kind)); m.cloud {
+		if look := lookOf(c.kind); t.assets.meshOf(look).cloud && !v.casts && t.assets.materialOf(look).hasPassIn(v.step) {
 			c.portions[0] = len(h.portions)
 			for i, it := range v.sorter.items[item:][:c.entities] {
 				h.portions = v.appendPages(h.portions, t, it, c.first+uint32(i), &v.sight.frustum)
@@ -57,15 +56,23 @@ func (v *view) thin(t *tree) {
 	}
 }
 
+// findRivals returns the portions that the view would have if it were not a crop.
 func (v *view) findRivals(t *tree) []portion {
-	h, frustum := &v.thinner, v.viewer.frustum()
-	h.rivals, h.entities = h.rivals[:0], h.culler.Cull(&t.index, frustum, t.pool, h.entities[:0])
-	for _, i := range h.entities {
-		if !t.assets.meshOf(t.rows[i].look).cloud || !v.shows(t, i) || t.outOfRange(i, &v.viewer) != 0 {
-			continue
+	h, s := &v.thinner, &v.thinner.whole
+	s.aim(&v.viewer, &v.viewer, v.whole, v.sight.culls, t.assets.thickest)
+	s.find(t)
+	h.rivals = h.rivals[:0]
+	rest, once := s.copies, []uint32{nobody}
+	for _, i := range s.entities {
+		instances := once
+		if t.copiesOf(i) != nil {
+			end := slices.Index(rest, nobody)
+			instances, rest = rest[:end], rest[end+1:]
 		}
-		for n := range t.copiesOf(i).count() {
-			h.rivals = v.appendPages(h.rivals, t, item{entity: i, instance: uint32(n)}, 0, &frustum)
+		if t.assets.meshOf(t.rows[i].look).cloud && v.shows(t, i) {
+			for _, n := range instances {
+				h.rivals = v.appendPages(h.rivals, t, item{entity: i, instance: n}, 0, &s.frustum)
+			}
 		}
 	}
 	return h.rivals

@@ -8,6 +8,16 @@ type NamedPipeline struct {
 	// compile or does not fit. That is then no error: instead, each frame that uses
 	// the pipeline reports a fault. A compute pipeline's dispatches are skipped.
 	Fallback string
+	// Checks that fail are faults too.
+	Checks []SizeCheck
+}
+
+// SizeCheck asks the compiler whether a storage buffer of bind group 1 is large enough for its type.
+type SizeCheck struct {
+	Binding int
+	Bytes   uint64
+	// Failure is the fault's message if it is not.
+	Failure string
 }
 
 // Pipeline describes a render or compute pipeline. It is comparable, and a device compiles

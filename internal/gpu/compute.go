@@ -8,13 +8,13 @@ import (
 	"github.com/diorama3d/diorama/internal/wgpu"
 )
 
-func (d *driver) createCompute(p frame.Pipeline) (wgpu.ComputePipeline, error) {
+func (d *driver) createCompute(p pipelineKey) (wgpu.ComputePipeline, error) {
 	shader, giveBack, err := d.shaders.borrow(shaderKey{p.Source, p.Custom}, d.compile)
 	if err != nil {
 		return 0, err
 	}
 	defer giveBack()
-	layout, err := d.createPipelineLayout(p.Layouts)
+	layout, err := d.createPipelineLayout(&p)
 	if err != nil {
 		return 0, err
 	}

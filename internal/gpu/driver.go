@@ -24,7 +24,7 @@ type driver struct {
 
 	shaders   loans[shaderKey, wgpu.ShaderModule]
 	pipelines loans[pipelineKey, wgpu.RenderPipeline]
-	computes  loans[frame.Pipeline, wgpu.ComputePipeline]
+	computes  loans[pipelineKey, wgpu.ComputePipeline]
 	layouts   cache[frame.Layout, wgpu.BindGroupLayout]
 	samplers  cache[samplerKey, wgpu.Sampler]
 

@@ -69,7 +69,7 @@ func (d *driver) filter(encoder wgpu.CommandEncoder, shader string, target wgpu.
 	}
 	slots := frame.Layout{frame.FloatTexture, choose(len(inputs) > 1, frame.Uniform, frame.NoSlot)}
 	desc := frame.Pipeline{Label: "filter", Source: shader, Layouts: [frame.MaxGroups]frame.Layout{slots}}
-	pipeline, giveBack, err := d.pipelines.borrow(pipelineKey{desc, format}, d.createPipeline)
+	pipeline, giveBack, err := d.pipelines.borrow(pipelineKey{Pipeline: desc, color: format}, d.createPipeline)
 	if err != nil {
 		return err
 	}

@@ -66,7 +66,17 @@ func slotsOf(layout frame.Layout) []frame.SlotKind {
 	return layout[:]
 }
 
+// sizedSlot states the size of one buffer of a layout. The zero value states none.
+type sizedSlot struct {
+	binding int
+	bytes   uint64
+}
+
 func (d *driver) createLayout(layout frame.Layout) (wgpu.BindGroupLayout, error) {
+	return d.createSizedLayout(layout, sizedSlot{})
+}
+
+func (d *driver) createSizedLayout(layout frame.Layout, sized sizedSlot) (wgpu.BindGroupLayout, error) {
 	var entries []wgpu.BindGroupLayoutEntry
 	for i, kind := range slotsOf(layout) {
 		if int(kind) >= len(slotKinds) {
@@ -74,6 +84,9 @@ func (d *driver) createLayout(layout frame.Layout) (wgpu.BindGroupLayout, error)
 		}
 		entry := slotKinds[kind]
 		entry.Binding, entry.Visibility = uint32(i), wgpu.ShaderStageFragment|wgpu.ShaderStageCompute
+		if i == sized.binding {
+			entry.Buffer.MinBindingSize = sized.bytes
+		}
 		if !kind.Written() {
 			entry.Visibility |= wgpu.ShaderStageVertex
 		}

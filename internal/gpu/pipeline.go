@@ -37,6 +37,8 @@ var topologies = [...]wgpu.PrimitiveTopology{
 type pipelineKey struct {
 	frame.Pipeline
 	color wgpu.TextureFormat
+	// sized is for bind group 1.
+	sized sizedSlot
 }
 
 // sharedPipeline is a context's use of a pipeline that the device's cache owns.
@@ -62,9 +64,15 @@ func (d *driver) sharePipeline(named frame.NamedPipeline) (shared sharedPipeline
 		return shared, err
 	}
 	if p.Compute {
-		shared.compute, shared.giveBack, err = d.computes.borrow(p, d.createCompute)
+		shared.compute, shared.giveBack, err = d.computes.borrow(pipelineKey{Pipeline: p}, d.createCompute)
 	} else {
 		shared.render, shared.giveBack, err = d.pipelines.borrow(pipelineKey{Pipeline: p}, d.createPipeline)
+	}
+	for i := 0; err == nil && i < len(named.Checks); i++ {
+		if !d.passes(p, named.Checks[i]) {
+			shared.Release()
+			shared, err = sharedPipeline{}, errors.New(named.Checks[i].Failure)
+		}
 	}
 	if err == nil || named.Fallback == "" {
 		return shared, err
@@ -75,6 +83,22 @@ func (d *driver) sharePipeline(named frame.NamedPipeline) (shared sharedPipeline
 	p.Source, p.Custom = named.Fallback, false
 	shared.render, shared.giveBack, err = d.pipelines.borrow(pipelineKey{Pipeline: p}, d.createPipeline)
 	return shared, err
+}
+
+// passes makes a sound pipeline again, with a layout that promises no more than the buffer's size.
+// Otherwise the library would find out only at the draw, and refuse the whole frame.
+func (d *driver) passes(p frame.Pipeline, check frame.SizeCheck) bool {
+	var made object
+	var err error
+	if key := (pipelineKey{Pipeline: p, sized: sizedSlot{check.Binding, check.Bytes}}); p.Compute {
+		made, err = d.createCompute(key)
+	} else {
+		made, err = d.createPipeline(key)
+	}
+	if err == nil {
+		made.Release()
+	}
+	return err == nil
 }
 
 func checkPipeline(p *frame.Pipeline) error {
@@ -123,7 +147,7 @@ func (d *driver) createPipeline(p pipelineKey) (wgpu.RenderPipeline, error) {
 		return 0, err
 	}
 	defer giveBack()
-	layout, err := d.createPipelineLayout(p.Layouts)
+	layout, err := d.createPipelineLayout(&p)
 	if err != nil {
 		return 0, err
 	}
@@ -143,15 +167,21 @@ func (d *driver) createPipeline(p pipelineKey) (wgpu.RenderPipeline, error) {
 	}))
 }
 
-func (d *driver) createPipelineLayout(layouts [frame.MaxGroups]frame.Layout) (wgpu.PipelineLayout, error) {
+func (d *driver) createPipelineLayout(p *pipelineKey) (wgpu.PipelineLayout, error) {
 	var groups []wgpu.BindGroupLayout
-	for _, layout := range layouts {
+	for i, layout := range p.Layouts {
 		if layout[0] == frame.NoSlot {
 			break
 		}
 		group, err := d.layouts.get(layout, d.createLayout)
 		if err != nil {
 			return 0, err
+		}
+		if i == 1 && p.sized.bytes > 0 {
+			if group, err = d.createSizedLayout(layout, p.sized); err != nil {
+				return 0, err
+			}
+			defer group.Release()
 		}
 		groups = append(groups, group)
 	}

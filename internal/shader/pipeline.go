@@ -2,6 +2,8 @@ package shader
 
 import (
 	"cmp"
+	"encoding/binary"
+	"fmt"
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
@@ -28,6 +30,8 @@ type Job struct {
 	// Linked is nil to draw magenta, or to clear.
 	Linked *Linked
 	Layout frame.Layout
+	// Unsure has eight bytes for each of Linked's buffers whose type has an unsure size: the size given.
+	Unsure string
 	Use    Use
 	// Clears fills the viewport from a [Fill].
 	Clears bool
@@ -92,6 +96,18 @@ func (j *Job) Pipeline() (p frame.Pipeline, fallback string) {
 		return p, ""
 	}
 	return p, j.fill()
+}
+
+// Checks returns those that the buffers of an unsure size must pass.
+func (j *Job) Checks() (checks []frame.SizeCheck) {
+	sizes := []byte(j.Unsure)
+	for i := 0; len(sizes) > 0; i++ {
+		if v := &j.Linked.Variables[i]; v.Unsure {
+			size := binary.LittleEndian.Uint64(sizes)
+			checks, sizes = append(checks, frame.SizeCheck{Binding: i, Bytes: size, Failure: fmt.Sprintf("%s has %d bytes; its type needs more", v.Name, size)}), sizes[8:]
+		}
+	}
+	return checks
 }
 
 // fill returns the shader that draws the job's shape in one colour.

@@ -56,6 +56,8 @@ type Variable struct {
 	Fields []Field
 	// Size is a uniform's, or the least that a storage buffer must have, in bytes.
 	Size int
+	// Unsure says that the buffer may need more, which only the compiler can tell.
+	Unsure bool
 
 	offset int
 	typ    []token
@@ -85,10 +87,13 @@ func Parse(source string) (*Module, error) {
 		return nil, err
 	}
 	structs := map[string][]token{}
-	sizes := sizer{structs, map[string]string{}, map[string]extent{}}
+	sizes := sizer{structs, map[string][]token{}, map[string]string{}, map[string]extent{}}
 	for _, d := range declarations {
 		if value := index(d, "="); d[0].text == "const" && value == len(d)-3 && value > 1 {
 			sizes.constants[d[1].text] = d[value+1].text
+		}
+		if d[0].text == "alias" && len(d) > 4 {
+			sizes.aliases[d[1].text] = d[3 : len(d)-1]
 		}
 		if err := m.declare(d, structs); err != nil {
 			return nil, err
@@ -100,7 +105,8 @@ func Parse(source string) (*Module, error) {
 				return nil, err
 			}
 		} else if v.Kind == Storage || v.Kind == ReadOnlyStorage {
-			v.Size = sizes.measure(v.typ).size
+			e := sizes.measure(v.typ)
+			v.Size, v.Unsure = e.size, e.unsure
 		}
 	}
 	return m, nil

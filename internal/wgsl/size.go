@@ -8,7 +8,11 @@ import (
 )
 
 // extent is the size and the alignment of a type, in bytes.
-type extent struct{ size, align int }
+type extent struct {
+	size, align int
+	// unsure says that it may be larger, since it has an attribute or a length that must be worked out.
+	unsure bool
+}
 
 // These keep products from overflowing, and the stack.
 const largestSize, maxStructs = 1 << 31, 1000
@@ -17,50 +21,65 @@ var numeric = regexp.MustCompile(`^(?:vec([234])|mat([234])x([234]))[fiu]?$`)
 
 // sizer measures the types of storage buffers.
 type sizer struct {
-	structs map[string][]token
+	structs, aliases map[string][]token
 	// constants are those that are plain whole numbers.
 	constants map[string]string
 	known     map[string]extent
 }
 
-// measure returns the least that a type takes: exactly that, unless it has an alias,
-// an attribute or a length that must be worked out.
+// measure returns the least that a type takes.
 func (s *sizer) measure(typ []token) extent {
-	word := extent{4, 4}
+	word := extent{size: 4, align: 4}
 	if len(typ) == 0 {
 		return word
 	}
 	if m := numeric.FindStringSubmatch(typ[0].text); m != nil {
 		rows, _ := strconv.Atoi(m[1] + m[3])
-		e := extent{4 * rows, roundUp(4*rows, 8)}
+		e := extent{size: 4 * rows, align: roundUp(4*rows, 8)}
 		if columns, _ := strconv.Atoi(m[2]); columns > 0 {
 			e.size = columns * e.align
 		}
 		return e
 	}
 	if typ[0].text == "array" && len(typ) > 3 {
-		parts, count := cutAtCommas(typ[2:len(typ)-1]), 1
-		if len(parts) > 1 {
-			length := join(parts[1])
-			n, _ := strconv.ParseInt(strings.TrimRight(cmp.Or(s.constants[length], length), "iu"), 0, 32)
-			count = max(int(n), 1)
-		}
-		item := s.measure(parts[0])
-		return extent{min(count*roundUp(item.size, item.align), largestSize), item.align}
+		return s.measureArray(cutAtCommas(typ[2 : len(typ)-1]))
 	}
 	name := typ[0].text
-	if e, ok := s.known[name]; ok || len(s.known) > maxStructs {
-		return cmp.Or(e, word)
+	if e, ok := s.known[name]; ok {
+		return e
 	}
-	// This ends a struct that holds itself, which the compiler will refuse.
+	if word.unsure = len(s.known) > maxStructs; word.unsure {
+		return word
+	}
+	// This ends a type that holds itself, which the compiler will refuse.
 	s.known[name] = word
-	whole := extent{0, 4}
-	for _, member := range cutAtCommas(s.structs[name]) {
+	if alias, ok := s.aliases[name]; ok {
+		s.known[name] = s.measure(alias)
+	} else if members, ok := s.structs[name]; ok {
+		s.known[name] = s.measureStruct(members)
+	}
+	return s.known[name]
+}
+
+// measureArray takes the type of an item, and perhaps the length.
+func (s *sizer) measureArray(parts [][]token) extent {
+	e, count := s.measure(parts[0]), 1
+	if len(parts) > 1 {
+		length := join(parts[1])
+		n, err := strconv.ParseInt(strings.TrimRight(cmp.Or(s.constants[length], length), "iu"), 0, 32)
+		count, e.unsure = max(int(n), 1), e.unsure || err != nil
+	}
+	e.size = min(count*roundUp(e.size, e.align), largestSize)
+	return e
+}
+
+func (s *sizer) measureStruct(members []token) extent {
+	whole := extent{align: 4, unsure: index(members, "@") >= 0}
+	for _, member := range cutAtCommas(members) {
 		e := s.measure(member[index(member, ":")+1:])
-		whole = extent{min(roundUp(whole.size, e.align)+e.size, largestSize), max(whole.align, e.align)}
+		whole = extent{min(roundUp(whole.size, e.align)+e.size, largestSize), max(whole.align, e.align), whole.unsure || e.unsure}
 	}
 	whole.size = roundUp(max(whole.size, 4), whole.align)
-	s.known[name] = whole
 	return whole
 }
 

@@ -94,18 +94,19 @@ func ended(t *tile) bool {
 	}
 }
 
-// await loads every pending tile, and reports whether there were any.
-func (g *ground) await(f extension.Frame) (loaded bool, err error) {
+// await loads every pending tile, and reports whether there were any. If the frame's context
+// ends first it reports none, and the jobs go on for a later frame.
+func (g *ground) await(f extension.Frame) (loaded bool) {
 	for {
 		g.start(f)
 		next := slices.IndexFunc(g.pending, func(t *tile) bool { return t.job != nil })
 		if next < 0 {
-			return loaded, nil
+			return loaded
 		}
 		select {
 		case <-g.pending[next].job.Done():
 		case <-f.Context().Done():
-			return loaded, f.Context().Err()
+			return false
 		}
 		loaded = true
 		g.admit(f, len(g.pending))

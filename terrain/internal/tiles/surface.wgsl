@@ -1,5 +1,6 @@
 // Draws the quads. A vertex's uv0 is its cell in the tile, uv1 its blend towards the
-// parent and its height, and tag its slot, its parent's and its quadrant in that.
+// parent and its height. Its tag holds the point that positions are measured from, and
+// then its slot, its parent's and its quadrant in that, in twelve bits each.
 {{template "viewing.wgsl"}}
 struct TerrainQuad {
     // The tile's first sample, from the viewer.
@@ -64,7 +65,8 @@ fn displace(given: Vertex) -> Vertex {
     v.position = quad.anchor + offset;
     v.uv0 = mix(min(cell, t.last), (min(cell - odd, t.last) + min(cell + odd, t.last)) / 2.0, blend);
     v.uv1 = vec2f(blend, mix(h.x, (h.y + h.z) / 2.0, blend));
-    v.tag = vec4u(slot, t.parent, t.quadrant, 0u);
+    let first = {{if .Planet}}normalize(t.corner) * (terrain.terrain_radius + t.base){{else}}t.corner{{end}};
+    v.tag = vec4u(bitcast<vec3u>(first - quad.anchor), slot | (t.parent << 12u) | (t.quadrant << 24u));
     return v;
 }
 
@@ -72,11 +74,12 @@ fn terrain_up(in: Fragment) -> vec3f {
     return {{if .Planet}}normalize(terrain_viewing.terrain_eye + in.position){{else}}vec3f(0.0, 1.0, 0.0){{end}};
 }
 
+// This reads no storage buffer, since lavapipe gives zeros for that in the pixels beyond a
+// triangle's edge, from which a texture's mipmap is chosen.
 fn terrain_position(in: Fragment) -> vec3f {
-    let t = terrain_tiles[in.tag.x];
-    let under = t.corner + t.across * in.uv0.x + t.down * in.uv0.y;
+    let point = bitcast<vec3f>(in.tag.xyz) + in.position;
     let height = max(in.uv1.y, terrain.terrain_sea);
-    return {{if .Planet}}normalize(under) * (terrain.terrain_radius + height){{else}}under + vec3f(0.0, height, 0.0){{end}};
+    return {{if .Planet}}normalize(point) * (terrain.terrain_radius + height){{else}}vec3f(point.x, height, point.z){{end}};
 }
 
 fn tile_elevation(in: Fragment) -> vec4f {
@@ -87,8 +90,8 @@ var {{.Variable}}: texture_2d_array<f32>;
 var {{.Variable}}_sampler: sampler;
 
 fn tile_{{.Name}}(in: Fragment) -> vec4f {
-    let fine = textureSampleLevel({{.Variable}}, {{.Variable}}_sampler, terrain_uv(in.uv0, {{.Density}}.0), in.tag.x, 0.0);
-    let coarse = textureSampleLevel({{.Variable}}, {{.Variable}}_sampler, terrain_uv(terrain_within_parent(in.tag.z) + in.uv0 / 2.0, {{.Density}}.0), in.tag.y, 0.0);
+    let fine = textureSampleLevel({{.Variable}}, {{.Variable}}_sampler, terrain_uv(in.uv0, {{.Density}}.0), in.tag.w & 0xfffu, 0.0);
+    let coarse = textureSampleLevel({{.Variable}}, {{.Variable}}_sampler, terrain_uv(terrain_within_parent(in.tag.w >> 24u) + in.uv0 / 2.0, {{.Density}}.0), (in.tag.w >> 12u) & 0xfffu, 0.0);
     let texel = mix(fine, coarse, saturate(in.uv1.x));
     let up = terrain_up(in);
     return {{.Decode}};

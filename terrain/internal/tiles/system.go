@@ -139,10 +139,10 @@ func (g *ground) frame(f extension.Frame) error {
 		g.tight = false
 	}
 	g.retry(f)
-	if !f.Still() {
+	if f.Still() {
+		g.settle(f)
+	} else {
 		g.advance(f)
-	} else if err := g.settle(f); err != nil {
-		return err
 	}
 	g.produce(f)
 	g.list()
@@ -181,19 +181,13 @@ func (g *ground) advance(f extension.Frame) {
 }
 
 // settle loads until every view has all that it wants and the cache allows.
-func (g *ground) settle(f extension.Frame) error {
+func (g *ground) settle(f extension.Frame) {
 	// In a full cache, a tile can change the viewer's height and so evict itself for ever.
 	const mostRounds = 2000
 	for round := 0; ; round++ {
 		g.chooseUnder()
-		if g.forget(); round == mostRounds {
-			return nil
-		}
-		if g.fit() {
-			continue
-		}
-		if loaded, err := g.await(f); err != nil || !loaded {
-			return err
+		if g.forget(); round == mostRounds || !g.fit() && !g.await(f) {
+			return
 		}
 	}
 }
