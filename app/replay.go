@@ -25,6 +25,7 @@ type ReplayCommand struct {
 	Size     Size     `placeholder:"WxH" help:"Size of the picture or window (default: as recorded)."`
 	FPS      *float64 `placeholder:"RATE" help:"Frames in a second of video (default: the recording's if that is steady, else 60)."`
 	Software bool     `help:"Draw on the CPU even if there is a GPU."`
+	GPU      string   `name:"gpu" placeholder:"N|NAME" help:"Draw on this GPU: its number, or part of its name, as diorama doctor lists them."`
 
 	// Extensions are the scenes' own. Terrain's is always there.
 	Extensions []extension.Extension `kong:"-"`
@@ -46,7 +47,10 @@ func (c *ReplayCommand) Run(ctx context.Context) (err error) {
 	if c.FPS != nil && !c.Output.isVideo() {
 		return errors.New("--fps needs -o OUT.mp4")
 	}
-	r, err := replay.Open(c.File, &replay.Options{Extensions: withStock(c.Extensions), Software: c.Software})
+	if err := checkDevice(c.Software, c.GPU); err != nil {
+		return err
+	}
+	r, err := replay.Open(c.File, &replay.Options{Extensions: withStock(c.Extensions), Software: c.Software, GPU: c.GPU})
 	if err != nil {
 		return err
 	}

@@ -32,6 +32,8 @@ type Options struct {
 	Extensions []extension.Extension
 	// Software draws on the CPU even if there is a GPU.
 	Software bool
+	// GPU, if not empty, picks one by a part of its name, or by its number, counted from 0.
+	GPU string
 	// Logger is told if the recording was cut off, and of what a picture lacks. Nil means slog's default.
 	Logger *slog.Logger
 }

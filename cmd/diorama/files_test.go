@@ -105,9 +105,10 @@ func TestAnyNameWillDo(t *testing.T) {
 	for _, name := range []string{"50%done", "-x: y", "caf\xe9"} {
 		t.Chdir(t.TempDir())
 		inside := filepath.Join(name+"%04d", name)
-		check(t, savePicture(name+".png"), savePicture(inside+".png"))
+		check(t, savePicture(name+".png"), savePicture(inside+".png"), writeText(inside+".gltf", cubeGLTF()))
 		run := func(args ...string) { t.Helper(); program.Start(t, args...).Succeeds() }
 		run("render", "--plain", "--size=16x16", "--encoding=gray16", "--imagery", inside+".png", "-o", name+" 2.png", "--record", name+".rec", "--", name+".png")
+		run("render", "--plain", "--size=16x16", "-o", name+" 3.png", "--record", name+" 3.rec", "--", inside+".gltf")
 		run("replay", "-o"+name+".mp4", "--", name+".rec")
 		run("replay", "--output="+inside+"%02d.png", "--", name+".rec")
 		run("wall", "init", "--", name+".toml")

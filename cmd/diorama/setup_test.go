@@ -33,7 +33,7 @@ func TestAFlagPicksTheGPU(t *testing.T) {
 	const draw = "render cube.gltf --plain --size 8x8 -o a.png "
 	expectOutput(t, draw+"--record a.rec --gpu 0")
 	expectOutput(t, "doctor --gpu llvm", "ok       adapter  llvmpipe")
-	for _, command := range []string{draw, draw + "--wall 1x1"} {
+	for _, command := range []string{draw, draw + "--wall 1x1", "replay a.rec -o a.png"} {
 		program.Start(t, strings.Fields(command+" --gpu Voodoo")...).Fails(`there is no GPU "Voodoo"`, "llvmpipe")
 	}
 	wantPhrases(t, program.Start(t, "doctor", "--gpu", "Voodoo").Fails().Stdout, "ok gpu 0", `missing adapter`, `there is no GPU "Voodoo"`)

@@ -45,6 +45,11 @@ type root struct {
 	pathOf func(name string) string
 }
 
+// folderFS is what os.Root's FS is, but takes names that are not UTF-8.
+type folderFS struct{ *os.Root }
+
+func (f folderFS) Open(name string) (fs.File, error) { return f.Root.Open(name) }
+
 // Load calls read with the model at file, and puts the file's name on the model
 // or, after the format's, on the error.
 func Load(ctx context.Context, format, file string, options *model.Options, read func(*Source) (*model.Model, error)) (*model.Model, error) {
@@ -91,7 +96,7 @@ func With[T any](ctx context.Context, file string, options *model.Options, read 
 			return none, err
 		}
 		defer disk.Close() //nolint:errcheck // nothing was written
-		s.roots = append(s.roots, root{disk.FS(), func(name string) string { return filepath.Join(folder, filepath.FromSlash(name)) }})
+		s.roots = append(s.roots, root{folderFS{disk}, func(name string) string { return filepath.Join(folder, filepath.FromSlash(name)) }})
 	}
 	return read(s)
 }
