@@ -42,7 +42,7 @@ linters:
             - &row10b "!${config-path}/internal/plan/**"
             - &row11 "!${config-path}/components/**"
             - &row12 "!${config-path}/asset/**"
-            - &row13 "!${config-path}/{ecs,jobs,internal/wgpu,internal/affine,internal/bitset,internal/crs,internal/wgsl,internal/transient,internal/bvh,internal/progress,internal/interrupt,internal/outfile}/**"
+            - &row13 "!${config-path}/{ecs,jobs,internal/wgpu,internal/affine,internal/bitset,internal/crs,internal/wgsl,internal/bvh,internal/progress,internal/interrupt,internal/outfile}/**"
           deny:
             - pkg: github.com/diorama3d/diorama
               desc: give this package a row in .golangci.yml
@@ -208,9 +208,6 @@ linters:
         wgsl:
           files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, *row8, *row9, *row10, *row10b, *row11, *row12, "!${config-path}/internal/wgsl/**"]
           deny: [{pkg: github.com/diorama3d/diorama/internal/wgsl, desc: *down}]
-        transient:
-          files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, *row8, *row9, *row10, *row10b, *row11, *row12]
-          deny: [{pkg: github.com/diorama3d/diorama/internal/transient, desc: *down}]
 
         # Row 14
         bulk:

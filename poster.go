@@ -28,9 +28,7 @@ func (e *Engine) Crop(ctx context.Context, part image.Rectangle) (*image.NRGBA, 
 	}
 	size := e.size.Load()
 	e.port.Width, e.port.Height = size.X, size.Y
-	for _, refresh := range e.port.Refresh {
-		e.callUser("update", refresh)
-	}
+	e.callUser("update", e.port.Refresh)
 	e.quiet = true
 	defer func() { e.quiet = false }()
 	img, err := e.readPart(ctx, part)

@@ -7,7 +7,6 @@ import (
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
-	"github.com/diorama3d/diorama/internal/transient"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -15,7 +14,7 @@ import (
 // debugLines gathers the lines of one update into the mesh of one entity, which
 // exists only while there are any.
 type debugLines struct {
-	asked transient.List[debugLine]
+	asked Transient[debugLine]
 	// shown are in the mesh.
 	shown    []debugLine
 	entity   ecs.Entity
@@ -33,7 +32,7 @@ type debugLine struct {
 // the next step. It is on the default layer, and casts no shadow. A line that is not finite is left out.
 func (s *Scene) DebugLine(from, to mgl64.Vec3, color asset.Color) {
 	if from.Len()+to.Len() < math.MaxFloat32/2 {
-		s.debug.asked.Add(s.stepping.Now(), debugLine{from, to, color})
+		s.debug.asked.Add(s, debugLine{from, to, color})
 	}
 }
 
@@ -58,7 +57,8 @@ func (s *Scene) DebugBox(space ecs.Entity, box asset.Bounds, color asset.Color) 
 }
 
 // show changes nothing if the lines are those of the last update, so that the engine can sleep.
-func (d *debugLines) show(s *Scene, lines []debugLine) {
+func (d *debugLines) show(s *Scene) {
+	lines := d.asked.Take(s)
 	present, same := s.world.Alive(d.entity), slices.Equal(lines, d.shown)
 	d.shown = append(d.shown[:0], lines...)
 	switch {

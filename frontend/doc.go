@@ -14,6 +14,7 @@
 //   - Answer the pointer: [Scene.OnPointer], [Scene.OnDrag].
 //   - Say how it is drawn: [Scene.SetFrameGraph], [Scene.Switch], [Scene.Capture].
 //   - Learn why something is not: [Scene.Explain]. Mark places: [Scene.DebugLine], [Scene.DebugBox].
+//   - Draw something afresh in each update: [Transient], [Scene.OnShow], [Scene.Density].
 //   - Feed it from other goroutines: [Scene.Post].
 //
 // Whatever changes reaches the picture by itself: there is nothing to sync.

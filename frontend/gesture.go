@@ -111,7 +111,7 @@ func (g *gestures) press(button Key, window string, at mgl64.Vec2) {
 
 func (g *gestures) move(to mgl64.Vec2) {
 	wasMoved := g.grip.moved
-	g.grip.moved = wasMoved || to.Sub(g.grip.at).Len() > clickSlop*max(g.scene.port.Density, 1)
+	g.grip.moved = wasMoved || to.Sub(g.grip.at).Len() > clickSlop*g.scene.Density()
 	if g.grip.dragged == 0 {
 		return
 	}

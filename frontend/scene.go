@@ -9,7 +9,6 @@ import (
 	"github.com/diorama3d/diorama/extension"
 	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/internal/arbiter"
-	"github.com/diorama3d/diorama/internal/transient"
 )
 
 // Scene is what an engine draws. It belongs to one goroutine at a time, which
@@ -25,7 +24,9 @@ type Scene struct {
 	elapsed  time.Duration
 	updating bool
 	systems  []*System
-	stepping transient.Stepping
+	// stepping is the fixed system that is running, or nil.
+	stepping *System
+	shows    []func()
 	posted   chan func()
 	// held is the input as a system added now would find it.
 	held         Input
@@ -45,9 +46,9 @@ type Scene struct {
 func NewScene() *Scene {
 	s := &Scene{world: ecs.NewWorld(), port: arbiter.NewPort(), posted: make(chan func(), maxPosted)}
 	s.port.Receive, s.port.Detach = s.receive, s.abandonCaptures
-	s.port.Refresh = []func(){func() { s.debug.show(s, s.debug.asked.Refresh()) }}
+	s.port.Refresh = s.show
+	s.OnShow(func() { s.debug.show(s) })
 	ecs.SetResource(s.world, s.port)
-	ecs.SetResource(s.world, &s.stepping)
 	ecs.SetResource(s.world, s)
 	s.tree.init(s.world)
 	fillDefaults(s.world)
@@ -72,6 +73,10 @@ func (s *Scene) listCameras() {
 
 // World returns the scene's entities and components. The Scene is one of its resources.
 func (s *Scene) World() *ecs.World { return s.world }
+
+// Density returns how many times larger than usual the main window's display wants its text: 2
+// on many laptops, and 1 with no window.
+func (s *Scene) Density() float64 { return max(s.port.Density, 1) }
 
 // Spawn creates a root entity with these components. For many, an [ecs.Map] on
 // [Scene.World] is faster.

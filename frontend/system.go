@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/diorama3d/diorama/internal/arbiter"
-	"github.com/diorama3d/diorama/internal/transient"
 	"github.com/diorama3d/diorama/jobs"
 )
 
@@ -57,8 +56,10 @@ type System struct {
 	// that an event handled during a tick is not lost.
 	input, shown Input
 	// until is the end of a fixed system's last tick.
-	until   time.Duration
-	asked   transient.System
+	until time.Duration
+	// steps counts those ticks, and repeats ask again for what the last gave to a Transient.
+	steps   uint64
+	repeats []func()
 	removed bool
 }
 
@@ -97,7 +98,6 @@ func (o *SystemOptions) follows(other *SystemOptions) bool {
 // Remove stops the system, at once. Calling it again does nothing.
 func (y *System) Remove() {
 	y.removed = true
-	y.asked.Forget()
 	y.scene.setSystems(slices.DeleteFunc(slices.Clone(y.scene.systems), func(other *System) bool { return other == y }))
 }
 
@@ -121,7 +121,7 @@ func (s *Scene) Update(elapsed time.Duration) {
 		panic("frontend: Update needs a time that is not negative, and cannot be called from a system")
 	}
 	s.updating = true
-	defer func() { s.updating, s.stepping.System = false, nil }()
+	defer func() { s.updating, s.stepping = false, nil }()
 
 	s.smoother.restore()
 	s.runPosted()
@@ -148,7 +148,7 @@ func (s *Scene) Update(elapsed time.Duration) {
 			system.tick(s.elapsed, elapsed)
 		}
 	}
-	s.debug.show(s, s.debug.asked.EndUpdate())
+	s.show()
 	s.emitters.update(s)
 	s.checkRestless()
 }
@@ -162,18 +162,16 @@ func (s *Scene) catchUp(systems []*System, step time.Duration) {
 		s.smoother.beforeStep()
 		for _, system := range systems {
 			system.until += step
-			system.asked.Forget()
-			s.stepping.System = &system.asked
+			s.stepping, system.steps, system.repeats = system, system.steps+1, nil
 			system.tick(system.until, step)
-			s.stepping.System = nil
+			s.stepping = nil
 		}
 		s.smoother.afterStep(systems[0].until, step)
 	}
 	for _, system := range systems {
-		if system.removed { // It may have removed itself, and then asked for more.
-			system.asked.Forget()
+		for i := 0; i < len(system.repeats) && !system.removed; i++ {
+			system.repeats[i]()
 		}
-		system.asked.Repeat()
 	}
 }
 

@@ -24,8 +24,6 @@ import (
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
-	"github.com/diorama3d/diorama/internal/arbiter"
-	"github.com/diorama3d/diorama/internal/transient"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -45,13 +43,11 @@ type Overlay struct {
 	// MaxLabels is the most that one view shows. Zero means 100.
 	MaxLabels int
 
-	scene    *frontend.Scene
-	port     *arbiter.Port
-	stepping *transient.Stepping
+	scene *frontend.Scene
 	// groups are the texts and panels, in order.
-	groups  transient.List[group]
+	groups  frontend.Transient[group]
 	panels  map[panelKey]*panelState
-	drawn   transient.List[*panelState]
+	drawn   frontend.Transient[*panelState]
 	pointer pointer
 	labels  labels
 	painter painter
@@ -64,15 +60,12 @@ func Of(scene *frontend.Scene) *Overlay {
 		return o
 	}
 	w := scene.World()
-	o := &Overlay{scene: scene, port: ecs.Resource[arbiter.Port](w), stepping: ecs.Resource[transient.Stepping](w), panels: map[panelKey]*panelState{}}
+	o := &Overlay{scene: scene, panels: map[panelKey]*panelState{}}
 	// This comes first, since the first query for labels calls Of again.
 	ecs.SetResource(w, o)
 	o.labels = newLabels(w)
-	o.port.Refresh = append(o.port.Refresh, func() { o.show(o.groups.Refresh(), o.drawn.Refresh()) })
 	scene.Intercept(o.pointer.take)
-	scene.AddSystemWith(frontend.SystemOptions{Passive: true, Late: true, Order: math.MaxInt}, func(frontend.Tick) {
-		o.show(o.groups.EndUpdate(), o.drawn.EndUpdate())
-	})
+	scene.OnShow(o.show)
 	return o
 }
 
@@ -102,18 +95,16 @@ type Place struct {
 func (o *Overlay) Text(at Place, text string, style Style) {
 	g, size := o.caption(text, style, at.X)
 	g.anchor, g.offset = o.place(at, size)
-	o.groups.Add(o.stepping.Now(), g)
+	o.groups.Add(o.scene, g)
 }
 
 func (o *Overlay) scale() float64 {
 	const largest = 32
 	if o.Scale > 0 {
-		return min(o.Scale*o.density(), largest)
+		return min(o.Scale*o.scene.Density(), largest)
 	}
-	return min(max(o.density(), o.growth()), largest)
+	return min(max(o.scene.Density(), o.growth()), largest)
 }
-
-func (o *Overlay) density() float64 { return max(o.port.Density, 1) }
 
 // growth is the least scale that the picture's height calls for.
 func (o *Overlay) growth() float64 {
@@ -121,7 +112,8 @@ func (o *Overlay) growth() float64 {
 	if o.Scale > 0 {
 		return 0
 	}
-	return float64(o.port.Height) / usualHeight
+	_, height := o.scene.Size()
+	return float64(height) / usualHeight
 }
 
 // pixels scales a length.
@@ -171,8 +163,8 @@ func (o *Overlay) caption(text string, style Style, align float64) (g group, siz
 	return g, size.Add(padding.Mul(2))
 }
 
-// show gives the scene the labels, and these texts and panels.
-func (o *Overlay) show(groups []group, panels []*panelState) {
-	o.painter.paint(o.scene, append(o.labelSheets(), content{groups: groups}), o.density(), o.growth())
-	o.retirePanels(panels)
+// show gives the scene the labels, texts and panels.
+func (o *Overlay) show() {
+	o.painter.paint(o.scene, append(o.labelSheets(), content{groups: o.groups.Take(o.scene)}), o.growth())
+	o.retirePanels(o.drawn.Take(o.scene))
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
-	"github.com/diorama3d/diorama/internal/arbiter"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -107,9 +106,9 @@ func (p *padded) flush(itemBytes int) int {
 	return size / itemBytes
 }
 
-// paint takes what set the contents' scale, by which the shader scales them again for a replay
+// paint tells the shader what set the contents' scale, so that it can scale them again for a replay
 // on another display or at another size.
-func (p *painter) paint(scene *frontend.Scene, contents []content, density, growth float64) {
+func (p *painter) paint(scene *frontend.Scene, contents []content, growth float64) {
 	contents = slices.DeleteFunc(contents, func(c content) bool { return len(c.groups) == 0 })
 	for len(p.sheets) < len(contents) {
 		p.sheets = append(p.sheets, p.newSheet())
@@ -124,7 +123,7 @@ func (p *painter) paint(scene *frontend.Scene, contents []content, density, grow
 	var passes []pass
 	for i, c := range contents {
 		height := cmp.Or(c.viewport, framegraph.Rect{Width: 1, Height: 1}).Pixels(scene.Size()).Dy()
-		p.sheets[i].setLayout(asset.Vec3{float32(density), float32(growth), float32(height)})
+		p.sheets[i].setLayout(asset.Vec3{float32(scene.Density()), float32(growth), float32(height)})
 		p.sheets[i].anchors.flush(anchorBytes)
 		c.quads = p.sheets[i].quads.flush(quadBytes)
 		passes = append(passes, c.pass)
@@ -146,7 +145,8 @@ func (p *painter) newSheet() *sheet {
 		Name: "overlay", AlphaMode: asset.Blend, Effect: asset.EffectOf(p.shader),
 		Params: asset.Params{
 			"quads": &s.quads.Buffer, "anchors": &s.anchors.Buffer, "atlas": asset.Values{Texture: &p.atlas.texture},
-			arbiter.DisplayDensity: asset.Float(0),
+			// A replay in a window sets this one, by its name.
+			"diorama_display_density": asset.Float(0),
 		},
 	})
 	return s

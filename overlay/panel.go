@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
-	"github.com/diorama3d/diorama/internal/transient"
 )
 
 const usualWidth, padding = 260, 8
@@ -52,8 +51,6 @@ type Panel struct {
 
 // panelState is what lasts from one update to the next.
 type panelState struct {
-	// step is the one that last asked for it, if a fixed system did.
-	step transient.Step
 	// bounds are in the picture, as it was last shown.
 	bounds image.Rectangle
 	// moved is how far it has been dragged, and dragged the part of that which the present stroke did.
@@ -98,8 +95,8 @@ func (o *Overlay) Panel(options PanelOptions, rows func(*Panel)) {
 		state.moved = image.Pt(max(min(corner.X, picture.X-width), 0), max(min(corner.Y, picture.Y-title.Max.Y), 0)).Sub(home)
 	}
 	g.offset, state.bounds = g.offset.Add(state.moved), image.Rect(0, 0, width, height).Add(home.Add(state.moved))
-	o.groups.Add(state.step, g)
-	o.drawn.Add(state.step, state)
+	o.groups.Add(o.scene, g)
+	o.drawn.Add(o.scene, state)
 }
 
 type panelKey struct {
@@ -110,13 +107,12 @@ type panelKey struct {
 
 func (o *Overlay) stateOf(name string) *panelState {
 	key := panelKey{name: name}
-	for state := o.panels[key]; state != nil && (state.step.Lasts() || slices.Contains(o.drawn.Asked(), state)); state = o.panels[key] {
+	for o.drawn.Has(func(state *panelState) bool { return state == o.panels[key] }) {
 		key.earlier++
 	}
 	if o.panels[key] == nil {
 		o.panels[key] = &panelState{flipped: map[string]bool{}}
 	}
-	o.panels[key].step = o.stepping.Now()
 	return o.panels[key]
 }
 

@@ -146,10 +146,11 @@ func (p *playhead) draw(ctx context.Context, f wire.Frame, wanted bool) (player.
 
 // tellDensity has the overlay drawn at the size that suits this display. It leaves the decoder's memory alone.
 func (p *playhead) tellDensity(materials []arbiter.Material) {
+	const name = "diorama_display_density" // as the overlay's shader has it
 	for i := range materials {
-		if m := &materials[i]; m.Params.Find(arbiter.DisplayDensity) != nil {
+		if m := &materials[i]; m.Params.Find(name) != nil {
 			m.Params = slices.Clone(m.Params)
-			m.Params.Find(arbiter.DisplayDensity).Floats = []float32{float32(p.density)}
+			m.Params.Find(name).Floats = []float32{float32(p.density)}
 		}
 	}
 }

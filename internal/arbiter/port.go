@@ -36,7 +36,7 @@ type Port struct {
 	Detach func()
 	// Refresh brings what each update ends by drawing, such as labels, up to date for a
 	// picture that is taken without one.
-	Refresh []func()
+	Refresh func()
 
 	// Density is the pixels to a point of the main window's display, or zero. That window writes it.
 	Density float64
@@ -64,9 +64,6 @@ type Port struct {
 	wake     chan struct{}
 	outdated atomic.Bool
 }
-
-// DisplayDensity names the parameter that a replay in a window sets to its own display's Density.
-const DisplayDensity = "diorama_display_density"
 
 // NewPort returns a port with nothing attached.
 func NewPort() *Port { return &Port{wake: make(chan struct{}, 1)} }
