@@ -14,7 +14,7 @@ test:
 test-install:
 	@scripts/test-install.sh
 
-# 100,000 frames of churn, which must leave memory and GPU objects flat.
+# Long runs of churn, the studio and every demo, which must leave memory flat.
 soak:
 	@scripts/soak.sh
 

@@ -49,14 +49,17 @@ func OpenDevice(options *DeviceOptions) (*Device, error) {
 	return &Device{gpu: device}, nil
 }
 
-// Info describes the device.
-func (d *Device) Info() DeviceInfo {
-	info := d.gpu.Info()
-	return DeviceInfo{
-		Name: info.Name, Driver: info.Driver, API: info.Backend, Software: info.Software,
-		Library: info.Library, MaxSize: d.gpu.Limits().TextureSize,
+// Devices describes those that could be opened, in the order of their numbers.
+func Devices() (all []DeviceInfo, err error) {
+	adapters, err := gpu.Adapters()
+	for _, info := range adapters {
+		all = append(all, DeviceInfo(info))
 	}
+	return all, err
 }
+
+// Info describes the device.
+func (d *Device) Info() DeviceInfo { return DeviceInfo(d.gpu.Info()) }
 
 // Close releases the device. It fails, and changes nothing, while an engine is
 // using it. It also reports any GPU object that was leaked.

@@ -1,6 +1,7 @@
 package diorama_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,6 +19,9 @@ func TestADeviceIsChosenByName(t *testing.T) {
 	}
 	if err := chosen.Close(); err != nil {
 		t.Error(err)
+	}
+	if all, err := diorama.Devices(); err != nil || !slices.Contains(all, device.Info()) {
+		t.Errorf("the devices are %+v, %v; want %+v among them", all, err, device.Info())
 	}
 	if _, err := diorama.OpenDevice(&diorama.DeviceOptions{GPU: "abacus"}); err == nil || !strings.Contains(err.Error(), name) {
 		t.Errorf("got %v, want an error that lists the GPUs", err)

@@ -14,6 +14,7 @@ import (
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	fg "github.com/diorama3d/diorama/framegraph"
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/go-gl/mathgl/mgl32"
 )
 
@@ -230,4 +231,30 @@ func TestABufferTooShortForItsTypeIsAProblemHoweverTheTypeIsWritten(t *testing.T
 			})
 		}
 	}
+}
+
+func TestShadersThatBranchOnUniformsAreRightAndLeakNothing(t *testing.T) {
+	// The branches that are not taken are most of the shader, which is when lavapipe compiles it again.
+	const busy = "for (var i = 0; i < 8; i++) { c = fract(sin(c.yzxw * 3.7 + f32(i)) * cos(c.zxyw + exp(c.wzyx))); }"
+	const declarations = "struct Knobs { mode: u32, level: f32 } var<uniform> knobs: Knobs; var < uniform > gain : f32;\n"
+	body := func(seed string) string {
+		return "var c = vec4f(0.0, knobs.level * gain, 0.0, 1.0); if knobs.mode == 1u { c += " + seed + "; " + busy + " } if view.time < 0.0 { " + busy + " }"
+	}
+	params := asset.Params{"mode": asset.Int(0), "level": asset.Float(0), "gain": asset.Float(0.5)}
+	drawing := custom(declarations+`fn displace(given: Vertex) -> Vertex { `+body("given.color")+` var v = given; v.color = c; return v; }
+		@fragment fn fragment_main(in: Fragment) -> @location(0) vec4f { `+body("in.clip")+` return (c + in.color) / 2.0; }`, params)
+	computing := custom(declarations+`var<storage, read_write> result: vec4f;
+		@compute @workgroup_size(1) fn compute_main() { `+body("result")+` result = c; }`, params)
+	computing.SetParam("result", asset.NewBuffer(make([]byte, 16)))
+	scene, _ := newStage(t)
+	scene.Spawn(card(2, drawing))
+	setGraph(t, scene, fg.Group(fg.Compute(computing, 1, 1, 1), fg.HDR(fg.HDROptions{ToneMap: fg.Clip}, fg.Forward())))
+	e := newEngine(t, scene, diorama.Options{})
+	testkit.ExpectFlatMemory(t, func() {
+		for i := range 40 {
+			drawing.SetParam("level", asset.Float(i)/20)
+			check(t, e.Step(t.Context(), time.Second))
+			expect(t, imageOf(t, e), 32, 32, asset.RGB(0, float32(i)/40, 0))
+		}
+	})
 }

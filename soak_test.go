@@ -1,7 +1,6 @@
 package diorama
 
 import (
-	"flag"
 	"fmt"
 	"image"
 	"math/rand/v2"
@@ -15,12 +14,11 @@ import (
 	"github.com/diorama3d/diorama/ecs"
 	fg "github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/overlay"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
-
-var soakFrames = flag.Int("soak", 480, "the frames that TestSoak draws")
 
 const (
 	// lap is the frames in which all of the scene but its shader is replaced.
@@ -223,14 +221,14 @@ func openOwnDevice(t *testing.T) *Device {
 func TestSoak(t *testing.T) {
 	device := openOwnDevice(t)
 	s := newSoak(t, device)
-	var quarters [4]holdings
-	for i := range quarters {
-		for s.runLap(); s.frame+lap < *soakFrames*(i+1)/len(quarters); {
+	var held []holdings
+	testkit.ExpectFlatMemory(t, func() {
+		for s.runLap(); s.frame+lap < *testkit.SoakFrames*(len(held)+1)/testkit.Laps; {
 			s.runLap()
 		}
-		quarters[i] = s.measure(device)
-	}
-	early, last := quarters[0], quarters[3]
+		held = append(held, s.measure(device))
+	})
+	early, last := held[0], held[len(held)-1]
 	spares := last.mostSpares() - early.mostSpares()
 	if last.heapBytes > early.heapBytes+128<<10+spares*16<<10 {
 		t.Errorf("the heap grew from %d bytes to %d", early.heapBytes, last.heapBytes)

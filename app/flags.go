@@ -63,13 +63,23 @@ func (f *Flags) Show(ctx context.Context, title string, scene *frontend.Scene) (
 }
 
 func (f *Flags) showHere(ctx context.Context, title string, scene *frontend.Scene, options diorama.Options, report *report) (err error) {
-	if options.Device, err = diorama.OpenDevice(&diorama.DeviceOptions{Software: f.Software, GPU: f.GPU}); err != nil {
-		return err
+	var device *diorama.Device
+	open := func(surface *diorama.Surface) (_ *diorama.Device, err error) {
+		if device, err = diorama.OpenDevice(&diorama.DeviceOptions{Software: f.Software, GPU: f.GPU, Surface: surface}); err == nil {
+			report.noteDevice(device.Info().Name)
+		}
+		return device, err
 	}
-	defer func() { err = errors.Join(err, options.Device.Close()) }()
-	report.noteDevice(options.Device.Info().Name)
+	defer func() {
+		if device != nil {
+			err = errors.Join(err, device.Close())
+		}
+	}()
 	if f.Output == "" {
-		return window.Run(ctx, scene, &window.Options{Title: title, NoVSync: f.NoVSync, Engine: options})
+		return window.Run(ctx, scene, &window.Options{Title: title, NoVSync: f.NoVSync, Engine: options, OpenDevice: open})
+	}
+	if options.Device, err = open(nil); err != nil {
+		return err
 	}
 	engine, err := diorama.NewEngine(scene, &options)
 	if err != nil {

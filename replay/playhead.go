@@ -34,7 +34,7 @@ type playhead struct {
 
 func (r *Recording) newPlayhead(window *gpu.Window) (_ *playhead, err error) {
 	if r.device == nil {
-		if r.device, err = gpu.Open(gpu.Options{Software: r.options.Software, Adapter: r.options.GPU}); err != nil {
+		if r.device, err = gpu.Open(gpu.Options{Software: r.options.Software, Adapter: r.options.GPU, Window: window}); err != nil {
 			return nil, err
 		}
 		r.pool = jobs.NewPool(0)

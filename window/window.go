@@ -31,6 +31,9 @@ type Options struct {
 	// Engine configures the window's engine. Its size is the window's first, in
 	// the screen's units: a dense screen gets more pixels. Its Surface is ignored.
 	Engine diorama.Options
+	// OpenDevice, if not nil, gives the engine its Device once there is a surface to choose
+	// it by. The caller closes that device.
+	OpenDevice func(*diorama.Surface) (*diorama.Device, error)
 }
 
 // Run shows the scene until the window is closed or ctx ends, and then returns
@@ -54,7 +57,13 @@ func Run(ctx context.Context, scene *frontend.Scene, options *Options) error {
 		if err != nil {
 			return err
 		}
-		return show(ctx, &pump{desktop: d, scene: scene, noVSync: filled.NoVSync, main: w, others: map[*desktop.Window]string{}}, filled.Engine)
+		p := &pump{desktop: d, scene: scene, noVSync: filled.NoVSync, main: w, others: map[*desktop.Window]string{}}
+		if filled.Engine.Surface = p.surfaceOf(w); filled.OpenDevice != nil {
+			if filled.Engine.Device, err = filled.OpenDevice(filled.Engine.Surface); err != nil {
+				return err
+			}
+		}
+		return show(ctx, p, filled.Engine)
 	})
 }
 
@@ -74,7 +83,6 @@ func show(ctx context.Context, p *pump, options diorama.Options) error {
 			onFrame(stats)
 		}
 	}
-	options.Surface = p.surfaceOf(p.main)
 	engine, err := diorama.NewEngine(p.scene, &options)
 	if err != nil {
 		return err

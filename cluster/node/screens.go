@@ -86,14 +86,6 @@ func (n *node) fitScreens(w *wall.Wall) error {
 }
 
 func (n *node) open(s *screen) (err error) {
-	s.GPU = cmp.Or(n.GPU, s.GPU)
-	device := n.devices[s.GPU]
-	if device == nil && !n.NoGPU {
-		if device, err = gpu.Open(gpu.Options{Software: n.Software, Adapter: s.GPU}); err != nil {
-			return err
-		}
-		n.devices[s.GPU] = device
-	}
 	var native *gpu.Window
 	if n.windows != nil {
 		if s.window, err = n.windows.open(s); err != nil {
@@ -101,6 +93,14 @@ func (n *node) open(s *screen) (err error) {
 		}
 		native = new(s.window.Native)
 		native.NoVSync = n.NoVSync
+	}
+	s.GPU = cmp.Or(n.GPU, s.GPU)
+	device := n.devices[s.GPU]
+	if device == nil && !n.NoGPU {
+		if device, err = gpu.Open(gpu.Options{Software: n.Software, Adapter: s.GPU, Window: native}); err != nil {
+			return err
+		}
+		n.devices[s.GPU] = device
 	}
 	s.player, err = player.New(device, native, n.pool, len(s.sides()))
 	return err

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"image/color"
-	"strconv"
 	"strings"
 
 	"github.com/diorama3d/diorama"
@@ -44,7 +43,10 @@ func checkDrawing(ctx context.Context, gpu string) bool {
 	if !finding("library", library, err) {
 		return false
 	}
-	listGPUs()
+	all, _ := diorama.Devices() // Opening one gives the same error.
+	for i, info := range all {
+		finding(fmt.Sprint("gpu ", i), info.Name+", "+info.API, nil)
+	}
 	device, err := diorama.OpenDevice(&diorama.DeviceOptions{GPU: gpu})
 	if err != nil {
 		return finding("adapter", "", err)
@@ -56,23 +58,6 @@ func checkDrawing(ctx context.Context, gpu string) bool {
 	}
 	finding("adapter", found, nil)
 	return finding("drawing", "a test picture is right", errors.Join(drawTestPicture(ctx, device), device.Close()))
-}
-
-// listGPUs opens each, by the number that --gpu takes.
-func listGPUs() {
-	// A higher number is read as part of a name.
-	const mostGPUs = 16
-	for i := range mostGPUs {
-		device, err := diorama.OpenDevice(&diorama.DeviceOptions{GPU: strconv.Itoa(i)})
-		var found string
-		if err == nil {
-			found = device.Info().Name + ", " + device.Info().API
-			err = device.Close()
-		} else if strings.Contains(err.Error(), "there is no GPU") {
-			return
-		}
-		finding(fmt.Sprint("gpu ", i), found, err)
-	}
 }
 
 func drawTestPicture(ctx context.Context, device *diorama.Device) error {

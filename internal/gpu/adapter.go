@@ -54,3 +54,29 @@ func adapterCalled(instance wgpu.Instance, wanted string) (wgpu.Adapter, error) 
 	}
 	return adapters[chosen], nil
 }
+
+// Adapters describes them all, in the order of their numbers.
+func Adapters() (all []Info, err error) {
+	library, err := wgpu.Load()
+	if err != nil {
+		return nil, fmt.Errorf("gpu: %w", err)
+	}
+	instance := wgpu.CreateInstance()
+	defer instance.Release()
+	for _, adapter := range instance.Adapters() {
+		all = append(all, describe(adapter, library))
+		adapter.Release()
+	}
+	return all, nil
+}
+
+func describe(adapter wgpu.Adapter, library string) Info {
+	d := adapter.Describe()
+	apis := map[wgpu.BackendType]string{
+		wgpu.BackendTypeVulkan: "Vulkan", wgpu.BackendTypeMetal: "Metal", wgpu.BackendTypeD3D12: "Direct3D 12",
+	}
+	return Info{
+		Name: d.Name, Driver: d.Driver, API: apis[d.Backend], Software: d.Type == wgpu.AdapterTypeCPU,
+		Library: library, MaxSize: int(adapter.Limits().MaxTextureDimension2D),
+	}
+}

@@ -22,12 +22,14 @@ type Options struct {
 // Info describes a device.
 type Info struct {
 	Name, Driver string
-	// Backend is Vulkan, Metal or Direct3D 12.
-	Backend string
+	// API is Vulkan, Metal or Direct3D 12.
+	API string
 	// Software says that the driver runs on the CPU.
 	Software bool
 	// Library is the path of wgpu-native.
 	Library string
+	// MaxSize is the most texels along a side of a texture.
+	MaxSize int
 }
 
 // Device is an open GPU. Its methods are goroutine-safe, but those that wait for
@@ -60,7 +62,7 @@ func Open(options Options) (*Device, error) {
 		if d.driver, err = openDriver(options); err != nil {
 			return err
 		}
-		d.info, d.limits = d.driver.describe(library), d.driver.limits
+		d.info, d.limits = describe(d.driver.adapter, library), d.driver.limits
 		return nil
 	})
 	if err != nil {

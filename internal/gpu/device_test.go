@@ -21,7 +21,7 @@ func pause(d *Device) (resume func()) {
 
 func TestInfoAndLimits(t *testing.T) {
 	d := openDevice(t)
-	if info := d.Info(); info.Name == "" || info.Backend == "" || info.Library == "" || !info.Software {
+	if info := d.Info(); info.Name == "" || info.API == "" || info.Library == "" || !info.Software {
 		t.Errorf("got %+v", info)
 	}
 	if l := d.Limits(); l.TextureSize < 8192 || l.StorageSize < 128<<20 || l.BufferSize < l.StorageSize {
@@ -148,7 +148,7 @@ func TestCloseReportsLeaks(t *testing.T) {
 }
 
 func TestNoAdapter(t *testing.T) {
-	if openDevice(t).Info().Backend != "Vulkan" {
+	if openDevice(t).Info().API != "Vulkan" {
 		t.Skip("only Vulkan drivers can be hidden")
 	}
 	t.Setenv("VK_ICD_FILENAMES", os.DevNull)

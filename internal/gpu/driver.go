@@ -111,17 +111,6 @@ func requiredLimits(offered wgpu.Limits) *wgpu.Limits {
 	return &limits
 }
 
-func (d *driver) describe(library string) Info {
-	adapter := d.adapter.Describe()
-	backends := map[wgpu.BackendType]string{
-		wgpu.BackendTypeVulkan: "Vulkan", wgpu.BackendTypeMetal: "Metal", wgpu.BackendTypeD3D12: "Direct3D 12",
-	}
-	return Info{
-		Name: adapter.Name, Driver: adapter.Driver, Backend: backends[adapter.Backend],
-		Software: adapter.Type == wgpu.AdapterTypeCPU, Library: library,
-	}
-}
-
 func (d *driver) liveObjects() int {
 	return d.instance.LiveObjects() - d.uncounted
 }

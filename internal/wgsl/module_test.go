@@ -52,6 +52,9 @@ func FuzzParse(f *testing.F) {
 			}
 			return
 		}
+		if len(VeilUniforms(source)) == 0 && source != "" {
+			t.Fatal("veiling lost the source")
+		}
 		if bound := m.Bound(1); strings.Count(bound, "\n") != strings.Count(source, "\n") || len(bound) < len(source) {
 			t.Fatalf("binding changed the lines: %q", bound)
 		}
@@ -66,6 +69,19 @@ func TestTheLeastSizesOfStorageBuffers(t *testing.T) {
 		m, err := Parse(declarations + "var<storage> v: " + typ + ";")
 		if err != nil || m.Variables[0].Size != want {
 			t.Errorf("%s: got %+v and %v, want %d bytes", typ, m, err, want)
+		}
+	}
+}
+
+func TestVeilingLeavesOtherSourcesAndOtherVariablesAlone(t *testing.T) {
+	const plain = "var<storage> uniform_list: array<f32>;\n@compute @workgroup_size(1) fn compute_main() { var uniform = 1; }"
+	if got := VeilUniforms(plain); got != plain {
+		t.Errorf("a source with no uniform became %s", got)
+	}
+	got := VeilUniforms("@group(0) @binding(0) var<uniform> a: array<vec4f, 2>; // note\nfn helper() {}\n@vertex fn main() {}")
+	for _, want := range []string{"var<uniform> engine_veiled0: array<vec4f, 2>; // note\n", "fn helper() {}", "fn main() { engine_unveil();}", "var<private> a: array<vec4f, 2>;"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q is not in:\n%s", want, got)
 		}
 	}
 }

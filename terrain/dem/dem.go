@@ -17,6 +17,7 @@ package dem
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -101,6 +102,10 @@ func (r request) onDisk(ctx context.Context, path string, in input, options *Opt
 			return nil, fmt.Errorf("finding a folder for its pyramid: %w", err)
 		}
 		cache = filepath.Join(user, "diorama", "pyramids")
+		// A pyramid is a whole copy of a file that other users may not be allowed to read.
+		if err := errors.Join(os.MkdirAll(cache, 0o700), os.Chmod(cache, 0o700)); err != nil {
+			return nil, fmt.Errorf("making a folder for its pyramid: %w", err)
+		}
 	}
 	return pyramid.OnDisk(ctx, in.Source, r.kind, pyramid.Home{
 		Cache:      pyramid.Cache{Folder: cache, Bytes: cmp.Or(options.CacheBytes, defaultCacheBytes)},
