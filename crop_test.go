@@ -1,6 +1,7 @@
 package diorama_test
 
 import (
+	"cmp"
 	"image"
 	"math"
 	"testing"
@@ -63,4 +64,27 @@ func TestAPosterIsWiderThanAnyTexture(t *testing.T) {
 	setGraph(t, scene, fg.Group(fg.Target(fg.TargetOptions{Name: "mirror"}, fg.Forward()), fg.Blit(asset.Attachment{Target: "mirror"}, fg.Rect{})))
 	_, err = diorama.Render(t.Context(), scene, &diorama.Options{Width: width, Height: height, Device: device})
 	expectError(t, err, `"mirror" is not Croppable`)
+}
+
+func TestACaptureIsWholeInAPosterAndBesideACrop(t *testing.T) {
+	const wide = 40_000
+	for name, draw := range map[string]func(*diorama.Engine) error{
+		"a step": func(e *diorama.Engine) error { return cmp.Or(e.Step(t.Context(), 0), e.Flush(t.Context())) },
+		"a crop": func(e *diorama.Engine) error { _, err := e.Crop(t.Context(), image.Rect(0, 0, 4, 4)); return err },
+	} {
+		t.Run(name, func(t *testing.T) {
+			scene, _ := newStage(t)
+			right := fg.Rect{X: 0.5, Width: 0.5, Height: 1}
+			setGraph(t, scene, fg.Viewport(right, fg.Capture("right", fg.Clear(blue, fg.Forward()))))
+			scene.Spawn(components.Drawable{Mesh: asset.Box(2000, 1, 1), Material: unlit(red)})
+			var captures []*image.NRGBA
+			scene.Capture("right", func(img *image.NRGBA, err error) { captures = append(captures, keep(t, img, err)) })
+			scene.Capture("none", func(_ *image.NRGBA, err error) { expectError(t, err, "no Capture node") })
+			if check(t, draw(newEngine(t, scene, diorama.Options{Width: wide, Height: 8}))); len(captures) != 1 {
+				t.Fatalf("%d captures came", len(captures))
+			}
+			expectExtent(t, captures[0], blue, image.Rect(0, 0, wide/2, 8))
+			expectExtent(t, captures[0], red, image.Rect(wide/4-4000, 2, wide/4+4000, 6))
+		})
+	}
 }

@@ -55,6 +55,10 @@ type Engine struct {
 	// stepped says that the last frame ordered was a Step's, and unread is the last finished one's.
 	stepped bool
 	unread  frame.ID
+	// animated says that a shader of that frame reads the time.
+	animated bool
+	// stitched are the captures that are being put together from tiles.
+	stitched []arbiter.Capture
 	// updateTime is that of the update which the next frame will show.
 	updateTime time.Duration
 

@@ -47,11 +47,11 @@ type order struct {
 // flight is a built frame on its way to the GPU.
 type flight struct {
 	backend.Output
-	stats Stats
-	size  image.Point
-	read  bool
-	err   error
-	land  func(gpu.Result)
+	stats       Stats
+	size        image.Point
+	read, piece bool
+	err         error
+	land        func(gpu.Result)
 	// take is nil without a recorder, and await without a remote.
 	take  *tape.Take
 	await func(*player.Outcome)
@@ -64,6 +64,8 @@ type result struct {
 	size  image.Point
 	// unread is where the GPU has the picture, if that is whole, settled and was not read.
 	unread frame.ID
+	// These are as its request's Piece, and its output's Animated.
+	piece, animated bool
 }
 
 func startPipeline(b *backend.Backend, to outlets, framesInFlight int) *pipeline {
@@ -109,7 +111,7 @@ func (p *pipeline) build() {
 	for held = range p.orders.Sent() {
 		f := p.nextFlight()
 		f.stats, request = held.stats, held.request
-		f.size, f.read = image.Pt(request.Width, request.Height), request.Read
+		f.size, f.read, f.piece = image.Pt(request.Width, request.Height), request.Read, request.Piece
 		request.Batch, request.Applied = &held.batch, giveBack
 		if failure == nil {
 			failure = p.buildFrame(&request, f)
@@ -161,7 +163,7 @@ func (p *pipeline) nextFlight() *flight {
 }
 
 func (f *flight) result(drawn gpu.Result) result {
-	r := result{Outcome: player.Collect(&f.Output, drawn), stats: f.stats, size: f.size}
+	r := result{Outcome: player.Collect(&f.Output, drawn), stats: f.stats, size: f.size, piece: f.piece, animated: f.Animated}
 	if f.Settled && !f.read && f.Picture.From == (image.Rectangle{Max: f.size}) {
 		r.unread = f.Picture.Texture
 	}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"image/draw"
+	"iter"
 )
 
 const (
@@ -81,18 +83,31 @@ func (e *Engine) readTiles(ctx context.Context, part image.Rectangle, again bool
 		return e.read(ctx, drawing{crop: part, again: again})
 	}
 	img := image.NewNRGBA(image.Rectangle{Max: part.Size()})
-	for y := 0; y < part.Dy(); y += tileSide {
-		for x := 0; x < part.Dx(); x += tileSide {
-			tile, err := e.read(ctx, drawing{crop: image.Rect(x, y, x+tileSide, y+tileSide).Add(part.Min).Intersect(part), again: again || x+y > 0})
-			if err != nil {
-				return nil, err
-			}
-			for row := range tile.Rect.Dy() {
-				copy(img.Pix[img.PixOffset(x, y+row):], tile.Pix[row*tile.Stride:][:tile.Stride])
+	for tile := range tilesOf(part) {
+		pixels, err := e.read(ctx, drawing{crop: tile, again: again || tile.Min != part.Min})
+		if err != nil {
+			return nil, err
+		}
+		paste(img, tile.Min.Sub(part.Min), pixels)
+	}
+	return img, nil
+}
+
+func tilesOf(part image.Rectangle) iter.Seq[image.Rectangle] {
+	return func(yield func(image.Rectangle) bool) {
+		for y := part.Min.Y; y < part.Max.Y; y += tileSide {
+			for x := part.Min.X; x < part.Max.X; x += tileSide {
+				if !yield(image.Rect(x, y, x+tileSide, y+tileSide).Intersect(part)) {
+					return
+				}
 			}
 		}
 	}
-	return img, nil
+}
+
+func paste(into *image.NRGBA, at image.Point, tile *image.NRGBA) {
+	// Seen as RGBA, the bytes are copied as they are.
+	draw.Draw((*image.RGBA)(into), tile.Rect.Add(at), (*image.RGBA)(tile), image.Point{}, draw.Src)
 }
 
 func (e *Engine) read(ctx context.Context, how drawing) (*image.NRGBA, error) {

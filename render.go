@@ -31,7 +31,7 @@ func Render(ctx context.Context, scene *frontend.Scene, options *Options) (img *
 // After a [Engine.Step], with no change since, it returns what that drew.
 //
 // A poster, which is larger than the GPU's limit or than 2²⁵ pixels, is drawn in
-// tiles. Captures then hold only what the first tile does.
+// tiles.
 func (e *Engine) Image(ctx context.Context) (*image.NRGBA, error) {
 	return e.Crop(ctx, image.Rectangle{Max: *e.size.Load()})
 }

@@ -14,7 +14,7 @@ const (
 
 // Run updates and draws the scene in real time until ctx ends, and then returns
 // nil. Meshes appear as they load. A frame is drawn only if something changed,
-// and a scene with only passive systems sleeps, its clock stopped, until
+// or a shader in view reads the time. Otherwise a scene with only passive systems sleeps, its clock stopped, until
 // something is posted, an asset changes or the engine is resized.
 func (e *Engine) Run(ctx context.Context) error {
 	e.port.Live = true
@@ -42,7 +42,7 @@ func (e *Engine) Run(ctx context.Context) error {
 // tick updates the scene and reports whether that called for a frame. What can
 // go wrong is left in e.err or in ctx.
 func (e *Engine) tick(ctx context.Context, elapsed time.Duration) (drew bool) {
-	return e.update(ctx, elapsed) == nil && e.outdated() && e.draw(ctx, drawing{}) == nil
+	return e.update(ctx, elapsed) == nil && (e.outdated() || e.animated) && e.draw(ctx, drawing{}) == nil
 }
 
 func (e *Engine) outdated() bool {
@@ -66,7 +66,7 @@ func (e *Engine) rest(ctx context.Context, until <-chan time.Time) {
 // sleep takes results until there is something to do, which a result's callbacks
 // may also have caused.
 func (e *Engine) sleep(ctx context.Context) {
-	for e.err == nil && !e.outdated() && !e.port.Restless {
+	for e.err == nil && !e.outdated() && !e.animated && !e.port.Restless {
 		select {
 		case r := <-e.pipeline.results:
 			e.finish(&r)

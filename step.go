@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/diorama3d/diorama/internal/arbiter"
 	"github.com/diorama3d/diorama/internal/backend"
 	"github.com/diorama3d/diorama/jobs"
 )
@@ -32,6 +33,8 @@ type drawing struct {
 	// crop is empty for all of it. Again says that the last frame was of the same moment.
 	crop  image.Rectangle
 	again bool
+	// pieces are captures to take of the crop alone, in place of the scene's.
+	pieces []arbiter.Request
 }
 
 func (e *Engine) update(ctx context.Context, elapsed time.Duration) error {
@@ -62,10 +65,6 @@ func (e *Engine) callUser(name string, call func()) {
 
 // draw commits the scene as it is and orders its frame.
 func (e *Engine) draw(ctx context.Context, how drawing) error {
-	room := e.options.FramesInFlight - 1
-	if err := e.await(ctx, room); err != nil {
-		return err
-	}
 	size := e.size.Load()
 	poster, err := e.isPoster(*size)
 	if err != nil {
@@ -75,6 +74,21 @@ func (e *Engine) draw(ctx context.Context, how drawing) error {
 	if poster && how.crop.Empty() {
 		how.crop = image.Rect(0, 0, 1, 1) // Nothing will show or read it.
 	}
+	if len(e.port.Captures) > 0 && e.remote == nil && !how.crop.Empty() && how.crop.Size() != *size {
+		if err := e.captureTiles(ctx, how.again); err != nil {
+			return err
+		}
+		how.again = true
+	}
+	return e.order(ctx, how, size)
+}
+
+// order sends a frame on its way, and waits for room for the next.
+func (e *Engine) order(ctx context.Context, how drawing, size *image.Point) error {
+	room := e.options.FramesInFlight - 1
+	if err := e.await(ctx, room); err != nil {
+		return err
+	}
 	o, err := e.pipeline.orders.Acquire(ctx)
 	if err != nil {
 		return err
@@ -82,10 +96,13 @@ func (e *Engine) draw(ctx context.Context, how drawing) error {
 	start := time.Now()
 	e.port.Again = how.again
 	e.source.Commit(ctx, &o.batch, how.settle)
+	if how.pieces != nil {
+		e.port.Captures, o.batch.Captures = o.batch.Captures, how.pieces
+	}
 	e.stepped, e.drawn, e.windows.drawn = how.settle && !how.read, size, e.windows.sizes.Load()
 	o.request = backend.Request{
 		Extensions: e.scene.Extensions(), Width: size.X, Height: size.Y, Windows: *e.windows.drawn,
-		Crop: how.crop.Intersect(image.Rectangle{Max: *size}), Again: how.again, Read: how.read,
+		Crop: how.crop.Intersect(image.Rectangle{Max: *size}), Again: how.again, Read: how.read, Piece: how.pieces != nil,
 		Still: how.settle, Context: ctx, Redraw: e.outdate,
 	}
 	o.stats = Stats{Frame: o.batch.Clock.Frame, Entities: e.scene.World().Len(), Changes: o.batch.Rows()}
@@ -137,7 +154,11 @@ func (e *Engine) finish(r *result) {
 	if r.develop(); r.Picture != nil {
 		e.pictures = append(e.pictures, r.Picture)
 	}
-	e.stats, e.unread = r.stats, r.unread
+	if r.piece {
+		e.stitch(r.Captures)
+		r.Captures = nil
+	}
+	e.stats, e.unread, e.animated = r.stats, r.unread, r.animated
 	e.report(r)
 	e.callUser("feedback", func() {
 		e.port.Receive(r.Feedback)

@@ -68,3 +68,20 @@ func TestASystemThatGivesUpOnACancelledFrameDoesNotStopTheEngine(t *testing.T) {
 		t.Errorf("the system ran %d times; the frame that was cut short must be drawn again", runs)
 	}
 }
+
+func TestAShaderThatReadsTheTimeKeepsTheEngineAwake(t *testing.T) {
+	scene, _ := newStage(t)
+	scene.Spawn(card(2, custom(painting("", "vec4f(fract(view . time))"), nil)))
+	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+	defer stop()
+	const wanted = 8
+	frames := 0
+	engine := newEngine(t, scene, diorama.Options{OnFrame: func(diorama.Stats) {
+		if frames++; frames == wanted {
+			stop()
+		}
+	}})
+	if err := engine.Run(ctx); err != nil || frames < wanted {
+		t.Errorf("it drew %d frames, and gave %v", frames, err)
+	}
+}

@@ -33,6 +33,4 @@ func build(scene *frontend.Scene) {
 	scene.Spawn(components.DirectionalLight{Direction: mgl64.Vec3{0.7, -0.7, 0.3}, Lux: 3, Shadows: true})
 	scene.Spawn(components.Environment{})
 	scene.Spawn(components.Camera{}, components.LookAt(mgl64.Vec3{0, 2.6, 7}, mgl64.Vec3{}), frontend.Orbit{}, components.Name("camera"))
-	// The wind blows with the time, so each update needs a frame.
-	scene.AddSystem(func(frontend.Tick) { scene.Redraw() })
 }

@@ -37,7 +37,5 @@ func build(scene *frontend.Scene) error {
 		Displacement: height,
 	})})
 	scene.Spawn(components.Camera{}, components.At(0, 0, 3.5), frontend.Orbit{}, components.Name("camera"))
-	// The shader reads the time, so each update needs a frame.
-	scene.AddSystem(func(frontend.Tick) { scene.Redraw() })
 	return nil
 }

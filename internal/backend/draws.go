@@ -49,6 +49,7 @@ func (a *assembler) eachPass(d *drawing, m *material, own *ownParams, visit func
 		groups := [frame.MaxGroups]frame.Binding{d.view}
 		if bound := a.backend.bind(m, key, step, own); bound.fault == nil {
 			job.Linked, job.Layout, job.Unsure, groups[1].Group = bound.linked, bound.layout, bound.unsure, bound.group
+			a.out.Animated = a.out.Animated || bound.linked.Animated()
 		}
 		visit(job, groups)
 	}

@@ -26,6 +26,8 @@ type Output struct {
 	Picture frame.Pane
 	// Settled says that the frame is a still, and was not cut short by its context.
 	Settled bool
+	// Animated says that one of its shaders reads the time.
+	Animated bool
 
 	lastID           *frame.ID
 	draws            []frame.Draw
@@ -46,7 +48,7 @@ type Counts struct {
 func (o *Output) reset(lastID *frame.ID) {
 	o.Frame.Reset()
 	o.Feedback, o.Warnings, o.Counts, o.Picture = arbiter.Feedback{}, nil, Counts{}, frame.Pane{}
-	o.lastID, o.copies = lastID, o.copies[:0]
+	o.lastID, o.copies, o.Animated = lastID, o.copies[:0], false
 	o.draws, o.records, o.slots, o.data, o.uniforms = o.draws[:0], o.records[:0], o.slots[:0], o.data[:0], o.uniforms[:0]
 }
 

@@ -14,6 +14,7 @@ import (
 type Program struct {
 	name, source string
 	module       *wgsl.Module
+	animated     bool
 	// err says why it cannot be used.
 	err error
 }
@@ -25,6 +26,8 @@ func NewProgram(name, source string) *Program {
 		p.err = fmt.Errorf("%s:%w", name, p.err)
 	} else if lines := p.module.Explicit; len(lines) > 0 {
 		p.err = fmt.Errorf("%s:%d: leave out @group and @binding; variables are bound by name", name, lines[0])
+	} else {
+		p.animated = p.module.Names["view.time"] || p.module.Names["view.seconds"]
 	}
 	return p
 }
@@ -70,6 +73,9 @@ type Linked struct {
 
 // BuiltIn reports whether l is the built-in shader.
 func (l *Linked) BuiltIn() bool { return l != nil && l.program == nil }
+
+// Animated reports whether l reads the view's time, so that its picture changes by itself.
+func (l *Linked) Animated() bool { return l.program != nil && l.program.animated }
 
 // Premultiplies reports whether l wants the colour map multiplied by its alpha.
 func (l *Linked) Premultiplies(color Map) bool { return l.program.premultiplies(color) }

@@ -19,7 +19,7 @@ const (
 type Module struct {
 	// Variables are those that need a binding and name none, in order.
 	Variables []Variable
-	// Functions are declared by it, and Names appear anywhere in it.
+	// Functions are declared by it, and Names appear anywhere in it, as "a" or as "a.b".
 	Functions, Names map[string]bool
 	// Explicit lists the lines of the variables that name their own group.
 	Explicit []int
@@ -79,8 +79,10 @@ func faultAt(line int, format string, args ...any) error {
 func Parse(source string) (*Module, error) {
 	m := &Module{Functions: map[string]bool{}, Names: map[string]bool{}, source: source}
 	tokens := tokenize(source)
-	for _, t := range tokens {
-		m.Names[t.text] = true
+	for i, t := range tokens {
+		if m.Names[t.text] = true; i > 1 && tokens[i-1].text == "." {
+			m.Names[tokens[i-2].text+"."+t.text] = true
+		}
 	}
 	declarations, err := split(tokens)
 	if err != nil {

@@ -221,3 +221,16 @@ func TestManyOpenAndEvictAtOnce(t *testing.T) {
 	must(t, err)
 	equal(t, "pyramids", len(left), 2)
 }
+
+func TestTheDefaultCacheIsClosedToOtherUsers(t *testing.T) {
+	c, home := newCache(t, 2), t.TempDir()
+	t.Setenv("XDG_CACHE_HOME", home)
+	folder := filepath.Join(home, "diorama", "pyramids")
+	must(t, os.MkdirAll(folder, 0o755))
+	c.Cache = ""
+	c.use("a")
+	info, err := os.Stat(folder)
+	if must(t, err); info.Mode().Perm() != 0o700 {
+		t.Errorf("its mode is %v", info.Mode())
+	}
+}
