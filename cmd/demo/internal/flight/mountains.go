@@ -38,6 +38,6 @@ func Mountains() (*frontend.Scene, error) {
 		eye := around(angle).Add(mgl64.Vec3{0, softness*math.Log(sum) + clearance, 0})
 		return components.LookAt(eye, around(angle+1.1).Add(mgl64.Vec3{0, eye.Y() - 1700, 0}))
 	})
-	draws := fg.Shadows(fg.ShadowOptions{Distance: 20_000}, fg.Opaque(), fg.Sky())
+	draws := fg.Shadows(fg.ShadowOptions{}, fg.Opaque(), fg.Sky())
 	return scene, scene.SetFrameGraph(fg.HDR(fg.HDROptions{}, fg.Antialias(draws)))
 }

@@ -58,7 +58,7 @@ func New() (*frontend.Scene, error) {
 			scene.Spawn(components.Drawable{Mesh: ball, Material: asset.NewMaterial(options)}, components.At(1.3*(float64(column)-2.5), 0.5, 1.95*(float64(row)-1)))
 		}
 	}
-	draws := fg.Shadows(fg.ShadowOptions{Distance: 40}, fg.Opaque(), fg.Sky(), fg.Blended())
+	draws := fg.Shadows(fg.ShadowOptions{}, fg.Opaque(), fg.Sky(), fg.Blended())
 	return scene, scene.SetFrameGraph(fg.HDR(fg.HDROptions{Bloom: 0.03}, fg.Antialias(draws)))
 }
 
