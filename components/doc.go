@@ -1,6 +1,6 @@
 // Package components holds the plain data that the engine reads from entities.
 //
-//   - Where it is: [Transform], made by [At] or [LookAt].
+//   - Where it is: [Transform], made by [At] or [LookAt]; for an extension, [Extent].
 //   - What it looks like: [Drawable], [Tint].
 //   - How its mesh bends: [Skin], [Morph].
 //   - How often it is drawn: [Instances], [Emitter].
@@ -9,8 +9,9 @@
 //   - What surrounds it: [Environment], [Fog].
 //   - What it is called: [Name].
 //
-// Where a field says what zero means, a scene fills that in once, when the
-// component is added. Later writes are taken literally.
+// Where a field says what zero means, a scene fills that in when the component is
+// added or set again. Writes through a pointer are taken literally, but for a
+// Transform with only a position.
 //
 // The world is right-handed with Y up, in metres and radians.
 package components

@@ -101,9 +101,10 @@ func (c *copier) sunOf(node *model.Node) *components.DirectionalLight {
 	return &sun
 }
 
-// literal fills in a zero rotation, which can only mean none, but not a zero scale,
-// which hides a node.
+// literal fills in a zero rotation, which can only mean none, but not a zero scale
+// beside a rotation, which hides a node.
 func literal(t components.Transform) components.Transform {
+	fillBlank(&t)
 	t.Rotation = t.WithDefaults().Rotation
 	return t
 }

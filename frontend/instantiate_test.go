@@ -75,7 +75,7 @@ func TestInstancesBecomeChildren(t *testing.T) {
 	s := frontend.NewScene()
 	root := s.Instantiate(&model.Model{Roots: []*model.Node{{
 		Transform: &at, Drawables: []components.Drawable{{Mesh: asset.Box(1, 1, 1)}},
-		Instances: []components.Transform{components.At(2, 0, 0), {}},
+		Instances: []components.Transform{components.At(2, 0, 0), components.At(0, 0, 0).Scaled(0, 0, 0), {Position: mgl64.Vec3{3, 0, 0}}},
 	}}})
 	var places []mgl64.Mat4
 	for e := range s.Subtree(root) {
@@ -83,5 +83,5 @@ func TestInstancesBecomeChildren(t *testing.T) {
 			places = append(places, s.WorldMatrix(e))
 		}
 	}
-	equal(t, "places", places, []mgl64.Mat4{mgl64.Translate3D(2, 1, 0), {13: 1, 15: 1}})
+	equal(t, "places", places, []mgl64.Mat4{mgl64.Translate3D(2, 1, 0), {13: 1, 15: 1}, mgl64.Translate3D(3, 1, 0)})
 }

@@ -77,7 +77,7 @@ func TestSettingALiteralFillsItInAsSpawningDoes(t *testing.T) {
 
 func TestInstantiate(t *testing.T) {
 	a, b := components.Drawable{Mesh: asset.Box(1, 1, 1)}, components.Drawable{Mesh: asset.Plane(1, 1)}
-	shrunk := components.Transform{Position: mgl64.Vec3{1, 0, 0}}
+	shrunk := components.At(1, 0, 0).Scaled(0, 0, 0)
 	m := &model.Model{Name: "car", Roots: []*model.Node{
 		{Name: "body", Drawables: []components.Drawable{a, b}, Children: []*model.Node{{Name: "door", Drawables: []components.Drawable{b}}}},
 		{Name: "spare", Transform: &shrunk},

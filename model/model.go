@@ -61,8 +61,8 @@ func (s *Survey) Scale() mgl64.Vec3 {
 // child for each drawable of each. A node must appear in its model only once.
 type Node struct {
 	Name string
-	// Transform is relative to the parent. Nil means none; otherwise it is taken
-	// literally, since files hide things with a zero scale: start from [components.At].
+	// Transform is relative to the parent. Nil means none. A zero scale beside a
+	// rotation is taken literally, since files hide things that way.
 	Transform *components.Transform
 	Drawables []components.Drawable
 	Children  []*Node

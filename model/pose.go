@@ -32,6 +32,7 @@ func (m *Model) Pose(clip *Clip, seconds float64) *Pose {
 		posed := &posedNode{local: components.At(0, 0, 0), weights: node.Weights}
 		if node.Transform != nil {
 			posed.local = *node.Transform
+			affine.FillBlank(&posed.local.Rotation, &posed.local.Scale)
 		}
 		if p.nodes[node] = posed; named[node.Name] == nil && node.Name != "" {
 			named[node.Name] = node
@@ -117,7 +118,9 @@ func (p *Pose) yieldParts(node *Node, drawable components.Drawable, yield func(P
 	}
 	for i := range max(len(node.Instances), 1) {
 		if len(node.Instances) > 0 && part.skin == nil {
-			world := under(posed.world, &node.Instances[i])
+			place := node.Instances[i]
+			affine.FillBlank(&place.Rotation, &place.Scale)
+			world := under(posed.world, &place)
 			part.Matrix = world.Mat4()
 		}
 		if !yield(part) {

@@ -75,3 +75,11 @@ func TestInstancesCount(t *testing.T) {
 		t.Errorf("got %+v", s)
 	}
 }
+
+func TestAPlaceWithOnlyAPositionKeepsItsSize(t *testing.T) {
+	m := &model.Model{Roots: []*model.Node{{
+		Transform: &components.Transform{Position: mgl64.Vec3{5, 0, 0}}, Drawables: []components.Drawable{{Mesh: asset.Box(2, 2, 2)}},
+		Instances: []components.Transform{{Position: mgl64.Vec3{0, 3, 0}}},
+	}}}
+	wantBounds(t, m.Pose(nil, 0).Summarize().Bounds, mgl64.Vec3{4, 2, -1}, mgl64.Vec3{6, 4, 1})
+}

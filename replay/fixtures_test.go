@@ -22,44 +22,51 @@ func greenish(c color.NRGBA) bool { return c.G > c.R && c.G > c.B }
 
 var backdrop = testkit.Is(color.NRGBA{38, 42, 51, 255})
 
-// The first release recorded these, three frames each, and drew the last of each as the PNG
-// beside it. The recordings never change, and a PNG only as the changelog says.
-var firstRelease = map[string][]fact{
+// The release that began each version recorded these, three frames each, and drew the last of each
+// as the PNG beside it. The recordings never change, and a PNG only as the changelog says.
+var fixtures = map[string][]fact{
 	// A sun shines along +X, and a red lamp from behind, on a box that slides left.
-	"shadows": {
+	"version1/shadows": {
 		{"the lamp alone, in the sun's shadow", 90, 45, reddish},
 		{"the sun alone, in the lamp's shadow", 65, 75, func(c color.NRGBA) bool { return c.R == c.B && c.R > 150 }},
 		{"both lights", 100, 75, func(c color.NRGBA) bool { return c.R > c.B+2 }},
 	},
 	// An orange box glows with 18 times white, beside a green ball.
-	"hdr": {
+	"version1/hdr": {
 		{"the box, bent towards white and not cut off", 45, 45, func(c color.NRGBA) bool { return c.R > c.G && c.G > c.B && c.B > 180 }},
 		{"its bloom", 45, 28, reddish},
 		{"the ball", 110, 40, greenish},
 	},
 	// An upright strip is widened by a morph, and bent square by its second joint.
-	"skin": {
+	"version1/skin": {
 		{"the foot, at its morphed width", 85, 72, reddish},
 		{"the bent tip", 105, 45, greenish},
 		{"nothing where the tip was", 80, 20, backdrop},
 	},
-	"terrain": {
+	"version1/terrain": {
 		{"grass", 100, 80, greenish},
 		{"the sky", 80, 5, backdrop},
 	},
 	// A shader lifts a box by a buffer and the time, and stripes its texture by a uniform.
-	"shader": {
+	"version1/shader": {
 		{"the texture's left", 60, 10, testkit.Is(color.NRGBA{R: 255, A: 255})},
 		{"its right", 100, 10, testkit.Is(color.NRGBA{B: 255, A: 255})},
 		{"a stripe", 60, 20, testkit.Is(green)},
 		{"nothing where the box was", 60, 50, backdrop},
 	},
+	// A scene of millimetres with a fitted camera and shadows. A group tints and repeats a box, and one sun stands in it twice.
+	"version2/fitted": {
+		{"one copy", 35, 35, greenish},
+		{"the other", 95, 35, greenish},
+		{"a shadow", 112, 45, func(c color.NRGBA) bool { return c.R < 20 }},
+		{"the light of one sun", 80, 70, func(c color.NRGBA) bool { return c.R > 185 && c.R < 205 }},
+	},
 }
 
-func TestTheFirstReleasesRecordingsShowWhatTheyDid(t *testing.T) {
-	for name, facts := range firstRelease {
+func TestStoredRecordingsShowWhatTheyDid(t *testing.T) {
+	for name, facts := range fixtures {
 		t.Run(name, func(t *testing.T) {
-			path := "testdata/version1/" + name
+			path := "testdata/" + name
 			r, log := open(t, path+".rec", terrain.Extension())
 			first, last := must(r.Image(t.Context(), 1, 0, 0)), must(r.Image(t.Context(), 3, 0, 0))
 			if r.Len() != 3 || last.Rect != image.Rect(0, 0, 160, 90) || log.String() != "" {
@@ -72,7 +79,7 @@ func TestTheFirstReleasesRecordingsShowWhatTheyDid(t *testing.T) {
 			}
 			// This is not a Golden, which a flag would write again.
 			if d := dioramatest.Compare(last, testkit.ReadPNG(t, path+".png"), 3); d.Share > 0.001 {
-				t.Errorf("%.2f%% of the pixels differ from the first release's, by up to %d", 100*d.Share, d.Largest)
+				t.Errorf("%.2f%% of the pixels differ from those stored, by up to %d", 100*d.Share, d.Largest)
 			}
 			if dioramatest.Compare(last, first, 3).Share < 0.01 {
 				t.Error("nothing moved since the first frame")

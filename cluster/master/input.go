@@ -37,7 +37,7 @@ func (m *Master) pulse(p *peer, number uint64, pulse *link.Pulse) {
 			m.setKey(p, e.Key, e.Kind == frontend.Press)
 		case frontend.PointerMove, frontend.Scroll:
 			if math.Abs(e.X)+math.Abs(e.Y) < 1e6 {
-				m.addInput(frontend.Event{Kind: e.Kind, X: e.X, Y: e.Y})
+				m.addInput(frontend.Event{Kind: e.Kind, X: e.X, Y: e.Y, Flipped: e.Flipped})
 			}
 		}
 	}

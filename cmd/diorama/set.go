@@ -67,8 +67,8 @@ func (s *set) sizePoints() {
 	for _, d := range drawables {
 		if sized[d.Material] == nil {
 			options := d.Material.Options()
-			options.Thickness, sized[d.Material] = size, asset.NewMaterial(options)
-			sized[d.Material].SetOptions(options) // which keeps a file's zeros
+			options.Thickness = size
+			sized[d.Material] = asset.NewMaterial(options)
 		}
 		d.Material = sized[d.Material]
 	}

@@ -14,7 +14,8 @@ func findAdapter(instance wgpu.Instance, options Options) (wgpu.Adapter, error) 
 		return adapterCalled(instance, options.Adapter)
 	}
 	wanted := wgpu.RequestAdapterOptions{PowerPreference: wgpu.PowerPreferenceHighPerformance, ForceFallbackAdapter: wgpu.BoolOf(options.Software)}
-	if options.Window != nil {
+	// With no driver at all, asking for a surface aborts.
+	if options.Window != nil && hasAdapters(instance) {
 		surface, err := options.Window.surfaceOn(instance)
 		if err != nil {
 			return 0, err
@@ -31,6 +32,14 @@ func findAdapter(instance wgpu.Instance, options Options) (wgpu.Adapter, error) 
 				choose(options.Window != nil, " that can present to the window", ""))
 	}
 	return adapter, nil
+}
+
+func hasAdapters(instance wgpu.Instance) bool {
+	adapters := instance.Adapters()
+	for _, adapter := range adapters {
+		adapter.Release()
+	}
+	return len(adapters) > 0
 }
 
 func adapterCalled(instance wgpu.Instance, wanted string) (wgpu.Adapter, error) {

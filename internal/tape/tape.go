@@ -65,7 +65,7 @@ func Open(file io.ReaderAt, size int64) (*Tape, error) {
 	} else if err != nil || string(header[:len(magic)]) != magic {
 		return nil, errors.New("it is not a recording")
 	}
-	if v := wordAt(header, len(magic)); v != version {
+	if v := wordAt(header, len(magic)); v < 1 || v > version {
 		return nil, fmt.Errorf("it is a recording of version %d, and this release reads up to %d", v, version)
 	}
 	t := &Tape{Ending: Cut, file: file, snapshots: map[int]place{}, hashed: map[wire.Hash]place{}}
