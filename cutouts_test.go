@@ -113,9 +113,11 @@ func TestAlphaWeighsNothingWhereItDoesNotCount(t *testing.T) {
 		return s;
 	}`))
 	for name, change := range map[string]func(*asset.MaterialOptions){
-		"opaque":           func(*asset.MaterialOptions) {},
-		"a cutoff of zero": func(o *asset.MaterialOptions) { o.AlphaMode, o.Params = asset.Mask, asset.Params{"alpha_cutoff": asset.Float(0)} },
-		"a shader's own":   func(o *asset.MaterialOptions) { o.AlphaMode, o.Effect = asset.Blend, own },
+		"opaque": func(*asset.MaterialOptions) {},
+		"a cutoff of zero": func(o *asset.MaterialOptions) {
+			o.AlphaMode, o.Params = asset.Mask, asset.Params{"alpha_cutoff": asset.Float(0)}
+		},
+		"a shader's own": func(o *asset.MaterialOptions) { o.AlphaMode, o.Effect = asset.Blend, own },
 	} {
 		t.Run(name, func(t *testing.T) {
 			scene, _ := newStage(t)

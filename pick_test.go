@@ -9,7 +9,6 @@ import (
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
-	"github.com/diorama3d/diorama/framegraph"
 	fg "github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/go-gl/mathgl/mgl64"
@@ -87,9 +86,9 @@ func TestPickHitsWhatThePassesDraw(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			scene, _ := newStage(t)
 			const later components.Layers = 2
-			setGraph(t, scene, framegraph.Group(
-				framegraph.Layers(framegraph.LayerFilter{None: later}, framegraph.Opaque()),
-				framegraph.Layers(framegraph.LayerFilter{Any: later}, framegraph.Pass("shown", framegraph.Opaque()))))
+			setGraph(t, scene, fg.Group(
+				fg.Layers(fg.LayerFilter{None: later}, fg.Opaque()),
+				fg.Layers(fg.LayerFilter{Any: later}, fg.Pass("shown", fg.Opaque()))))
 			entities := map[asset.Color]ecs.Entity{
 				green: scene.Spawn(card(1, unlit(green))),
 				red:   scene.Spawn(components.Drawable{Mesh: asset.Box(1, 1, 1), Material: with(c.pass)}, components.At(0, 0, c.z), later),

@@ -101,11 +101,17 @@ func (s *Surface) variant(p *Program, standard bool) *variant {
 	v.Eye = v.Custom || v.Fog || varies || v.NeedsNormal && !v.Normals || bumpy && !v.Tangents
 	v.Glows = s.Shading != asset.Unlit && !v.Lit
 	v.findMaps(s)
+	v.findCoverage(s, p)
+	return v
+}
+
+// findCoverage decides how the colour map's alpha is read.
+func (v *variant) findCoverage(s *Surface, p *Program) {
 	v.Premultiplied = p.premultiplies(s.Maps[ColorMap])
-	if v.CutOut, v.Samples = v.Premultiplied && s.Maps[ColorMap].CutOut, 1; v.CutOut && s.Multisampled && !v.Defines["surface"] && !v.Defines["fragment_main"] {
+	v.CutOut, v.Samples = v.Premultiplied && s.Maps[ColorMap].CutOut, 1
+	if v.CutOut && s.Multisampled && !v.Defines["surface"] && !v.Defines["fragment_main"] {
 		v.Samples = 4
 	}
-	return v
 }
 
 func (v *variant) findMaps(s *Surface) {
