@@ -80,7 +80,7 @@ func TestACaptureIsWholeInAPosterAndBesideACrop(t *testing.T) {
 			var captures []*image.NRGBA
 			scene.Capture("right", func(img *image.NRGBA, err error) { captures = append(captures, keep(t, img, err)) })
 			scene.Capture("none", func(_ *image.NRGBA, err error) { expectError(t, err, "no Capture node") })
-			if check(t, draw(newEngine(t, scene, diorama.Options{Width: wide, Height: 8}))); len(captures) != 1 {
+			if ok(t, draw(newEngine(t, scene, diorama.Options{Width: wide, Height: 8}))); len(captures) != 1 {
 				t.Fatalf("%d captures came", len(captures))
 			}
 			expectExtent(t, captures[0], blue, image.Rect(0, 0, wide/2, 8))

@@ -103,7 +103,7 @@ func TestAnEmitterOnAGroupThrowsAllOfIt(t *testing.T) {
 	child := scene.SpawnChild(root, card(0.25, unlit(red)), components.At(0, 0.5, 0))
 	engine := newEngine(t, scene, diorama.Options{})
 	for _, left := range []int{44, 52} {
-		check(t, engine.Step(t.Context(), time.Second*time.Duration(60-left)/16))
+		ok(t, engine.Step(t.Context(), time.Second*time.Duration(60-left)/16))
 		expectExtent(t, imageOf(t, engine), red, image.Rect(left, 12, left+8, 20))
 	}
 	scene.World().Add(child, components.Instances{Positions: make([]mgl64.Vec3, 2)})

@@ -145,7 +145,7 @@ func TestOneViewHasShadowsFromAMetreToAKilometre(t *testing.T) {
 	engine := newEngine(t, y.Scene, diorama.Options{Width: 512, Height: 512})
 	for _, shadows := range []bool{false, true} {
 		ecs.Mut[components.DirectionalLight](y.World(), y.sun).Shadows = shadows
-		check(t, engine.Step(t.Context(), 0))
+		ok(t, engine.Step(t.Context(), 0))
 		img := imageOf(t, engine)
 		for _, at := range []mgl64.Vec3{under(y.balls[0]), under(y.balls[1]), tower.Sub(mgl64.Vec3{10, 0, 0})} {
 			column, row, _ := y.Project(at)
@@ -210,7 +210,7 @@ func TestThingsOnTerrainHaveShadows(t *testing.T) {
 		options.Seed, options.Relief, options.Sea, options.SeaLevel, options.Grid = 1, 10, true, 2500, 4
 		options.Surface = asset.NewShader("white", `fn surface(in: Fragment) -> Surface { return Surface(vec3f(1.0), 1.0, vec3f(0.0, 1.0, 0.0), 0.0, 1.0, 1.0, vec3f()); }`)
 		land, err := terrain.New(t.Context(), options)
-		check(t, err)
+		ok(t, err)
 		for kind, lens := range lenses {
 			for _, scale := range []float64{1, 300} {
 				t.Run(fmt.Sprint(name, " ", kind, " ", scale), func(t *testing.T) {
@@ -232,12 +232,5 @@ func TestALampLightsASceneOfMicrometres(t *testing.T) {
 	img := render(t, y.Scene)
 	if got, _, _, _ := grey(0.5).SRGB(); math.Abs(float64(img.NRGBAAt(32, 32).R)-float64(got)) > 3 {
 		t.Errorf("under the lamp it shows %v, want %d", img.NRGBAAt(32, 32), got)
-	}
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
 	}
 }

@@ -253,7 +253,7 @@ func TestShadersThatBranchOnUniformsAreRightAndLeakNothing(t *testing.T) {
 	testkit.ExpectFlatMemory(t, func() {
 		for i := range 40 {
 			drawing.SetParam("level", asset.Float(i)/20)
-			check(t, e.Step(t.Context(), time.Second))
+			ok(t, e.Step(t.Context(), time.Second))
 			expect(t, imageOf(t, e), 32, 32, asset.RGB(0, float32(i)/40, 0))
 		}
 	})

@@ -29,22 +29,22 @@ func TestAPictureAfterAStepIsThatStepsOwn(t *testing.T) {
 	box, frames := scene.Spawn(card(0.5, unlit(green))), 0
 	engine := newEngine(t, scene, diorama.Options{OnFrame: func(diorama.Stats) { frames++ }})
 	for step := 1; step <= 3; step++ {
-		check(t, engine.Step(t.Context(), time.Second))
+		ok(t, engine.Step(t.Context(), time.Second))
 		if expect(t, imageOf(t, engine), 0, 0, asset.RGB(float32(step)/8, 0, 0)); frames != step {
 			t.Errorf("%d steps and pictures drew %d frames", step, frames)
 		}
 	}
 
-	check(t, engine.Step(t.Context(), time.Second))
+	ok(t, engine.Step(t.Context(), time.Second))
 	crop, err := engine.Crop(t.Context(), image.Rect(20, 30, 30, 34))
 	expectExtent(t, keep(t, crop, err), green, image.Rect(4, 0, 10, 4))
 
-	check(t, engine.Step(t.Context(), time.Second))
+	ok(t, engine.Step(t.Context(), time.Second))
 	ecs.Set(scene.World(), box, components.At(0.5, 0, 0))
 	expectExtent(t, imageOf(t, engine), green, image.Rect(40, 24, 56, 40))
 
-	check(t, engine.Step(t.Context(), time.Second))
-	check(t, engine.Resize(32, 32))
+	ok(t, engine.Step(t.Context(), time.Second))
+	ok(t, engine.Resize(32, 32))
 	expectExtent(t, imageOf(t, engine), green, image.Rect(20, 12, 28, 20))
 }
 
