@@ -22,10 +22,10 @@ import (
 // overhead is more than a frame uploads for its views and a few entities.
 const overhead = 4096
 
-func ok(t *testing.T, err error) {
-	t.Helper()
+func ok(tb testing.TB, err error) {
+	tb.Helper()
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 }
 

@@ -1,16 +1,19 @@
 package diorama_test
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"math"
 	"testing"
+	"time"
 
 	"github.com/diorama3d/diorama"
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/dioramatest"
 	"github.com/diorama3d/diorama/ecs"
+	fg "github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/terrain"
 	"github.com/go-gl/mathgl/mgl64"
@@ -233,4 +236,48 @@ func TestALampLightsASceneOfMicrometres(t *testing.T) {
 	if got, _, _, _ := grey(0.5).SRGB(); math.Abs(float64(img.NRGBAAt(32, 32).R)-float64(got)) > 3 {
 		t.Errorf("under the lamp it shows %v, want %d", img.NRGBAAt(32, 32), got)
 	}
+}
+
+// A camera circles over a field of boxes, with no GPU. Each frame with fitted shadows is set
+// against one whose shadows reach 100 m.
+func BenchmarkFitting(b *testing.B) {
+	for _, side := range []int{100, 316, 1000} {
+		b.Run(fmt.Sprint(side*side), func(b *testing.B) {
+			fitted, fixed := fieldFrames(b, side, fg.ShadowOptions{}), fieldFrames(b, side, fg.ShadowOptions{Distance: 100})
+			var spent [2]time.Duration
+			for b.Loop() {
+				spent[0] += fitted()
+				spent[1] += fixed()
+			}
+			b.ReportMetric(spent[0].Seconds()*1e3/float64(b.N), "ms/fitted")
+			b.ReportMetric(spent[1].Seconds()*1e3/float64(b.N), "ms/fixed")
+		})
+	}
+}
+
+// fieldFrames returns a function that times the next frame.
+func fieldFrames(b *testing.B, side int, shadows fg.ShadowOptions) func() time.Duration {
+	scene, box := frontend.NewScene(), components.Drawable{Mesh: asset.Box(1, 1, 1)}
+	for n := range side * side {
+		scene.Spawn(box, components.At(4*float64(n%side-side/2), 0, 4*float64(n/side-side/2)))
+	}
+	scene.Spawn(components.DirectionalLight{Shadows: true})
+	camera := scene.Spawn(components.Camera{}, components.Transform{})
+	scene.AddSystem(func(t frontend.Tick) {
+		sin, cos := math.Sincos(t.Time / 10)
+		ecs.Set(scene.World(), camera, components.LookAt(mgl64.Vec3{30 * sin, 20, 30 * cos}, mgl64.Vec3{}))
+	})
+	ok(b, scene.SetFrameGraph(fg.Shadows(shadows, fg.Forward())))
+	engine, err := diorama.NewEngine(scene, &diorama.Options{NoGPU: true, Width: 1280, Height: 720})
+	ok(b, err)
+	b.Cleanup(func() { _ = engine.Close() })
+	frame := func() time.Duration {
+		start := time.Now()
+		ok(b, errors.Join(engine.Step(b.Context(), time.Second/60), engine.Flush(b.Context())))
+		return time.Since(start)
+	}
+	for range 100 { // until the tree for culling is built
+		frame()
+	}
+	return frame
 }

@@ -53,6 +53,7 @@ type Backend struct {
 	panorama panorama
 	shadows  []*shadowMaps
 	clusters []*clusters
+	finder   bodyFinder
 	fitter   planeFitter
 	surveyor surveyor
 

@@ -3,10 +3,8 @@ package backend
 import (
 	"math"
 
-	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/internal/affine"
-	"github.com/diorama3d/diorama/internal/spatial"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -28,57 +26,6 @@ type solid struct {
 	half mgl64.Vec3
 	// core is not zero for a planet, whose outer radius is half[0].
 	core float64
-}
-
-// unknownExtent is that of an extension's entity that states none.
-var unknownExtent = components.Extent{Bounds: asset.Bounds{Min: mgl64.Vec3{-100, -100, -100}, Max: mgl64.Vec3{100, 100, 100}}}
-
-// eachBody visits those of entity i. It may run beside other calls.
-func (b *Backend) eachBody(i uint32, one *body, visit func(*body)) {
-	t := b.tree
-	one.item, one.extent = item{entity: i, instance: nobody}, components.Extent{}
-	if !t.index.Spheres[i].Present() {
-		if look := t.rows[i].look; look != 0 && t.assets.looks[look].mesh == 0 && !t.isHidden(i) {
-			b.visitExtent(one, visit)
-		}
-		return
-	}
-	c := t.copiesOf(i)
-	if c == nil {
-		t.visitSphere(&t.index.Spheres[i], one, visit)
-		return
-	}
-	for n := range c.count() {
-		if one.instance = uint32(n); c.index.Spheres[n].Present() {
-			t.visitSphere(&c.index.Spheres[n], one, visit)
-		}
-	}
-}
-
-func (t *tree) visitSphere(s *spatial.Sphere, one *body, visit func(*body)) {
-	one.middle, one.radius = mgl64.Vec3{float64(s.X), float64(s.Y), float64(s.Z)}, float64(s.Radius)
-	// Far from the origin, a small thing's sphere is mostly the padding for float32's rounding.
-	if one.radius < 64*spatial.Slack*(math.Abs(one.middle[0])+math.Abs(one.middle[1])+math.Abs(one.middle[2])) {
-		exact := t.solidOf(one)
-		one.middle, one.radius = exact.middle, exact.half.Len()
-	}
-	if one.radius > 0 {
-		visit(one)
-	}
-}
-
-func (b *Backend) visitExtent(one *body, visit func(*body)) {
-	one.extent = unknownExtent
-	if at, found := b.sparse.extents.find(b.tree.entity(one.entity)); found {
-		one.extent = b.sparse.extents[at].value
-	}
-	s := b.tree.solidOf(one)
-	if one.middle, one.radius = s.middle, s.half.Len(); s.core > 0 {
-		one.radius = s.half[0]
-	}
-	if one.radius > 0 && one.radius+one.middle.Len() < spatial.MaxRadius {
-		visit(one)
-	}
 }
 
 func (t *tree) solidOf(of *body) (s solid) {

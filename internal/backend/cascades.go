@@ -16,6 +16,9 @@ const (
 	rung, widestGap, widestSpread = 2, 4, 10
 )
 
+// rungFor returns the power of two at which the first rung at or beyond a depth ends.
+func rungFor(depth float64) int { return rung * int(math.Ceil(math.Log2(depth)/rung)) }
+
 // cascade is the sphere that one map of a sun must cover.
 type cascade struct {
 	middle mgl64.Vec3
@@ -78,7 +81,6 @@ func (s *shadowMaps) climb(found survey, count int, wholeRadius float64) {
 		found.nearest = 1
 	}
 	unit := v.around(0, 1)
-	rungFor := func(depth float64) int { return rung * int(math.Ceil(math.Log2(depth)/rung)) }
 	// A cascade's far side is well beyond the depth at which it ends.
 	farSide := unit.middle.Sub(v.position).Len() + unit.radius/shader.CascadeCore
 	least := rungFor(max(found.finest, v.near))

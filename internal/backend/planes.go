@@ -21,8 +21,12 @@ const (
 type planeFitter struct {
 	culler         spatial.Culler
 	entities       []uint32
-	body           body
 	asked, answers []eye
+	// These are of the eye whose near plane is being fitted. A point in its view can be slant
+	// times as far as its depth.
+	position    mgl64.Vec3
+	near, slant float64
+	visit       func(*body)
 }
 
 // fitPlanes gives an eye the near or the far plane that its camera leaves open.
@@ -48,30 +52,28 @@ func (b *Backend) fitPlanes(e *eye) {
 // fitNear looks all round the eye, so that turning changes nothing, and a wall's screens agree.
 // Depth is reversed, so starting farther out than usual would gain nothing.
 func (b *Backend) fitNear(e *eye) {
-	f, near := &b.fitter, min(components.Camera{}.WithDefaults().Near, e.far/2)
-	// This is how many times as far as its depth a point in view can be.
-	slant := math.Hypot(1, e.corner())
+	f := &b.fitter
+	if f.visit == nil {
+		f.visit = f.clear
+	}
+	f.position, f.near, f.slant = e.position, min(components.Camera{}.WithDefaults().Near, e.far/2), math.Hypot(1, e.corner())
 	if e.surround {
-		slant = 4
+		f.slant = 4
 	}
 	var cube spatial.Frustum
 	for i := range cube {
 		var inward mgl64.Vec3
 		inward[i/2] = float64(1 - i%2*2)
-		cube[i] = spatial.NewPlane(inward, e.position, -near*slant)
+		cube[i] = spatial.NewPlane(inward, e.position, -f.near*f.slant)
 	}
-	f.entities = f.culler.Cull(&b.tree.index, cube, b.pool, f.entities[:0])
-	for _, o := range b.sparse.extents {
-		f.entities = append(f.entities, o.entity.Index())
-	}
-	e.near = near
-	visit := func(one *body) {
-		if allowed := max((one.middle.Sub(e.position).Len()-one.radius)/slant, one.radius*nearShare, leastNear); allowed < near {
-			e.near = min(e.near, math.Exp2(math.Floor(math.Log2(allowed))))
-		}
-	}
-	for _, i := range f.entities {
-		b.eachBody(i, &f.body, visit)
+	b.bodiesIn(cube, f.visit)
+	e.near = f.near
+}
+
+// clear brings the near plane in front of a body.
+func (f *planeFitter) clear(one *body) {
+	if allowed := max((one.middle.Sub(f.position).Len()-one.radius)/f.slant, one.radius*nearShare, leastNear); allowed < f.near {
+		f.near = math.Exp2(math.Floor(math.Log2(allowed)))
 	}
 }
 

@@ -5,11 +5,10 @@ import (
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/internal/spatial"
 )
 
 const (
-	// surveyGrain is the number of entities that one job surveys.
-	surveyGrain = 8192
 	// A body is prominent within this many of its radii, and too small to cast a shadow that
 	// shows beyond faint of them, through a lens whose half height is 1.
 	prominent, faint = 32, 2000
@@ -26,6 +25,7 @@ const (
 type survey struct {
 	// In perspective these are distances in any direction, so that turning changes nothing.
 	// Nearest and farthest are of the surfaces, and finest is the least cascade that they allow.
+	// Farthest and shadows are on rungs.
 	nearest, farthest, finest float64
 	// shadows holds the two greatest distances to which a body casts or takes them. The first
 	// body's shadows on itself show up to relief.
@@ -52,81 +52,88 @@ func (s *survey) addShadow(reach, relief float64) {
 	}
 }
 
-func (s *survey) merge(other *survey) {
-	s.nearest, s.farthest, s.finest = min(s.nearest, other.nearest), max(s.farthest, other.farthest), max(s.finest, other.finest)
-	s.addShadow(other.shadows[0], other.relief)
-	s.addShadow(other.shadows[1], 0)
-	s.all, s.small = s.all.union(other.all), s.small.union(other.small)
-}
-
 // surveyor holds the memory of [Backend.survey].
 type surveyor struct {
-	eye   eye
-	parts []surveyPart
-	job   func(lo, hi int)
-}
-
-type surveyPart struct {
 	survey
-	body  body
-	visit func(*body)
+	tree *tree
+	eye  eye
+	// These are its methods, bound once so that no frame allocates.
+	depths, distances func(*body)
+	matters           func(spatial.Shell, uint32) bool
 }
 
-// survey looks at every body.
 func (b *Backend) survey(e *eye) survey {
-	s, count := &b.surveyor, len(b.tree.rows)
-	if jobs := (count + surveyGrain - 1) / surveyGrain; jobs > len(s.parts) {
-		s.parts = make([]surveyPart, jobs)
-		s.job = b.surveyEntities
+	s := &b.surveyor
+	if s.tree == nil {
+		s.tree, s.depths, s.distances, s.matters = b.tree, s.addDepths, s.addDistances, s.mayChange
 	}
-	s.eye = *e
-	b.pool.For(count, surveyGrain, s.job)
-	whole := emptySurvey()
-	for i := range s.parts {
-		whole.merge(&s.parts[i].survey)
+	if s.survey, s.eye = emptySurvey(), *e; e.orthographic {
+		b.bodiesIn(e.frustum(), s.depths)
+	} else {
+		b.bodiesAround(e.position, s.matters, s.distances)
 	}
-	return whole
+	return s.survey
 }
 
-func (b *Backend) surveyEntities(lo, hi int) {
-	e, p := &b.surveyor.eye, &b.surveyor.parts[lo/surveyGrain]
-	if p.survey = emptySurvey(); p.visit == nil {
-		p.visit = func(one *body) {
-			if e.orthographic {
-				p.addDepths(b.tree, e, one)
-			} else {
-				p.addDistances(b.tree, e, one)
-			}
-		}
+// upToRung rounds a distance up to where a cascade can end. Once two bodies have reached a
+// rung, the many others on it can be passed over.
+func upToRung(distance float64) float64 {
+	if distance <= 0 {
+		return 0
 	}
-	for i := lo; i < hi; i++ {
-		b.eachBody(uint32(i), &p.body, p.visit)
-	}
+	return math.Ldexp(1, rungFor(distance))
 }
 
-func (s *survey) addDepths(t *tree, e *eye, one *body) {
-	if depths := t.depthsIn(e, one); !depths.empty() {
-		if s.all = s.all.union(depths); one.radius <= e.corner() {
+// gapTo is the distance to a body's near side, and more for one too small to be prominent.
+func gapTo(near, radius float64) float64 { return near * larger((near+radius)/(prominent*radius), 1) }
+
+// shadowsOf says whether an entity takes shadows, and whether it casts them.
+func (t *tree) shadowsOf(i uint32) (takes, casts bool) {
+	look := &t.assets.looks[t.rows[i].look]
+	casts = !t.assets.materials[look.material].NoShadow
+	return t.assets.meshes[look.mesh].topology == asset.Triangles && (look.mesh != 0 || casts), casts
+}
+
+// mayChange is false only if no body in a shell would change the survey, which therefore
+// comes out the same in any order. If they are an entity's copies, it is given.
+func (s *surveyor) mayChange(in spatial.Shell, entity uint32) bool {
+	takes, casts := true, true
+	if entity != nobody {
+		takes, casts = s.tree.shadowsOf(entity)
+	}
+	seen := faint * in.Radius / s.eye.halfHeight
+	reach := in.Far
+	if in.Near > seen {
+		reach = 0
+	} else if reach > seen+in.Radius {
+		reach = seen + in.Radius
+	}
+	if casts {
+		reach *= shadowReach
+	}
+	return takes && (in.Near <= 0 || in.Far > s.farthest || reach > s.shadows[1] || gapTo(in.Near, in.Radius) < s.nearest)
+}
+
+func (s *surveyor) addDepths(one *body) {
+	if depths := s.tree.depthsIn(&s.eye, one); !depths.empty() {
+		if s.all = s.all.union(depths); one.radius <= s.eye.corner() {
 			s.small = s.small.union(depths)
 		}
 		s.allowFor(one)
 	}
 }
 
-func (s *survey) addDistances(t *tree, e *eye, one *body) {
-	look := &t.assets.looks[t.rows[one.entity].look]
-	casts := !t.assets.materials[look.material].NoShadow
-	if t.assets.meshes[look.mesh].topology != asset.Triangles || look.mesh == 0 && !casts {
+func (s *surveyor) addDistances(one *body) {
+	t, e := s.tree, &s.eye
+	takes, casts := t.shadowsOf(one.entity)
+	if !takes {
 		return
 	}
-	x, y, z := one.middle[0]-e.position[0], one.middle[1]-e.position[1], one.middle[2]-e.position[2]
-	distance := math.Sqrt(x*x + y*y + z*z)
-	gap, beyond := distance-one.radius, distance+one.radius
-	s.farthest = larger(s.farthest, beyond)
-	if distance > prominent*one.radius {
-		gap *= distance / (prominent * one.radius)
+	distance := one.middle.Sub(e.position).Len()
+	gap, reach := gapTo(distance-one.radius, one.radius), distance+one.radius
+	if reach > s.farthest {
+		s.farthest = upToRung(reach)
 	}
-	reach := beyond
 	if distance*e.halfHeight > faint*one.radius {
 		reach = 0
 	} else if casts {
@@ -140,7 +147,7 @@ func (s *survey) addDistances(t *tree, e *eye, one *body) {
 	if casts {
 		relief = solid.thickness() * faint / e.halfHeight
 	}
-	if s.addShadow(reach, relief); casts && gap <= 0 {
+	if s.addShadow(upToRung(reach), relief); casts && gap <= 0 {
 		s.allowFor(one)
 	}
 }

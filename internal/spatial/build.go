@@ -136,7 +136,7 @@ func divide(points []point) (axis uint8, split float32, below int) {
 	for i := range samples {
 		const goldenRatio = 0x9e3779b9
 		samples[i] = points[uint64(uint32(i+1)*goldenRatio)*uint64(len(points))>>32].center
-		extent.extend(&box{samples[i], samples[i]})
+		extent.extend(&box{min: samples[i], max: samples[i]})
 	}
 	axis = extent.longestAxis()
 	var along [splitSamples]float32

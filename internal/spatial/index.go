@@ -1,6 +1,6 @@
-// Package spatial finds the spheres that a camera may see or a ray meets. While few
-// of them move it keeps a tree; while many do, mending the tree would cost more
-// than it saves, so it scans them all instead.
+// Package spatial finds the spheres that a camera may see, that a ray meets, or that lie at
+// certain distances. While few of them move it keeps a tree; while many do, mending the
+// tree would cost more than it saves, so it scans them all instead.
 package spatial
 
 import (

@@ -1,6 +1,7 @@
 package spatial
 
 import (
+	"math"
 	"math/bits"
 	"math/rand/v2"
 	"slices"
@@ -208,4 +209,46 @@ func TestEveryBoxHoldsItsChildrenAsSpheresCreepAndLeavesSplit(t *testing.T) {
 func (t *tree) nested(n uint32) bool {
 	holds := func(child uint32) bool { return t.boxes[n].holds(&t.boxes[child]) && t.nested(child) }
 	return t.nodes[n].bucket != 0 || holds(t.nodes[n].children[0]) && holds(t.nodes[n].children[1])
+}
+
+func TestASearchFindsTheNearestAndTheFarthestWithoutVisitingMost(t *testing.T) {
+	const ids = 12_800
+	pool := jobs.NewPool(3)
+	defer pool.Close()
+	for name, layout := range layouts {
+		random := rand.New(rand.NewPCG(7, 2))
+		var x Index
+		x.Grow(ids)
+		placed, visits := 0, 0
+		for frame := range 100 {
+			editCalmly(&x, random, func() Sphere {
+				placed++
+				p := layout(random, placed)
+				s, _ := Enclose(p[0], p[1], p[2], 3*random.Float64())
+				return s
+			})
+			from, none := randomVector(random, 100), Shell{Near: math.Inf(1)}
+			grow := func(s *Shell, id uint32) {
+				sphere := x.Spheres[id]
+				distance, r := math.Sqrt(sphere.squaredDistance(&from)), float64(sphere.Radius)
+				*s = Shell{min(s.Near, distance-r), max(s.Far, distance+r), max(s.Radius, r)}
+			}
+			want := none
+			for _, id := range naiveCull(&Frustum{}, x.Spheres) {
+				grow(&want, id)
+			}
+			for _, index := range []*Index{&x, {Spheres: x.Spheres}} {
+				got := none
+				new(Searcher).Search(index, from, pool,
+					func(in Shell) bool { return in.Near < got.Near || in.Far > got.Far || in.Radius > got.Radius },
+					func(id uint32) { grow(&got, id); visits++ })
+				if got != want {
+					t.Fatalf("%s, frame %d, state %v: found %v, want %v", name, frame, index.state, got, want)
+				}
+			}
+		}
+		if visits > 200*ids/20 {
+			t.Errorf("%s: a search visits %d of %d", name, visits/200, ids)
+		}
+	}
 }
