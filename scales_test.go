@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -235,6 +236,43 @@ func TestALampLightsASceneOfMicrometres(t *testing.T) {
 	img := render(t, y.Scene)
 	if got, _, _, _ := grey(0.5).SRGB(); math.Abs(float64(img.NRGBAAt(32, 32).R)-float64(got)) > 3 {
 		t.Errorf("under the lamp it shows %v, want %d", img.NRGBAAt(32, 32), got)
+	}
+}
+
+func TestOnlyWhatCanShadeTheViewIsDrawnIntoTheMaps(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	scatter := func(reach float64) mgl64.Vec3 {
+		return mgl64.Vec3{random.NormFloat64() * reach, 1 + random.Float64()*4, random.NormFloat64() * reach}
+	}
+	y, box := newYard(1, mgl64.Vec3{}, components.Camera{}).addGround(4000), components.Drawable{Mesh: asset.Box(1, 2, 1)}
+	var repeated components.Instances
+	for n := range 1500 {
+		y.Spawn(box, components.Transform{Position: scatter(float64(10 + n/5))})
+		repeated.Positions = append(repeated.Positions, scatter(float64(10+n/5)))
+	}
+	y.Spawn(box, repeated)
+	other := y.Spawn(components.Camera{}, components.Transform{})
+	engine := newEngine(t, y.Scene, diorama.Options{Width: 128, Height: 96})
+	var drawn [2]int
+	for n := range 24 {
+		y.look(scatter(10).Add(mgl64.Vec3{0, float64(n), 0}), scatter(10))
+		ecs.Set(y.World(), other, components.LookAt(scatter(10), scatter(10)))
+		ecs.Mut[components.DirectionalLight](y.World(), y.sun).Direction = scatter(3).Mul(-1)
+		var pictures [2]*image.NRGBA
+		for i, culls := range []bool{true, false} {
+			// A view that is not culled may show anything, so its maps hold all that they reach.
+			views := []fg.Node{fg.Forward(), fg.Viewport(fg.Rect{Width: 0.5, Height: 0.5}, fg.ClearDepth(fg.Camera(other, fg.Forward())))}
+			options := fg.ShadowOptions{Size: 512, Distance: float64(n % 3 / 2 * 300)}
+			ok(t, y.SetFrameGraph(fg.Shadows(options, fg.FrustumCulling(culls, views[:1+n%4/3]...))))
+			pictures[i] = imageOf(t, engine)
+			drawn[i] += engine.Stats().Drawn
+		}
+		if d := dioramatest.Compare(pictures[0], pictures[1], 0); d.Share > 0 {
+			t.Errorf("view %d: %.2f%% of the pixels differ, by up to %d", n, 100*d.Share, d.Largest)
+		}
+	}
+	if all := drawn[1] - 30*3001; drawn[0] > all/2 {
+		t.Errorf("%d were drawn in all views, and the whole maps hold %d", drawn[0], all)
 	}
 }
 

@@ -56,6 +56,7 @@ type Backend struct {
 	finder   bodyFinder
 	fitter   planeFitter
 	surveyor surveyor
+	probe    depthProbe
 
 	// screens frame the steps that run one material.
 	screens []framing

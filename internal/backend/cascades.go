@@ -23,6 +23,8 @@ func rungFor(depth float64) int { return rung * int(math.Ceil(math.Log2(depth)/r
 type cascade struct {
 	middle mgl64.Vec3
 	radius float64
+	// end is the depth up to which it and the finer ones hold a perspective view, or zero.
+	end float64
 }
 
 func (s *shadowMaps) bounded() bool { return s.Bounds.Size() != mgl64.Vec3{} }
@@ -32,7 +34,7 @@ func (b *Backend) fitCascades(s *shadowMaps) {
 	v, count := &s.viewer, s.Cascades
 	whole := cascade{radius: math.Inf(1)}
 	if s.cascades = s.cascades[:0]; s.bounded() {
-		whole, count = cascade{s.Bounds.Center(), s.Bounds.Size().Len() / 2}, count-1
+		whole, count = cascade{middle: s.Bounds.Center(), radius: s.Bounds.Size().Len() / 2}, count-1
 	}
 	switch {
 	case count < 1:
@@ -54,11 +56,11 @@ func (b *Backend) fitCascades(s *shadowMaps) {
 // around returns the smallest cascade that holds what a perspective eye sees between two depths.
 func (e *eye) around(from, to float64) cascade {
 	if e.surround {
-		return cascade{e.position, to}
+		return cascade{e.position, to, to}
 	}
 	corner := e.corner()
 	depth := min(to, (from+to)/2*(1+corner*corner))
-	return cascade{e.position.Sub(e.back.Mul(depth)), math.Hypot(to-depth, to*corner)}
+	return cascade{e.position.Sub(e.back.Mul(depth)), math.Hypot(to-depth, to*corner), to}
 }
 
 // divide shares a distance among all the cascades.
@@ -112,7 +114,7 @@ func (s *shadowMaps) tile(found survey, count int) {
 	radius := stepped(max(1.5*corner, found.finest))
 	length := 2 * math.Sqrt(radius*radius-corner*corner)
 	add := func(depth, radius float64) {
-		s.cascades = append(s.cascades, cascade{v.position.Sub(v.back.Mul(depth)), radius})
+		s.cascades = append(s.cascades, cascade{middle: v.position.Sub(v.back.Mul(depth)), radius: radius})
 	}
 	row := func(over span, most int) {
 		tiles := min(max(math.Ceil((over.to-over.from)/length), 1), float64(most))

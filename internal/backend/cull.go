@@ -13,8 +13,10 @@ import (
 type sight struct {
 	eye, viewer eye
 	culls       bool
-	frustum     spatial.Frustum
-	culler      spatial.Culler
+	// casts is the shadow map that it is for, if any.
+	casts   *shadowMap
+	frustum spatial.Frustum
+	culler  spatial.Culler
 	// entities are in order of index. Copies lists, for each that has any, those that are
 	// seen and then nobody. Items are all these, with their records.
 	entities, copies []uint32
@@ -36,10 +38,13 @@ func (b *Backend) cull(c *jobs.Context) error {
 
 func (b *Backend) sightOf(f *framing) *sight {
 	culls := !f.step.NoCulling
-	if i := slices.IndexFunc(b.sights, func(s *sight) bool { return s.eye == f.eye && s.viewer == f.viewer && s.culls == culls }); i >= 0 {
+	if i := slices.IndexFunc(b.sights, func(s *sight) bool {
+		return s.eye == f.eye && s.viewer == f.viewer && s.culls == culls && s.casts == f.casts
+	}); i >= 0 {
 		return b.sights[i]
 	}
 	s := next(&b.sights, b.newSight)
+	s.casts = f.casts
 	s.aim(&f.eye, &f.viewer, f.viewport, culls, b.assets.thickest)
 	return s
 }
@@ -67,16 +72,27 @@ func (b *Backend) newSight() *sight {
 
 // find fills the entities and the copies.
 func (s *sight) find(t *tree) {
-	s.entities = s.culler.Cull(&t.index, s.frustum, t.pool, s.entities[:0])
+	s.entities = s.appendSeen(s.entities[:0], &t.index, t.pool)
 	if t.details.used > 0 {
 		s.entities = slices.DeleteFunc(s.entities, func(i uint32) bool { return t.outOfRange(i, &s.viewer) != 0 })
 	}
 	s.copies = s.copies[:0]
 	for n := 0; n < len(s.entities) && t.extras.copying > 0; n++ {
 		if c := t.copiesOf(s.entities[n]); c != nil {
-			s.copies = append(s.culler.Cull(&c.index, s.frustum, t.pool, s.copies), nobody)
+			s.copies = append(s.appendSeen(s.copies, &c.index, t.pool), nobody)
 		}
 	}
+}
+
+func (s *sight) appendSeen(ids []uint32, among *spatial.Index, pool *jobs.Pool) []uint32 {
+	m, first := s.casts, len(ids)
+	if m == nil || !m.narrowed || !s.culls {
+		return s.culler.Cull(among, s.frustum, pool, ids)
+	} else if len(m.wedges) == 0 {
+		return ids
+	}
+	ids = s.culler.Cull(among, s.frustum, pool, ids)
+	return ids[:first+len(slices.DeleteFunc(ids[first:], func(id uint32) bool { return !m.shades(&among.Spheres[id]) }))]
 }
 
 // next lengthens a list by one, reusing what an earlier frame left there.

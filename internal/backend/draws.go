@@ -71,7 +71,7 @@ func (a *assembler) drawView(v *view, overrides string) {
 	if len(v.commands)+len(v.anchored) == 0 {
 		return
 	}
-	d := drawing{framing: &v.framing, into: into, key: bindingKey{overrides: overrides, casts: v.casts}}
+	d := drawing{framing: &v.framing, into: into, key: bindingKey{overrides: overrides, casts: v.casts != nil}}
 	if d.view, d.scene = a.bindView(d.framing, shader.ForMeshes); d.key.casts {
 		d.scene = shader.Scene{Tinted: d.scene.Tinted}
 	}

@@ -114,7 +114,7 @@ func (b *Backend) whyNotIn(v *view, i uint32) string {
 	case seen:
 		return ""
 	case b.isShadows(step.Target):
-		return "it is outside the lights' shadow maps"
+		return "its shadow falls outside the lights' maps, or out of view"
 	case v.eye != v.viewer || v.viewport.Empty():
 		return "it is outside the crop that was last drawn"
 	}

@@ -18,6 +18,8 @@ type bodyFinder struct {
 	tree  *tree
 	one   body
 	visit func(*body)
+	// A visit may set done, to end [Backend.bodiesIn].
+	done bool
 
 	culler spatial.Culler
 	ids    [2][]uint32
@@ -33,14 +35,19 @@ type bodyFinder struct {
 // bodiesIn visits the bodies that touch a frustum, and those of extensions.
 func (b *Backend) bodiesIn(frustum spatial.Frustum, visit func(*body)) {
 	f := &b.finder
-	f.tree, f.visit = b.tree, visit
+	f.tree, f.visit, f.done = b.tree, visit, false
 	f.ids[0] = f.culler.Cull(&b.tree.index, frustum, b.pool, f.ids[0][:0])
 	for _, i := range f.ids[0] {
 		if c := f.enter(i); c != nil {
 			f.ids[1] = f.culler.Cull(&c.index, frustum, b.pool, f.ids[1][:0])
 			for _, n := range f.ids[1] {
-				f.visitCopy(n)
+				if f.visitCopy(n); f.done {
+					break
+				}
 			}
+		}
+		if f.done {
+			return
 		}
 	}
 	b.visitExtents()

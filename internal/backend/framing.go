@@ -17,8 +17,8 @@ type framing struct {
 	whole, viewport image.Rectangle
 	origin          image.Point
 
-	// casts says that it is a shadow map.
-	casts bool
+	// casts is the shadow map that it is, if any.
+	casts *shadowMap
 	// seen is false without pixels or a camera. Then the rest is zero.
 	seen bool
 	// eye sees the viewport. Viewer is the camera for all of whole or, in a shadow map,
@@ -90,6 +90,9 @@ func (b *Backend) frameSteps(*jobs.Context) error {
 			f.clusters = b.clustersFor(&f)
 			b.addView(&f)
 		}
+	}
+	for _, s := range b.shadows {
+		b.narrowCasters(s)
 	}
 	return nil
 }

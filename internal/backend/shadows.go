@@ -10,6 +10,7 @@ import (
 	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/internal/plan"
 	"github.com/diorama3d/diorama/internal/shader"
+	"github.com/diorama3d/diorama/internal/spatial"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -33,6 +34,10 @@ type shadowMaps struct {
 	layers   int
 	// casters are the lamps that have maps, nearest first.
 	casters []caster
+	// receivers are the eyes that see the shadows, and shared says that some are not the viewer's.
+	receivers []eye
+	shared    bool
+	wedges    []spatial.Frustum
 }
 
 type shadowMap struct {
@@ -41,6 +46,9 @@ type shadowMap struct {
 	viewport image.Rectangle
 	// record is zero for a sun's.
 	record shader.LampMap
+	// If it is narrowed, it has only the casters that touch one of its wedges.
+	narrowed bool
+	wedges   []spatial.Frustum
 }
 
 // caster is a lamp and the run of maps that it has.
@@ -95,7 +103,7 @@ func (b *Backend) addCasters(step *plan.Step) {
 	if s := b.shadowsCalled(step.Target); s != nil {
 		for i := range s.maps {
 			m := &s.maps[i]
-			b.addView(&framing{step: step, layer: m.layer, whole: m.viewport, viewport: m.viewport, casts: true, seen: true, eye: m.eye, viewer: s.viewer})
+			b.addView(&framing{step: step, layer: m.layer, whole: m.viewport, viewport: m.viewport, casts: m, seen: true, eye: m.eye, viewer: s.viewer})
 		}
 	}
 }

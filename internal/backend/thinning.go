@@ -34,7 +34,7 @@ func (v *view) thin(t *tree) {
 	h.portions = h.portions[:0]
 	for n := range v.commands {
 		c := &v.commands[n]
-		if look := lookOf(c.kind); t.assets.meshOf(look).cloud && !v.casts && t.assets.materialOf(look).hasPassIn(v.step) {
+		if look := lookOf(c.kind); t.assets.meshOf(look).cloud && v.casts == nil && t.assets.materialOf(look).hasPassIn(v.step) {
 			c.portions[0] = len(h.portions)
 			for i, it := range v.sorter.items[item:][:c.entities] {
 				h.portions = v.appendPages(h.portions, t, it, c.first+uint32(i), &v.sight.frustum)
