@@ -239,6 +239,20 @@ func TestALampLightsASceneOfMicrometres(t *testing.T) {
 	}
 }
 
+func TestWhatIsSeenWholeHasOneMap(t *testing.T) {
+	y := newYard(1, mgl64.Vec3{}, components.Camera{}, yardBalls...).addGround(400)
+	bounds := asset.Bounds{Min: mgl64.Vec3{-200, 0, -200}, Max: mgl64.Vec3{200, 4, 200}}
+	ok(t, y.SetFrameGraph(fg.Shadows(fg.ShadowOptions{Bounds: bounds, Cascades: 4, Size: 512}, fg.Forward())))
+	engine := newEngine(t, y.Scene, diorama.Options{Width: 16, Height: 16})
+	for _, height := range []float64{600, 3, 600} {
+		y.look(mgl64.Vec3{0, height, height}, mgl64.Vec3{})
+		imageOf(t, engine)
+		if maps := engine.Stats().TargetBytes / (512 * 512 * 4); (maps == 1) != (height > 100) {
+			t.Errorf("from %v m up there are %d maps", height, maps)
+		}
+	}
+}
+
 func TestOnlyWhatCanShadeTheViewIsDrawnIntoTheMaps(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	scatter := func(reach float64) mgl64.Vec3 {

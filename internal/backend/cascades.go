@@ -87,6 +87,9 @@ func (s *shadowMaps) climb(found survey, count int, wholeRadius float64) {
 	farSide := unit.middle.Sub(v.position).Len() + unit.radius/shader.CascadeCore
 	least := rungFor(max(found.finest, v.near))
 	last := max(least, rungFor(min(max(found.reach(), min(found.nearest, found.farthest), v.near), v.far, wholeRadius/unit.radius/16)))
+	if s.bounded() && found.nearest > math.Ldexp(farSide, last) {
+		return // From so far away, the one map of the bounds will do.
+	}
 	first := min(last, max(least, rungFor(max(found.nearest, v.near)/farSide)))
 	if last-first >= rung*count {
 		first += rung
