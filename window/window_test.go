@@ -138,6 +138,19 @@ func TestDestroyedFromOutside(t *testing.T) {
 	}
 }
 
+func TestALostDeviceClosesTheWindowWithAnError(t *testing.T) {
+	display, driver := testkit.StartDisplay(t), testkit.UseFaultyDriver(t)
+	for _, call := range []string{"vkQueueSubmit", "vkWaitSemaphores"} {
+		process := boxes.With(display.Env).Start(t, "-busy=true")
+		find(t, display, 1)
+		mend := driver.Start(call)
+		if o := process.Wait(); o.Status != 1 || !strings.Contains(o.Stderr, "the device is lost") {
+			t.Errorf("in %s: status %d: %s", call, o.Status, o.Stderr)
+		}
+		mend()
+	}
+}
+
 func TestADenseDisplayHasALargerWindowAndOverlay(t *testing.T) {
 	display, resources := testkit.StartDisplay(t), filepath.Join(t.TempDir(), "resources")
 	if err := os.WriteFile(resources, []byte("Xft.dpi: 192\n"), 0o600); err != nil {

@@ -7,9 +7,13 @@ import (
 	"github.com/veandco/go-sdl2/sdl"
 )
 
-// Next waits for an event.
+// longestWait is in milliseconds. On X11 a driver that reads the display's connection can take
+// the message that should wake SDL, which then never sends another.
+const longestWait = 100
+
+// Next waits a while for an event.
 func (d *Desktop) Next() Event {
-	switch event := sdl.WaitEvent().(type) {
+	switch event := sdl.WaitEventTimeout(longestWait).(type) {
 	case *sdl.QuitEvent:
 		return Event{Kind: Quit}
 	case *sdl.UserEvent:

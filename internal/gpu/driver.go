@@ -48,8 +48,7 @@ func (d *driver) call(work func() error) (err error) {
 		switch cause := recover(); cause {
 		case nil:
 		case wgpu.ErrAborted:
-			d.aborted = fmt.Errorf("%w\n%s", wgpu.ErrAborted, debug.Stack())
-			err = d.aborted
+			d.aborted, err = wgpu.ErrAborted, wgpu.ErrAborted
 		default:
 			err = errors.Join(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()), d.device.TakeError())
 		}
