@@ -18,7 +18,7 @@ func (e *Engine) captureTiles(ctx context.Context, again bool) error {
 	requests, size := e.port.Captures, e.size.Load()
 	e.port.Captures, e.stitched = nil, make([]arbiter.Capture, len(requests))
 	for tile := range tilesOf(image.Rectangle{Max: *size}) {
-		if err := cmp.Or(e.order(ctx, drawing{settle: true, pieces: requests, crop: tile, again: again}, size), e.Flush(ctx)); err != nil {
+		if err := cmp.Or(e.order(ctx, drawing{settle: true, partial: true, pieces: requests, crop: tile, again: again}, size), e.Flush(ctx)); err != nil {
 			e.port.Captures = slices.Concat(requests, e.port.Captures)
 			return err
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/diorama3d/diorama"
@@ -64,6 +65,27 @@ func TestAPosterIsWiderThanAnyTexture(t *testing.T) {
 	setGraph(t, scene, fg.Group(fg.Target(fg.TargetOptions{Name: "mirror"}, fg.Forward()), fg.Blit(asset.Attachment{Target: "mirror"}, fg.Rect{})))
 	_, err = diorama.Render(t.Context(), scene, &diorama.Options{Width: width, Height: height, Device: device})
 	expectError(t, err, `"mirror" is not Croppable`)
+}
+
+func TestACaptureThatACaptureAsksForIsWhole(t *testing.T) {
+	scene, _ := newStage(t)
+	setGraph(t, scene, fg.Capture("all", fg.Clear(blue, fg.Forward())))
+	var sizes []image.Point
+	var again func(*image.NRGBA, error)
+	again = func(img *image.NRGBA, err error) {
+		if sizes = append(sizes, keep(t, img, err).Rect.Size()); len(sizes) < 3 {
+			scene.Capture("all", again)
+		}
+	}
+	scene.Capture("all", again)
+	engine, whole := newEngine(t, scene, diorama.Options{Width: 64, Height: 48}), image.Pt(64, 48)
+	for range 3 {
+		_, err := engine.Crop(t.Context(), image.Rect(0, 0, 8, 8))
+		ok(t, err)
+	}
+	if !slices.Equal(sizes, []image.Point{whole, whole, whole}) {
+		t.Errorf("the captures are of %v", sizes)
+	}
 }
 
 func TestACaptureIsWholeInAPosterAndBesideACrop(t *testing.T) {

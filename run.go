@@ -14,8 +14,9 @@ const (
 
 // Run updates and draws the scene in real time until ctx ends, and then returns
 // nil. Meshes appear as they load. A frame is drawn only if something changed,
-// or a shader in view reads the time. Otherwise a scene with only passive systems sleeps, its clock stopped, until
-// something is posted, an asset changes or the engine is resized.
+// or a shader in view reads the time. Otherwise a scene with only passive systems
+// sleeps, its clock stopped, until something is posted, an asset changes or the
+// engine is resized.
 func (e *Engine) Run(ctx context.Context) error {
 	e.port.Live = true
 	defer func() { e.port.Live = false }()

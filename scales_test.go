@@ -14,6 +14,7 @@ import (
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/dioramatest"
 	"github.com/diorama3d/diorama/ecs"
+	"github.com/diorama3d/diorama/extension"
 	fg "github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/terrain"
@@ -236,6 +237,66 @@ func TestALampLightsASceneOfMicrometres(t *testing.T) {
 	img := render(t, y.Scene)
 	if got, _, _, _ := grey(0.5).SRGB(); math.Abs(float64(img.NRGBAAt(32, 32).R)-float64(got)) > 3 {
 		t.Errorf("under the lamp it shows %v, want %d", img.NRGBAAt(32, 32), got)
+	}
+}
+
+func TestTheViewersOwnBodyCostsNoDistantShadows(t *testing.T) {
+	eye, far := mgl64.Vec3{0, 12, 90}, ball{mgl64.Vec3{-8, 12, 0}, 9}
+	for _, own := range []*asset.Mesh{asset.Sphere(0.12, 16), asset.Box(0.4, 1.8, 0.3)} {
+		y := newYard(1, mgl64.Vec3{}, components.Camera{}, far)
+		tile := components.Drawable{Mesh: asset.Plane(10, 10), Material: asset.NewMaterial(asset.MaterialOptions{Shading: asset.Lambert})}
+		for n := range 400 {
+			y.Spawn(tile, components.At(float64(n%20*10-95), 0, float64(n/20*10-95)))
+		}
+		y.Spawn(components.Drawable{Mesh: own}, y.place(eye, 1))
+		y.expect(t, eye, mgl64.Vec3{}, 0.2, 200)
+	}
+}
+
+func TestWhatAnExtensionDrawsFarFromItsEntityHasShadows(t *testing.T) {
+	origin, box := mgl64.Vec3{3000, 0, 0}, asset.Box(1, 1, 1)
+	ground := asset.Bounds{Min: origin.Sub(mgl64.Vec3{20, 0, 20}), Max: origin.Add(mgl64.Vec3{20, 0, 20})}
+	for name, with := range map[string]struct {
+		mesh   *asset.Mesh
+		extent components.Extent
+	}{"nothing": {}, "a mesh": {mesh: box}, "a mesh and an extent": {box, components.Extent{Bounds: ground}}} {
+		for kind, lens := range lenses {
+			t.Run(name+" "+kind, func(t *testing.T) {
+				y := newYard(1, origin, lens, yardBalls...)
+				anchor := y.Spawn(components.Drawable{Mesh: with.mesh, Material: asset.NewMaterial(asset.MaterialOptions{Shading: asset.Lambert})})
+				if with.extent != (components.Extent{}) {
+					ecs.Set(y.World(), anchor, with.extent)
+				}
+				y.AddExtension(extension.Extension{Name: "ground", NewSystem: func() extension.System {
+					var mesh extension.Mesh
+					return func(f extension.Frame) error {
+						if mesh == 0 {
+							plane, _ := asset.Plane(40, 40).Geometry()
+							mesh = must(f.NewMesh(plane))
+						}
+						for _, view := range f.Views(anchor) {
+							f.Draw(extension.Draw{View: view, Mesh: mesh, Instances: 1, Origin: origin})
+						}
+						return nil
+					}
+				}})
+				y.expect(t, yardEye, mgl64.Vec3{0, 0, -1}, 0.25, 40)
+			})
+		}
+	}
+}
+
+func TestAShaderMayLightAPointThatIsNotInView(t *testing.T) {
+	y := newYard(1, mgl64.Vec3{}, components.Camera{}, ball{mgl64.Vec3{-12, 5, -24}.Sub(yardSun.Mul(3)), 2})
+	y.look(mgl64.Vec3{0, 5, 1}, mgl64.Vec3{0, 5, 0})
+	y.Spawn(card(5, asset.NewMaterial(asset.MaterialOptions{Effect: asset.EffectOf(asset.NewShader("aside", `
+@fragment fn fragment_main(in: Fragment) -> @location(0) vec4f {
+    let up = Surface(vec3f(1.0), 1.0, vec3f(0.0, 1.0, 0.0), 0.0, 1.0, 1.0, vec3f());
+    return vec4f(shade(up, vec3f(-12.0, 0.0, select(-25.0, -30.0, in.position.x > 0.0))), 1.0);
+}`))})), components.At(0, 5, 0))
+	setGraph(t, y.Scene, fg.Shadows(fg.ShadowOptions{Distance: 100}, fg.Forward()))
+	if img := render(t, y.Scene); img.NRGBAAt(side/4, side/2).R > 16 || img.NRGBAAt(side*3/4, side/2).R < 180 {
+		t.Errorf("under the ball it is %v, and beside it %v", img.NRGBAAt(side/4, side/2), img.NRGBAAt(side*3/4, side/2))
 	}
 }
 

@@ -33,8 +33,9 @@ type drawing struct {
 	// crop is empty for all of it. Again says that the last frame was of the same moment.
 	crop  image.Rectangle
 	again bool
-	// pieces are captures to take of the crop alone, in place of the scene's.
-	pieces []arbiter.Request
+	// A partial frame leaves the scene's captures for the next, and takes these pieces of its crop.
+	partial bool
+	pieces  []arbiter.Request
 }
 
 func (e *Engine) update(ctx context.Context, elapsed time.Duration) error {
@@ -74,7 +75,8 @@ func (e *Engine) draw(ctx context.Context, how drawing) error {
 	if poster && how.crop.Empty() {
 		how.crop = image.Rect(0, 0, 1, 1) // Nothing will show or read it.
 	}
-	if len(e.port.Captures) > 0 && e.remote == nil && !how.crop.Empty() && how.crop.Size() != *size {
+	how.partial = e.remote == nil && !how.crop.Empty() && how.crop.Size() != *size
+	if how.partial && len(e.port.Captures) > 0 {
 		if err := e.captureTiles(ctx, how.again); err != nil {
 			return err
 		}
@@ -96,7 +98,7 @@ func (e *Engine) order(ctx context.Context, how drawing, size *image.Point) erro
 	start := time.Now()
 	e.port.Again = how.again
 	e.source.Commit(ctx, &o.batch, how.settle)
-	if how.pieces != nil {
+	if how.partial {
 		e.port.Captures, o.batch.Captures = o.batch.Captures, how.pieces
 	}
 	e.stepped, e.drawn, e.windows.drawn = how.settle && !how.read, size, e.windows.sizes.Load()

@@ -62,9 +62,8 @@ func Mirror[T any](name string) Component {
 // System runs once a frame, after world transforms and bounds are up to date
 // and before views are built; for a picture drawn in tiles, once a tile. Different
 // extensions' systems run in parallel. An error stops the engine, unless it is that of the
-// frame's Context; misuse, such as naming
-// a released resource, panics and does so too. The frame, and the slices that it
-// returns, are valid only during the call.
+// frame's Context; misuse, such as naming a released resource, panics and does so too.
+// The frame, and the slices that it returns, are valid only during the call.
 type System func(Frame) error
 
 // Frame is what a system sees of one frame, and how it adds to it. Only the engine

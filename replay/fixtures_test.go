@@ -87,3 +87,12 @@ func TestStoredRecordingsShowWhatTheyDid(t *testing.T) {
 		})
 	}
 }
+
+// The first release recorded a box that is out of view, and shades a terrain 2 km from its middle.
+func TestAStoredTerrainHasShadowsFarFromItsMiddle(t *testing.T) {
+	r, _ := open(t, "testdata/version1/far.rec", terrain.Extension())
+	got, want := must(r.Image(t.Context(), 1, 0, 0)), testkit.ReadPNG(t, "testdata/version1/far.png")
+	if d := dioramatest.Compare(got, want, 3); d.Share > 0.001 || got.NRGBAAt(80, 46).R > 8 || got.NRGBAAt(80, 100).R < 200 {
+		t.Errorf("%.2f%% of the pixels differ, and the shadow's middle is %v", 100*d.Share, got.NRGBAAt(80, 46))
+	}
+}

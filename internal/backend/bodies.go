@@ -28,12 +28,19 @@ type solid struct {
 	core float64
 }
 
-func (t *tree) solidOf(of *body) (s solid) {
-	own := t.assets.looks[t.rows[of.entity].look].shape
+// boxOf returns a body's box in its own space. One that is posed has only a sphere.
+func (t *tree) boxOf(of *body) (center, half mgl64.Vec3, posed bool) {
 	if of.extent != (components.Extent{}) {
-		own.center, own.half = of.extent.Bounds.Center(), affine.Narrow(of.extent.Bounds.Size().Mul(0.5))
-	} else if e := t.extraOf(of.entity); e != nil && e.pose.kind != 0 {
-		// A pose has only a sphere.
+		return of.extent.Bounds.Center(), of.extent.Bounds.Size().Mul(0.5), false
+	}
+	own, e := &t.assets.looks[t.rows[of.entity].look].shape, t.extraOf(of.entity)
+	return own.center, affine.Widen(own.half), e != nil && e.pose.kind != 0
+}
+
+func (t *tree) solidOf(of *body) (s solid) {
+	center, half, posed := t.boxOf(of)
+	if posed {
+		e := t.extraOf(of.entity)
 		radius := e.radius
 		if e.copies != nil {
 			radius = float64(e.copies.index.Spheres[of.instance].Radius)
@@ -44,10 +51,10 @@ func (t *tree) solidOf(of *body) (s solid) {
 	}
 	var world affine.Matrix
 	t.matrixOf(of.item, &world)
-	s.middle[0], s.middle[1], s.middle[2] = world.Apply(own.center.Elem())
+	s.middle[0], s.middle[1], s.middle[2] = world.Apply(center.Elem())
 	for axis := range s.axes {
 		if length := world.Column(axis).Len(); length > 0 {
-			s.axes[axis], s.half[axis] = world.Column(axis).Mul(1/length), length*float64(own.half[axis])
+			s.axes[axis], s.half[axis] = world.Column(axis).Mul(1/length), length*half[axis]
 		}
 	}
 	s.core = of.extent.Core * world.Column(0).Len()

@@ -29,31 +29,26 @@ func (t *tree) updateBounds() {
 	clear(t.stale)
 }
 
-// markReshaped makes stale the entities whose mesh has new bounds.
+// markReshaped makes stale the entities whose mesh has new bounds. It looks for them
+// only if a look has several, from the first of those until it has found them all.
 func (t *tree) markReshaped() {
-	t.eachUser(func(l *look) bool { return l.reshaped }, t.stale.Add)
-	t.assets.forgetReshaped()
-}
-
-// eachUser visits the entities that have the chosen looks. It searches for them only if
-// a look has several, from the first of those until it has found them all.
-func (t *tree) eachUser(chosen func(*look) bool, visit func(i uint32)) {
 	looks, from, wanted := t.assets.looks, uint32(nobody), uint32(0)
 	for i := range looks {
 		switch l := &looks[i]; {
-		case i == 0 || l.users == 0 || !chosen(l):
+		case !l.reshaped || l.users == 0:
 		case l.users == 1:
-			visit(l.first)
+			t.stale.Add(l.first)
 		default:
 			from, wanted = min(from, l.first), wanted+l.users
 		}
 	}
 	for i := from; wanted > 0; i++ {
-		if id := t.rows[i].look; id != 0 && looks[id].users > 1 && chosen(&looks[id]) {
-			visit(i)
+		if l := &looks[t.rows[i].look]; l.reshaped && l.users > 1 {
+			t.stale.Add(i)
 			wanted--
 		}
 	}
+	t.assets.forgetReshaped()
 }
 
 // block is the 64 entities of one word of a set, and what they refer to.

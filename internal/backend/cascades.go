@@ -33,7 +33,7 @@ func (s *shadowMaps) bounded() bool { return s.Bounds.Size() != mgl64.Vec3{} }
 func (b *Backend) fitCascades(s *shadowMaps) {
 	v, count := &s.viewer, s.Cascades
 	whole := cascade{radius: math.Inf(1)}
-	if s.cascades = s.cascades[:0]; s.bounded() {
+	if s.bounded() {
 		whole, count = cascade{middle: s.Bounds.Center(), radius: s.Bounds.Size().Len() / 2}, count-1
 	}
 	switch {
@@ -80,7 +80,7 @@ func (s *shadowMaps) divide(distance float64) {
 func (s *shadowMaps) climb(found survey, count int, wholeRadius float64) {
 	v := &s.viewer
 	if found.farthest == 0 {
-		found.nearest = 1
+		found.nearest, found.nearestAtMost = 1, 1
 	}
 	unit := v.around(0, 1)
 	// A cascade's far side is well beyond the depth at which it ends.
@@ -92,11 +92,11 @@ func (s *shadowMaps) climb(found survey, count int, wholeRadius float64) {
 	}
 	first := min(last, max(least, rungFor(max(found.nearest, v.near)/farSide)))
 	if last-first >= rung*count {
-		first += rung
-		if count == 1 {
+		spread, latest := min(widestGap*(count-1), widestSpread), rungFor(min(max(found.nearestAtMost, v.near), math.Ldexp(1, last))/farSide)
+		if first = max(first+rung, min(latest+rung, last-spread)); count == 1 {
 			first = min(last, first+2*rung)
 		}
-		last = min(last, first+min(widestGap*(count-1), widestSpread))
+		last = min(last, first+spread)
 	}
 	gaps := min((last-first)/rung, count-1)
 	for n := range gaps + 1 {

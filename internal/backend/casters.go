@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/internal/spatial"
 	"github.com/go-gl/mathgl/mgl64"
@@ -38,24 +37,22 @@ func (b *Backend) narrowCasters(s *shadowMaps) {
 }
 
 // findReceivers lists the eyes that see these shadows. It fails if the maps may be read
-// anywhere but in perspective views of entities.
+// anywhere but where perspective views see a surface.
 func (b *Backend) findReceivers(s *shadowMaps) bool {
-	s.receivers, s.wedges, s.shared = s.receivers[:0], s.wedges[:0], false
-	for i := range b.screens {
-		if f := &b.screens[i]; f.shadows == s && b.assets.mentions(b.planMaterial(f.step.Material), "shade") {
-			return false
-		}
-	}
+	s.receivers, s.wedges, s.unbounded = s.receivers[:0], s.wedges[:0], false
 	for _, v := range b.views {
 		switch {
 		case v.shadows != s:
+			continue
 		case v.eye.orthographic || v.eye.surround || v.step.NoCulling:
 			return false
 		case !slices.Contains(s.receivers, v.eye):
-			s.receivers, s.shared = append(s.receivers, v.eye), s.shared || v.viewer != s.viewer || v.viewer.surround
+			s.receivers = append(s.receivers, v.eye)
 		}
+		s.unbounded = s.unbounded || v.viewer != s.viewer || v.viewer.surround ||
+			slices.ContainsFunc(v.anchored, func(d *anchoredDraw) bool { return !b.hasExtent(d.View.Entity.Index()) })
 	}
-	return len(b.assets.readers[s.Name]) == 0
+	return len(b.assets.readers[s.Name]) == 0 && !slices.ContainsFunc(b.assets.programs, program.ShadesElsewhere)
 }
 
 // rays returns the edges of a perspective view, each to a depth of 1.
@@ -110,12 +107,12 @@ func (b *Backend) seenBeyond(s *shadowMaps, end float64) bool {
 	if p.visit == nil {
 		p.finder, p.visit = &b.finder, p.try
 	}
-	if s.shared || end == 0 {
+	if s.unbounded || end == 0 {
 		return true
 	}
 	for _, p.eye = range s.receivers {
 		p.eye.near = wellWithin * end
-		if b.bodiesIn(p.eye.frustum(), p.visit); b.finder.done {
+		if b.bodiesIn(&p.eye, p.visit); b.finder.done {
 			return true
 		}
 	}
@@ -129,11 +126,9 @@ func (p *depthProbe) try(one *body) {
 // deepestIn returns a depth beyond which a perspective eye sees none of a body. Its box is what
 // shows that a view which looks down sees little of a vast ground.
 func (t *tree) deepestIn(e *eye, of *body) float64 {
-	look, deepest := &t.assets.looks[t.rows[of.entity].look], math.Inf(1)
-	center, half := look.shape.center, affine.Widen(look.shape.half)
-	if of.extent != (components.Extent{}) {
-		center, half = of.extent.Bounds.Center(), of.extent.Bounds.Size().Mul(0.5)
-	} else if extra := t.extraOf(of.entity); extra != nil && extra.pose.kind != 0 || t.assets.materials[look.material].Billboard != 0 {
+	deepest := math.Inf(1)
+	center, half, posed := t.boxOf(of)
+	if posed || t.assets.materialOf(t.rows[of.entity].look).Billboard != 0 {
 		return deepest
 	}
 	var world affine.Matrix

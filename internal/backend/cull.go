@@ -27,6 +27,9 @@ type sight struct {
 // cull spawns a job for each distinct eye's entities, and for its lamps.
 func (b *Backend) cull(c *jobs.Context) error {
 	b.collectSystems()
+	for _, s := range b.shadows {
+		b.narrowCasters(s)
+	}
 	for _, s := range b.sights {
 		c.Spawn("camera", s.job)
 	}

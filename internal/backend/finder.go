@@ -5,12 +5,13 @@ import (
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/internal/spatial"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// unknownExtent is that of an extension's entity that states none.
-var unknownExtent = components.Extent{Bounds: asset.Bounds{Min: mgl64.Vec3{-100, -100, -100}, Max: mgl64.Vec3{100, 100, 100}}}
+// unknownReach is how far from the eye an extension that states no extent is taken to draw.
+const unknownReach = 100
 
 // bodyFinder holds the memory of the searches for bodies, which run one at a time. Each array
 // has one for entities, and one for the copies of an entity.
@@ -26,15 +27,15 @@ type bodyFinder struct {
 
 	searchers [2]spatial.Searcher
 	from      mgl64.Vec3
-	matters   func(in spatial.Shell, copiesOf uint32) bool
+	reach     float64
+	matters   func(spatial.Shell) bool
 	// These are its methods, bound once so that no frame allocates.
-	asks   [2]func(spatial.Shell) bool
 	visits [2]func(uint32)
 }
 
-// bodiesIn visits the bodies that touch a frustum, and those of extensions.
-func (b *Backend) bodiesIn(frustum spatial.Frustum, visit func(*body)) {
-	f := &b.finder
+// bodiesIn visits the bodies that an eye may see, and those of extensions.
+func (b *Backend) bodiesIn(e *eye, visit func(*body)) {
+	f, frustum := &b.finder, e.frustum()
 	f.tree, f.visit, f.done = b.tree, visit, false
 	f.ids[0] = f.culler.Cull(&b.tree.index, frustum, b.pool, f.ids[0][:0])
 	for _, i := range f.ids[0] {
@@ -50,26 +51,23 @@ func (b *Backend) bodiesIn(frustum spatial.Frustum, visit func(*body)) {
 			return
 		}
 	}
-	b.visitExtents()
+	b.visitExtents(e)
 }
 
-// bodiesAround visits the bodies that matter, as a [spatial.Searcher] does, and those of
-// extensions. Matters is told whose copies it is asked about, or nobody.
-func (b *Backend) bodiesAround(from mgl64.Vec3, matters func(in spatial.Shell, copiesOf uint32) bool, visit func(*body)) {
+// bodiesAround visits the bodies that matter, as a [spatial.Searcher] does, and those of extensions.
+func (b *Backend) bodiesAround(e *eye, reach float64, matters func(spatial.Shell) bool, visit func(*body)) {
 	f := &b.finder
-	if f.asks[0] == nil {
-		f.asks[0] = func(in spatial.Shell) bool { return f.matters(in, nobody) }
-		f.asks[1] = func(in spatial.Shell) bool { return f.matters(in, f.one.entity) }
+	if f.visits[0] == nil {
 		f.visits = [2]func(uint32){f.searchEntity, f.visitCopy}
 	}
-	f.tree, f.from, f.matters, f.visit = b.tree, from, matters, visit
-	b.visitExtents()
-	f.searchers[0].Search(&b.tree.index, from, b.pool, f.asks[0], f.visits[0])
+	f.tree, f.from, f.reach, f.matters, f.visit = b.tree, e.position, reach, matters, visit
+	b.visitExtents(e)
+	f.searchers[0].Search(&b.tree.index, f.from, reach, b.pool, matters, f.visits[0])
 }
 
 func (f *bodyFinder) searchEntity(i uint32) {
 	if c := f.enter(i); c != nil {
-		f.searchers[1].Search(&c.index, f.from, f.tree.pool, f.asks[1], f.visits[1])
+		f.searchers[1].Search(&c.index, f.from, f.reach, f.tree.pool, f.matters, f.visits[1])
 	}
 }
 
@@ -115,24 +113,53 @@ func (one *body) keepWithin(s *spatial.Sphere) {
 	one.radius = min(one.radius, float64(s.Radius)-one.middle.Sub(middleOf(s)).Len())
 }
 
-// visitExtents is for the entities that have a material and no mesh.
-func (b *Backend) visitExtents() {
+// visitExtents visits where extensions say that they draw, and guesses for the rest.
+func (b *Backend) visitExtents(e *eye) {
 	f, t := &b.finder, b.tree
-	t.eachUser(func(l *look) bool { return l.mesh == 0 }, func(i uint32) {
-		if t.isHidden(i) {
-			return
+	for _, stated := range b.sparse.extents {
+		f.visitExtent(stated.entity.Index(), stated.value)
+	}
+	if t.meshlessCount == 0 {
+		return
+	}
+	f.ids[0] = t.meshless.AppendTo(f.ids[0][:0])
+	for _, i := range f.ids[0] {
+		if !b.hasExtent(i) {
+			f.visitExtent(i, t.guessExtent(i, e))
 		}
-		one := &f.one
-		one.item, one.extent = item{entity: i, instance: nobody}, unknownExtent
-		if at, found := b.sparse.extents.find(t.entity(i)); found {
-			one.extent = b.sparse.extents[at].value
-		}
-		s := t.solidOf(one)
-		if one.middle, one.radius = s.middle, s.half.Len(); s.core > 0 {
-			one.radius = s.half[0]
-		}
-		if one.radius > 0 && one.radius+one.middle.Len() < spatial.MaxRadius {
-			f.visit(one)
-		}
-	})
+	}
+}
+
+func (b *Backend) hasExtent(i uint32) bool {
+	_, found := b.sparse.extents.find(b.tree.entity(i))
+	return found
+}
+
+// guessExtent returns a box around the eye or, for an orthographic one, around where it looks
+// at the entity's level plane.
+func (t *tree) guessExtent(i uint32, e *eye) components.Extent {
+	var world affine.Matrix
+	t.worldMatrix(i, &world)
+	local, from, half := world.Inverse(), e.position, mgl64.Vec3{unknownReach, unknownReach, unknownReach}
+	_, height, _ := local.Apply(from.Elem())
+	if depth := height / mgl64.Vec3(local[4:]).Dot(e.back); e.orthographic && depth > 0 && depth < spatial.MaxRadius {
+		from = from.Sub(e.back.Mul(depth))
+	}
+	from[0], from[1], from[2] = local.Apply(from.Elem())
+	return components.Extent{Bounds: asset.Bounds{Min: from.Sub(half), Max: from.Add(half)}}
+}
+
+func (f *bodyFinder) visitExtent(i uint32, extent components.Extent) {
+	t, one := f.tree, &f.one
+	if t.rows[i].look == 0 || t.isHidden(i) || extent == (components.Extent{}) {
+		return
+	}
+	one.item, one.extent = item{entity: i, instance: nobody}, extent
+	s := t.solidOf(one)
+	if one.middle, one.radius = s.middle, s.half.Len(); s.core > 0 {
+		one.radius = s.half[0]
+	}
+	if one.radius > 0 && one.radius+one.middle.Len() < spatial.MaxRadius {
+		f.visit(one)
+	}
 }

@@ -91,9 +91,6 @@ func (b *Backend) frameSteps(*jobs.Context) error {
 			b.addView(&f)
 		}
 	}
-	for _, s := range b.shadows {
-		b.narrowCasters(s)
-	}
 	return nil
 }
 

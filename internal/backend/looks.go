@@ -36,6 +36,14 @@ func (t *tree) setLook(i uint32, id arbiter.ID) {
 		m := &a.materials[l.material]
 		l.users, l.first, m.first = l.users+1, min(l.first, i), min(m.first, i)
 	}
+	if t.meshless.Has(i) {
+		t.meshless.Remove(i)
+		t.meshlessCount--
+	}
+	if id != 0 && a.looks[id].mesh == 0 {
+		t.meshless.Add(i)
+		t.meshlessCount++
+	}
 	r.look = id
 	t.stale.Add(i)
 }

@@ -26,7 +26,9 @@ type planeFitter struct {
 	// times as far as its depth.
 	position    mgl64.Vec3
 	near, slant float64
-	visit       func(*body)
+	// These are its methods, bound once so that no frame allocates.
+	matters func(spatial.Shell) bool
+	visit   func(*body)
 }
 
 // fitPlanes gives an eye the near or the far plane that its camera leaves open.
@@ -54,24 +56,20 @@ func (b *Backend) fitPlanes(e *eye) {
 func (b *Backend) fitNear(e *eye) {
 	f := &b.fitter
 	if f.visit == nil {
-		f.visit = f.clear
+		f.matters, f.visit = f.mayCut, f.keepInView
 	}
 	f.position, f.near, f.slant = e.position, min(components.Camera{}.WithDefaults().Near, e.far/2), math.Hypot(1, e.corner())
 	if e.surround {
 		f.slant = 4
 	}
-	var cube spatial.Frustum
-	for i := range cube {
-		var inward mgl64.Vec3
-		inward[i/2] = float64(1 - i%2*2)
-		cube[i] = spatial.NewPlane(inward, e.position, -f.near*f.slant)
-	}
-	b.bodiesIn(cube, f.visit)
+	b.bodiesAround(e, f.near*f.slant, f.matters, f.visit)
 	e.near = f.near
 }
 
-// clear brings the near plane in front of a body.
-func (f *planeFitter) clear(one *body) {
+func (f *planeFitter) mayCut(in spatial.Shell) bool { return in.Near/f.slant < f.near }
+
+// keepInView brings the near plane in front of a body.
+func (f *planeFitter) keepInView(one *body) {
 	if allowed := max((one.middle.Sub(f.position).Len()-one.radius)/f.slant, one.radius*nearShare, leastNear); allowed < f.near {
 		f.near = math.Exp2(math.Floor(math.Log2(allowed)))
 	}
@@ -82,7 +80,7 @@ func (b *Backend) fitFar(e *eye) {
 	f, beyond := &b.fitter, *e
 	usual := components.Camera{Orthographic: true, Height: 2 * e.halfHeight, Near: e.near}.WithDefaults().Far
 	beyond.near = usual
-	if f.entities = f.culler.Cull(&b.tree.index, beyond.frustum(), b.pool, f.entities[:0]); len(f.entities)+len(b.sparse.extents) > 0 {
+	if f.entities = f.culler.Cull(&b.tree.index, beyond.frustum(), b.pool, f.entities[:0]); len(f.entities)+len(b.sparse.extents)+b.tree.meshlessCount > 0 {
 		if depths := b.survey(e).all; depths.to > usual {
 			usual = math.Exp2(math.Ceil(math.Log2(min(depths.to, mostLengthening*max(usual, depths.from)))))
 		}

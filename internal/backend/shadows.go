@@ -34,9 +34,10 @@ type shadowMaps struct {
 	layers   int
 	// casters are the lamps that have maps, nearest first.
 	casters []caster
-	// receivers are the eyes that see the shadows, and shared says that some are not the viewer's.
+	// receivers are the eyes that see the shadows, and unbounded says that there is no telling
+	// at which of the viewer's depths.
 	receivers []eye
-	shared    bool
+	unbounded bool
 	wedges    []spatial.Frustum
 }
 
@@ -83,7 +84,7 @@ func (b *Backend) fitShadows() {
 		}
 		s := next(&b.shadows, func() *shadowMaps { return &shadowMaps{} })
 		s.ShadowMaps, s.viewer, s.viewerHeight, s.maps, s.layers = wanted, viewer, viewport.Dy(), s.maps[:0], 0
-		if l.casting != [shader.MaxSuns]mgl64.Vec3{} {
+		if s.cascades = s.cascades[:0]; l.casting != [shader.MaxSuns]mgl64.Vec3{} {
 			b.fitCascades(s)
 		}
 		for _, toward := range l.casting {

@@ -14,8 +14,9 @@ const (
 	prominent, faint = 32, 2000
 	// A shadow is taken to end within this many times its caster's distance from the eye.
 	shadowReach = 4
-	// An eye inside a body's box is taken to be this share of its thickness from a surface.
-	insideShare = 1.0 / 64
+	// An eye inside a body's box is taken to be this share of its thickness from a surface. The
+	// body may be the viewer's own, so when cascades are short it is the larger share.
+	insideShare, insideShareAtMost = 1.0 / 64, 1.0 / 4
 	// Float32 cannot place a body's vertices well enough for a cascade under this share of its radius.
 	finestShare = 1.0 / 8192
 )
@@ -27,6 +28,8 @@ type survey struct {
 	// Nearest and farthest are of the surfaces, and finest is the least cascade that they allow.
 	// Farthest and shadows are on rungs.
 	nearest, farthest, finest float64
+	// nearestAtMost is nearest, with the larger guess for an eye inside a body.
+	nearestAtMost float64
 	// shadows holds the two greatest distances to which a body casts or takes them. The first
 	// body's shadows on itself show up to relief.
 	shadows [2]float64
@@ -36,7 +39,9 @@ type survey struct {
 	all, small span
 }
 
-func emptySurvey() survey { return survey{nearest: math.Inf(1), all: noSpan(), small: noSpan()} }
+func emptySurvey() survey {
+	return survey{nearest: math.Inf(1), nearestAtMost: math.Inf(1), all: noSpan(), small: noSpan()}
+}
 
 // reach returns how far from the eye shadows may fall. A shadow takes two bodies or a thick
 // one, so a vast flat ground counts for nothing.
@@ -59,7 +64,7 @@ type surveyor struct {
 	eye  eye
 	// These are its methods, bound once so that no frame allocates.
 	depths, distances func(*body)
-	matters           func(spatial.Shell, uint32) bool
+	matters           func(spatial.Shell) bool
 }
 
 func (b *Backend) survey(e *eye) survey {
@@ -68,9 +73,9 @@ func (b *Backend) survey(e *eye) survey {
 		s.tree, s.depths, s.distances, s.matters = b.tree, s.addDepths, s.addDistances, s.mayChange
 	}
 	if s.survey, s.eye = emptySurvey(), *e; e.orthographic {
-		b.bodiesIn(e.frustum(), s.depths)
+		b.bodiesIn(e, s.depths)
 	} else {
-		b.bodiesAround(e.position, s.matters, s.distances)
+		b.bodiesAround(e, math.Inf(1), s.matters, s.distances)
 	}
 	return s.survey
 }
@@ -87,31 +92,12 @@ func upToRung(distance float64) float64 {
 // gapTo is the distance to a body's near side, and more for one too small to be prominent.
 func gapTo(near, radius float64) float64 { return near * larger((near+radius)/(prominent*radius), 1) }
 
-// shadowsOf says whether an entity takes shadows, and whether it casts them.
-func (t *tree) shadowsOf(i uint32) (takes, casts bool) {
-	look := &t.assets.looks[t.rows[i].look]
-	casts = !t.assets.materials[look.material].NoShadow
-	return t.assets.meshes[look.mesh].topology == asset.Triangles && (look.mesh != 0 || casts), casts
-}
-
 // mayChange is false only if no body in a shell would change the survey, which therefore
-// comes out the same in any order. If they are an entity's copies, it is given.
-func (s *surveyor) mayChange(in spatial.Shell, entity uint32) bool {
-	takes, casts := true, true
-	if entity != nobody {
-		takes, casts = s.tree.shadowsOf(entity)
-	}
+// comes out the same in any order.
+func (s *surveyor) mayChange(in spatial.Shell) bool {
 	seen := faint * in.Radius / s.eye.halfHeight
-	reach := in.Far
-	if in.Near > seen {
-		reach = 0
-	} else if reach > seen+in.Radius {
-		reach = seen + in.Radius
-	}
-	if casts {
-		reach *= shadowReach
-	}
-	return takes && (in.Near <= 0 || in.Far > s.farthest || reach > s.shadows[1] || gapTo(in.Near, in.Radius) < s.nearest)
+	longer := in.Near <= seen && shadowReach*min(in.Far, seen+in.Radius) > s.shadows[1]
+	return longer || in.Near <= 0 || in.Far > s.farthest || gapTo(in.Near, in.Radius) < s.nearestAtMost
 }
 
 func (s *surveyor) addDepths(one *body) {
@@ -125,8 +111,9 @@ func (s *surveyor) addDepths(one *body) {
 
 func (s *surveyor) addDistances(one *body) {
 	t, e := s.tree, &s.eye
-	takes, casts := t.shadowsOf(one.entity)
-	if !takes {
+	look, isMesh := &t.assets.looks[t.rows[one.entity].look], one.extent == components.Extent{}
+	casts := !t.assets.materials[look.material].NoShadow
+	if isMesh && t.assets.meshes[look.mesh].topology != asset.Triangles || !isMesh && !casts {
 		return
 	}
 	distance := one.middle.Sub(e.position).Len()
@@ -134,16 +121,18 @@ func (s *surveyor) addDistances(one *body) {
 	if reach > s.farthest {
 		s.farthest = upToRung(reach)
 	}
-	if distance*e.halfHeight > faint*one.radius {
+	if reach *= shadowReach; distance*e.halfHeight > faint*one.radius {
 		reach = 0
-	} else if casts {
-		reach *= shadowReach
 	}
-	if gap >= s.nearest && gap > 0 && reach <= s.shadows[1] {
+	if gap >= s.nearestAtMost && gap > 0 && reach <= s.shadows[1] {
 		return
 	}
 	solid, relief := t.solidOf(one), 0.0
-	s.nearest = min(s.nearest, max(gap, solid.distanceFrom(e.position), solid.thickness()*insideShare))
+	gapToSolid, share := max(gap, solid.distanceFrom(e.position)), insideShare
+	if s.nearest = min(s.nearest, max(gapToSolid, solid.thickness()*share)); isMesh {
+		share = insideShareAtMost
+	}
+	s.nearestAtMost = min(s.nearestAtMost, max(gapToSolid, solid.thickness()*share))
 	if casts {
 		relief = solid.thickness() * faint / e.halfHeight
 	}

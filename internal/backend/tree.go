@@ -28,6 +28,9 @@ type tree struct {
 	generations []uint32
 	index       spatial.Index
 	hidden      bitset.Set
+	// meshless are the entities that have a material and no mesh, for which extensions draw.
+	meshless      bitset.Set
+	meshlessCount int
 	// stale holds the entities whose sphere and record must be made again.
 	stale bitset.Set
 	// broken holds the entities whose own transform is not finite.
@@ -80,7 +83,7 @@ func (t *tree) grow(limit int) {
 	limit = (limit + 63) &^ 63
 	t.rows, t.generations = lengthened(t.rows, limit), lengthened(t.generations, limit)
 	t.index.Grow(limit)
-	for _, set := range []*bitset.Set{&t.hidden, &t.stale, &t.broken, &t.hasLayers, &t.inner} {
+	for _, set := range []*bitset.Set{&t.hidden, &t.stale, &t.broken, &t.hasLayers, &t.inner, &t.meshless} {
 		set.Grow(limit)
 	}
 }

@@ -3,6 +3,7 @@ package shader
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,9 +13,10 @@ import (
 
 // Program is a user's shader. Nil stands for the built-in one.
 type Program struct {
-	name, source string
-	module       *wgsl.Module
-	animated     bool
+	name, source    string
+	module          *wgsl.Module
+	animated        bool
+	shadesElsewhere bool
 	// err says why it cannot be used.
 	err error
 }
@@ -28,9 +30,16 @@ func NewProgram(name, source string) *Program {
 		p.err = fmt.Errorf("%s:%d: leave out @group and @binding; variables are bound by name", name, lines[0])
 	} else {
 		p.animated = p.module.Names["view.time"] || p.module.Names["view.seconds"]
+		p.shadesElsewhere = anyShade.MatchString(ownShade.ReplaceAllString(source, ""))
 	}
 	return p
 }
+
+// These match a call of shade, and one for the fragment's own position.
+var anyShade, ownShade = regexp.MustCompile(`\bshade\s*\(`), regexp.MustCompile(`\bshade\s*\(\s*\w+\s*,\s*\w+\.from_eye\s*\)`)
+
+// ShadesElsewhere reports whether the program may light a point that is not in view.
+func (p *Program) ShadesElsewhere() bool { return p != nil && p.shadesElsewhere }
 
 // Mentions reports whether a name appears in the program, or might if it could be read.
 func (p *Program) Mentions(name string) bool {

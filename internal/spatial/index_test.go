@@ -237,9 +237,9 @@ func TestASearchFindsTheNearestAndTheFarthestWithoutVisitingMost(t *testing.T) {
 			for _, id := range naiveCull(&Frustum{}, x.Spheres) {
 				grow(&want, id)
 			}
-			for _, index := range []*Index{&x, {Spheres: x.Spheres}} {
+			for n, index := range []*Index{&x, {Spheres: x.Spheres}, {Spheres: x.Spheres}} {
 				got := none
-				new(Searcher).Search(index, from, pool,
+				new(Searcher).Search(index, from, want.Far/float64(n%2), pool,
 					func(in Shell) bool { return in.Near < got.Near || in.Far > got.Far || in.Radius > got.Radius },
 					func(id uint32) { grow(&got, id); visits++ })
 				if got != want {
@@ -247,8 +247,8 @@ func TestASearchFindsTheNearestAndTheFarthestWithoutVisitingMost(t *testing.T) {
 				}
 			}
 		}
-		if visits > 200*ids/20 {
-			t.Errorf("%s: a search visits %d of %d", name, visits/200, ids)
+		if visits > 300*ids/20 {
+			t.Errorf("%s: a search visits %d of %d", name, visits/300, ids)
 		}
 	}
 }

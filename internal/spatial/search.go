@@ -28,20 +28,43 @@ type Searcher struct {
 	// shells has one for each 64 spheres, with a negative radius if none is present.
 	shells  []Shell
 	measure func(lo, hi int)
+	culler  Culler
+	ids     []uint32
 }
 
 // Search visits the ids whose shells matter, the nearest early. Matters is first asked about many
 // at once, so it must hold for a shell if it does for one within it. Visits may make it stricter.
-func (s *Searcher) Search(x *Index, from mgl64.Vec3, pool *jobs.Pool, matters func(Shell) bool, visit func(id uint32)) {
+// It must be false beyond reach, which may be infinite.
+func (s *Searcher) Search(x *Index, from mgl64.Vec3, reach float64, pool *jobs.Pool, matters func(Shell) bool, visit func(id uint32)) {
 	s.index, s.from, s.matters, s.visit = x, from, matters, visit
-	if x.state == current {
+	switch {
+	case x.state == current:
 		s.descend(root, s.shellOfNode(root))
-		return
+	case math.IsInf(reach, 1):
+		s.scanAll(pool)
+	default:
+		s.scanCube(reach, pool)
 	}
+}
+
+func (s *Searcher) scanCube(reach float64, pool *jobs.Pool) {
+	var cube Frustum
+	for i := range cube {
+		var inward mgl64.Vec3
+		inward[i/2] = float64(1 - i%2*2)
+		cube[i] = NewPlane(inward, s.from, -reach)
+	}
+	s.ids = s.culler.Cull(s.index, cube, pool, s.ids[:0])
+	for _, id := range s.ids {
+		s.try(id)
+	}
+}
+
+func (s *Searcher) scanAll(pool *jobs.Pool) {
 	if s.measure == nil {
 		s.measure = s.measureWords
 	}
-	words := len(x.Spheres) / 64
+	words := len(s.index.Spheres) / 64
 	s.shells = bulk.Resized(s.shells, words)
 	pool.For(words, scanGrain, s.measure)
 	nearest := 0
@@ -51,7 +74,7 @@ func (s *Searcher) Search(x *Index, from mgl64.Vec3, pool *jobs.Pool, matters fu
 		}
 	}
 	for n := range words {
-		if w := (nearest + n) % words; s.shells[w].Radius >= 0 && matters(s.shells[w]) {
+		if w := (nearest + n) % words; s.shells[w].Radius >= 0 && s.matters(s.shells[w]) {
 			for id := w * 64; id < w*64+64; id++ {
 				s.try(uint32(id))
 			}

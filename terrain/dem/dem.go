@@ -93,6 +93,14 @@ func openLayer(ctx context.Context, path string, kind pyramid.Kind, options *Opt
 	return l, l.named(err)
 }
 
+// makePrivate changes nothing that it need not, since the folder may be read-only.
+func makePrivate(folder string) error {
+	if info, err := os.Stat(folder); err == nil && info.Mode()&0o077 == 0 {
+		return nil
+	}
+	return errors.Join(os.MkdirAll(folder, 0o700), os.Chmod(folder, 0o700))
+}
+
 // onDisk takes an absolute path.
 func (r request) onDisk(ctx context.Context, path string, in input, options *Options) (*pyramid.Pyramid, error) {
 	cache := options.Cache
@@ -103,7 +111,7 @@ func (r request) onDisk(ctx context.Context, path string, in input, options *Opt
 		}
 		cache = filepath.Join(user, "diorama", "pyramids")
 		// A pyramid is a whole copy of a file that other users may not be allowed to read.
-		if err := errors.Join(os.MkdirAll(cache, 0o700), os.Chmod(cache, 0o700)); err != nil {
+		if err := makePrivate(cache); err != nil {
 			return nil, fmt.Errorf("making a folder for its pyramid: %w", err)
 		}
 	}
