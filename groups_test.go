@@ -1,9 +1,13 @@
 package diorama_test
 
 import (
+	"cmp"
 	"image"
+	"image/color"
 	"math"
 	"math/rand/v2"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -13,7 +17,9 @@ import (
 	"github.com/diorama3d/diorama/dioramatest"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/model"
+	"github.com/diorama3d/diorama/terrain"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -131,6 +137,33 @@ func TestATintOnAGroupIsForItsDescendants(t *testing.T) {
 	}
 	ecs.Remove[components.Tint](scene.World(), root)
 	expectBoth(asset.White())
+}
+
+func TestAMorphOnAGroupIsForItsDescendants(t *testing.T) {
+	g, _ := asset.Box(1, 1, 0.01).Geometry()
+	g.Targets = []asset.MorphTarget{{Positions: slices.Repeat([]mgl32.Vec3{{1, 0, 0}}, len(g.Positions))}}
+	slider := components.Drawable{Mesh: must(asset.NewMesh(g)), Material: unlit(red)}
+	scene, _ := newStage(t)
+	root := scene.Spawn()
+	scene.SpawnChild(root, slider, components.At(0, 1, 0))
+	scene.SpawnChild(scene.SpawnChild(root), slider, components.At(0, -1, 0), components.Morph{Weights: []float32{0}})
+	engine := newEngine(t, scene, diorama.Options{})
+	rest := testkit.Extent(imageOf(t, engine), testkit.Is(color.NRGBA{R: 255, A: 255}))
+	for _, weight := range []int{1, -1} {
+		ecs.Set(scene.World(), root, components.Morph{Weights: []float32{float32(weight)}})
+		expectExtent(t, imageOf(t, engine), red, rest.Add(image.Pt(weight*rest.Dx(), 0)).Intersect(image.Rect(0, 0, side, side)))
+	}
+	ecs.Remove[components.Morph](scene.World(), root)
+	expectExtent(t, imageOf(t, engine), red, rest)
+}
+
+func TestInstancesOfATerrainAreAProblem(t *testing.T) {
+	scene, _ := newStage(t)
+	must(terrain.New(t.Context(), terrain.Options{Seed: 1, Size: 4, Grid: 2})).Spawn(scene, components.Instances{Positions: make([]mgl64.Vec3, 2)})
+	engine := newEngine(t, scene, diorama.Options{NoGPU: true})
+	if ok(t, cmp.Or(engine.Step(t.Context(), 0), engine.Flush(t.Context()))); len(engine.Problems()) != 1 || !strings.Contains(engine.Problems()[0].Message, "is drawn once") {
+		t.Errorf("the problems are %v", engine.Problems())
+	}
 }
 
 func TestAModelsInstancesShareItsSun(t *testing.T) {

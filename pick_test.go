@@ -77,11 +77,13 @@ func TestPickHitsWhatThePassesDraw(t *testing.T) {
 		z      float64
 		picked asset.Color
 	}{
-		"with the key":       {asset.Pass{Keys: both}, 1, red},
-		"without it":         {asset.Pass{Keys: []string{"other"}}, 1, green},
-		"writing no colour":  {asset.Pass{Keys: both, State: asset.State{ColorWrite: asset.Off, DepthWrite: asset.Off}}, 1, green},
-		"with fronts culled": {asset.Pass{Keys: both, State: asset.State{Cull: asset.CullFront}}, 0.1, green},
-		"with no depth test": {asset.Pass{Keys: both, State: asset.State{DepthTest: asset.Always}}, -3, red},
+		"with the key":        {asset.Pass{Keys: both}, 1, red},
+		"without it":          {asset.Pass{Keys: []string{"other"}}, 1, green},
+		"writing no colour":   {asset.Pass{Keys: both, State: asset.State{ColorWrite: asset.Off, DepthWrite: asset.Off}}, 1, green},
+		"with fronts culled":  {asset.Pass{Keys: both, State: asset.State{Cull: asset.CullFront}}, 0.1, green},
+		"as an X-ray":         {asset.Pass{Keys: both, State: asset.State{DepthTest: asset.Greater}}, 1, green},
+		"failing the stencil": {asset.Pass{Keys: both, State: asset.State{Stencil: asset.Stencil{Test: asset.Never}}}, 1, green},
+		"with no depth test":  {asset.Pass{Keys: both, State: asset.State{DepthTest: asset.Always}}, -3, red},
 	} {
 		t.Run(name, func(t *testing.T) {
 			scene, _ := newStage(t)

@@ -240,6 +240,35 @@ func TestALampLightsASceneOfMicrometres(t *testing.T) {
 	}
 }
 
+func TestALongLensHasSharpShadows(t *testing.T) {
+	for _, times := range []float64{5, 20, 100, 2000} {
+		t.Run(fmt.Sprint(times), func(t *testing.T) {
+			y := newYard(1, mgl64.Vec3{}, components.Camera{FOV: 0.9 / times}, yardBalls...).addGround(40_000)
+			y.expect(t, yardEye.Mul(times), mgl64.Vec3{0, 0, -1}, 0.2, 40_000)
+		})
+	}
+}
+
+func TestWhatIsCloseToTheCameraLeavesDistantShadowsAlone(t *testing.T) {
+	y := newYard(1000, mgl64.Vec3{}, components.Camera{}, yardBalls...).addGround(40)
+	place := y.look(yardEye, mgl64.Vec3{0, 0, -1})
+	engine := newEngine(t, y.Scene, diorama.Options{Width: 160, Height: 160})
+	alone, thing := imageOf(t, engine), y.Spawn(components.Drawable{Mesh: asset.Box(1, 1, 1)})
+	for name, at := range map[string]mgl64.Vec3{"behind it": {0, 0, 0.5}, "in its view's corner": {-0.45, -0.45, -1}} {
+		ecs.Set(y.World(), thing, components.Transform{Position: yardEye.Mul(1000).Add(place.Rotation.Rotate(at))}.Scaled(0.2, 0.2, 0.2))
+		upper := image.Rect(0, 0, 160, 110)
+		if d := dioramatest.Compare(imageOf(t, engine).SubImage(upper).(*image.NRGBA), alone.SubImage(upper).(*image.NRGBA), 3); d.Share > 0 {
+			t.Errorf("a box %s changes %.2f%% of the rest", name, 100*d.Share)
+		}
+	}
+}
+
+func TestTheNearPlaneLeavesAWideFloorWhole(t *testing.T) {
+	for _, scale := range []float64{1e-3, 1e-5} {
+		newYard(scale, mgl64.Vec3{}, components.Camera{}, yardBalls...).addGround(60_000).expect(t, yardEye, mgl64.Vec3{0, 0, -1}, 0.25, 60_000)
+	}
+}
+
 func TestTheViewersOwnBodyCostsNoDistantShadows(t *testing.T) {
 	eye, far := mgl64.Vec3{0, 12, 90}, ball{mgl64.Vec3{-8, 12, 0}, 9}
 	for _, own := range []*asset.Mesh{asset.Sphere(0.12, 16), asset.Box(0.4, 1.8, 0.3)} {

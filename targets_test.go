@@ -160,7 +160,7 @@ func TestAShortBufferIsAProblemAndTheEngineGoesOn(t *testing.T) {
 		"var<storage> pair: array<vec4f, 2>;\n@fragment fn fragment_main(in: Fragment) -> @location(0) vec4f { return pair[1] + 1.0; }"))})))
 	engine := newEngine(t, scene, diorama.Options{})
 	_, err := engine.Image(t.Context())
-	expectError(t, err, "short:1: pair has 16 bytes; its type needs 32")
+	expectError(t, err, "short:1: pair has 16 bytes; its type needs at least 32")
 	buffer.SetBytes(make([]byte, 32))
 	expect(t, imageOf(t, engine), 32, 32, asset.White())
 }

@@ -34,7 +34,8 @@ func (s Skin) Validate() error {
 	return nil
 }
 
-// Morph blends the morph targets of the mesh of this entity's [Drawable].
+// Morph blends the morph targets of the mesh of this entity's [Drawable]. On an entity with
+// none, such as a model's root, it takes the place of every descendant's.
 type Morph struct {
 	// Weights has one for each target, in order; those that it lacks are zero. Edit
 	// it in place through [ecs.Mut]: the engine takes a copy at each commit.

@@ -86,6 +86,27 @@ func TestOrbitFindsItsTarget(t *testing.T) {
 		r.SetParent(r.ball(vec{0, 0, -1}, 0.1), r.camera)
 		r.orbits(target, 1e-6)
 	})
+	// The line goes on to the ground or to a wall, far behind the subject.
+	low, middle := vec{100, 1.7, 6}, vec{100, 1.5, 0}
+	for name, subject := range map[string]func(rig){
+		"through a ring": func(r rig) {
+			r.Spawn(components.Drawable{Mesh: asset.Torus(1, 0.25, 16)}, components.LookAt(middle, middle.Add(vec{0, 1, 0})))
+		},
+		"over a ball":       func(r rig) { r.ball(middle.Sub(vec{0, 1, 0}), 0.6) },
+		"between two balls": func(r rig) { r.ball(middle.Sub(vec{1, 0, 0}), 0.6); r.ball(middle.Add(vec{1, 0, 0}), 0.6) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, components.LookAt(low, middle), frontend.Orbit{})
+			r.Spawn(components.Drawable{Mesh: asset.Plane(1000, 1000)})
+			subject(r)
+			r.orbits(middle, 0.05)
+		})
+	}
+	t.Run("at the origin, through a pane", func(t *testing.T) {
+		r := newRig(t, components.LookAt(vec{0, 2, 8}, vec{}), frontend.Orbit{})
+		r.Spawn(components.Drawable{Mesh: asset.Box(2, 2, 0.01), Material: asset.NewMaterial(asset.MaterialOptions{AlphaMode: asset.Blend})}, components.At(0, 2, 7.5))
+		r.orbits(vec{}, 1e-6)
+	})
 	t.Run("among points", func(t *testing.T) {
 		r, g := start(t, frontend.Orbit{}), asset.Geometry{Topology: asset.Points}
 		for i := range 10_000 {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/internal/affine"
@@ -51,23 +52,40 @@ func (l *sight) focus() (depth float64, ok bool) {
 	// An origin much deeper than the surface, as a planet's is, is not what was aimed at.
 	const deepest = 10
 	origin := l.parent.Col(3).Vec3()
-	hit, surface, ok := l.cast()
-	if !ok {
-		if depth, ok := l.meets(origin); ok {
+	hit, surface, found := l.cast()
+	toOrigin, atOrigin := l.meets(origin)
+	for e := hit; found && e != 0; e = l.scene.Parent(e) {
+		if depth, ok := l.meets(l.scene.WorldPosition(e)); ok && depth < deepest*surface {
 			return depth, true
 		}
-		return l.nearestToLine()
 	}
-	var middles []mgl64.Vec3
-	for e := hit; e != 0; e = l.scene.Parent(e) {
-		middles = append(middles, l.scene.WorldPosition(e))
-	}
-	for _, middle := range append(middles, origin) {
-		if depth, ok := l.meets(middle); ok && depth < deepest*surface {
+	switch {
+	case atOrigin && !(found && toOrigin > deepest*surface && l.isBackdrop(hit, surface) && l.isOpaque(hit)):
+		return toOrigin, true
+	case !found:
+		depth, slope := l.nearestToLine(0, math.Inf(1))
+		return depth, slope < math.Inf(1)
+	case l.isBackdrop(hit, surface):
+		// The line may have passed just beside or through its subject, on its way to the ground.
+		const closeBy, inFront = 0.15, 0.6
+		if depth, slope := l.nearestToLine(hit, inFront*surface); slope < closeBy {
 			return depth, true
 		}
 	}
 	return surface, true
+}
+
+// isBackdrop reports whether an entity at this depth is larger than a view, as a ground or a wall is.
+func (l *sight) isBackdrop(e ecs.Entity, depth float64) bool {
+	d, _ := ecs.Lookup[components.Drawable](l.scene.world, e)
+	bounds := asset.EmptyBounds()
+	l.scene.samplePoints(e, d, 1024, bounds.Extend)
+	return d.Mesh == nil || bounds.Size().Len()*mgl64.ExtractMaxScale(l.scene.WorldMatrix(e)) > depth*l.along.Len()
+}
+
+func (l *sight) isOpaque(e ecs.Entity) bool {
+	d, _ := ecs.Lookup[components.Drawable](l.scene.world, e)
+	return d.Material == nil || d.Material.Options().AlphaMode == asset.Opaque
 }
 
 // cast finds the first surface on the line that the entity's views show, and that it does not carry.
@@ -93,8 +111,9 @@ func (l *sight) cast() (hit ecs.Entity, depth float64, ok bool) {
 }
 
 // nearestToLine is for where a ray meets nothing: points, lines, a gap, or a scene with no frame yet.
-// It returns the depth of whichever is nearest the line, of a sample of what is drawn.
-func (l *sight) nearestToLine() (depth float64, ok bool) {
+// Of a sample of what is drawn, but for one entity and up to a depth, it returns the depth and the
+// slope of whichever is nearest the line.
+func (l *sight) nearestToLine(but ecs.Entity, deepest float64) (depth, least float64) {
 	const mostEntities, mostPoints = 1 << 13, 1 << 16
 	s, least := l.scene, math.Inf(1)
 	drawn := ecs.NewQuery[components.Drawable](s.world)
@@ -103,18 +122,18 @@ func (l *sight) nearestToLine() (depth float64, ok bool) {
 	for rows := range drawn.All() {
 		for i := 0; i < rows.Len(); i += stride {
 			e := rows.Entities[i]
-			if s.Hidden(e) || s.tree.within(e, l.entity) {
+			if e == but || s.Hidden(e) || s.tree.within(e, l.entity) {
 				continue
 			}
 			world := s.WorldMatrix(e)
 			s.samplePoints(e, rows.A.Read()[i], share, func(point mgl64.Vec3) {
-				if at, slope := l.locate(mgl64.TransformCoordinate(point, world)); slope < least {
+				if at, slope := l.locate(mgl64.TransformCoordinate(point, world)); slope < least && at < deepest {
 					depth, least = at, slope
 				}
 			})
 		}
 	}
-	return depth, least < math.Inf(1)
+	return depth, least
 }
 
 // samplePoints visits an entity's origin, and up to so many of its instances or else of its vertices.

@@ -3,6 +3,7 @@ package backend
 import (
 	"math"
 
+	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/go-gl/mathgl/mgl64"
@@ -82,42 +83,7 @@ func (s *solid) distanceFrom(point mgl64.Vec3) float64 {
 	return outside.Len()
 }
 
-// span is a range of depths, and is empty if from is above to.
-type span struct{ from, to float64 }
-
-func noSpan() span { return span{math.Inf(1), math.Inf(-1)} }
-
-func (s span) empty() bool { return !(s.from <= s.to) }
-
-func (s span) union(other span) span { return span{min(s.from, other.from), max(s.to, other.to)} }
-
-func (s span) intersect(other span) span { return span{max(s.from, other.from), min(s.to, other.to)} }
-
-// depthsIn returns those at which an orthographic eye may see a body.
-func (t *tree) depthsIn(e *eye, of *body) span {
-	offset, corner := of.middle.Sub(e.position), e.corner()
-	depth := -offset.Dot(e.back)
-	if math.Abs(offset.Dot(e.right)) > e.halfWidth+of.radius || math.Abs(offset.Dot(e.up)) > e.halfHeight+of.radius {
-		return noSpan()
-	}
-	depths := span{depth - of.radius, depth + of.radius}.intersect(span{e.near, e.far})
-	if of.radius <= corner {
-		return depths
-	}
-	s := t.solidOf(of)
-	if s.core > 0 {
-		aside := offset.Cross(e.back).Len()
-		into := func(radius, aside float64) float64 { return math.Sqrt(max(radius*radius-aside*aside, 0)) }
-		return depths.intersect(span{depth - into(s.half[0], max(aside-corner, 0)), depth - into(s.core, aside+corner)})
-	}
-	// The view is cut by each pair of faces in turn, moved apart by its own width.
-	for axis, normal := range s.axes {
-		half := s.half[axis] + e.halfWidth*math.Abs(normal.Dot(e.right)) + e.halfHeight*math.Abs(normal.Dot(e.up))
-		if middle, slope := offset.Dot(normal), -normal.Dot(e.back); math.Abs(slope) > 1e-9 {
-			depths = depths.intersect(span{middle/slope - half/math.Abs(slope), middle/slope + half/math.Abs(slope)})
-		} else if math.Abs(middle) > half {
-			return noSpan()
-		}
-	}
-	return depths
+// isSurface is false for lines and points, which have nothing to do with shadows.
+func (t *tree) isSurface(one *body) bool {
+	return one.extent != (components.Extent{}) || t.assets.meshOf(t.rows[one.entity].look).topology == asset.Triangles
 }

@@ -12,8 +12,10 @@ const (
 	// cascadeRatio is how many times as far each cascade reaches as the one before, within a Distance.
 	cascadeRatio = 3.5
 	// Fitted cascades end at powers of two: normally every second, at least every fourth, and
-	// with the last no more than ten from the first.
-	rung, widestGap, widestSpread = 2, 4, 10
+	// closer than that but for the last.
+	rung, widestGap, widestInnerGap = 2, 4, 3.5
+	// A perspective view is narrow if its corners are within this slope of its middle.
+	narrowCorner = 0.25
 )
 
 // rungFor returns the power of two at which the first rung at or beyond a depth ends.
@@ -43,7 +45,10 @@ func (b *Backend) fitCascades(s *shadowMaps) {
 	case s.Distance > 0 && !s.bounded():
 		s.divide(min(s.Distance, v.far-v.near))
 	default:
-		s.climb(b.survey(v), count, whole.radius)
+		found := b.survey(v)
+		if !v.narrow() || !s.focus(found, count) {
+			b.climb(s, found, count, whole.radius)
+		}
 	}
 	if s.bounded() {
 		for len(s.cascades) > 0 && s.cascades[len(s.cascades)-1].radius > whole.radius/4 {
@@ -76,8 +81,8 @@ func (s *shadowMaps) divide(distance float64) {
 
 // climb takes a perspective view's cascades from a ladder of fixed sizes. As things come and
 // go, a rung is added or dropped only while it holds nothing, so no shadow changes. Only a
-// scene that needs more rungs than there are cascades has them spread out.
-func (s *shadowMaps) climb(found survey, count int, wholeRadius float64) {
+// view that holds things on more rungs than there are cascades has them spread out.
+func (b *Backend) climb(s *shadowMaps, found survey, count int, wholeRadius float64) {
 	v := &s.viewer
 	if found.farthest == 0 {
 		found.nearest, found.nearestAtMost = 1, 1
@@ -90,26 +95,105 @@ func (s *shadowMaps) climb(found survey, count int, wholeRadius float64) {
 	if s.bounded() && found.nearest > math.Ldexp(farSide, last) {
 		return // From so far away, the one map of the bounds will do.
 	}
-	first := min(last, max(least, rungFor(max(found.nearest, v.near)/farSide)))
-	if last-first >= rung*count {
-		spread, latest := min(widestGap*(count-1), widestSpread), rungFor(min(max(found.nearestAtMost, v.near), math.Ldexp(1, last))/farSide)
-		if first = max(first+rung, min(latest+rung, last-spread)); count == 1 {
-			first = min(last, first+2*rung)
+	firstFor := func(nearest float64) int {
+		return min(last, max(least, rungFor(min(max(nearest, v.near), math.Ldexp(farSide, last))/farSide)))
+	}
+	s.rungs = s.rungs[:0]
+	for power := firstFor(found.nearest); power <= last; power += rung {
+		s.rungs = append(s.rungs, power)
+	}
+	if len(s.rungs) > count && !v.surround {
+		b.dropEmptyRungs(s, farSide)
+	}
+	if len(s.rungs) <= count {
+		for _, power := range s.rungs {
+			s.cascades = append(s.cascades, v.around(0, math.Ldexp(1, power)))
 		}
-		last = min(last, first+spread)
+		return
 	}
-	gaps := min((last-first)/rung, count-1)
+	// The second rung can serve for the first, and those near an eye inside a body were a guess.
+	rungs, most := s.rungs[1:], widestGap*(count-1)/rung+1
+	for len(rungs) > most && rungs[0] <= firstFor(found.nearestAtMost) {
+		rungs = rungs[1:]
+	}
+	if count == 1 {
+		rungs = rungs[min(2, len(rungs)-1):]
+	}
+	s.spread(rungs[:min(len(rungs), most)], count)
+}
+
+// dropEmptyRungs drops those with nothing in view, such as the ones between a cockpit and the
+// ground. Those past all that is in view stay, so that looking down changes nothing.
+func (b *Backend) dropEmptyRungs(s *shadowMaps, farSide float64) {
+	kept, emptyFrom, first := s.rungs[:0], s.rungs[0], s.rungs[0]
+	for _, power := range s.rungs {
+		depths := span{math.Ldexp(1, power-rung), math.Ldexp(farSide, power)}
+		if power == first {
+			depths.from = s.viewer.near
+		}
+		if b.seesBetween(&s.viewer, depths, insideShare) {
+			kept, emptyFrom = append(kept, power), power+rung
+		}
+	}
+	for last := s.rungs[len(s.rungs)-1]; emptyFrom <= last; emptyFrom += rung {
+		kept = append(kept, emptyFrom)
+	}
+	s.rungs = kept
+}
+
+// spread shares rungs among fewer cascades, of which some end halfway to the next rung.
+func (s *shadowMaps) spread(rungs []int, count int) {
+	gaps := min(len(rungs), count) - 1
 	for n := range gaps + 1 {
-		s.cascades = append(s.cascades, v.around(0, math.Ldexp(1, first+(last-first)*n/max(gaps, 1))))
+		step := rung * (len(rungs) - 1) * n / max(gaps, 1)
+		if n < gaps {
+			step = min(step, int(widestInnerGap*float64(n)))
+		}
+		s.cascades = append(s.cascades, s.viewer.around(0, math.Ldexp(1, rungs[(step+1)/rung]-step%rung)))
 	}
+}
+
+func (e *eye) narrow() bool { return !e.orthographic && !e.surround && e.corner() < narrowCorner }
+
+// stepped rounds a radius up, since a map that is resized has other texels.
+func stepped(radius float64) float64 { return math.Exp2(math.Ceil(2*math.Log2(radius)) / 2) }
+
+// focus gives a narrow view cascades that are little wider than it is, at the depths of what it
+// holds, or else of its small things, with one more for all. It fails if those are too far apart.
+func (s *shadowMaps) focus(found survey, count int) bool {
+	v, depths := &s.viewer, found.all
+	// Each slice ends this many times as far as it starts.
+	ratio := 1 + 4*v.corner()
+	slices := func() float64 { return max(math.Ceil(math.Log(depths.to/depths.from)/math.Log(ratio)), 1) }
+	if depths.empty() {
+		return false
+	}
+	some := !(slices() <= float64(count))
+	if some {
+		if found.small.empty() || count < 2 {
+			return false
+		}
+		count, depths = count-1, span{found.small.from / math.Sqrt(ratio), found.small.to * math.Sqrt(ratio)}.intersect(found.all)
+	}
+	parts := min(slices(), float64(count))
+	if ratio = max(ratio, math.Pow(depths.to/depths.from, 1/parts)); !(ratio < 2) {
+		return false
+	}
+	from := math.Sqrt(depths.from*depths.to) / math.Pow(ratio, parts/2)
+	for range int(parts) {
+		c := v.around(from, from*ratio)
+		s.cascades, from = append(s.cascades, cascade{middle: c.middle, radius: stepped(max(c.radius, found.finest))}), from*ratio
+	}
+	if some && !s.bounded() {
+		s.cascades = append(s.cascades, v.around(0, upToRung(min(found.all.to, max(found.reach(), from)))))
+	}
+	return true
 }
 
 // tile strings cascades of one size along an orthographic view, through the depths at which
 // it holds something. If they run out, they go to its small things, and the last takes all.
 func (s *shadowMaps) tile(found survey, count int) {
 	v := &s.viewer
-	// Sizes go up in steps, since a map that is resized has other texels.
-	stepped := func(radius float64) float64 { return math.Exp2(math.Ceil(2*math.Log2(radius)) / 2) }
 	corner, depths := v.corner(), found.all
 	if depths.empty() {
 		depths = span{v.near, v.near}

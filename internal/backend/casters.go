@@ -1,10 +1,8 @@
 package backend
 
 import (
-	"math"
 	"slices"
 
-	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/internal/spatial"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -55,15 +53,6 @@ func (b *Backend) findReceivers(s *shadowMaps) bool {
 	return len(b.assets.readers[s.Name]) == 0 && !slices.ContainsFunc(b.assets.programs, program.ShadesElsewhere)
 }
 
-// rays returns the edges of a perspective view, each to a depth of 1.
-func (e *eye) rays() (rays [4]mgl64.Vec3) {
-	for i := range rays {
-		x, y := e.shiftX+e.halfWidth*float64(i%2*2-1), e.shiftY+e.halfHeight*float64(i/2*2-1)
-		rays[i] = e.right.Mul(x).Add(e.up.Mul(y)).Sub(e.back)
-	}
-	return rays
-}
-
 // wedge returns the space that a perspective view sweeps when it is moved towards a sun.
 func (e *eye) wedge(toward mgl64.Vec3, margin float64) (wedge spatial.Frustum) {
 	corners := e.rays()
@@ -94,60 +83,7 @@ func (m *shadowMap) shades(caster *spatial.Sphere) bool {
 	return false
 }
 
-// depthProbe holds the memory of [Backend.seenBeyond].
-type depthProbe struct {
-	finder *bodyFinder
-	eye    eye
-	visit  func(*body)
-}
-
 // seenBeyond reports whether a receiver may see anything past the end of a cascade.
 func (b *Backend) seenBeyond(s *shadowMaps, end float64) bool {
-	p := &b.probe
-	if p.visit == nil {
-		p.finder, p.visit = &b.finder, p.try
-	}
-	if s.unbounded || end == 0 {
-		return true
-	}
-	for _, p.eye = range s.receivers {
-		p.eye.near = wellWithin * end
-		if b.bodiesIn(&p.eye, p.visit); b.finder.done {
-			return true
-		}
-	}
-	return false
-}
-
-func (p *depthProbe) try(one *body) {
-	p.finder.done = p.finder.done || !(p.finder.tree.deepestIn(&p.eye, one) < p.eye.near)
-}
-
-// deepestIn returns a depth beyond which a perspective eye sees none of a body. Its box is what
-// shows that a view which looks down sees little of a vast ground.
-func (t *tree) deepestIn(e *eye, of *body) float64 {
-	deepest := math.Inf(1)
-	center, half, posed := t.boxOf(of)
-	if posed || t.assets.materialOf(t.rows[of.entity].look).Billboard != 0 {
-		return deepest
-	}
-	var world affine.Matrix
-	t.matrixOf(of.item, &world)
-	local := world.Inverse()
-	var from mgl64.Vec3
-	from[0], from[1], from[2] = local.Apply(e.position.Elem())
-	for axis := range from {
-		// The view has left the space between two faces once all its edges have, on one side.
-		least, most := math.Inf(1), math.Inf(-1)
-		for _, ray := range e.rays() {
-			slope := mgl64.Vec3(local[4*axis:]).Dot(ray)
-			least, most = min(least, slope), max(most, slope)
-		}
-		if offset := center[axis] - from[axis]; least > 0 {
-			deepest = min(deepest, (offset+half[axis])/least)
-		} else if most < 0 {
-			deepest = min(deepest, (offset-half[axis])/most)
-		}
-	}
-	return deepest
+	return s.unbounded || end == 0 || slices.ContainsFunc(s.receivers, func(e eye) bool { return b.seesBetween(&e, span{wellWithin * end, e.far}, 0) })
 }

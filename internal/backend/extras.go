@@ -35,8 +35,7 @@ type extra struct {
 	emitter   *components.Emitter
 	// disjointed says that one of the skin's joints is dead.
 	disjointed bool
-	// repeated says that a group's instances or particles are the entity's too.
-	repeated bool
+	fromGroups
 
 	// The rest is as of the last update, when the mesh was the one loaded then.
 	loaded uint64
@@ -84,7 +83,7 @@ func (t *tree) applyExtras(b *arbiter.Batch) {
 // relist drops the extras that have nothing left.
 func (x *extras) relist() {
 	x.list = slices.DeleteFunc(x.has.AppendTo(x.list[:0]), func(i uint32) bool {
-		if e := x.of[i]; e.skin != nil || e.morph != nil || e.repeats() || e.repeated {
+		if e := x.of[i]; e.skin != nil || e.morph != nil || e.repeats() || e.repeated || e.morphed {
 			return false
 		}
 		x.has.Remove(i)
@@ -119,7 +118,7 @@ func applyExtra[T any](t *tree, c *arbiter.Column[T], set func(*extra, *T)) {
 // markExtras makes stale the entities whose joints have moved, whose mesh has changed,
 // or whose particles have.
 func (t *tree) markExtras() {
-	t.joinRepeaters()
+	t.joinGroups()
 	x := &t.extras
 	x.stale, x.copying = x.stale[:0], 0
 	moved := func(joint ecs.Entity) bool { return t.stale.Has(joint.Index()) }
@@ -175,8 +174,13 @@ func (t *tree) updateExtras(lo, hi int) {
 func (b *Backend) reportExtras() {
 	listed := 0
 	for _, i := range b.tree.extras.list {
-		if fault, e := b.tree.extras.of[i].fault, b.tree.entity(i); fault != nil && listed < maxListed {
-			b.out.problem(e, "%s is not drawn: %v", b.sparse.describe(e), fault)
+		switch extra, e := b.tree.extras.of[i], b.tree.entity(i); {
+		case listed == maxListed:
+		case extra.fault != nil:
+			b.out.problem(e, "%s is not drawn: %v", b.sparse.describe(e), extra.fault)
+			listed++
+		case extra.copies != nil && b.tree.meshless.Has(i) && slices.ContainsFunc(b.anchors, func(d *anchoredDraw) bool { return d.View.Entity == e }):
+			b.out.problem(e, "%s is drawn once: Instances and an Emitter cannot repeat what an extension draws, such as a terrain", b.sparse.describe(e))
 			listed++
 		}
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // A group is an entity with children and no Drawable, such as a model's root. It has nothing of
-// its own to tint or to repeat, so its Tint, Instances and Emitter are for its descendants.
+// its own to tint, morph or repeat, so its Tint, Morph, Instances and Emitter are for its descendants.
 
 // inheritance is what the groups at and above a node pass down.
 type inheritance struct {
@@ -17,7 +17,12 @@ type inheritance struct {
 	// repeater is the group with instances or particles, or 0. Nested says that there are several.
 	repeater uint32
 	nested   bool
+	// morpher is the nearest group with a Morph, or 0.
+	morpher uint32
 }
+
+// fromGroups says that a group's instances or particles, or its weights, are an entity's too.
+type fromGroups struct{ repeated, morphed bool }
 
 // inheritedBy returns what entity i gets from its ancestors.
 func (t *tree) inheritedBy(i uint32) inheritance {
@@ -35,6 +40,9 @@ func (t *tree) passedOnBy(i uint32) inheritance {
 	}
 	if passed.tint = ^t.tintOf(i); t.extraOf(i).repeats() {
 		passed.repeater, passed.nested = i, passed.repeater != 0
+	}
+	if e := t.extraOf(i); e != nil && e.morph != nil {
+		passed.morpher = i
 	}
 	return passed
 }
@@ -78,9 +86,9 @@ func tinted(c asset.Color, tint uint32) asset.Color {
 	return asset.Color{R: c.R * by.R, G: c.G * by.G, B: c.B * by.B, A: c.A * by.A}
 }
 
-// joinRepeaters gives an extra to each stale entity that a group now repeats, and takes it
-// from those that need it no more.
-func (t *tree) joinRepeaters() {
+// joinGroups gives an extra to each stale entity that a group now repeats or morphs, and takes
+// it from those that need it no more.
+func (t *tree) joinGroups() {
 	x, changed := &t.extras, false
 	if len(x.list) == 0 || len(t.inherited) == 0 {
 		return
@@ -88,9 +96,13 @@ func (t *tree) joinRepeaters() {
 	for w, marks := range t.stale {
 		for ; marks != 0; marks &= marks - 1 {
 			i := uint32(w*64 + bits.TrailingZeros64(marks))
-			repeated := t.rows[i].look != 0 && t.inheritedBy(i).repeater != 0
-			if e := t.extraOf(i); repeated != (e != nil && e.repeated) {
-				x.ensure(i).repeated, changed = repeated, true
+			drawn, by := t.rows[i].look != 0, t.inheritedBy(i)
+			now, was := fromGroups{repeated: drawn && by.repeater != 0, morphed: drawn && by.morpher != 0}, fromGroups{}
+			if e := t.extraOf(i); e != nil {
+				was = e.fromGroups
+			}
+			if now != was {
+				x.ensure(i).fromGroups, changed = now, true
 			}
 		}
 	}

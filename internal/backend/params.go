@@ -97,7 +97,7 @@ func (b *binder) storage(v *wgsl.Variable) (slot frame.SlotKind, entry frame.Ent
 	assets := &b.backend.assets
 	buffer := assets.buffers[p.Buffer]
 	if buffer.id == 0 || buffer.size < v.Size {
-		err = b.faultAt(v.Line, "%s has %d bytes; its type needs %d, and this GPU takes up to %d", v.Name, buffer.size, v.Size, assets.limits.StorageSize)
+		err = b.faultAt(v.Line, "%s has %d bytes; its type needs at least %d, and this GPU takes up to %d", v.Name, buffer.size, v.Size, assets.limits.StorageSize)
 	}
 	return storageSlot(v), frame.Entry{Object: buffer.id, Size: uint64(buffer.size)}, err
 }

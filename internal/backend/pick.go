@@ -121,7 +121,7 @@ func (v *view) stateOf(m *material) (state asset.State, visible bool) {
 	}
 	for _, pass := range m.passesIn(v.step, bindingKey{}) {
 		switch {
-		case pass.ColorWrite == asset.Off || pass.DepthTest == asset.Never:
+		case pass.ColorWrite == asset.Off || pass.Stencil.Test == asset.Never || !drawsInFront(pass.DepthTest):
 		case !visible:
 			state, visible = pass, true
 		case pass.Cull != state.Cull:
@@ -129,6 +129,11 @@ func (v *view) stateOf(m *material) (state asset.State, visible bool) {
 		}
 	}
 	return state, visible
+}
+
+// drawsInFront is false for a pass that shows only where something else is, as an X-ray's does.
+func drawsInFront(test asset.Compare) bool {
+	return test != asset.Never && test != asset.Greater && test != asset.GreaterOrEqual
 }
 
 // rayThrough returns the ray from the near plane to the far one, at a point of the eye's viewport.

@@ -9,16 +9,17 @@ import (
 )
 
 const (
-	// nearShare of a body's radius is the closest that it is seen from. Nearer than that,
-	// float32's rounding would decide which side of a surface the eye is on.
-	nearShare = 1.0 / 4096
-	leastNear = 1e-12
+	// An eye inside a body's box is taken to be nearShare of its radius from a surface. Under
+	// leastShare, float32's rounding would decide which side of one the eye is on.
+	nearShare, leastShare = 1.0 / (1 << 12), 1.0 / (1 << 20)
+	leastNear             = 1e-12
 	// An orthographic view's depths are evenly spaced, so it is lengthened only by this much.
 	mostLengthening = 16
 )
 
 // planeFitter holds the memory of [Backend.fitPlanes], and the frame's answers.
 type planeFitter struct {
+	tree           *tree
 	culler         spatial.Culler
 	entities       []uint32
 	asked, answers []eye
@@ -56,7 +57,7 @@ func (b *Backend) fitPlanes(e *eye) {
 func (b *Backend) fitNear(e *eye) {
 	f := &b.fitter
 	if f.visit == nil {
-		f.matters, f.visit = f.mayCut, f.keepInView
+		f.tree, f.matters, f.visit = b.tree, f.mayCut, f.keepInView
 	}
 	f.position, f.near, f.slant = e.position, min(components.Camera{}.WithDefaults().Near, e.far/2), math.Hypot(1, e.corner())
 	if e.surround {
@@ -70,7 +71,16 @@ func (f *planeFitter) mayCut(in spatial.Shell) bool { return in.Near/f.slant < f
 
 // keepInView brings the near plane in front of a body.
 func (f *planeFitter) keepInView(one *body) {
-	if allowed := max((one.middle.Sub(f.position).Len()-one.radius)/f.slant, one.radius*nearShare, leastNear); allowed < f.near {
+	gap := one.middle.Sub(f.position).Len() - one.radius
+	if gap/f.slant >= f.near {
+		return
+	}
+	// Half allows for a box that is sheared.
+	solid := f.tree.solidOf(one)
+	if _, _, posed := f.tree.boxOf(one); !posed {
+		gap = max(gap, solid.distanceFrom(f.position)/2)
+	}
+	if allowed := max(gap/f.slant, min(one.radius*nearShare, solid.thickness()*insideShare), one.radius*leastShare, leastNear); allowed < f.near {
 		f.near = math.Exp2(math.Floor(math.Log2(allowed)))
 	}
 }

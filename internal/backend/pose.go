@@ -38,9 +38,12 @@ func (p *pose) records() int { return (len(p.vectors) + recordVectors - 1) / rec
 func (t *tree) updatePose(i uint32, e *extra) (middle mgl64.Vec3, radius float64, err error) {
 	l := &t.assets.looks[t.rows[i].look]
 	m, p := &t.assets.meshes[l.mesh], &e.pose
-	moved := 0.0
-	if e.morph != nil && len(m.reach.targets) > 0 {
-		if moved = p.addMorph(e.morph.Weights, m); !(moved < spatial.MaxRadius) {
+	moved, morph := 0.0, e.morph
+	if e.morphed {
+		morph = t.extras.of[t.inheritedBy(i).morpher].morph
+	}
+	if morph != nil && len(m.reach.targets) > 0 {
+		if moved = p.addMorph(morph.Weights, m); !(moved < spatial.MaxRadius) {
 			return middle, 0, errors.New("its morph weights are not finite")
 		}
 	}

@@ -30,8 +30,10 @@ type shadowMaps struct {
 	viewerHeight int
 	// cascades are the same for each sun.
 	cascades []cascade
-	maps     []shadowMap
-	layers   int
+	// rungs are the powers of two at which fitted ones might end.
+	rungs  []int
+	maps   []shadowMap
+	layers int
 	// casters are the lamps that have maps, nearest first.
 	casters []caster
 	// receivers are the eyes that see the shadows, and unbounded says that there is no telling

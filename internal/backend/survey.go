@@ -3,7 +3,6 @@ package backend
 import (
 	"math"
 
-	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/internal/spatial"
 )
@@ -35,7 +34,7 @@ type survey struct {
 	shadows [2]float64
 	relief  float64
 
-	// In an orthographic view, these are the depths of all that it sees, and of what fits in it.
+	// In an orthographic view or a narrow one, these are the depths of all that it sees, and of what fits in it.
 	all, small span
 }
 
@@ -72,9 +71,10 @@ func (b *Backend) survey(e *eye) survey {
 	if s.tree == nil {
 		s.tree, s.depths, s.distances, s.matters = b.tree, s.addDepths, s.addDistances, s.mayChange
 	}
-	if s.survey, s.eye = emptySurvey(), *e; e.orthographic {
+	if s.survey, s.eye = emptySurvey(), *e; e.orthographic || e.narrow() {
 		b.bodiesIn(e, s.depths)
-	} else {
+	}
+	if !e.orthographic {
 		b.bodiesAround(e, math.Inf(1), s.matters, s.distances)
 	}
 	return s.survey
@@ -101,11 +101,18 @@ func (s *surveyor) mayChange(in spatial.Shell) bool {
 }
 
 func (s *surveyor) addDepths(one *body) {
-	if depths := s.tree.depthsIn(&s.eye, one); !depths.empty() {
-		if s.all = s.all.union(depths); one.radius <= s.eye.corner() {
-			s.small = s.small.union(depths)
-		}
+	e := &s.eye
+	depths, width := s.tree.depthsIn(e, one), e.corner()
+	if depths.empty() || !e.orthographic && !s.tree.isSurface(one) {
+		return
+	}
+	if e.orthographic {
 		s.allowFor(one)
+	} else {
+		width *= depths.to
+	}
+	if s.all = s.all.union(depths); one.radius <= width {
+		s.small = s.small.union(depths)
 	}
 }
 
@@ -113,7 +120,7 @@ func (s *surveyor) addDistances(one *body) {
 	t, e := s.tree, &s.eye
 	look, isMesh := &t.assets.looks[t.rows[one.entity].look], one.extent == components.Extent{}
 	casts := !t.assets.materials[look.material].NoShadow
-	if isMesh && t.assets.meshes[look.mesh].topology != asset.Triangles || !isMesh && !casts {
+	if !t.isSurface(one) || !isMesh && !casts {
 		return
 	}
 	distance := one.middle.Sub(e.position).Len()

@@ -1,6 +1,7 @@
 package tiles
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/diorama3d/diorama/terrain/internal/lattice"
@@ -12,6 +13,10 @@ const (
 	// When the cache is too small, detail falls by one factor until it fits, and rises by
 	// the other while the cache has this share to spare. Morphing hides such small steps.
 	coarsen, refine, roomy = 0.97, 1.01, 0.85
+	// Ground that is out of view casts its shadows with cells of this many of a map's texels.
+	casterTexels = 16
+	// Their detail falls first, and faster than the rest.
+	coarsenCasters = 0.8
 )
 
 // node is a quad in a viewer's tree.
@@ -20,6 +25,8 @@ type node struct {
 	quadrant uint8
 	// forced has a bit for each corner that must take its parent's shape, to meet a coarser quad.
 	forced uint8
+	// spared says that it was left whole, since no view needs more.
+	spared bool
 	// children is the first of four nodes, or zero for a leaf.
 	children int32
 	// seen has a bit for each view that may see it, and inside for each that frames all of it.
@@ -33,6 +40,7 @@ func (n *node) quad() *quad { return &n.tile.quads[n.quadrant] }
 // shared fairly.
 func (g *ground) choose() {
 	g.releaseAll()
+	g.splitForCasters = false
 	for _, root := range g.roots {
 		g.hold(root, true)
 	}
@@ -80,7 +88,8 @@ func (g *ground) visit(v *viewer, at int) {
 		return
 	}
 	// The ground under the viewer gives its height, whichever way it looks.
-	if g.cull(v, n, &q.deep); n.seen == 0 && !g.isUnder(v, n) {
+	if g.cull(v, n, &q.deep); !g.wantsFiner(v, n) && !g.isUnder(v, n) {
+		n.spared = true
 		return
 	}
 	if child := g.acquire(t, int(n.quadrant), true); child != nil && n.forced == 0 {
@@ -92,6 +101,26 @@ func (g *ground) visit(v *viewer, at int) {
 	for i := range 9 {
 		v.stalling[g.point(n, i%3, i/3, 2)] = true
 	}
+}
+
+// wantsFiner reports whether a view that sees a quad needs its children. A sun's maps reach far
+// on all sides, and would fill the cache. In the viewer's whole picture they must match the ground
+// that is seen, in every crop, so they give way there only when the cache is short.
+func (g *ground) wantsFiner(v *viewer, n *node) bool {
+	texel := math.Inf(1)
+	for left := n.seen; left != 0; left &= left - 1 {
+		texel = min(texel, v.views[bits.TrailingZeros64(left)].texel)
+	}
+	if texel == 0 || n.seen == 0 {
+		return n.seen != 0
+	}
+	share := 1 / g.casters
+	if shown, _ := v.whole.frames(&n.quad().deep.Box); shown {
+		share--
+	}
+	wanted := lattice.Stride*g.Spacing(n.tile.Level) > casterTexels*share*texel
+	g.splitForCasters = g.splitForCasters || wanted
+	return wanted
 }
 
 // point names the place that is x and y steps into a quad, whose side has this many.
@@ -137,7 +166,7 @@ func (g *ground) prefetch() {
 		for j := range v.nodes {
 			switch n := &v.nodes[j]; {
 			case n.children != 0:
-			case n.seen != 0:
+			case n.seen != 0 && !n.spared:
 				g.anticipate(v, n.tile, int(n.quadrant), lookAhead*v.split)
 			case !v.eye.Orthographic:
 				g.anticipate(v, n.tile, int(n.quadrant), 1)
@@ -160,7 +189,11 @@ func (g *ground) anticipate(v *viewer, t *tile, quadrant int, sides float64) {
 // fit moves the detail a step towards what the cache can hold, after a choice, and reports
 // whether it did. Once it has fallen it rises only for a changed view, so that it settles.
 func (g *ground) fit() bool {
+	spare := !g.tight && len(g.pending) < mostJobs && float64(g.acquired) < roomy*float64(len(g.slots))
 	switch {
+	case g.refused && g.splitForCasters:
+		g.tight, g.casters = true, g.casters*coarsenCasters
+		return true
 	case g.refused:
 		g.tight = true
 		for i := range g.viewers {
@@ -169,8 +202,11 @@ func (g *ground) fit() bool {
 				return true
 			}
 		}
-	case g.detail < 1 && !g.tight && len(g.pending) < mostJobs && float64(g.acquired) < roomy*float64(len(g.slots)):
+	case spare && g.detail < 1:
 		g.detail = min(1, g.detail*refine)
+		return true
+	case spare && g.casters < 1:
+		g.casters = min(1, g.casters*refine*refine*refine)
 		return true
 	}
 	return false

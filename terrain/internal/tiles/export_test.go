@@ -82,7 +82,8 @@ func (s *System) CheckTrees() error {
 			if r, last := n.tile.Quadrant(int(n.quadrant)), g.Last(n.tile.Level); n.children == 0 && g.Holds(r) {
 				area += math.Ldexp(min(float64(r.Cells), last.X()-float64(r.X))*min(float64(r.Cells), last.Y()-float64(r.Y)), -2*r.Level)
 			}
-			if n.children == 0 && n.seen != 0 {
+			// What is spared is only in suns' maps, where skirts close its seams.
+			if n.children == 0 && n.seen != 0 && !n.spared {
 				seen = append(seen, n)
 			}
 		}

@@ -36,8 +36,11 @@ type ground struct {
 	fresh   []*tile
 	viewers []viewer
 	// detail is the share of Detail that the cache allows. While tight, it may not rise.
-	detail float64
-	tight  bool
+	// Casters is the share for ground that only casts shadows, which gives way first.
+	detail, casters float64
+	// splitForCasters says that the last choice wanted tiles for shadows alone.
+	splitForCasters bool
+	tight           bool
 	// noCulling is for tests, to show that culling changes nothing.
 	noCulling bool
 
@@ -66,7 +69,7 @@ func (s *System) Run(f extension.Frame) error {
 		return gone
 	})
 	for i, e := range changes.Entities {
-		g := &ground{entity: e, sky: changes.Values[i].Sky, detail: 1, report: Report{Entity: e}}
+		g := &ground{entity: e, sky: changes.Values[i].Sky, detail: 1, casters: 1, report: Report{Entity: e}}
 		g.broken = g.open(f)
 		s.grounds = append(s.grounds, g)
 	}

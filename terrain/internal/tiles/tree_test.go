@@ -118,6 +118,27 @@ func TestAFullCacheLowersDetailAndRecovers(t *testing.T) {
 	}
 }
 
+func TestShadowsGiveWayToWhatIsSeen(t *testing.T) {
+	for _, lens := range []components.Camera{{}, {FOV: 0.3}, {Orthographic: true, Height: 40}} {
+		options := hills
+		seen := func(shadows bool) (terrain.Stats, []diorama.Problem) {
+			r := start(t, options, diorama.Options{NoGPU: true, Width: 1280, Height: 720})
+			must(t, r.scene.SetFrameGraph(fg.Default()))
+			r.scene.Spawn(components.DirectionalLight{Shadows: shadows})
+			ecs.Set(r.scene.World(), r.camera, lens)
+			r.stand(mgl64.Vec3{}, 60, mgl64.Vec3{1, -0.5, 0})
+			r.step()
+			return r.land.Stats(), r.engine.Problems()
+		}
+		// The cache then holds little more than the view needs by itself.
+		alone, _ := seen(false)
+		options.CacheBytes = int64(alone.Bytes) * int64(alone.Used+12) / int64(alone.Used+alone.Unused+alone.Free)
+		if got, problems := seen(true); got.Detail != 1 || got.Level != alone.Level || got.Quads <= alone.Quads || len(problems) > 0 {
+			t.Errorf("%+v: with shadows it has %+v and %v, and without %+v", lens, got, problems, alone)
+		}
+	}
+}
+
 // settle steps until a frame changes nothing.
 func (r *rig) settle() {
 	r.t.Helper()

@@ -23,6 +23,8 @@ const (
 type viewer struct {
 	eye   extension.Eye
 	views []view
+	// whole is all that it sees, of which a crop has a part.
+	whole view
 
 	// origin is its position in the terrain's space, and foot the place under that.
 	origin mgl64.Vec3
@@ -51,6 +53,8 @@ type view struct {
 	// A planet's horizon is at an angle from toward, whose cosine and sine are in horizon.
 	toward  mgl64.Vec3
 	horizon [2]float64
+	// texel is the size of those of a sun's shadow map, and otherwise zero.
+	texel float64
 	// The view draws count instances from first.
 	first, count int
 }
@@ -86,6 +90,7 @@ func (g *ground) place(v *viewer, eye extension.Eye, origin mgl64.Vec3) {
 		v.stalled, v.stalling = map[[3]int32]bool{}, map[[3]int32]bool{}
 	}
 	v.eye, v.views, v.origin, v.foot, v.lowered = eye, v.views[:0], origin, g.FootOf(origin), 0
+	v.whole = g.viewOf(extension.View{Eye: eye}, g.world, g.local)
 	v.cube, v.weight = g.Cube(v.foot.Face, 0, v.foot.At.X(), v.foot.At.Y()), mgl64.Vec3{1, 1, 1}
 	if !g.Planet() {
 		v.weight = mgl64.Vec3{g.Step.X(), 0, g.Step.Y()}.Mul(1 / g.Spacing(0))
@@ -102,6 +107,9 @@ func (g *ground) viewOf(given extension.View, world, local mgl64.Mat4) view {
 	turn, shift := world.Mat3().Transpose(), world.Col(3).Vec3()
 	for i, plane := range given.Eye.Planes {
 		v.planes[i] = turn.Mul3x1(plane.Vec3()).Vec4(plane.Vec3().Dot(shift) + plane.W())
+	}
+	if given.Shadow && given.Eye.Orthographic {
+		v.texel = 1 / (given.Eye.PixelsPerMetre * mgl64.ExtractMaxScale(world))
 	}
 	switch position := mgl64.TransformCoordinate(given.Eye.Position, local); {
 	case !g.Planet() || given.Shadow:
