@@ -87,6 +87,7 @@ func findMonitor(wanted string) (image.Rectangle, error) {
 // Close destroys the window, once the GPU has let go of it. Use closes any that are left.
 func (w *Window) Close() {
 	delete(w.desktop.windows, w.id)
+	stopWatching(w.Native.Handle)
 	w.release()
 	_ = w.handle.Destroy() // It reports errors left over from earlier calls.
 }

@@ -7,6 +7,7 @@ package desktop
 // that, and Xlib exits the process at the next request that names the window.
 // This state is global because Xlib's error handler is.
 static SDL_atomic_t destroyed;
+static uintptr_t watched;
 
 #ifdef SDL_VIDEO_DRIVER_X11
 
@@ -37,17 +38,18 @@ static double chosen_dpi(uintptr_t display) {
 }
 
 // filter turns the window's destruction into SDL_QUIT, and drops the other raw events.
-static int filter(void *window, SDL_Event *event) {
+static int filter(void *unused, SDL_Event *event) {
 	if (event->type != SDL_SYSWMEVENT) return 1;
 	XEvent *raw = &event->syswm.msg->msg.x11.event;
-	if (raw->type != DestroyNotify || raw->xdestroywindow.window != (Window)window) return 0;
+	if (raw->type != DestroyNotify || raw->xdestroywindow.window != watched) return 0;
 	SDL_AtomicSet(&destroyed, 1);
 	event->type = SDL_QUIT;
 	return 1;
 }
 
 static void watch(uintptr_t window) {
-	SDL_SetEventFilter(filter, (void *)window);
+	watched = window;
+	SDL_SetEventFilter(filter, NULL);
 	SDL_EventState(SDL_SYSWMEVENT, SDL_ENABLE);
 }
 
@@ -59,6 +61,11 @@ static void watch(uintptr_t window) {}
 static double chosen_dpi(uintptr_t display) { return 0; }
 
 #endif
+
+static void unwatch(uintptr_t window) {
+	SDL_PumpEvents();
+	if (watched == window) watched = 0;
+}
 
 static int take_destroyed(void) {
 	SDL_PumpEvents();
@@ -76,6 +83,9 @@ func tolerateLostWindows() (restore func()) {
 
 // quitWhenDestroyed has SDL send a quit event if another program destroys this X11 window.
 func quitWhenDestroyed(window uintptr) { C.watch(C.uintptr_t(window)) }
+
+// stopWatching comes before this program destroys a window itself.
+func stopWatching(window uintptr) { C.unwatch(C.uintptr_t(window)) }
 
 // chosenDPI returns zero if none was chosen.
 func chosenDPI(display uintptr) float64 { return float64(C.chosen_dpi(C.uintptr_t(display))) }
