@@ -40,8 +40,12 @@ func TestSoak(t *testing.T) {
 			t.Fatal(err)
 		}
 		options.Device = device
+		served := 0
 		testkit.ExpectFlatMemory(t, func() {
 			for range frames {
+				// Some drivers keep something for each size that they have seen.
+				options.Width, options.Height = 40+served%50, 20+served/50
+				served++
 				if _, err := diorama.Render(t.Context(), ring(t), options); err != nil {
 					t.Fatal(err)
 				}

@@ -68,6 +68,9 @@ func (d *Device) NewContext(window *Window) (*Context, error) {
 	if d.driver == nil {
 		return nil, errors.New("gpu: the device is closed")
 	}
+	if err := d.renew(); err != nil {
+		return nil, fmt.Errorf("gpu: %w", err)
+	}
 	e := &executor{driver: d.driver, objects: table{}, surfaces: map[string]*surface{}}
 	if window != nil {
 		err := d.thread.Do("create surface", func() error { return e.attach("", window) })
@@ -76,6 +79,8 @@ func (d *Device) NewContext(window *Window) (*Context, error) {
 		}
 	}
 	d.contexts++
+	e.wear.served++
+	e.wear.open++
 	return &Context{device: d, executor: e}, nil
 }
 
@@ -172,7 +177,9 @@ func (c *Context) Close() (err error) {
 		d.mu.Lock()
 		defer d.mu.Unlock()
 		d.contexts--
-		err = d.thread.Do("close context", func() error { return c.executor.free(c.executor.close) })
+		e := c.executor
+		e.wear.open--
+		err = d.thread.Do("close context", func() error { return errors.Join(e.free(e.close), d.retire(e.driver)) })
 	})
 	return err
 }

@@ -36,7 +36,7 @@ type Info struct {
 // the GPU goroutine must not be called from a frame's done function.
 type Device struct {
 	thread *jobs.Thread
-	// driver is nil once the device is closed.
+	// driver takes the new contexts. It is nil once the device is closed.
 	driver *driver
 	info   Info
 	limits frame.Limits
@@ -78,7 +78,7 @@ func (d *Device) Info() Info { return d.info }
 // Limits returns what the device can hold.
 func (d *Device) Limits() frame.Limits { return d.limits }
 
-// LiveObjects counts the GPU objects that exist, cached ones included. It is
+// LiveObjects counts the GPU objects of the newest driver, cached ones included. It is
 // zero for a device that has just been opened, and for a closed one.
 func (d *Device) LiveObjects() int {
 	d.mu.Lock()

@@ -12,7 +12,7 @@ import (
 	"github.com/diorama3d/diorama/internal/wgpu"
 )
 
-// driver is the part of a Device that only the GPU goroutine touches. Every
+// driver is the part of a Device that, but for its wear, only the GPU goroutine touches. Every
 // function that calls the library takes its error before it returns.
 type driver struct {
 	instance wgpu.Instance
@@ -35,8 +35,9 @@ type driver struct {
 	uncounted int
 	// aborted is nil until the library has given up on the device. It is not called after that.
 	aborted error
-	// inlinesUniforms is true of lavapipe: see [driver.compile].
-	inlinesUniforms bool
+	// lavapipe needs care: see [driver.compile] and [Device.renew].
+	lavapipe bool
+	wear     wear
 }
 
 // call runs work that calls the library, unless that has aborted, and turns a panic into an error.
@@ -94,7 +95,7 @@ func openDriver(options Options) (*driver, error) {
 			BufferSize:    granted.MaxBufferSize &^ 3,
 			StorageSize:   min(granted.MaxStorageBufferBindingSize, granted.MaxBufferSize) &^ 3,
 		},
-		uncounted: instance.LiveObjects(), inlinesUniforms: strings.HasPrefix(adapter.Describe().Name, "llvmpipe"),
+		uncounted: instance.LiveObjects(), lavapipe: strings.HasPrefix(adapter.Describe().Name, "llvmpipe"),
 	}, nil
 }
 
@@ -156,6 +157,7 @@ func (d *driver) close() error {
 	d.device.Release()
 	d.adapter.Release()
 	d.instance.Release()
+	d.instance, d.adapter = 0, 0
 	if leaked != 0 {
 		return fmt.Errorf("%d GPU objects were never released", leaked)
 	}

@@ -130,7 +130,7 @@ type shaderKey struct {
 // time that it is bound, and never frees the result: a megabyte a frame, in Mesa 22.3.
 func (d *driver) compile(key shaderKey) (wgpu.ShaderModule, error) {
 	plain, err := checked(d, d.device.CreateShaderModule("", key.source))
-	if err != nil || !key.custom || !d.inlinesUniforms {
+	if err != nil || !key.custom || !d.lavapipe {
 		return plain, err
 	}
 	veiled, err := checked(d, d.device.CreateShaderModule("", wgsl.VeilUniforms(key.source)))

@@ -106,6 +106,7 @@ func (d *driver) createTexture(desc frame.Texture) (*texture, error) {
 	if _, err := checked(d, t); err != nil {
 		return nil, err
 	}
+	d.wear.note(t)
 	if desc.Pixels != nil {
 		if err := d.fill(t, desc.Pixels, max(desc.Levels, 1), desc.Cutoff); err != nil {
 			t.Release()

@@ -16,3 +16,11 @@ func KeepFreedMemory() {
 		purego.SyscallN(mallopt, uintptr(parameter), bytes)
 	}
 }
+
+// ReturnFreedMemory hands what glibc holds unused back to the kernel. A closed driver leaves
+// its memory in the arenas of its own threads, where the next one may never find it.
+func ReturnFreedMemory() {
+	if trim, err := purego.Dlsym(purego.RTLD_DEFAULT, "malloc_trim"); err == nil {
+		purego.SyscallN(trim, 0)
+	}
+}

@@ -4,3 +4,6 @@ package wgpu
 
 // KeepFreedMemory tunes glibc's allocator, which only Linux has.
 func KeepFreedMemory() {}
+
+// ReturnFreedMemory does nothing here.
+func ReturnFreedMemory() {}
