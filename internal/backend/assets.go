@@ -139,7 +139,7 @@ func (a *assets) meshOf(look arbiter.ID) *mesh { return &a.meshes[a.looks[look].
 func (a *assets) materialOf(look arbiter.ID) *material { return &a.materials[a.looks[look].material] }
 
 func (a *assets) blends(id arbiter.ID) bool {
-	return a.materials[a.looks[id].material].features.AlphaMode == asset.Blend
+	return a.materialOf(id).features.AlphaMode == asset.Blend
 }
 
 // mayDraw is false for a view that no material could appear in.

@@ -87,7 +87,7 @@ func (b *Backend) whyNowhere(e ecs.Entity) string {
 func (b *Backend) whyNotIn(v *view, i uint32) string {
 	t, step := b.tree, v.step
 	look := t.rows[i].look
-	m := &b.assets.materials[b.assets.looks[look].material]
+	m := b.assets.materialOf(look)
 	filter := slices.IndexFunc(step.Filters, func(f plan.LayerFilter) bool { return !f.Passes(t.layersOf(i)) })
 	switch {
 	case b.assets.blends(look) && step.Action != plan.DrawBlended:

@@ -23,7 +23,7 @@ func (a *assembler) drawMesh(d *drawing, m *mesh, c *command, base uint32, porti
 	if d.key.casts && m.topology != asset.Triangles {
 		return
 	}
-	drawn := a.eachPass(d, &assets.materials[assets.looks[lookOf(c.kind)].material], own, func(job shader.Job, groups [frame.MaxGroups]frame.Binding) {
+	drawn := a.eachPass(d, assets.materialOf(lookOf(c.kind)), own, func(job shader.Job, groups [frame.MaxGroups]frame.Binding) {
 		job.Topology, job.Anchored = m.topology, own != nil
 		job.Thick = job.Thick && m.topology != asset.Triangles && !job.Anchored && job.Linked.Thickens()
 		source := m.verticesFor(&job, assets.limits, a.out)

@@ -20,8 +20,6 @@ const (
 // planeFitter holds the memory of [Backend.fitPlanes], and the frame's answers.
 type planeFitter struct {
 	tree           *tree
-	culler         spatial.Culler
-	entities       []uint32
 	asked, answers []eye
 	// These are of the eye whose near plane is being fitted. A point in its view can be slant
 	// times as far as its depth.
@@ -87,10 +85,10 @@ func (f *planeFitter) keepInView(one *body) {
 
 // fitFar ends an orthographic view at a depth that suits its height, or beyond that if it must.
 func (b *Backend) fitFar(e *eye) {
-	f, beyond := &b.fitter, *e
+	f, beyond := &b.finder, *e
 	usual := components.Camera{Orthographic: true, Height: 2 * e.halfHeight, Near: e.near}.WithDefaults().Far
 	beyond.near = usual
-	if f.entities = f.culler.Cull(&b.tree.index, beyond.frustum(), b.pool, f.entities[:0]); len(f.entities)+len(b.sparse.extents)+b.tree.meshlessCount > 0 {
+	if f.ids[0] = f.culler.Cull(&b.tree.index, beyond.frustum(), b.pool, f.ids[0][:0]); len(f.ids[0])+len(b.sparse.extents)+b.tree.meshlessCount > 0 {
 		if depths := b.survey(e).all; depths.to > usual {
 			usual = math.Exp2(math.Ceil(math.Log2(min(depths.to, mostLengthening*max(usual, depths.from)))))
 		}

@@ -46,7 +46,7 @@ func (w *wear) note(t *texture) {
 // renew replaces the driver if it is worn. The caller holds the lock.
 func (d *Device) renew() error {
 	old := d.driver
-	if !old.lavapipe || !old.wear.full.Load() || old.wear.served < leastServed {
+	if !old.wear.full.Load() || old.wear.served < leastServed {
 		return nil
 	}
 	return d.thread.Do("renew device", func() error {

@@ -106,7 +106,9 @@ func (d *driver) createTexture(desc frame.Texture) (*texture, error) {
 	if _, err := checked(d, t); err != nil {
 		return nil, err
 	}
-	d.wear.note(t)
+	if d.lavapipe {
+		d.wear.note(t)
+	}
 	if desc.Pixels != nil {
 		if err := d.fill(t, desc.Pixels, max(desc.Levels, 1), desc.Cutoff); err != nil {
 			t.Release()
