@@ -32,11 +32,11 @@ linters:
             - &row1 "!${config-path}/{cmd,examples,bench}/**"
             - &row2 "!${config-path}/{app,inspector}/**"
             - &row3 "!${config-path}/{window,cluster,replay,terrain,overlay,studio,dioramatest}/**"
-            - &row4 "!${config-path}/{*.go,internal/player/**,internal/desktop/**}"
+            - &row4 "!${config-path}/{*.go,internal/replica/**,internal/desktop/**}"
             - &row5 "!${config-path}/{internal/gpu,internal/install}/**"
-            - &row6 "!${config-path}/{frontend,internal/backend,internal/tape}/**"
+            - &row6 "!${config-path}/{frontend,backend,internal/recording}/**"
             - &row7 "!${config-path}/{extension,internal/shader,internal/wire}/**"
-            - &row8 "!${config-path}/{internal/arbiter,internal/frame,internal/ibl,internal/spatial}/**"
+            - &row8 "!${config-path}/{arbiter,internal/frame,internal/ibl,internal/spatial}/**"
             - &row9 "!${config-path}/model/*/**"
             - &row10 "!${config-path}/{model/*.go,framegraph/**}"
             - &row10b "!${config-path}/internal/plan/**"
@@ -95,7 +95,7 @@ linters:
           deny: [{pkg: github.com/diorama3d/diorama$, desc: *down}]
         player:
           files: ["!$test", *testkit, *row1, *row2, *row3, "!${config-path}/*.go"]
-          deny: [{pkg: github.com/diorama3d/diorama/internal/player, desc: *down}]
+          deny: [{pkg: github.com/diorama3d/diorama/internal/replica, desc: *down}]
         desktop:
           files: ["!$test", *testkit, *row1, *row2, *row3]
           deny: [{pkg: github.com/diorama3d/diorama/internal/desktop, desc: *down}]
@@ -113,11 +113,11 @@ linters:
           files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, "!${config-path}/frontend/**"]
           deny: [{pkg: github.com/diorama3d/diorama/frontend, desc: *down}]
         backend:
-          files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, "!${config-path}/internal/backend/**"]
-          deny: [{pkg: github.com/diorama3d/diorama/internal/backend, desc: *down}]
+          files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, "!${config-path}/backend/**"]
+          deny: [{pkg: github.com/diorama3d/diorama/backend, desc: *down}]
         tape:
           files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5]
-          deny: [{pkg: github.com/diorama3d/diorama/internal/tape, desc: *down}]
+          deny: [{pkg: github.com/diorama3d/diorama/internal/recording, desc: *down}]
 
         # Row 7
         extension:
@@ -132,8 +132,8 @@ linters:
 
         # Row 8
         arbiter:
-          files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, "!${config-path}/internal/arbiter/**"]
-          deny: [{pkg: github.com/diorama3d/diorama/internal/arbiter, desc: *down}]
+          files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, "!${config-path}/arbiter/**"]
+          deny: [{pkg: github.com/diorama3d/diorama/arbiter, desc: *down}]
         frame:
           files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, "!${config-path}/internal/frame/**"]
           deny: [{pkg: github.com/diorama3d/diorama/internal/frame, desc: *down}]
@@ -211,8 +211,8 @@ linters:
 
         # Row 14
         bulk:
-          files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, *row8, *row9, *row10, *row10b, *row11, *row12, *row13, "!${config-path}/internal/bulk/**"]
-          deny: [{pkg: github.com/diorama3d/diorama/internal/bulk, desc: *down}]
+          files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, *row8, *row9, *row10, *row10b, *row11, *row12, *row13, "!${config-path}/internal/arrays/**"]
+          deny: [{pkg: github.com/diorama3d/diorama/internal/arrays, desc: *down}]
 
         # Limits that cut across the rows
         programs:

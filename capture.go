@@ -6,7 +6,7 @@ import (
 	"image"
 	"slices"
 
-	"github.com/diorama3d/diorama/internal/arbiter"
+	"github.com/diorama3d/diorama/arbiter"
 )
 
 // captureTiles answers the scene's captures whole, where the frame to come draws only part

@@ -9,15 +9,15 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/diorama3d/diorama/arbiter"
+	"github.com/diorama3d/diorama/backend"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
-	"github.com/diorama3d/diorama/internal/arbiter"
-	"github.com/diorama3d/diorama/internal/backend"
 	"github.com/diorama3d/diorama/internal/frame"
 	"github.com/diorama3d/diorama/internal/gpu"
 	"github.com/diorama3d/diorama/internal/interrupt"
-	"github.com/diorama3d/diorama/internal/player"
-	"github.com/diorama3d/diorama/internal/tape"
+	"github.com/diorama3d/diorama/internal/recording"
+	"github.com/diorama3d/diorama/internal/replica"
 	"github.com/diorama3d/diorama/jobs"
 )
 
@@ -35,7 +35,7 @@ type Engine struct {
 	options Options
 	limits  frame.Limits
 	// remote is nil unless the engine is a wall's.
-	remote *player.Remote
+	remote *replica.Remote
 
 	source   *arbiter.Source
 	pipeline *pipeline
@@ -108,7 +108,7 @@ func (e *Engine) start() error {
 	e.source = arbiter.NewSource(e.scene.World(), e.port)
 	to := outlets{gpu: context, remote: e.remote}
 	if e.options.Record != "" {
-		to.recorder = tape.NewRecorder(e.options.Record, context != nil, e.options.Logger)
+		to.recorder = recording.NewRecorder(e.options.Record, context != nil, e.options.Logger)
 		e.onClose(e.unguardRecording)
 		e.closers = append(e.closers, to.recorder.Close)
 	}
@@ -138,7 +138,7 @@ func (e *Engine) start() error {
 // openGPU sets the limits, and returns nil for an engine without a GPU.
 func (e *Engine) openGPU() (*gpu.Context, error) {
 	if e.options.NoGPU {
-		e.limits, e.remote = player.NoLimits(), ecs.Resource[player.Remote](e.scene.World())
+		e.limits, e.remote = replica.NoLimits(), ecs.Resource[replica.Remote](e.scene.World())
 		return nil, nil
 	}
 	device := e.options.Device

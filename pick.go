@@ -1,6 +1,6 @@
 package diorama
 
-import "github.com/diorama3d/diorama/internal/arbiter"
+import "github.com/diorama3d/diorama/arbiter"
 
 // offerPicking lets the scene question the backend until the engine closes.
 func (e *Engine) offerPicking() {

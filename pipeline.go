@@ -7,12 +7,12 @@ import (
 	"sync"
 	"time"
 
-	"github.com/diorama3d/diorama/internal/arbiter"
-	"github.com/diorama3d/diorama/internal/backend"
+	"github.com/diorama3d/diorama/arbiter"
+	"github.com/diorama3d/diorama/backend"
 	"github.com/diorama3d/diorama/internal/frame"
 	"github.com/diorama3d/diorama/internal/gpu"
-	"github.com/diorama3d/diorama/internal/player"
-	"github.com/diorama3d/diorama/internal/tape"
+	"github.com/diorama3d/diorama/internal/recording"
+	"github.com/diorama3d/diorama/internal/replica"
 	"github.com/diorama3d/diorama/internal/wire"
 )
 
@@ -33,8 +33,8 @@ type pipeline struct {
 // outlets are where frames go. Any may be nil.
 type outlets struct {
 	gpu      *gpu.Context
-	remote   *player.Remote
-	recorder *tape.Recorder
+	remote   *replica.Remote
+	recorder *recording.Recorder
 }
 
 // order is a batch on its way to the backend.
@@ -53,13 +53,13 @@ type flight struct {
 	err         error
 	land        func(gpu.Result)
 	// take is nil without a recorder, and await without a remote.
-	take  *tape.Take
-	await func(*player.Outcome)
+	take  *recording.Take
+	await func(*replica.Outcome)
 }
 
 // result is a finished frame on its way back to the scene.
 type result struct {
-	player.Outcome
+	replica.Outcome
 	stats Stats
 	size  image.Point
 	// unread is where the GPU has the picture, if that is whole, settled and was not read.
@@ -163,7 +163,7 @@ func (p *pipeline) nextFlight() *flight {
 }
 
 func (f *flight) result(drawn gpu.Result) result {
-	r := result{Outcome: player.Collect(&f.Output, drawn), stats: f.stats, size: f.size, piece: f.piece, animated: f.Animated}
+	r := result{Outcome: replica.Collect(&f.Output, drawn), stats: f.stats, size: f.size, piece: f.piece, animated: f.Animated}
 	if f.Settled && !f.read && f.Picture.From == (image.Rectangle{Max: f.size}) {
 		r.unread = f.Picture.Texture
 	}
@@ -195,7 +195,7 @@ func (r *result) develop() {
 // readAgain returns part of the last frame's picture, while no frame is under way.
 func (p *pipeline) readAgain(picture frame.ID, part image.Rectangle) (*image.NRGBA, error) {
 	read := frame.Read{Texture: picture, Rect: part, Tag: backend.PictureTag}
-	outcome := player.Collect(&backend.Output{}, p.gpu.Run(&frame.Frame{Passes: []frame.Pass{{Reads: []frame.Read{read}}}}))
+	outcome := replica.Collect(&backend.Output{}, p.gpu.Run(&frame.Frame{Passes: []frame.Pass{{Reads: []frame.Read{read}}}}))
 	outcome.Develop()
 	return outcome.Picture, outcome.Err
 }

@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	"github.com/diorama3d/diorama"
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
-	"github.com/diorama3d/diorama/internal/arbiter"
 )
 
 var (

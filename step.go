@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/diorama3d/diorama/internal/arbiter"
-	"github.com/diorama3d/diorama/internal/backend"
+	"github.com/diorama3d/diorama/arbiter"
+	"github.com/diorama3d/diorama/backend"
 	"github.com/diorama3d/diorama/jobs"
 )
 

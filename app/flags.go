@@ -10,7 +10,7 @@ import (
 	"github.com/diorama3d/diorama"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/interrupt"
-	"github.com/diorama3d/diorama/internal/tape"
+	"github.com/diorama3d/diorama/internal/recording"
 	"github.com/diorama3d/diorama/jobs"
 	"github.com/diorama3d/diorama/window"
 )
@@ -135,7 +135,7 @@ func checkDevice(software bool, gpu string) error {
 
 // checkReplaceable keeps a slip, such as a model's name after --record, from destroying a file.
 func checkReplaceable(path string) error {
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !tape.Recognizes(path) {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !recording.Recognizes(path) {
 		return fmt.Errorf("%q is there already, and is not a recording", path)
 	}
 	return nil

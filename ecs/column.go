@@ -5,7 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/diorama3d/diorama/internal/bulk"
+	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // column holds one component's values in one table.
@@ -44,7 +44,7 @@ func newColumn(c *component, t *table) *column {
 // grow reallocates the column. Rows past the table's last come out zeroed.
 func (col *column) grow(capacity int) {
 	values := reflect.MakeSlice(col.values.Type(), capacity, capacity)
-	bulk.Advise(values.UnsafePointer(), uintptr(capacity)*col.size)
+	arrays.Advise(values.UnsafePointer(), uintptr(capacity)*col.size)
 	reflect.Copy(values, col.values.Slice(0, len(col.table.entities)))
 	col.values, col.data = values, values.UnsafePointer()
 	col.component.data[col.table.id] = col.data

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/diorama3d/diorama/internal/bulk"
+	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // Entity names an entity of one World: an index in the low 32 bits and a
@@ -66,7 +66,7 @@ func (d *directory) locate(e Entity) location {
 // reserve makes room for n more living entities in one allocation.
 func (d *directory) reserve(n int) {
 	unused := len(d.records) - 1 - d.living
-	d.records = bulk.Resized(d.records, len(d.records)+max(n-unused, 0))[:len(d.records)]
+	d.records = arrays.Resized(d.records, len(d.records)+max(n-unused, 0))[:len(d.records)]
 }
 
 func (d *directory) create(at location) Entity {
@@ -74,7 +74,7 @@ func (d *directory) create(at location) Entity {
 	index := d.free
 	if index == 0 {
 		index = uint32(len(d.records))
-		d.records = bulk.Resized(d.records, len(d.records)+1)
+		d.records = arrays.Resized(d.records, len(d.records)+1)
 	}
 	r := &d.records[index]
 	d.free, r.location = r.row, at // A new record's row is 0, as the free list then was.

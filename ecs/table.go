@@ -5,7 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/diorama3d/diorama/internal/bulk"
+	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // minRows is a table's first capacity.
@@ -45,7 +45,7 @@ func (w *World) tableOf(components []*component) *table {
 // grow makes room for n more rows.
 func (t *table) grow(n int) {
 	rows := len(t.entities)
-	t.entities = bulk.Resized(t.entities, max(rows+n, minRows))[:rows]
+	t.entities = arrays.Resized(t.entities, max(rows+n, minRows))[:rows]
 	for _, col := range t.columns {
 		col.grow(cap(t.entities))
 	}

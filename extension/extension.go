@@ -6,9 +6,9 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/ecs"
-	"github.com/diorama3d/diorama/internal/arbiter"
 	"github.com/diorama3d/diorama/jobs"
 	"github.com/go-gl/mathgl/mgl64"
 )

@@ -6,8 +6,8 @@ import (
 	"image"
 	"slices"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/extension"
-	"github.com/diorama3d/diorama/internal/arbiter"
 )
 
 // captured receives the answer to one request.

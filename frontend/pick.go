@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/framegraph"
-	"github.com/diorama3d/diorama/internal/arbiter"
 	"github.com/go-gl/mathgl/mgl64"
 )
 

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/extension"
 	"github.com/diorama3d/diorama/framegraph"
-	"github.com/diorama3d/diorama/internal/arbiter"
 )
 
 // Scene is what an engine draws. It belongs to one goroutine at a time, which

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
-	"github.com/diorama3d/diorama/internal/arbiter"
 	"github.com/diorama3d/diorama/model"
 	"github.com/go-gl/mathgl/mgl64"
 )

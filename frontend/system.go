@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/diorama3d/diorama/internal/arbiter"
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/jobs"
 )
 

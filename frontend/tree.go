@@ -1,9 +1,9 @@
 package frontend
 
 import (
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/ecs"
-	"github.com/diorama3d/diorama/internal/arbiter"
-	"github.com/diorama3d/diorama/internal/bulk"
+	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // tree keeps each entity's children. The Parent component says the same from
@@ -57,7 +57,7 @@ func (t *tree) setParent(child, parent ecs.Entity) {
 		return
 	}
 	t.parents.Set(child, arbiter.Parent(parent))
-	t.links = bulk.Resized(t.links, t.world.IndexLimit())
+	t.links = arrays.Resized(t.links, t.world.IndexLimit())
 	t.unlink(child)
 
 	c, p := t.at(child), t.at(parent)

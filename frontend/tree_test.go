@@ -6,10 +6,10 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
-	"github.com/diorama3d/diorama/internal/arbiter"
 	"github.com/go-gl/mathgl/mgl64"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
-	"github.com/diorama3d/diorama/internal/tape"
+	"github.com/diorama3d/diorama/internal/recording"
 	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/internal/testkit/churn"
 	"github.com/go-gl/mathgl/mgl32"
@@ -81,7 +81,7 @@ func TestAFrameLongAfterItsSnapshotIsAsItWas(t *testing.T) {
 	path, want := record(t, c.Scene, 1100, func(frame int) bool { return frame == 310 || frame == 1100 })
 	file := must(os.Open(path))
 	defer file.Close() //nolint:errcheck // it was only read
-	if last := must(tape.Open(file, must(file.Stat()).Size())).SnapshotBefore(1099); last != 300 {
+	if last := must(recording.Open(file, must(file.Stat()).Size())).SnapshotBefore(1099); last != 300 {
 		t.Fatalf("the last snapshot is of entry %d, want 300", last)
 	}
 	r, _ := open(t, path, churn.Gauges())

@@ -6,10 +6,10 @@ import (
 	"image"
 	"slices"
 
-	"github.com/diorama3d/diorama/internal/arbiter"
-	"github.com/diorama3d/diorama/internal/backend"
+	"github.com/diorama3d/diorama/arbiter"
+	"github.com/diorama3d/diorama/backend"
 	"github.com/diorama3d/diorama/internal/gpu"
-	"github.com/diorama3d/diorama/internal/player"
+	"github.com/diorama3d/diorama/internal/replica"
 	"github.com/diorama3d/diorama/internal/wire"
 	"github.com/diorama3d/diorama/jobs"
 )
@@ -17,7 +17,7 @@ import (
 // playhead is a backend at some entry of a recording.
 type playhead struct {
 	*Recording
-	player *player.Player
+	player *replica.Player
 	// live is for a window, whose pictures are not read, nor wait for what is loading.
 	// Redraw is then called when more has loaded.
 	live   bool
@@ -40,7 +40,7 @@ func (r *Recording) newPlayhead(window *gpu.Window) (_ *playhead, err error) {
 		r.pool = jobs.NewPool(0)
 	}
 	p := &playhead{Recording: r, live: window != nil}
-	if p.player, err = player.New(r.device, window, r.pool, 1); err != nil {
+	if p.player, err = replica.New(r.device, window, r.pool, 1); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -62,7 +62,7 @@ func (p *playhead) show(ctx context.Context, frame int, size image.Point) (*imag
 	return o.Picture, nil
 }
 
-func (p *playhead) reach(ctx context.Context, target int, size image.Point) (o player.Outcome, err error) {
+func (p *playhead) reach(ctx context.Context, target int, size image.Point) (o replica.Outcome, err error) {
 	// A snapshot is of the end of its frame, whose compute steps may follow its draws.
 	snapshot := p.tape.SnapshotBefore(target)
 	stale := p.decoder == nil || p.last > target || p.restoringIsQuicker(snapshot, target) || p.decoder.Keeps() && (p.size != size || p.last == target)
@@ -126,7 +126,7 @@ func (p *playhead) restore(ctx context.Context, snapshot, upTo int) (err error) 
 	return err
 }
 
-func (p *playhead) draw(ctx context.Context, f wire.Frame, wanted bool) (player.Outcome, error) {
+func (p *playhead) draw(ctx context.Context, f wire.Frame, wanted bool) (replica.Outcome, error) {
 	if f.Captures = nil; p.live {
 		p.tellDensity(f.Assets.Materials)
 	}
@@ -135,7 +135,7 @@ func (p *playhead) draw(ctx context.Context, f wire.Frame, wanted bool) (player.
 		Read: !p.live, Still: !p.live, Context: ctx, Redraw: p.redraw,
 	}
 	if !wanted {
-		player.Skip(&r, f.Width > 0 && p.decoder.KeepsState())
+		replica.Skip(&r, f.Width > 0 && p.decoder.KeepsState())
 	}
 	o := p.player.Draw(0, r)
 	if o.Err != nil {

@@ -21,7 +21,7 @@ import (
 
 	"github.com/diorama3d/diorama/extension"
 	"github.com/diorama3d/diorama/internal/gpu"
-	"github.com/diorama3d/diorama/internal/tape"
+	"github.com/diorama3d/diorama/internal/recording"
 	"github.com/diorama3d/diorama/jobs"
 )
 
@@ -43,7 +43,7 @@ type Recording struct {
 	path    string
 	options Options
 	file    *os.File
-	tape    *tape.Tape
+	tape    *recording.Tape
 	// frames are the places of the tape's entries that count as frames.
 	frames []int
 
@@ -63,7 +63,7 @@ func Open(path string, options *Options) (*Recording, error) {
 	r := &Recording{path: path, options: *cmp.Or(options, &Options{}), file: file}
 	info, err := file.Stat()
 	if err == nil {
-		r.tape, err = tape.Open(file, info.Size())
+		r.tape, err = recording.Open(file, info.Size())
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), file.Close())
@@ -78,9 +78,9 @@ func Open(path string, options *Options) (*Recording, error) {
 		r.options.Extensions[i].Serve = func(_ context.Context, request []byte) ([]byte, error) { return r.tape.Answer(e.Name, request) }
 	}
 	switch r.tape.Ending {
-	case tape.Cut:
+	case recording.Cut:
 		r.options.Logger.Warn("the recording was cut off", "file", path, "frames", r.Len())
-	case tape.Damaged:
+	case recording.Damaged:
 		r.options.Logger.Warn("the recording is damaged, and plays only up to there", "file", path, "frames", r.Len())
 	}
 	return r, nil

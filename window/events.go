@@ -5,10 +5,10 @@ import (
 	"sync/atomic"
 
 	"github.com/diorama3d/diorama"
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
-	"github.com/diorama3d/diorama/internal/arbiter"
 	"github.com/diorama3d/diorama/internal/desktop"
 )
 

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/diorama3d/diorama/backend"
 	"github.com/diorama3d/diorama/cluster/internal/link"
-	"github.com/diorama3d/diorama/internal/backend"
-	"github.com/diorama3d/diorama/internal/player"
+	"github.com/diorama3d/diorama/internal/replica"
 	"github.com/diorama3d/diorama/internal/wire"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -33,8 +33,8 @@ type flight struct {
 	crop image.Rectangle
 }
 
-// send is the engine's [player.Remote].
-func (m *Master) send(r *backend.Request) func(*player.Outcome) {
+// send is the engine's [replica.Remote].
+func (m *Master) send(r *backend.Request) func(*replica.Outcome) {
 	assets := &r.Batch.Assets
 	f := flight{ctx: r.Context, patient: m.patient || r.Read, heavy: r.Batch.Plan != nil || len(assets.Shaders) > 0}
 	if r.Read {
@@ -45,13 +45,13 @@ func (m *Master) send(r *backend.Request) func(*player.Outcome) {
 		absent, m.recording = m.awaitNodes(f.ctx, f.patient), false
 	}
 	if cause := context.Cause(m.life); cause != nil && !errors.Is(cause, errClosed) {
-		return func(o *player.Outcome) { o.Err = cause }
+		return func(o *replica.Outcome) { o.Err = cause }
 	}
 	// The frame is encoded in any case, since the next one follows from it.
 	if err := m.broadcast(r, &f); err != nil {
-		return func(o *player.Outcome) { o.Err = err }
+		return func(o *replica.Outcome) { o.Err = err }
 	}
-	return func(o *player.Outcome) {
+	return func(o *replica.Outcome) {
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		err := absent

@@ -5,10 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/cluster/internal/link"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
-	"github.com/diorama3d/diorama/internal/arbiter"
 )
 
 const (

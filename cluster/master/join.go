@@ -4,9 +4,9 @@ import (
 	"errors"
 	"time"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/cluster/internal/link"
 	"github.com/diorama3d/diorama/frontend"
-	"github.com/diorama3d/diorama/internal/arbiter"
 	"github.com/diorama3d/diorama/internal/wire"
 )
 

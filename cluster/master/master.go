@@ -19,14 +19,14 @@ import (
 	"time"
 
 	"github.com/diorama3d/diorama"
+	"github.com/diorama3d/diorama/arbiter"
+	"github.com/diorama3d/diorama/backend"
 	"github.com/diorama3d/diorama/cluster/internal/link"
 	"github.com/diorama3d/diorama/cluster/wall"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/extension"
 	"github.com/diorama3d/diorama/frontend"
-	"github.com/diorama3d/diorama/internal/arbiter"
-	"github.com/diorama3d/diorama/internal/backend"
-	"github.com/diorama3d/diorama/internal/player"
+	"github.com/diorama3d/diorama/internal/replica"
 	"github.com/diorama3d/diorama/internal/wire"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -140,8 +140,8 @@ func (m *Master) startEngine(scene *frontend.Scene, o diorama.Options) (err erro
 		o.Width, o.Height = size.X, size.Y
 	}
 	o.NoGPU, o.Device, o.Surface, o.FramesInFlight = true, nil, nil, cmp.Or(o.FramesInFlight, 2)
-	ecs.SetResource(scene.World(), &player.Remote{Send: m.send})
-	defer ecs.SetResource[player.Remote](scene.World(), nil)
+	ecs.SetResource(scene.World(), &replica.Remote{Send: m.send})
+	defer ecs.SetResource[replica.Remote](scene.World(), nil)
 	if m.engine, err = diorama.NewEngine(scene, &o); err != nil || m.wall.Viewer == nil {
 		return err
 	}

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/cluster/internal/link"
 	"github.com/diorama3d/diorama/frontend"
-	"github.com/diorama3d/diorama/internal/arbiter"
 	"github.com/diorama3d/diorama/internal/wire"
 	"github.com/nats-io/nats.go"
 )

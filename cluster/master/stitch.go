@@ -7,9 +7,9 @@ import (
 	"image/draw"
 	"slices"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/cluster/internal/link"
-	"github.com/diorama3d/diorama/internal/arbiter"
-	"github.com/diorama3d/diorama/internal/player"
+	"github.com/diorama3d/diorama/internal/replica"
 	"github.com/diorama3d/diorama/internal/wire"
 )
 
@@ -28,7 +28,7 @@ func checkPiece(p *link.Piece) error {
 }
 
 // gather gives an outcome what the nodes made of the last frame, with this part of its picture.
-func (m *Master) gather(o *player.Outcome, crop image.Rectangle) error {
+func (m *Master) gather(o *replica.Outcome, crop image.Rectangle) error {
 	var pieces []link.Piece
 	var missing *peer
 	// The master's own backend has no GPU, and sees more at once than any screen.

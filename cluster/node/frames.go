@@ -9,10 +9,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/diorama3d/diorama/arbiter"
+	"github.com/diorama3d/diorama/backend"
 	"github.com/diorama3d/diorama/cluster/internal/link"
-	"github.com/diorama3d/diorama/internal/arbiter"
-	"github.com/diorama3d/diorama/internal/backend"
-	"github.com/diorama3d/diorama/internal/player"
+	"github.com/diorama3d/diorama/internal/replica"
 	"github.com/diorama3d/diorama/internal/wire"
 )
 
@@ -113,14 +113,14 @@ func (s *session) draw(f wire.Frame, how *link.Frame, arrived time.Time, wanted 
 	drawScreen := func(on *screen, r backend.Request) {
 		r.Crop = layout.Parts[on.index]
 		if !wanted {
-			player.Skip(&r, keepsState)
+			replica.Skip(&r, keepsState)
 		}
 		on.draw(r, layout, how.Head)
 	}
 	var others sync.WaitGroup
 	for _, other := range s.list[1:] {
 		r := common
-		r.Batch = player.Copy(f.Batch)
+		r.Batch = replica.Copy(f.Batch)
 		others.Go(func() { drawScreen(other, r) })
 	}
 	drawScreen(s.list[0], common)
@@ -143,10 +143,10 @@ func (s *session) answer(ready link.Ready) {
 
 // collect takes the screens' outcomes, and their pictures if those are of use.
 func (s *session) collect(layout *link.Layout, pictures bool) (ready link.Ready, err error) {
-	var all player.Outcome
+	var all replica.Outcome
 	for i, on := range s.list {
 		o := on.outcome
-		on.outcome, err = player.Outcome{}, errors.Join(err, o.Err)
+		on.outcome, err = replica.Outcome{}, errors.Join(err, o.Err)
 		for _, problem := range o.Problems {
 			all.AddProblem(problem)
 		}

@@ -8,12 +8,12 @@ import (
 	"reflect"
 	"sync/atomic"
 
+	"github.com/diorama3d/diorama/arbiter"
+	"github.com/diorama3d/diorama/backend"
 	"github.com/diorama3d/diorama/cluster/internal/link"
 	"github.com/diorama3d/diorama/cluster/wall"
-	"github.com/diorama3d/diorama/internal/arbiter"
-	"github.com/diorama3d/diorama/internal/backend"
 	"github.com/diorama3d/diorama/internal/gpu"
-	"github.com/diorama3d/diorama/internal/player"
+	"github.com/diorama3d/diorama/internal/replica"
 )
 
 // screens are a node's own, which last for as long as its masters have the same wall.
@@ -41,11 +41,11 @@ type screen struct {
 	wall.Screen
 	// index is its place in the wall.
 	index  int
-	player *player.Player
+	player *replica.Player
 	// window is nil off screen.
 	window *window
 	// outcome is that of its first eye's last frame.
-	outcome player.Outcome
+	outcome replica.Outcome
 }
 
 // sides returns where each of a screen's eyes is along the head's right axis.
@@ -102,7 +102,7 @@ func (n *node) open(s *screen) (err error) {
 		}
 		n.devices[s.GPU] = device
 	}
-	s.player, err = player.New(device, native, n.pool, len(s.sides()))
+	s.player, err = replica.New(device, native, n.pool, len(s.sides()))
 	return err
 }
 
@@ -136,7 +136,7 @@ func (s *screen) draw(r backend.Request, layout *link.Layout, head link.Head) {
 	var second error
 	if len(sides) > 1 {
 		other := r
-		other.Batch, other.Read, other.Room = player.Copy(r.Batch), false, layout.Room(head, s.index, sides[1])
+		other.Batch, other.Read, other.Room = replica.Copy(r.Batch), false, layout.Room(head, s.index, sides[1])
 		other.Batch.Captures = nil
 		second = s.player.Draw(1, other).Err
 	}

@@ -19,7 +19,7 @@ import (
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
-	"github.com/diorama3d/diorama/internal/tape"
+	"github.com/diorama3d/diorama/internal/recording"
 	"github.com/diorama3d/diorama/internal/testkit"
 )
 
@@ -74,7 +74,7 @@ func wantFiles(t *testing.T, folder string, want ...string) {
 func wantWholeRecording(t *testing.T, path string) {
 	t.Helper()
 	data := read(t, path)
-	if recording, err := tape.Open(bytes.NewReader(data), int64(len(data))); err != nil || recording.Ending != tape.Whole {
+	if recording, err := recording.Open(bytes.NewReader(data), int64(len(data))); err != nil || recording.Ending != recording.Whole {
 		t.Errorf("the recording is not whole; error %v", err)
 	}
 }

@@ -4,8 +4,8 @@
 package spatial
 
 import (
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/bitset"
-	"github.com/diorama3d/diorama/internal/bulk"
 	"github.com/diorama3d/diorama/jobs"
 )
 
@@ -53,7 +53,7 @@ func (x *Index) Grow(n int) {
 	if n <= old {
 		return
 	}
-	x.Spheres = bulk.Resized(x.Spheres, n)
+	x.Spheres = arrays.Resized(x.Spheres, n)
 	for i := old; i < n; i++ {
 		x.Spheres[i] = Absent()
 	}
@@ -109,7 +109,7 @@ type Culler struct {
 // Cull appends to ids, in increasing order, those whose spheres touch f.
 func (c *Culler) Cull(x *Index, f Frustum, pool *jobs.Pool, ids []uint32) []uint32 {
 	c.frustum, c.spheres = f, x.Spheres
-	c.found = bulk.Resized(c.found, len(x.Spheres)/64)
+	c.found = arrays.Resized(c.found, len(x.Spheres)/64)
 	if x.state == current {
 		clear(c.found)
 		x.tree.cull(c, root, allPlanes)

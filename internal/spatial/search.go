@@ -3,7 +3,7 @@ package spatial
 import (
 	"math"
 
-	"github.com/diorama3d/diorama/internal/bulk"
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/jobs"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -65,7 +65,7 @@ func (s *Searcher) scanAll(pool *jobs.Pool) {
 		s.measure = s.measureWords
 	}
 	words := len(s.index.Spheres) / 64
-	s.shells = bulk.Resized(s.shells, words)
+	s.shells = arrays.Resized(s.shells, words)
 	pool.For(words, scanGrain, s.measure)
 	nearest := 0
 	for w := range s.shells {

@@ -1,6 +1,6 @@
 package wire
 
-import "github.com/diorama3d/diorama/internal/arbiter"
+import "github.com/diorama3d/diorama/arbiter"
 
 // wholes are the assets whose large slices become blobs.
 type wholes struct {

@@ -7,9 +7,9 @@ import (
 	"image"
 	"slices"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/ecs"
-	"github.com/diorama3d/diorama/internal/arbiter"
 )
 
 // ledger is what a decoder remembers in order to refuse a batch that no scene could

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/diorama3d/diorama/internal/arbiter"
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/internal/plan"
 )
 

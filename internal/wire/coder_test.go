@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/diorama3d/diorama/internal/arbiter"
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/internal/wire"
 )
 

@@ -3,8 +3,8 @@ package wire
 import (
 	"reflect"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/components"
-	"github.com/diorama3d/diorama/internal/arbiter"
 )
 
 // column is one built-in component as both ends know it.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/diorama3d/diorama/internal/arbiter"
+	"github.com/diorama3d/diorama/arbiter"
 )
 
 // Decoder decodes a scene's first frame, or a snapshot, and then each later frame in

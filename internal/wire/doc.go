@@ -12,7 +12,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 
-	"github.com/diorama3d/diorama/internal/arbiter"
+	"github.com/diorama3d/diorama/arbiter"
 )
 
 // Limits of what is encoded and decoded.

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/diorama3d/diorama/internal/arbiter"
+	"github.com/diorama3d/diorama/arbiter"
 )
 
 const (

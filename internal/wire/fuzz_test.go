@@ -3,8 +3,8 @@ package wire_test
 import (
 	"testing"
 
+	"github.com/diorama3d/diorama/backend"
 	"github.com/diorama3d/diorama/extension"
-	"github.com/diorama3d/diorama/internal/backend"
 	"github.com/diorama3d/diorama/internal/frame"
 	"github.com/diorama3d/diorama/internal/testkit/churn"
 	"github.com/diorama3d/diorama/internal/wire"

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
-	"github.com/diorama3d/diorama/internal/arbiter"
 	"github.com/diorama3d/diorama/internal/wire"
 	"github.com/diorama3d/diorama/jobs"
 )

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/ecs"
-	"github.com/diorama3d/diorama/internal/arbiter"
 	"github.com/diorama3d/diorama/internal/plan"
 )
 

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/diorama3d/diorama/internal/arbiter"
+	"github.com/diorama3d/diorama/arbiter"
 )
 
 // Schema lists the form of a frame, and of other types, one field to a line. Two builds

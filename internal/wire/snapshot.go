@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/ecs"
-	"github.com/diorama3d/diorama/internal/arbiter"
 )
 
 // store is what only snapshots need of a scene.

@@ -9,11 +9,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
-	"github.com/diorama3d/diorama/internal/arbiter"
 	"github.com/diorama3d/diorama/internal/testkit/churn"
 	"github.com/diorama3d/diorama/internal/wire"
 	"github.com/go-gl/mathgl/mgl64"

@@ -8,9 +8,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/cluster/wall"
 	"github.com/diorama3d/diorama/frontend"
-	"github.com/diorama3d/diorama/internal/arbiter"
 	"github.com/diorama3d/diorama/internal/wire"
 )
 

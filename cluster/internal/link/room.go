@@ -5,8 +5,8 @@ import (
 	"image"
 	"math"
 
+	"github.com/diorama3d/diorama/backend"
 	"github.com/diorama3d/diorama/cluster/wall"
-	"github.com/diorama3d/diorama/internal/backend"
 	"github.com/go-gl/mathgl/mgl64"
 )
 

@@ -1,0 +1,6 @@
+//go:build !linux
+
+package arrays
+
+// adviseHuge does nothing, since only Linux takes such advice.
+func adviseHuge([]byte) {}

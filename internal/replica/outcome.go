@@ -1,0 +1,89 @@
+package replica
+
+import (
+	"image"
+	"slices"
+
+	"github.com/diorama3d/diorama/arbiter"
+	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/backend"
+	"github.com/diorama3d/diorama/internal/gpu"
+	"github.com/diorama3d/diorama/internal/shader"
+)
+
+// Outcome is what came of a frame, in the backend and on the GPU.
+type Outcome struct {
+	arbiter.Feedback
+	Warnings []string
+	// Picture is nil unless it was read. It and the captures' images await [Outcome.Develop].
+	Picture *image.NRGBA
+	// Evolved are the buffers that [backend.Backend.ReadBuffers] asked for.
+	Evolved []arbiter.Buffer
+	// Stale says that the window could not show the frame.
+	Stale bool
+	Err   error
+
+	// pixels are still premultiplied.
+	pixels []gpu.Pixels
+}
+
+// Remote draws an engine's frames on other machines. A new engine looks for one among
+// the resources of its scene's world.
+type Remote struct {
+	// Send is called before the engine's own backend builds the frame, and may set the
+	// request's Room. Wait is called after, and adds what the other machines drew.
+	Send func(*backend.Request) (wait func(*Outcome))
+}
+
+// Collect keeps nothing of out's memory.
+func Collect(out *backend.Output, drawn gpu.Result) Outcome {
+	o := Outcome{Feedback: out.Feedback, Warnings: out.Warnings, Stale: drawn.Stale, Err: drawn.Err, pixels: drawn.Pixels}
+	for _, fault := range drawn.Faults {
+		o.AddProblem(arbiter.Problem{Message: shader.Explain(fault.Label, fault.Source, fault.Message)})
+	}
+	for _, buffer := range drawn.Buffers {
+		if buffer.Tag >= backend.BufferTag {
+			o.Evolved = append(o.Evolved, arbiter.Buffer{ID: arbiter.ID(buffer.Tag - backend.BufferTag), Bytes: buffer.Data})
+		} else {
+			o.Captures[buffer.Tag-1].Bytes = buffer.Data
+		}
+	}
+	return o
+}
+
+// AddProblem adds one, unless the outcome has it already.
+func (o *Outcome) AddProblem(p arbiter.Problem) {
+	if !slices.Contains(o.Problems, p) {
+		o.Problems = append(o.Problems, p)
+	}
+}
+
+// Develop makes the images. It is apart from Collect to keep its work off the GPU's goroutine.
+func (o *Outcome) Develop() {
+	for _, pixels := range o.pixels {
+		if img := straighten(pixels); pixels.Tag == backend.PictureTag {
+			o.Picture = img
+		} else {
+			o.Captures[pixels.Tag-1].Image = img
+		}
+	}
+	o.pixels = nil
+}
+
+// straighten turns pixels that were premultiplied in linear light into an image
+// with straight alpha, in place.
+func straighten(pixels gpu.Pixels) *image.NRGBA {
+	for p := pixels.Data; len(p) >= 4; p = p[4:] {
+		switch alpha := p[3]; {
+		case alpha == 0 || alpha == 255:
+		case pixels.Linear:
+			for i, value := range p[:3] {
+				p[i] = uint8(min(float32(value)*255/float32(alpha)+0.5, 255))
+			}
+		default:
+			c, scale := asset.SRGB(p[0], p[1], p[2]), 255/float32(alpha)
+			p[0], p[1], p[2], _ = asset.RGB(c.R*scale, c.G*scale, c.B*scale).SRGB()
+		}
+	}
+	return &image.NRGBA{Pix: pixels.Data, Stride: 4 * pixels.Width, Rect: image.Rect(0, 0, pixels.Width, pixels.Height)}
+}
