@@ -74,7 +74,7 @@ func wantFiles(t *testing.T, folder string, want ...string) {
 func wantWholeRecording(t *testing.T, path string) {
 	t.Helper()
 	data := read(t, path)
-	if recording, err := recording.Open(bytes.NewReader(data), int64(len(data))); err != nil || recording.Ending != recording.Whole {
+	if saved, err := recording.Open(bytes.NewReader(data), int64(len(data))); err != nil || saved.Ending != recording.Whole {
 		t.Errorf("the recording is not whole; error %v", err)
 	}
 }

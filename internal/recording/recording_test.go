@@ -37,7 +37,7 @@ func FuzzOpen(f *testing.F) {
 			t.Fatalf("its first frame is whole, but: %v", err)
 		}
 		d := wire.NewDecoder()
-		for i := 0; i < len(recording.Entries) && err == nil; i++ {
+		for i := 0; i < len(tape.Entries) && err == nil; i++ {
 			if _, err = tape.Frame(d, i); tape.SnapshotBefore(i+1) == i {
 				_, _ = tape.Snapshot(wire.NewDecoder(), i)
 			}
