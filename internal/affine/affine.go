@@ -1,10 +1,11 @@
-// Package affine is the 3×4 matrix of the engine's hot loops. Unlike mathgl's,
-// it works in place and skips the constant last row.
+// Package affine has the 3×4 matrix and the box of the engine's hot loops. Unlike
+// mathgl's, the matrix works in place and skips the constant last row.
 package affine
 
 import (
 	"math"
 
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -100,6 +101,14 @@ func (m *Matrix) Finite() bool {
 // Mat4 returns m in mathgl's form.
 func (m *Matrix) Mat4() mgl64.Mat4 {
 	return mgl64.Mat4{m[0], m[4], m[8], 0, m[1], m[5], m[9], 0, m[2], m[6], m[10], 0, m[3], m[7], m[11], 1}
+}
+
+// FromMat4 widens a matrix as a skin stores it, whose last row it ignores.
+func FromMat4(from *mgl32.Mat4) (m Matrix) {
+	for i := range m {
+		m[i] = float64(from[i%4*4+i/4])
+	}
+	return m
 }
 
 // IsBlank reports whether a transform has only a position. A zero scale beside a rotation is meant.

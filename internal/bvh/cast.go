@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -75,11 +76,11 @@ func Scan(positions []mgl32.Vec3, indices []uint32, r *Ray) (Hit, bool) {
 }
 
 // span returns the least and the most that an affine function is in b.
-func (b *box) span(f *mgl64.Vec4) (least, most float64) {
+func span(b *affine.Box, f *mgl64.Vec4) (least, most float64) {
 	least, most = f[3], f[3]
 	size := math.Abs(f[3])
 	for axis := range 3 {
-		low, high := f[axis]*float64(b.min[axis]), f[axis]*float64(b.max[axis])
+		low, high := f[axis]*float64(b.Min[axis]), f[axis]*float64(b.Max[axis])
 		if f[axis] < 0 {
 			low, high = high, low
 		}
@@ -92,11 +93,11 @@ func (b *box) span(f *mgl64.Vec4) (least, most float64) {
 func (s *search) entry(n uint32) float64 {
 	b := &s.tree.nodes[n].box
 	for i := range s.planes {
-		if least, most := b.span(&s.planes[i]); least > 0 || most < 0 {
+		if least, most := span(b, &s.planes[i]); least > 0 || most < 0 {
 			return math.NaN()
 		}
 	}
-	if least, most := b.span(&s.Z); most >= 0 {
+	if least, most := span(b, &s.Z); most >= 0 {
 		return least
 	}
 	return math.NaN()

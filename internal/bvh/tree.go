@@ -3,8 +3,7 @@
 package bvh
 
 import (
-	"math"
-
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/go-gl/mathgl/mgl32"
 )
 
@@ -28,28 +27,10 @@ type Tree struct {
 }
 
 type node struct {
-	box
+	box affine.Box
 	// A leaf has count triangles from order[at]. Otherwise count is zero, and at is
 	// the second child.
 	at, count uint32
-}
-
-type box struct{ min, max mgl32.Vec3 }
-
-func emptyBox() box {
-	const far = math.MaxFloat32
-	return box{mgl32.Vec3{far, far, far}, mgl32.Vec3{-far, -far, -far}}
-}
-
-func (b *box) extend(low, high *mgl32.Vec3) {
-	for axis := range 3 {
-		if low[axis] < b.min[axis] {
-			b.min[axis] = low[axis]
-		}
-		if high[axis] > b.max[axis] {
-			b.max[axis] = high[axis]
-		}
-	}
 }
 
 // New returns the tree of a list of triangles, whose slices it keeps and never
@@ -62,9 +43,9 @@ func New(positions []mgl32.Vec3, indices []uint32) *Tree {
 	t := &Tree{positions: positions, indices: indices, order: make([]uint32, corners/3)}
 	centers := make([]mgl32.Vec3, len(t.order))
 	for i := range t.order {
-		b := emptyBox()
+		b := affine.EmptyBox()
 		t.enclose(&b, uint32(i))
-		t.order[i], centers[i] = uint32(i), b.min.Mul(0.5).Add(b.max.Mul(0.5))
+		t.order[i], centers[i] = uint32(i), b.Min.Mul(0.5).Add(b.Max.Mul(0.5))
 	}
 	if len(centers) > 0 {
 		t.build(centers, 0, 0)
@@ -80,10 +61,9 @@ func (t *Tree) corner(triangle uint32, k int) *mgl32.Vec3 {
 	return &t.positions[at]
 }
 
-func (t *Tree) enclose(b *box, triangle uint32) {
+func (t *Tree) enclose(b *affine.Box, triangle uint32) {
 	for k := range 3 {
-		p := t.corner(triangle, k)
-		b.extend(p, p)
+		b.Extend(t.corner(triangle, k))
 	}
 }
 
@@ -91,7 +71,7 @@ func (t *Tree) enclose(b *box, triangle uint32) {
 func (t *Tree) build(centers []mgl32.Vec3, first, depth int) uint32 {
 	index, order := len(t.nodes), t.order[first:][:len(centers)]
 	t.nodes = append(t.nodes, node{})
-	n := node{box: emptyBox()}
+	n := node{box: affine.EmptyBox()}
 	if len(order) <= leafSize {
 		n.at, n.count = uint32(first), uint32(len(order))
 		for _, triangle := range order {
@@ -105,7 +85,7 @@ func (t *Tree) build(centers []mgl32.Vec3, first, depth int) uint32 {
 		low := t.build(centers[:below], first, depth+1)
 		n.at = t.build(centers[below:], first+below, depth+1)
 		n.box = t.nodes[low].box
-		n.extend(&t.nodes[n.at].min, &t.nodes[n.at].max)
+		n.box.Union(&t.nodes[n.at].box)
 	}
 	t.nodes[index] = n
 	return uint32(index)
@@ -114,17 +94,9 @@ func (t *Tree) build(centers []mgl32.Vec3, first, depth int) uint32 {
 // divide puts first the triangles below the middle of the centres' longest axis,
 // and returns their number.
 func divide(centers []mgl32.Vec3, order []uint32) (below int) {
-	extent := emptyBox()
-	for i := range centers {
-		extent.extend(&centers[i], &centers[i])
-	}
-	size, axis := extent.max.Sub(extent.min), 0
-	for other := range size {
-		if size[other] > size[axis] {
-			axis = other
-		}
-	}
-	middle := extent.min[axis]/2 + extent.max[axis]/2
+	extent := affine.BoxOf(centers)
+	axis := extent.LongestAxis()
+	middle := extent.Min[axis]/2 + extent.Max[axis]/2
 	for i := range centers {
 		if centers[i][axis] < middle {
 			centers[i], centers[below] = centers[below], centers[i]

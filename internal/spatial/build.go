@@ -3,6 +3,9 @@ package spatial
 import (
 	"math"
 	"slices"
+
+	"github.com/diorama3d/diorama/internal/affine"
+	"github.com/go-gl/mathgl/mgl32"
 )
 
 const (
@@ -13,7 +16,7 @@ const (
 )
 
 type point struct {
-	center [3]float32
+	center mgl32.Vec3
 	id     uint32
 }
 
@@ -131,14 +134,13 @@ func take[T any](free *[]uint32, items *[]T) uint32 {
 // the first `below` on the low side.
 func divide(points []point) (axis uint8, split float32, below int) {
 	// An even stride would resonate with points laid out in rows.
-	var samples [splitSamples][3]float32
-	extent := emptyBox()
+	var samples [splitSamples]mgl32.Vec3
 	for i := range samples {
 		const goldenRatio = 0x9e3779b9
 		samples[i] = points[uint64(uint32(i+1)*goldenRatio)*uint64(len(points))>>32].center
-		extent.extend(&box{min: samples[i], max: samples[i]})
 	}
-	axis = extent.longestAxis()
+	extent := affine.BoxOf(samples[:])
+	axis = uint8(extent.LongestAxis())
 	var along [splitSamples]float32
 	for i, sample := range samples {
 		along[i] = sample[axis]

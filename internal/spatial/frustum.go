@@ -70,7 +70,7 @@ func (f *Frustum) clip(b *box, planes uint8) (cutting uint8, outside bool) {
 		p := &f[i]
 		least, most := float64(p.W), float64(p.W)
 		for axis, n := range [3]float32{p.X, p.Y, p.Z} {
-			low, high := float64(n)*float64(b.min[axis]), float64(n)*float64(b.max[axis])
+			low, high := float64(n)*float64(b.Min[axis]), float64(n)*float64(b.Max[axis])
 			if n < 0 {
 				low, high = high, low
 			}

@@ -52,7 +52,7 @@ func (r *Ray) enterSphere(s *Sphere) float64 {
 func (r *Ray) enterBox(b *box) float64 {
 	enter, leave := 0.0, r.Reach
 	for axis, d := range r.Direction {
-		low, high := (float64(b.min[axis])-r.Origin[axis])/d, (float64(b.max[axis])-r.Origin[axis])/d
+		low, high := (float64(b.Min[axis])-r.Origin[axis])/d, (float64(b.Max[axis])-r.Origin[axis])/d
 		if math.Signbit(d) {
 			low, high = high, low
 		}

@@ -132,7 +132,7 @@ func (s *Searcher) shellOfNode(n uint32) Shell {
 	b := &s.index.tree.boxes[n]
 	var least, most float64
 	for axis, from := range s.from {
-		below, above := float64(b.min[axis])-from, from-float64(b.max[axis])
+		below, above := float64(b.Min[axis])-from, from-float64(b.Max[axis])
 		near, far := max(below, above, 0), min(below, above)
 		least, most = least+near*near, most+far*far
 	}

@@ -3,6 +3,8 @@ package spatial
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/diorama3d/diorama/internal/affine"
 )
 
 const (
@@ -181,7 +183,7 @@ func (t *tree) leaves(n uint32) int {
 
 // fit shrinks a leaf's box to its members.
 func (t *tree) fit(spheres []Sphere, b *bucket) {
-	fitted := emptyBox()
+	fitted := box{Box: affine.EmptyBox()}
 	for _, id := range b.members() {
 		if s := &spheres[id]; s.Present() {
 			bounds := s.box(leeway)
