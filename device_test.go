@@ -6,10 +6,11 @@ import (
 	"testing"
 
 	"github.com/diorama3d/diorama"
+	"github.com/diorama3d/diorama/internal/testkit/stage"
 )
 
 func TestADeviceIsChosenByName(t *testing.T) {
-	name := device.Info().Name
+	name := stage.Device(t).Info().Name
 	chosen, err := diorama.OpenDevice(&diorama.DeviceOptions{GPU: name})
 	if err != nil {
 		t.Fatal(err)
@@ -20,8 +21,8 @@ func TestADeviceIsChosenByName(t *testing.T) {
 	if err := chosen.Close(); err != nil {
 		t.Error(err)
 	}
-	if all, err := diorama.Devices(); err != nil || !slices.Contains(all, device.Info()) {
-		t.Errorf("the devices are %+v, %v; want %+v among them", all, err, device.Info())
+	if all, err := diorama.Devices(); err != nil || !slices.Contains(all, stage.Device(t).Info()) {
+		t.Errorf("the devices are %+v, %v; want %+v among them", all, err, stage.Device(t).Info())
 	}
 	if _, err := diorama.OpenDevice(&diorama.DeviceOptions{GPU: "abacus"}); err == nil || !strings.Contains(err.Error(), name) {
 		t.Errorf("got %v, want an error that lists the GPUs", err)

@@ -101,13 +101,13 @@ func (s *soak) replaceFamily(i int) {
 	if i%4 == 0 {
 		options = asset.MaterialOptions{Effect: asset.EffectOf(s.shader), Params: asset.Params{"gain": asset.NewBuffer(make([]byte, 4))}}
 	}
-	look := components.Drawable{Mesh: s.meshes[i], Material: asset.NewMaterial(options)}
-	s.families[i] = s.scene.Spawn(s.place(), look, components.Name(fmt.Sprint("family ", s.frame)), overlay.Label{Text: fmt.Sprint(s.frame % 97)})
+	drawable := components.Drawable{Mesh: s.meshes[i], Material: asset.NewMaterial(options)}
+	s.families[i] = s.scene.Spawn(s.place(), drawable, components.Name(fmt.Sprint("family ", s.frame)), overlay.Label{Text: fmt.Sprint(s.frame % 97)})
 	last := s.families[i]
 	for range s.random.IntN(6) {
-		last = s.scene.SpawnChild(last, s.place(), look, components.Tint(s.color()))
+		last = s.scene.SpawnChild(last, s.place(), drawable, components.Tint(s.color()))
 	}
-	s.scene.SpawnChild(last, s.place(), look, components.Instances{Positions: make([]mgl64.Vec3, 1+s.random.IntN(4))})
+	s.scene.SpawnChild(last, s.place(), drawable, components.Instances{Positions: make([]mgl64.Vec3, 1+s.random.IntN(4))})
 	s.scene.OnPointer(last, func(frontend.PointerEvent) {})
 }
 

@@ -20,7 +20,7 @@ func TestManyMixedClipsAverageByWeightAtOnce(t *testing.T) {
 		*frontend.Playback
 		weight float64
 	}
-	s, random, clip := newStage(t), rand.New(rand.NewPCG(3, 4)), slide(0, 4)
+	s, random, clip := newSubject(t), rand.New(rand.NewPCG(3, 4)), slide(0, 4)
 	var all []mixed
 	for i := range 2000 {
 		switch at := random.IntN(len(all) + 1); {
@@ -49,7 +49,7 @@ func TestManyMixedClipsAverageByWeightAtOnce(t *testing.T) {
 }
 
 func TestACallOnOneClipSamplesNoOther(t *testing.T) {
-	s, mix, spoiled := newStage(t), frontend.PlayOptions{Mix: true}, slide(2, 2)
+	s, mix, spoiled := newSubject(t), frontend.PlayOptions{Mix: true}, slide(2, 2)
 	s.PlayWith(mix, s.e, spoiled)
 	spoiled.Tracks()[0].Values[0] = math.NaN()
 	other := s.PlayWith(mix, s.e, slide(4, 4))

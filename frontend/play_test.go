@@ -27,22 +27,22 @@ func slide(from, to float64) *model.Clip {
 	return clipOf(model.PositionTrack("", []float64{0, 4}, mgl64.Vec3{from, 0, 0}, mgl64.Vec3{to, 0, 0}))
 }
 
-// stage is a scene with one entity, which rests at X = -8.
-type stage struct {
+// subject is a scene with one entity, which rests at X = -8.
+type subject struct {
 	*frontend.Scene
 	t *testing.T
 	e ecs.Entity
 }
 
-func newStage(t *testing.T, more ...any) stage {
+func newSubject(t *testing.T, more ...any) subject {
 	s := frontend.NewScene()
-	return stage{s, t, s.Spawn(append(more, components.At(-8, 0, 0))...)}
+	return subject{s, t, s.Spawn(append(more, components.At(-8, 0, 0))...)}
 }
 
-func (s stage) transform() components.Transform { return ecs.Get[components.Transform](s.World(), s.e) }
+func (s subject) transform() components.Transform { return ecs.Get[components.Transform](s.World(), s.e) }
 
 // after moves time on, and checks X and whether the scene keeps an engine awake.
-func (s stage) after(seconds, x float64, restless bool) {
+func (s subject) after(seconds, x float64, restless bool) {
 	s.t.Helper()
 	s.Update(time.Duration(math.Round(seconds * 1e9)))
 	if got := s.transform().Position.X(); !(math.Abs(got-x) < 1e-9) || portOf(s.Scene).Restless != restless {
@@ -51,7 +51,7 @@ func (s stage) after(seconds, x float64, restless bool) {
 }
 
 // wantIdle checks that an update changes no transform.
-func (s stage) wantIdle() {
+func (s subject) wantIdle() {
 	s.t.Helper()
 	changes := ecs.NewTracker[components.Transform](s.World())
 	defer changes.Close()
@@ -64,7 +64,7 @@ func (s stage) wantIdle() {
 }
 
 func TestAClipPlaysOnceAndHolds(t *testing.T) {
-	s, ends := newStage(t), 0
+	s, ends := newSubject(t), 0
 	p := s.PlayWith(frontend.PlayOptions{OnEnd: func() { ends++ }}, s.e, slide(0, 4))
 	equal(t, "at once", s.transform().Position.X(), 0)
 	equal(t, "wakes", portOf(s.Scene).Restless, true)
@@ -92,7 +92,7 @@ func TestAClipPlaysOnceAndHolds(t *testing.T) {
 }
 
 func TestALoopWrapsBothWays(t *testing.T) {
-	s, ends := newStage(t), 0
+	s, ends := newSubject(t), 0
 	p := s.PlayWith(frontend.PlayOptions{Loop: true, Start: 7, OnEnd: func() { ends++ }}, s.e, slide(0, 4))
 	s.after(0, 3, true)
 	s.after(1, 0, true)
@@ -109,7 +109,7 @@ func TestALoopWrapsBothWays(t *testing.T) {
 }
 
 func TestCrossFades(t *testing.T) {
-	s := newStage(t)
+	s := newSubject(t)
 	grow := model.ScaleTrack("", []float64{0}, mgl64.Vec3{3, 3, 3})
 	s.PlayWith(frontend.PlayOptions{Fade: 2}, s.e, clipOf(slide(0, 0).Tracks()[0], grow))
 	s.after(0, -8, true)
@@ -132,7 +132,7 @@ func TestCrossFades(t *testing.T) {
 }
 
 func TestMixedClipsCountByWeight(t *testing.T) {
-	s, mix, up := newStage(t), frontend.PlayOptions{Mix: true, Loop: true}, mgl64.Vec3{0, 1, 0}
+	s, mix, up := newSubject(t), frontend.PlayOptions{Mix: true, Loop: true}, mgl64.Vec3{0, 1, 0}
 	first, second := s.PlayWith(mix, s.e, slide(0, 0)), s.PlayWith(mix, s.e, slide(8, 8))
 	s.after(1, 4, true)
 	first.SetWeight(3, 0)
@@ -146,7 +146,7 @@ func TestMixedClipsCountByWeight(t *testing.T) {
 }
 
 func TestOnEndMayEditTheScene(t *testing.T) {
-	s := newStage(t)
+	s := newSubject(t)
 	other := s.Spawn()
 	s.PlayWith(frontend.PlayOptions{OnEnd: func() {
 		s.Destroy(other)
@@ -256,7 +256,7 @@ func TestRandomPlayingIsTheSameInParallelAndEndsAtRest(t *testing.T) {
 		}
 		s.Update(time.Minute)
 		equal(t, "rest", all[components.Transform](s, crowd), rest)
-		stage{Scene: s, t: t}.wantIdle()
+		subject{Scene: s, t: t}.wantIdle()
 		return moved
 	}
 	equal(t, "poses", run(pool), run(nil))

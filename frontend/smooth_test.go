@@ -13,10 +13,10 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-func (s stage) edit() *components.Transform { return ecs.Mut[components.Transform](s.World(), s.e) }
+func (s subject) edit() *components.Transform { return ecs.Mut[components.Transform](s.World(), s.e) }
 
 func TestFixedStepsAreShownOneStepLate(t *testing.T) {
-	s, random := newStage(t, frontend.Smooth{}), rand.New(rand.NewPCG(1, 2))
+	s, random := newSubject(t, frontend.Smooth{}), rand.New(rand.NewPCG(1, 2))
 	s.AddSystemWith(frontend.SystemOptions{Step: time.Second / 10}, func(tick frontend.Tick) {
 		s.edit().Position[0] += tick.Seconds
 		s.edit().RotateY(tick.Seconds)
@@ -36,7 +36,7 @@ func TestFixedStepsAreShownOneStepLate(t *testing.T) {
 }
 
 func TestOtherChangesJump(t *testing.T) {
-	s := newStage(t, frontend.Smooth{})
+	s := newSubject(t, frontend.Smooth{})
 	move := func() { s.edit().Position[0]++ }
 	s.AddSystemWith(frontend.SystemOptions{Step: time.Second, Passive: true}, func(frontend.Tick) { move() })
 	s.after(1.5, -7.5, true)
@@ -59,7 +59,7 @@ func TestOtherChangesJump(t *testing.T) {
 }
 
 func TestTimedPosesAreReplayed(t *testing.T) {
-	s := newStage(t, frontend.Smooth{Delay: 2 * time.Second})
+	s := newSubject(t, frontend.Smooth{Delay: 2 * time.Second})
 	add := func(seconds, x float64) { s.AddPose(s.e, 1000+seconds, components.At(x, 0, 0)) }
 	add(0, 0)
 	equal(t, "wakes", portOf(s.Scene).Restless, true)
@@ -80,7 +80,7 @@ func TestTimedPosesAreReplayed(t *testing.T) {
 }
 
 func TestAPositionAloneKeepsItsSizeUnderSmoothingAndClips(t *testing.T) {
-	s, whole := newStage(t, frontend.Smooth{}), mgl64.Vec3{1, 1, 1}
+	s, whole := newSubject(t, frontend.Smooth{}), mgl64.Vec3{1, 1, 1}
 	moving := s.AddSystemWith(frontend.SystemOptions{Step: time.Second}, func(tick frontend.Tick) {
 		*s.edit() = components.Transform{Position: mgl64.Vec3{tick.Time, 0, 0}}
 		equal(t, "matrix", s.WorldMatrix(s.e), mgl64.Translate3D(tick.Time, 0, 0))

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/diorama3d/diorama/internal/frame"
+	"github.com/diorama3d/diorama/internal/testkit"
 )
 
 // parts points into a redFrame, for a fault to spoil.
@@ -185,7 +186,7 @@ func TestLostDevice(t *testing.T) {
 	if r := <-inFlight; r.Err == nil {
 		expect(t, r.Pixels[0], 0, all(red))
 	}
-	wantError(t, run(c, again).Err, "lost")
+	testkit.ExpectError(t, run(c, again).Err, "the device is lost", "open new ones", "goroutine ")
 	wantError(t, run(c, &frame.Frame{}).Err, "lost")
 	wantError(t, run(openContext(t, d, nil), redFrame()).Err, "lost")
 }

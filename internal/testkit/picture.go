@@ -46,3 +46,9 @@ func Extent(picture *image.NRGBA, matches func(color.NRGBA) bool) image.Rectangl
 func Is(want color.NRGBA) func(color.NRGBA) bool {
 	return func(got color.NRGBA) bool { return got == want }
 }
+
+// Distance returns the largest difference between the channels of two colours.
+func Distance(a, b color.NRGBA) int {
+	apart := func(x, y uint8) int { return int(max(x, y) - min(x, y)) }
+	return max(apart(a.R, b.R), apart(a.G, b.G), apart(a.B, b.B), apart(a.A, b.A))
+}
