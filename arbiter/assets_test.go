@@ -31,12 +31,13 @@ func TestAssetsLastWhileUsed(t *testing.T) {
 	first, second, plain := r.draw(mesh, material), r.draw(mesh, material), r.draw(mesh, nil)
 	r.draw(nil, nil)
 	b := r.commit()
-	equal(t, "look ids", b.Looks.Values, ids{1, 1, 2, 0})
-	equal(t, "looks", b.Assets.Looks, []arbiter.Look{{ID: 1, Mesh: 1, Material: 1}, {ID: 2, Mesh: 1, Material: 2}})
+	equal(t, "drawable ids", arbiter.Drawables.In(b).Values, ids{1, 1, 2, 0})
+	equal(t, "drawables", b.Assets.Drawables, []arbiter.Drawable{{ID: 1, Mesh: 1, Material: 1}, {ID: 2, Mesh: 1, Material: 2}})
 	equal(t, "sent", sent(b), [3]int{1, 2, 1})
-	fields := b.Assets.Materials[0].Fields
-	equal(t, "colour map", *fields.Find("color_map"), arbiter.Param{Name: "color_map", Level: "material", Type: "Map", Texture: 1})
-	equal(t, "emissive map", *fields.Find("emissive_map"), arbiter.Param{Name: "emissive_map", Level: "material", Type: "Map", Texture: 1, UV: 1})
+	color, _ := b.Assets.Materials[0].Field("color_map")
+	equal(t, "colour map", color, arbiter.Param{Name: "color_map", Type: arbiter.MapParam, Map: arbiter.Map{Texture: 1}})
+	emissive, _ := b.Assets.Materials[0].Field("emissive_map")
+	equal(t, "emissive map", emissive, arbiter.Param{Name: "emissive_map", Type: arbiter.MapParam, Map: arbiter.Map{Texture: 1, UV: 1}})
 
 	r.Destroy(first)
 	equal(t, "one user left", r.commit().Assets, arbiter.Assets{})
@@ -94,7 +95,7 @@ func TestSettersWakeEverySourceThatDraws(t *testing.T) {
 	closed.source.Close()
 	for want, set := range map[[3]int]func(){
 		{1, 0, 0}: func() { _ = mesh.SetGeometry(points(1)) },
-		{0, 1, 0}: func() { material.SetOptions(material.Options()) },
+		{0, 1, 0}: func() { material.SetParam("new", asset.Int(1)) },
 		{0, 0, 1}: func() { texture.SetImage(square(2)) },
 	} {
 		var setters sync.WaitGroup

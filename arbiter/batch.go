@@ -1,43 +1,29 @@
-// Package arbiter is the one seam between a scene and its backend. A [Source]
-// turns what changed in a world into a [Batch], a [Ring] carries it across, and
-// [Feedback] comes back. All of it is plain data.
+// Package arbiter carries what changed in a scene to its backend. It is the engine's inside:
+// users' programs must not import it, and it may change in any release.
+//
+// A [Source] turns the changes in a world into a [Batch], a [Ring] carries that across, and
+// [Feedback] comes back. All of it is plain data. The components that cross are listed in
+// components.go.
 package arbiter
 
 import (
-	"github.com/diorama3d/diorama/components"
+	"slices"
+
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/internal/plan"
 )
 
 // Batch is what changed in one frame. Its columns are reused from frame to
-// frame; the bulk data that its assets point to is immutable.
+// frame; what its assets point to is immutable.
 type Batch struct {
 	Clock Clock
 	// IndexLimit is above the index of every entity named.
 	IndexLimit int
 
-	Transforms   Column[components.Transform]
-	Parents      Column[Parent]
-	Looks        Column[ID]
-	Tints        Column[components.Tint]
-	Layers       Column[components.Layers]
-	Hidden       Column[components.Hidden]
-	Names        Column[components.Name]
-	Cameras      Column[components.Camera]
-	Suns         Column[components.DirectionalLight]
-	Ambients     Column[components.AmbientLight]
-	Points       Column[components.PointLight]
-	Spots        Column[components.SpotLight]
-	Environments Column[Environment]
-	Fogs         Column[components.Fog]
-	LODs         Column[components.LOD]
-	Skins        Column[components.Skin]
-	Morphs       Column[components.Morph]
-	Instances    Column[components.Instances]
-	Emitters     Column[components.Emitter]
-	Extents      Column[components.Extent]
-	// Disjointed are entities whose skin has been found to have a dead joint.
-	Disjointed []ecs.Entity
+	// columns has one for each of [Kinds], or is nil. See [BuiltIn.In].
+	columns []AnyColumn
+	// BrokenSkins are entities whose skin has been found to have a dead joint.
+	BrokenSkins []ecs.Entity
 
 	// CameraOrder lists every camera, oldest first, changed or not.
 	CameraOrder []ecs.Entity
@@ -78,20 +64,28 @@ type Clock struct {
 	Time, Seconds float64
 }
 
-// Parent is the component that holds an entity's parent. Being internal, it can
-// be changed only through the scene.
-type Parent ecs.Entity
+func (b *Batch) makeColumns() {
+	for _, kind := range kinds {
+		b.columns = append(b.columns, kind.newColumn())
+	}
+}
 
-// ID names an asset among those of its kind in one scene. IDs are small, zero
-// means none, and a released one returns no sooner than the next batch.
-type ID uint32
+// Copy returns a batch that a second backend can apply. It shares all of b's memory but the
+// transforms, which a backend may take for its own.
+func (b *Batch) Copy() *Batch {
+	transforms := *Transforms.In(b)
+	transforms.Values = slices.Clone(transforms.Values)
+	copied := *b
+	copied.columns = slices.Clone(b.columns)
+	copied.columns[Transforms.Number] = &transforms
+	return &copied
+}
 
 // Rows returns the number of components added, changed or removed.
-func (b *Batch) Rows() int {
-	n := b.Transforms.rows() + b.Parents.rows() + b.Looks.rows() + b.Tints.rows() + b.Layers.rows() +
-		b.Hidden.rows() + b.Names.rows() + b.Cameras.rows() + b.Suns.rows() + b.Ambients.rows() +
-		b.Points.rows() + b.Spots.rows() + b.Environments.rows() + b.Fogs.rows() + b.LODs.rows() +
-		b.Skins.rows() + b.Morphs.rows() + b.Instances.rows() + b.Emitters.rows() + b.Extents.rows()
+func (b *Batch) Rows() (n int) {
+	for _, column := range b.columns {
+		n += column.rows()
+	}
 	for _, extension := range b.Extensions {
 		for _, column := range extension.Columns {
 			n += len(column.Removed) + len(column.Entities)
@@ -100,5 +94,5 @@ func (b *Batch) Rows() int {
 	return n
 }
 
-// DropAssets lets go of the bulk data, once the batch has been applied.
+// DropAssets frees the assets' memory, once the batch has been applied.
 func (b *Batch) DropAssets() { b.Assets = Assets{} }

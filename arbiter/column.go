@@ -1,9 +1,10 @@
 package arbiter
 
 import (
+	"unsafe"
+
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/internal/arrays"
-	"github.com/diorama3d/diorama/jobs"
 )
 
 // Column is the changes to one component. Removed comes first: an index that
@@ -14,111 +15,54 @@ type Column[T any] struct {
 	Entities []ecs.Entity
 	Values   []T
 
-	slack slack
+	underuse underuse
 }
 
-const (
-	// A job copies at least pieceRows, and otherwise a share that gives each worker
-	// jobsEach: a copy of megabytes goes round the cache, and is faster for it.
-	pieceRows, jobsEach = 8192, 4
-	// shrinkAfter is the number of frames for which spare memory is kept.
-	shrinkAfter = 120
-)
+// AnyColumn is a [Column] of any type. Its pointers are to values of that type.
+type AnyColumn interface {
+	// Parts returns its lists, and the first of its values.
+	Parts() (removed, entities *[]ecs.Entity, values unsafe.Pointer)
+	AppendValue(unsafe.Pointer)
+	// Clear removes every row, and keeps the memory.
+	Clear()
+	rows() int
+}
+
+// Parts implements [AnyColumn].
+func (c *Column[T]) Parts() (removed, entities *[]ecs.Entity, values unsafe.Pointer) {
+	return &c.Removed, &c.Entities, unsafe.Pointer(unsafe.SliceData(c.Values))
+}
+
+// AppendValue implements [AnyColumn].
+func (c *Column[T]) AppendValue(value unsafe.Pointer) { c.Values = append(c.Values, *(*T)(value)) }
+
+// Clear implements [AnyColumn].
+func (c *Column[T]) Clear() {
+	clear(c.Values)
+	c.Removed, c.Entities, c.Values = c.Removed[:0], c.Entities[:0], c.Values[:0]
+}
 
 func (c *Column[T]) rows() int { return len(c.Removed) + len(c.Entities) }
 
-// slack counts the frames in a row that used little of a column's memory.
-type slack int
+// underuse counts the frames in a row that used little of a column's memory.
+type underuse int
 
-// lasted notes one frame's rows, and reports whether to give the memory back:
-// what a whole scene once needed goes when the scene has been quiet for a while.
-func (s *slack) lasted(capacity, rows int) bool {
-	*s++
+// shouldShrink notes one frame's rows, and reports whether the memory has been spare for long.
+func (u *underuse) shouldShrink(capacity, rows int) bool {
+	const frames = 120
+	*u++
 	if capacity <= 4*rows+pieceRows {
-		*s = 0
+		*u = 0
 	}
-	return *s > shrinkAfter
+	return *u > frames
 }
 
 // reset sizes the column for n rows.
 func (c *Column[T]) reset(removed []ecs.Entity, n int) {
-	if c.slack.lasted(cap(c.Entities)+cap(c.Removed), n+len(removed)) {
+	if c.underuse.shouldShrink(cap(c.Entities)+cap(c.Removed), n+len(removed)) {
 		*c = Column[T]{}
 	}
 	c.Removed = append(c.Removed[:0], removed...)
 	c.Entities = arrays.Resized(c.Entities, n)
 	c.Values = arrays.Resized(c.Values, n)
-}
-
-// tracker is what a Source needs of every component's tracker.
-type tracker interface {
-	Pending() bool
-	Close()
-}
-
-// packer copies one component's changes into columns.
-type packer[T any] struct {
-	*ecs.Tracker[T]
-	into    *Column[T]
-	pieces  []piece[T]
-	singles []single[T]
-	copy    func(lo, hi int)
-}
-
-// piece is a run of rows in the world, and where it goes in the column.
-type piece[T any] struct {
-	entities []ecs.Entity
-	values   []T
-	at       int
-}
-
-// single is a piece of one row. Those are mostly far apart, and copying them in a
-// loop that does nothing else lets their cache misses overlap.
-type single[T any] struct {
-	entity *ecs.Entity
-	value  *T
-	at     int
-}
-
-func newPacker[T any](w *ecs.World) *packer[T] {
-	p := &packer[T]{Tracker: ecs.NewTracker[T](w)}
-	p.copy = func(lo, hi int) {
-		for _, piece := range p.pieces[lo:hi] {
-			copy(p.into.Entities[piece.at:], piece.entities)
-			copy(p.into.Values[piece.at:], piece.values)
-		}
-	}
-	return p
-}
-
-func (p *packer[T]) pack(into *Column[T], pool *jobs.Pool) {
-	if !p.Pending() {
-		into.reset(nil, 0)
-		return
-	}
-	into.reset(p.Removed(), p.Count())
-	at, share := 0, max(pieceRows, len(into.Entities)/(jobsEach*pool.Workers()))
-	for entities, values := range p.Changed() {
-		if len(entities) == 1 {
-			p.singles = append(p.singles, single[T]{&entities[0], &values[0], at})
-		} else {
-			p.divide(entities, values, at, share)
-		}
-		at += len(entities)
-	}
-	for _, s := range p.singles {
-		into.Entities[s.at], into.Values[s.at] = *s.entity, *s.value
-	}
-	clear(p.singles)
-	p.into, p.singles = into, p.singles[:0]
-	pool.For(len(p.pieces), max(1, len(p.pieces)*share/max(at, 1)), p.copy)
-	clear(p.pieces)
-	p.into, p.pieces = nil, p.pieces[:0]
-}
-
-func (p *packer[T]) divide(entities []ecs.Entity, values []T, at, share int) {
-	for lo := 0; lo < len(entities); lo += share {
-		hi := min(lo+share, len(entities))
-		p.pieces = append(p.pieces, piece[T]{entities[lo:hi], values[lo:hi], at + lo})
-	}
 }

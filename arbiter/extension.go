@@ -30,7 +30,7 @@ type RawColumn struct {
 	Removed, Entities []ecs.Entity
 	Values            []byte
 
-	slack slack
+	underuse underuse
 }
 
 // Component is a type of component that an extension mirrors.
@@ -119,7 +119,7 @@ func (p *typedPacker[T]) packRaw(into *RawColumn, pool *jobs.Pool) {
 
 // CopyFrom makes c a copy of from, reusing c's memory.
 func (c *RawColumn) CopyFrom(from *RawColumn) {
-	if c.slack.lasted(cap(c.Entities)+cap(c.Removed), len(from.Entities)+len(from.Removed)) {
+	if c.underuse.shouldShrink(cap(c.Entities)+cap(c.Removed), len(from.Entities)+len(from.Removed)) {
 		*c = RawColumn{}
 	}
 	c.Name = from.Name

@@ -2,55 +2,62 @@ package arbiter
 
 import (
 	"fmt"
-	"maps"
-	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/diorama3d/diorama/asset"
 )
 
-// flattener turns one material's options into plain data, counting what they use.
-type flattener struct {
-	*materials
-	uses uses
-}
+// plainTechniques is shared by all the materials that have no effect of their own.
+var plainTechniques = []Technique{{Passes: make([]Pass, 1)}}
 
-func (f *flattener) material(id ID, o asset.MaterialOptions) Material {
-	fields := asset.Params{
-		"color": o.Color, "emissive": o.Emissive, "alpha_cutoff": asset.Float(o.AlphaCutoff), "thickness": asset.Float(o.Thickness),
-		"metallic": asset.Float(o.Metallic), "roughness": asset.Float(o.Roughness),
-		"normal_scale": asset.Float(o.NormalScale), "occlusion_strength": asset.Float(o.OcclusionStrength),
-		"color_map": o.ColorMap, "emissive_map": o.EmissiveMap, "normal_map": asset.Values(o.NormalMap),
-		"metallic_roughness_map": asset.Values(o.MetallicRoughnessMap), "occlusion_map": asset.Values(o.OcclusionMap),
-	}
+// flatten turns a material's options into plain data. It counts a use of each asset for each
+// time that the result names it, which releaseAssets undoes.
+func (m *materials) flatten(id ID, o *asset.MaterialOptions) Material {
 	flat := Material{
 		ID: id, Name: o.Name, Shading: o.Shading, AlphaMode: o.AlphaMode, DoubleSided: o.DoubleSided,
 		NoShadow: o.NoShadow, Billboard: o.Billboard, Displacement: o.Displacement, Thickness: o.Thickness,
-		Params: f.params("material", o.Params), Fields: f.params("material", fields),
+		Params: m.appendParams(nil, MaterialLevel, o.Params), Techniques: m.techniques(&o.Effect), Factors: factorsOf(o),
 	}
-	ofEffect := f.params("effect", o.Effect.Params)
-	for _, t := range orOne(o.Effect.Techniques) {
-		technique, ofTechnique := Technique{Keys: t.Keys}, f.params("technique", t.Params)
-		for _, p := range orOne(t.Passes) {
-			shader := f.shaders.use(p.Shader, f.port)
-			f.uses.shaders = append(f.uses.shaders, shader)
-			technique.Passes = append(technique.Passes, Pass{p.Keys, shader, p.State, slices.Concat(ofEffect, ofTechnique, f.params("pass", p.Params))})
+	for i, used := range o.Maps() {
+		if used != (asset.Map{}) {
+			if flat.Maps == nil {
+				flat.Maps = make([]Map, len(builtInMaps))
+			}
+			flat.Maps[i] = m.useMap(used)
 		}
-		flat.Techniques = append(flat.Techniques, technique)
 	}
 	return flat
 }
 
-// PlainParams flattens parameters that name no asset, and panics on any other.
-func PlainParams(level string, params asset.Params) Params {
-	for name, value := range params {
-		switch value.(type) {
-		case asset.Float, asset.Int, asset.Vec2, asset.Vec3, asset.Vec4, asset.Mat4, asset.Color:
-		default:
-			panic(fmt.Sprintf("the %s's parameter %q is a %T; give a number, a vector, a matrix or a colour", level, name, value))
-		}
+func (m *materials) releaseAssets(flat *Material) {
+	for _, used := range flat.Maps {
+		m.textures.release(used.Texture)
 	}
-	return new(flattener).params(level, params)
+	for p := range flat.AllParams() {
+		m.textures.release(p.Map.Texture)
+		m.buffers.release(p.Buffer)
+	}
+	for pass := range flat.AllPasses() {
+		m.shaders.release(pass.Shader)
+	}
+}
+
+func (m *materials) techniques(effect *asset.Effect) (flat []Technique) {
+	if len(effect.Techniques)+len(effect.Params) == 0 {
+		return plainTechniques
+	}
+	for _, t := range orOne(effect.Techniques) {
+		technique := Technique{Keys: t.Keys}
+		for _, p := range orOne(t.Passes) {
+			params := m.appendParams(nil, EffectLevel, effect.Params)
+			params = m.appendParams(params, TechniqueLevel, t.Params)
+			params = m.appendParams(params, PassLevel, p.Params)
+			technique.Passes = append(technique.Passes, Pass{p.Keys, m.shaders.use(p.Shader, m.port), p.State, params})
+		}
+		flat = append(flat, technique)
+	}
+	return flat
 }
 
 // orOne returns the list, or one zero item in place of none.
@@ -61,41 +68,59 @@ func orOne[T any](list []T) []T {
 	return list
 }
 
-func (f *flattener) params(level string, params asset.Params) (flat Params) {
-	for _, name := range slices.Sorted(maps.Keys(params)) {
-		p := f.param(params[name])
-		p.Name, p.Level, p.Type = name, level, reflect.Indirect(reflect.ValueOf(params[name])).Type().Name()
-		flat = append(flat, p)
+// PlainParams flattens parameters that name no asset, and panics on any other.
+func PlainParams(level Level, params asset.Params) Params {
+	for name, value := range params {
+		switch value.(type) {
+		case asset.Float, asset.Int, asset.Vec2, asset.Vec3, asset.Vec4, asset.Mat4, asset.Color:
+		default:
+			panic(fmt.Sprintf("the %s's parameter %q is a %T; give a number, a vector, a matrix or a colour", level, name, value))
+		}
 	}
-	return flat
+	return new(materials).appendParams(nil, level, params)
 }
 
-func (f *flattener) param(value asset.Param) (p Param) {
+// appendParams adds them in order of name, so that assets get the same ids in every run.
+func (m *materials) appendParams(to Params, level Level, params asset.Params) Params {
+	start := len(to)
+	to = slices.Grow(to, len(params))
+	for name := range params {
+		to = append(to, Param{Name: name, Level: level})
+	}
+	slices.SortFunc(to[start:], func(a, b Param) int { return strings.Compare(a.Name, b.Name) })
+	for i := start; i < len(to); i++ {
+		m.setValue(&to[i], params[to[i].Name])
+	}
+	return to
+}
+
+func (m *materials) setValue(p *Param, value asset.Param) {
 	switch v := value.(type) {
 	case asset.Float:
-		p.Floats = []float32{float32(v)}
+		p.Type, p.Floats = FloatParam, []float32{float32(v)}
 	case asset.Int:
-		p.Int = int32(v)
+		p.Type, p.Int = IntParam, int32(v)
 	case asset.Vec2:
-		p.Floats = v[:]
+		p.Type, p.Floats = Vec2Param, v[:]
 	case asset.Vec3:
-		p.Floats = v[:]
+		p.Type, p.Floats = Vec3Param, v[:]
 	case asset.Vec4:
-		p.Floats = v[:]
+		p.Type, p.Floats = Vec4Param, v[:]
 	case asset.Mat4:
-		p.Floats = v[:]
+		p.Type, p.Floats = Mat4Param, v[:]
 	case asset.Color:
-		p.Floats = []float32{v.R, v.G, v.B, v.A}
-	case asset.Values:
-		return f.param(asset.Map(v))
+		p.Type, p.Floats = ColorParam, []float32{v.R, v.G, v.B, v.A}
 	case asset.Map:
-		p.Texture, p.Sampler, p.UV, p.Transform = f.textures.use(v.Texture, f.port), v.Sampler, v.UV, v.Transform
-		f.uses.textures = append(f.uses.textures, p.Texture)
+		p.Type, p.Map = MapParam, m.useMap(v)
+	case asset.Values:
+		p.Type, p.Map = ValuesParam, m.useMap(asset.Map(v))
 	case asset.Attachment:
-		p.Attachment = v
+		p.Type, p.Attachment = AttachmentParam, v
 	case *asset.Buffer:
-		p.Buffer = f.buffers.use(v, f.port)
-		f.uses.buffers = append(f.uses.buffers, p.Buffer)
+		p.Type, p.Buffer = BufferParam, m.buffers.use(v, m.port)
 	}
-	return p
+}
+
+func (m *materials) useMap(used asset.Map) Map {
+	return Map{m.textures.use(used.Texture, m.port), used.Sampler, used.UV, used.Transform}
 }

@@ -8,16 +8,31 @@ import (
 // inbox collects, once each, the ids of assets that changed on any goroutine.
 type inbox struct {
 	mu  sync.Mutex
-	ids map[ID]struct{}
+	ids []ID
+	// listed says, by id, which are in ids.
+	listed []bool
+	// drained is the last result of drain, whose memory the next ids will reuse.
+	drained []ID
+}
+
+// notice marks a new asset as changed, and returns what marks it again and wakes the engine.
+func (b *inbox) notice(id ID, port *Port) func() {
+	b.put(id)
+	return func() {
+		b.put(id)
+		port.Wake()
+	}
 }
 
 func (b *inbox) put(id ID) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.ids == nil {
-		b.ids = map[ID]struct{}{}
+	for int(id) >= len(b.listed) {
+		b.listed = append(b.listed, false)
 	}
-	b.ids[id] = struct{}{}
+	if !b.listed[id] {
+		b.ids, b.listed[id] = append(b.ids, id), true
+	}
 }
 
 func (b *inbox) empty() bool {
@@ -26,15 +41,14 @@ func (b *inbox) empty() bool {
 	return len(b.ids) == 0
 }
 
-// take empties the inbox and returns the ids in increasing order.
-func (b *inbox) take() []ID {
+// drain empties the inbox. It returns the ids in increasing order, good until the next call.
+func (b *inbox) drain() []ID {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	ids := make([]ID, 0, len(b.ids))
-	for id := range b.ids {
-		ids = append(ids, id)
+	b.ids, b.drained = b.drained[:0], b.ids
+	for _, id := range b.drained {
+		b.listed[id] = false
 	}
-	clear(b.ids)
-	slices.Sort(ids)
-	return ids
+	slices.Sort(b.drained)
+	return b.drained
 }

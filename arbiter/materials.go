@@ -2,6 +2,7 @@ package arbiter
 
 import (
 	"image"
+	"slices"
 
 	"github.com/diorama3d/diorama/asset"
 )
@@ -20,12 +21,9 @@ type materials struct {
 
 type materialState struct {
 	stopWatching func()
-	// uses is what the material holds, as the backend has it.
-	uses uses
+	// sent is the material as the backend has it, and zero until then.
+	sent Material
 }
-
-// uses lists assets, each as often as it was counted.
-type uses struct{ textures, shaders, buffers []ID }
 
 func (m *materials) use(material *asset.Material) ID {
 	e, added := m.acquire(material)
@@ -38,20 +36,32 @@ func (m *materials) use(material *asset.Material) ID {
 func (m *materials) pack(into *Assets) {
 	m.sweep(func(e *entry[*asset.Material, materialState]) {
 		e.state.stopWatching()
-		m.releaseAll(e.state.uses)
+		m.releaseAssets(&e.state.sent)
 		into.ReleasedMaterials = append(into.ReleasedMaterials, e.id)
 	})
-	for _, id := range m.changed.take() {
+	changed := m.changed.drain()
+	for i, id := range changed {
 		if e := m.entries[id]; e != nil {
-			m.releaseAll(e.state.uses)
-			f := flattener{materials: m}
-			into.Materials = append(into.Materials, f.material(id, e.key.Options()))
-			e.state.uses = f.uses
+			m.packMaterial(e, into, len(changed)-i)
 		}
 	}
 	m.packTextures(into)
 	m.shaders.pack(&into.ReleasedShaders, into.addShader)
 	m.buffers.pack(&into.ReleasedBuffers, into.addBuffer)
+}
+
+// packMaterial sends what has changed. Left counts it and those that follow, to size the lists.
+func (m *materials) packMaterial(e *entry[*asset.Material, materialState], into *Assets, left int) {
+	var next Material
+	e.key.Read(func(o *asset.MaterialOptions) { next = m.flatten(e.id, o) })
+	switch edit, ok := editBetween(&e.state.sent, &next); {
+	case !ok:
+		into.Materials = append(slices.Grow(into.Materials, left), next)
+	case edit.Changed != 0 || len(edit.Params) > 0:
+		into.MaterialEdits = append(slices.Grow(into.MaterialEdits, left), edit)
+	}
+	m.releaseAssets(&e.state.sent)
+	e.state.sent = next
 }
 
 func (m *materials) packTextures(into *Assets) {
@@ -76,18 +86,6 @@ func (a *Assets) addShader(id ID, s *asset.Shader) {
 
 func (a *Assets) addBuffer(id ID, b *asset.Buffer) {
 	a.Buffers = append(a.Buffers, Buffer{id, b.Bytes()})
-}
-
-func (m *materials) releaseAll(u uses) {
-	for _, id := range u.textures {
-		m.textures.release(id)
-	}
-	for _, id := range u.shaders {
-		m.shaders.release(id)
-	}
-	for _, id := range u.buffers {
-		m.buffers.release(id)
-	}
 }
 
 func (m *materials) pending() bool {

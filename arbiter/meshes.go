@@ -46,12 +46,7 @@ func (m *meshes) use(mesh *asset.Mesh) ID {
 	}
 	e, added := m.acquire(mesh)
 	if added {
-		id := e.id
-		e.state.stopWatching = mesh.Watch(func() {
-			m.changed.put(id)
-			m.port.Wake()
-		})
-		m.changed.put(id)
+		e.state.stopWatching = mesh.Watch(m.changed.notice(e.id, m.port))
 	}
 	return e.id
 }
@@ -63,7 +58,7 @@ func (m *meshes) pack(into *Assets) {
 		e.state.abandonLoad()
 		into.ReleasedMeshes = append(into.ReleasedMeshes, e.id)
 	})
-	for _, id := range m.changed.take() {
+	for _, id := range m.changed.drain() {
 		e := m.entries[id]
 		if e == nil {
 			continue

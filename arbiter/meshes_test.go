@@ -86,7 +86,7 @@ func TestAMeshDroppedWhileLoadingSparesTheHeirToItsID(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t)
 		g := loading(r)
-		r.Destroy(r.batch.Looks.Entities[0])
+		r.Destroy(arbiter.Drawables.In(&r.batch).Entities[0])
 		equal(t, "released", r.settle().Assets.ReleasedMeshes, ids{1})
 		equal(t, "load", g.ctx.Err(), context.Canceled)
 		r.draw(&asset.Mesh{}, nil)

@@ -25,22 +25,13 @@ func (s *shared[A]) use(asset A, port *Port) ID {
 	return e.id
 }
 
-// notice marks a new asset as changed, and returns what marks it again.
-func (b *inbox) notice(id ID, port *Port) func() {
-	b.put(id)
-	return func() {
-		b.put(id)
-		port.Wake()
-	}
-}
-
 // pack lists the assets that went out of use, and passes those that changed to send.
 func (s *shared[A]) pack(released *[]ID, send func(ID, A)) {
 	s.sweep(func(e *entry[A, func()]) {
 		e.state()
 		*released = append(*released, e.id)
 	})
-	for _, id := range s.changed.take() {
+	for _, id := range s.changed.drain() {
 		if e := s.entries[id]; e != nil {
 			send(id, e.key)
 		}

@@ -31,8 +31,8 @@ func TestOnlyChangedRowsAreSentOnce(t *testing.T) {
 	equal(t, "pending", r.source.Pending(), true)
 	b := r.commit()
 	equal(t, "rows", b.Rows(), 1)
-	equal(t, "entities", b.Transforms.Entities, all[3:4])
-	equal(t, "values", b.Transforms.Values, []components.Transform{components.At(99, 0, 0)})
+	equal(t, "entities", arbiter.Transforms.In(b).Entities, all[3:4])
+	equal(t, "values", arbiter.Transforms.In(b).Values, []components.Transform{components.At(99, 0, 0)})
 }
 
 func TestAReusedIndexIsInBothLists(t *testing.T) {
@@ -42,7 +42,7 @@ func TestAReusedIndexIsInBothLists(t *testing.T) {
 	r.Destroy(old)
 	heir := r.Spawn(components.Name("heir"))
 	b := r.commit()
-	equal(t, "lists", [][]ecs.Entity{b.Names.Removed, b.Names.Entities}, [][]ecs.Entity{{old}, {heir}})
+	equal(t, "lists", [][]ecs.Entity{arbiter.Names.In(b).Removed, arbiter.Names.In(b).Entities}, [][]ecs.Entity{{old}, {heir}})
 	equal(t, "index limit", b.IndexLimit > int(heir.Index()), true)
 }
 
@@ -77,10 +77,10 @@ func TestLongAndShortRunsLandInPlace(t *testing.T) {
 	}
 	b := r.commit()
 	raw := &b.Extensions[0].Columns[0]
-	equal(t, "entities", [][]ecs.Entity{b.Transforms.Entities, raw.Entities}, [][]ecs.Entity{want, want})
+	equal(t, "entities", [][]ecs.Entity{arbiter.Transforms.In(b).Entities, raw.Entities}, [][]ecs.Entity{want, want})
 	for i, g := range gauges().Values(raw) {
-		if e := float64(want[i]); g.Level != e || b.Transforms.Values[i].Position.X() != e {
-			t.Fatalf("row %d holds %v and %v, want %v", i, g, b.Transforms.Values[i], e)
+		if e := float64(want[i]); g.Level != e || arbiter.Transforms.In(b).Values[i].Position.X() != e {
+			t.Fatalf("row %d holds %v and %v, want %v", i, g, arbiter.Transforms.In(b).Values[i], e)
 		}
 	}
 }
@@ -110,7 +110,7 @@ func TestSpareMemoryIsGivenBack(t *testing.T) {
 			r.Add(all[0], components.At(1, 2, 3), gauge{4})
 			r.commit()
 		}
-		return [2]bool{cap(r.batch.Transforms.Values) >= len(all), cap(r.batch.Extensions[0].Columns[0].Values) >= len(all)}
+		return [2]bool{cap(arbiter.Transforms.In(&r.batch).Values) >= len(all), cap(r.batch.Extensions[0].Columns[0].Values) >= len(all)}
 	}
 	equal(t, "kept at first", kept(100), [2]bool{true, true})
 	equal(t, "kept later", kept(100), [2]bool{})

@@ -14,6 +14,19 @@ type Texture struct {
 	Patch bool
 }
 
+// Apply paints the texture's pixels over the same place in an image.
+func (t *Texture) Apply(to *image.NRGBA) {
+	// Seen as RGBA, the bytes are copied as they are.
+	draw.Draw((*image.RGBA)(to), t.Image.Rect, (*image.RGBA)(t.Image), t.Image.Rect.Min, draw.Src)
+}
+
+// Copy returns a new image with a part of the texture's pixels, or all of them to be patched.
+func (t *Texture) Copy(part image.Rectangle) *image.NRGBA {
+	copied := image.NewNRGBA(part)
+	t.Apply(copied)
+	return copied
+}
+
 // textureChange returns what takes a backend from one image, which may be nil, to the next.
 func textureChange(id ID, old, next *image.NRGBA) (t Texture, changed bool) {
 	if old == nil || old.Rect != next.Rect {
@@ -23,10 +36,7 @@ func textureChange(id ID, old, next *image.NRGBA) (t Texture, changed bool) {
 	if part == next.Rect {
 		return Texture{id, next, true}, !part.Empty()
 	}
-	patch := image.NewNRGBA(part)
-	// Seen as RGBA, the bytes are copied as they are.
-	draw.Draw((*image.RGBA)(patch), part, (*image.RGBA)(next), part.Min, draw.Src)
-	return Texture{id, patch, true}, !part.Empty()
+	return Texture{id, (&Texture{Image: next}).Copy(part), true}, !part.Empty()
 }
 
 // difference returns the bounds of the pixels in which two tight images of one size differ.

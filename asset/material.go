@@ -102,9 +102,10 @@ type MaterialOptions struct {
 	Exact bool
 }
 
-// filled returns what a material that has old options keeps for o.
-func (o MaterialOptions) filled(old MaterialOptions) MaterialOptions {
-	if o.EmissiveMap.Texture != nil && (!o.Exact || old.EmissiveMap.Texture == nil) {
+// fillDefaults replaces the zeros that stand for a default. Mapped says that the material
+// already has an emissive map.
+func (o *MaterialOptions) fillDefaults(mapped bool) {
+	if o.EmissiveMap.Texture != nil && (!o.Exact || !mapped) {
 		o.Emissive = cmp.Or(o.Emissive, White())
 	}
 	if !o.Exact {
@@ -112,7 +113,6 @@ func (o MaterialOptions) filled(old MaterialOptions) MaterialOptions {
 		o.NormalScale, o.OcclusionStrength = cmp.Or(o.NormalScale, 1), cmp.Or(o.OcclusionStrength, 1)
 	}
 	o.Exact = true
-	return o.clone()
 }
 
 // Maps returns the colour, metallic-roughness, normal, occlusion and emissive
@@ -136,25 +136,40 @@ func NewMaterial(o MaterialOptions) *Material {
 }
 
 // Options returns a copy of the material's current options.
-func (m *Material) Options() MaterialOptions {
-	o := m.options.get()
-	return o.filled(o)
+func (m *Material) Options() (o MaterialOptions) {
+	m.Read(func(current *MaterialOptions) { o = current.clone() })
+	return o
+}
+
+// Read shows use the current options without copying them. It must not change or keep them,
+// nor call the material's methods.
+func (m *Material) Read(use func(*MaterialOptions)) {
+	m.options.locked(func(o *MaterialOptions) {
+		o.fillDefaults(true) // The zero Material has yet to get them.
+		use(o)
+	})
 }
 
 // SetOptions replaces all the options with a copy of o, as [NewMaterial] would take them.
 // To change a few, start from what [Material.Options] returns.
 func (m *Material) SetOptions(o MaterialOptions) {
 	o.mustBeValid()
-	m.options.update(o.filled)
+	m.options.update(func(old MaterialOptions) MaterialOptions {
+		o.fillDefaults(old.EmissiveMap.Texture != nil)
+		return o.clone()
+	})
 }
 
 // SetParam sets one of the material's Params. It panics if value is nil.
 func (m *Material) SetParam(name string, value Param) {
-	MaterialOptions{Params: Params{name: value}}.mustBeValid()
+	if err := (Params{name: value}).check(); err != nil {
+		panic(fmt.Sprintf("asset: material %q: %v", m.Options().Name, err))
+	}
 	m.options.update(func(o MaterialOptions) MaterialOptions {
-		params := Params{}
-		maps.Copy(params, o.Params)
-		params[name], o.Params = value, params
+		if o.Params == nil {
+			o.Params = Params{}
+		}
+		o.Params[name] = value
 		return o
 	})
 }
@@ -165,7 +180,7 @@ func (o MaterialOptions) clone() MaterialOptions {
 }
 
 func (o MaterialOptions) mustBeValid() {
-	faults := []error{o.Effect.check(), o.Params.check()}
+	faults := append(make([]error, 0, 16), o.Effect.check(), o.Params.check())
 	if o.Shading > Unlit || o.AlphaMode > Blend || o.Billboard > FaceUpright {
 		faults = append(faults, fmt.Errorf("it has shading %d, alpha mode %d and billboard %d; use the named constants", o.Shading, o.AlphaMode, o.Billboard))
 	}

@@ -1,12 +1,16 @@
 package asset
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // watched is an asset's current value, and who to tell when it changes.
 type watched[T any] struct {
-	mu       sync.Mutex
-	value    T
-	watchers map[*func()]struct{}
+	mu    sync.Mutex
+	value T
+	// watchers is replaced, never changed, so that it can be walked without the lock.
+	watchers []*func()
 }
 
 func (w *watched[T]) get() T {
@@ -24,7 +28,7 @@ func (w *watched[T]) update(next func(T) T) {
 	})
 }
 
-// locked is for what watchers need not hear of.
+// locked gives access to the value without telling the watchers.
 func (w *watched[T]) locked(use func(*T)) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -38,13 +42,10 @@ func (w *watched[T]) try(change func(*T) error) error {
 		w.mu.Unlock()
 		return err
 	}
-	notify := make([]func(), 0, len(w.watchers))
-	for changed := range w.watchers {
-		notify = append(notify, *changed)
-	}
+	watchers := w.watchers
 	w.mu.Unlock()
-	for _, changed := range notify {
-		changed()
+	for _, changed := range watchers {
+		(*changed)()
 	}
 	return nil
 }
@@ -52,13 +53,10 @@ func (w *watched[T]) try(change func(*T) error) error {
 func (w *watched[T]) watch(changed func()) (stop func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.watchers == nil {
-		w.watchers = map[*func()]struct{}{}
-	}
-	w.watchers[&changed] = struct{}{}
+	w.watchers = append(slices.Clip(w.watchers), &changed)
 	return func() {
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		delete(w.watchers, &changed)
+		w.watchers = slices.DeleteFunc(slices.Clone(w.watchers), func(other *func()) bool { return other == &changed })
 	}
 }

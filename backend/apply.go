@@ -18,32 +18,34 @@ type applier struct {
 
 func (a *applier) bind(t *tree) {
 	a.copyTransforms = func(lo, hi int) {
-		t.copyTransforms(a.batch.Transforms.Entities[lo:hi], a.batch.Transforms.Values[lo:hi])
+		t.copyTransforms(arbiter.Transforms.In(a.batch).Entities[lo:hi], arbiter.Transforms.In(a.batch).Values[lo:hi])
 	}
-	a.adoptTransforms = func(lo, hi int) { t.pointAtColumn(a.batch.Transforms.Entities[lo:hi], uint32(lo)) }
-	a.tints = func(lo, hi int) { t.setTints(a.batch.Tints.Entities[lo:hi], a.batch.Tints.Values[lo:hi]) }
+	a.adoptTransforms = func(lo, hi int) { t.pointAtColumn(arbiter.Transforms.In(a.batch).Entities[lo:hi], uint32(lo)) }
+	a.tints = func(lo, hi int) {
+		t.setTints(arbiter.Tints.In(a.batch).Entities[lo:hi], arbiter.Tints.In(a.batch).Values[lo:hi])
+	}
 }
 
 func (t *tree) apply(b *arbiter.Batch) {
 	t.applier.batch, t.time = b, b.Clock.Time
 	t.grow(b.IndexLimit)
-	t.applyTransforms(&b.Transforms)
-	t.applyParents(&b.Parents)
-	t.applyLooks(&b.Looks)
-	t.applyHidden(&b.Hidden)
-	t.applyLayers(&b.Layers)
-	t.applyDetails(&b.LODs)
+	t.applyTransforms(arbiter.Transforms.In(b))
+	t.applyParents(arbiter.Parents.In(b))
+	t.applyLooks(arbiter.Drawables.In(b))
+	t.applyHidden(arbiter.Hidden.In(b))
+	t.applyLayers(arbiter.Layers.In(b))
+	t.applyDetails(arbiter.LODs.In(b))
 	t.applyExtras(b)
 
-	if len(b.Tints.Entities)+len(b.Tints.Removed) > 0 {
+	if len(arbiter.Tints.In(b).Entities)+len(arbiter.Tints.In(b).Removed) > 0 {
 		t.tints = lengthened(t.tints, len(t.rows))
 	}
-	for _, e := range b.Tints.Removed {
+	for _, e := range arbiter.Tints.In(b).Removed {
 		t.setTint(e.Index(), 0)
 	}
-	t.pool.For(len(b.Tints.Entities), applyGrain, t.applier.tints)
-	t.retintGroups(b.Tints.Removed)
-	t.retintGroups(b.Tints.Entities)
+	t.pool.For(len(arbiter.Tints.In(b).Entities), applyGrain, t.applier.tints)
+	t.retintGroups(arbiter.Tints.In(b).Removed)
+	t.retintGroups(arbiter.Tints.In(b).Entities)
 	t.applier.batch = nil
 }
 

@@ -81,6 +81,11 @@ func (a *assets) apply(changes *arbiter.Assets, out *Output) {
 	for _, m := range changes.Materials {
 		a.applyMaterial(m)
 	}
+	for i := range changes.MaterialEdits {
+		edited := a.materials[changes.MaterialEdits[i].ID].Material
+		changes.MaterialEdits[i].Apply(&edited)
+		a.applyMaterial(edited)
+	}
 	a.thickest = 1
 	for thickness := range a.thicknesses {
 		a.thickest = max(a.thickest, thickness)
@@ -91,7 +96,7 @@ func (a *assets) apply(changes *arbiter.Assets, out *Output) {
 	for i := range changes.MeshEdits {
 		a.editMesh(&changes.MeshEdits[i], out)
 	}
-	for _, l := range changes.Looks {
+	for _, l := range changes.Drawables {
 		*slot(&a.looks, l.ID) = look{mesh: l.Mesh, material: l.Material, first: nobody}
 		a.newLooks = append(a.newLooks, l.ID)
 	}

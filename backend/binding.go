@@ -182,26 +182,29 @@ func (b *binder) find(name string) *arbiter.Param {
 	for _, override := range b.step.Overrides {
 		if p := b.backend.planMaterial(override).Params.Find(name); p != nil {
 			overriding := *p
-			overriding.Level = "frame graph"
+			overriding.Level = arbiter.GraphLevel
 			return &overriding
 		}
 	}
-	for _, params := range [...]arbiter.Params{b.material.Params, b.pass.Params, b.material.Fields} {
+	for _, params := range [...]arbiter.Params{b.material.Params, b.pass.Params} {
 		if p := params.Find(name); p != nil {
 			return p
 		}
 	}
+	if p := b.material.field(name); p != nil {
+		return p
+	}
 	if texture, ok := strings.CutSuffix(name, "_transform"); ok {
-		if p := b.find(texture); p != nil && (p.Type == "Map" || p.Type == "Values") {
-			m := p.Transform.Matrix()
-			return &arbiter.Param{Name: name, Level: "engine", Type: "Mat4", Floats: []float32{0: m[0], m[1], 4: m[2], m[3], 10: 1, 12: m[4], m[5], 15: 1}}
+		if p := b.find(texture); p != nil && (p.Type == arbiter.MapParam || p.Type == arbiter.ValuesParam) {
+			m := p.Map.Transform.Matrix()
+			return &arbiter.Param{Name: name, Level: arbiter.EngineLevel, Type: arbiter.Mat4Param, Floats: []float32{0: m[0], m[1], 4: m[2], m[3], 10: 1, 12: m[4], m[5], 15: 1}}
 		}
 	}
 	if texture, ok := strings.CutSuffix(name, "_crop"); ok {
-		if p := b.find(texture); p != nil && p.Type == "Attachment" {
+		if p := b.find(texture); p != nil && p.Type == arbiter.AttachmentParam {
 			crop := b.backend.cropOf(p.Attachment.Target)
 			b.hasAttachments = true
-			return &arbiter.Param{Name: name, Level: "engine", Type: "Vec4", Floats: crop[:]}
+			return &arbiter.Param{Name: name, Level: arbiter.EngineLevel, Type: arbiter.Vec4Param, Floats: crop[:]}
 		}
 	}
 	return nil
@@ -212,7 +215,7 @@ func (b *binder) find(name string) *arbiter.Param {
 func (b *binder) unusedParam() error {
 	m := b.material
 	for _, p := range slices.Concat(m.Params, b.pass.Params) {
-		if m.Fields.Find(p.Name) == nil && !b.backend.assets.mentions(m, p.Name) {
+		if m.field(p.Name) == nil && !b.backend.assets.mentions(m, p.Name) {
 			return fmt.Errorf("the %s has a parameter %q, which no shader declares", p.Level, p.Name)
 		}
 	}

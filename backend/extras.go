@@ -61,19 +61,19 @@ func (t *tree) extraOf(i uint32) *extra {
 
 func (t *tree) applyExtras(b *arbiter.Batch) {
 	x := &t.extras
-	if len(x.list)+len(b.Skins.Entities)+len(b.Morphs.Entities)+len(b.Instances.Entities)+len(b.Emitters.Entities) == 0 {
+	if len(x.list)+len(arbiter.Skins.In(b).Entities)+len(arbiter.Morphs.In(b).Entities)+len(arbiter.Instances.In(b).Entities)+len(arbiter.Emitters.In(b).Entities) == 0 {
 		return
 	}
 	x.has.Grow(len(t.rows))
-	applyExtra(t, &b.Skins, func(e *extra, skin *components.Skin) { e.skin, e.disjointed = skin, false })
-	applyExtra(t, &b.Morphs, func(e *extra, morph *components.Morph) { e.morph = morph })
-	applyExtra(t, &b.Instances, func(e *extra, in *components.Instances) { e.instances = in })
-	applyExtra(t, &b.Emitters, func(e *extra, emitter *components.Emitter) {
+	applyExtra(t, arbiter.Skins.In(b), func(e *extra, skin *components.Skin) { e.skin, e.disjointed = skin, false })
+	applyExtra(t, arbiter.Morphs.In(b), func(e *extra, morph *components.Morph) { e.morph = morph })
+	applyExtra(t, arbiter.Instances.In(b), func(e *extra, in *components.Instances) { e.instances = in })
+	applyExtra(t, arbiter.Emitters.In(b), func(e *extra, emitter *components.Emitter) {
 		if e.emitter = emitter; emitter != nil {
 			*emitter = emitter.WithDefaults()
 		}
 	})
-	for _, e := range b.Disjointed {
+	for _, e := range b.BrokenSkins {
 		x.of[e.Index()].disjointed = true
 		t.stale.Add(e.Index())
 	}

@@ -47,17 +47,24 @@ func (a *assets) applyMaterial(from arbiter.Material) {
 
 func (a *assets) findFeatures(m *material) {
 	m.features = shader.Features{Shading: m.Shading, AlphaMode: m.AlphaMode, DoubleSided: m.DoubleSided, Billboard: m.Billboard, Thick: m.Thickness > 1}
-	for i, name := range shader.MapNames {
-		if p := m.Fields.Find(name + "_map"); p != nil && !slot(&a.textures, p.Texture).empty() {
+	for i := range shader.MapNames {
+		if p := m.Map(i); !slot(&a.textures, p.Texture).empty() {
 			m.features.Maps[i] = shader.Map{Present: true, UV: p.UV, Transformed: p.Transform != asset.UVTransform{}}
 		}
 	}
 	if color := &m.features.Maps[shader.ColorMap]; color.Present {
 		// With a cutoff of zero, even what is transparent shows its colour.
-		cutoff := cmp.Or(m.Params.Find("alpha_cutoff"), m.Fields.Find("alpha_cutoff"))
+		cutoff := cmp.Or(m.Params.Find("alpha_cutoff"), m.field("alpha_cutoff"))
 		cuts := m.AlphaMode == asset.Mask && cutoff != nil && len(cutoff.Floats) > 0 && cutoff.Floats[0] > 0
-		color.SeeThrough, color.CutOut = cuts || m.AlphaMode == asset.Blend, cuts && !m.Fields.Find("color_map").Sampler.NoMipmaps
+		color.SeeThrough, color.CutOut = cuts || m.AlphaMode == asset.Blend, cuts && !m.Map(0).Sampler.NoMipmaps
 	}
+}
+
+func (m *material) field(name string) *arbiter.Param {
+	if p, ok := m.Field(name); ok {
+		return new(p)
+	}
+	return nil
 }
 
 // count adds a material to the tallies of what is in use, or takes it off.

@@ -17,16 +17,16 @@ import (
 // parameters that fill it.
 var fieldTypes = map[string]struct {
 	words  int
-	params []string
+	params []arbiter.ParamType
 }{
-	"f32": {1, []string{"Float"}}, "i32": {1, []string{"Int"}}, "u32": {1, []string{"Int"}},
-	"vec2f": {2, []string{"Vec2"}}, "vec3f": {3, []string{"Vec3", "Color"}}, "vec4f": {4, []string{"Vec4", "Color"}},
-	"mat4x4f": {16, []string{"Mat4"}},
+	"f32": {1, []arbiter.ParamType{arbiter.FloatParam}}, "i32": {1, []arbiter.ParamType{arbiter.IntParam}}, "u32": {1, []arbiter.ParamType{arbiter.IntParam}},
+	"vec2f": {2, []arbiter.ParamType{arbiter.Vec2Param}}, "vec3f": {3, []arbiter.ParamType{arbiter.Vec3Param, arbiter.ColorParam}}, "vec4f": {4, []arbiter.ParamType{arbiter.Vec4Param, arbiter.ColorParam}},
+	"mat4x4f": {16, []arbiter.ParamType{arbiter.Mat4Param}},
 }
 
 // typed returns the parameter for a name, if it is of one of these types.
-func (b *binder) typed(name, declared string, line int, types ...string) (*arbiter.Param, error) {
-	p, wanted := b.find(name), "asset."+strings.Join(types, " or asset.")
+func (b *binder) typed(name, declared string, line int, types ...arbiter.ParamType) (*arbiter.Param, error) {
+	p, wanted := b.find(name), "asset."+strings.ReplaceAll(strings.Trim(fmt.Sprint(types), "[]"), " ", " or asset.")
 	if p == nil {
 		return nil, b.faultAt(line, "%s has no value; give it a parameter of that name, an %s", name, wanted)
 	}
@@ -90,7 +90,7 @@ func (b *binder) resource(v *wgsl.Variable) (frame.SlotKind, frame.Entry, error)
 }
 
 func (b *binder) storage(v *wgsl.Variable) (slot frame.SlotKind, entry frame.Entry, err error) {
-	p, err := b.typed(v.Name, "storage buffer", v.Line, "Buffer")
+	p, err := b.typed(v.Name, "storage buffer", v.Line, arbiter.BufferParam)
 	if err != nil {
 		return slot, entry, err
 	}
@@ -115,11 +115,11 @@ func (b *binder) sampler(v *wgsl.Variable) (slot frame.SlotKind, entry frame.Ent
 	if !paired {
 		return slot, entry, b.faultAt(v.Line, "name the sampler %s after its texture, with _sampler added", v.Name)
 	}
-	p, err := b.typed(name, "texture", v.Line, "Map", "Values", "Attachment")
+	p, err := b.typed(name, "texture", v.Line, arbiter.MapParam, arbiter.ValuesParam, arbiter.AttachmentParam)
 	if err != nil {
 		return slot, entry, err
 	}
-	if entry.Sampler = sampler(p.Sampler); p.Type == "Attachment" {
+	if entry.Sampler = sampler(p.Map.Sampler); p.Type == arbiter.AttachmentParam {
 		nearest := p.Attachment.Nearest
 		entry.Sampler = frame.Sampler{WrapU: frame.Clamp, WrapV: frame.Clamp, NearestMag: nearest, NearestMin: nearest}
 	}
@@ -129,14 +129,14 @@ func (b *binder) sampler(v *wgsl.Variable) (slot frame.SlotKind, entry frame.Ent
 func (b *binder) texture(v *wgsl.Variable) (slot frame.SlotKind, entry frame.Entry, err error) {
 	depth := v.Kind == wgsl.DepthTexture || v.Kind == wgsl.DepthTextureArray
 	array := v.Kind == wgsl.TextureArray || v.Kind == wgsl.DepthTextureArray
-	types := []string{"Attachment", "Map", "Values"}
+	types := []arbiter.ParamType{arbiter.AttachmentParam, arbiter.MapParam, arbiter.ValuesParam}
 	if slot = frame.FloatTexture; depth {
 		slot, types = frame.DepthTexture, types[:1]
 	}
 	p, err := b.typed(v.Name, v.Type, v.Line, types...)
 	switch {
 	case err != nil:
-	case p.Type != "Attachment":
+	case p.Type != arbiter.AttachmentParam:
 		entry.Object = b.twinOf(v.Name, p)
 	default:
 		b.hasAttachments = true
@@ -156,12 +156,12 @@ func (b *binder) texture(v *wgsl.Variable) (slot frame.SlotKind, entry frame.Ent
 
 // twinOf returns a parameter's texture, as the variable of this name reads it.
 func (b *binder) twinOf(name string, p *arbiter.Param) frame.ID {
-	a, r, m := &b.backend.assets, reading{colors: p.Type == "Map"}, b.material.features.Maps[shader.ColorMap]
+	a, r, m := &b.backend.assets, reading{colors: p.Type == arbiter.MapParam}, b.material.features.Maps[shader.ColorMap]
 	r.premultiplied = name == "color_map" && b.linked.Premultiplies(m)
 	if r.premultiplied && m.CutOut {
 		r.cutoff = b.cutoff()
 	}
-	w := a.twin(slot(&a.textures, p.Texture), r, b.backend.out)
+	w := a.twin(slot(&a.textures, p.Map.Texture), r, b.backend.out)
 	if r.cutoff > 0 {
 		b.cutOut = w
 		w.users++

@@ -26,23 +26,23 @@ type sparseComponents struct {
 }
 
 func (s *sparseComponents) apply(b *arbiter.Batch) {
-	s.cameras.apply(&b.Cameras)
+	s.cameras.apply(arbiter.Cameras.In(b))
 	s.cameraOrder = append(s.cameraOrder[:0], b.CameraOrder...)
-	s.suns.apply(&b.Suns)
-	s.ambients.apply(&b.Ambients)
-	s.points.apply(&b.Points)
-	s.spots.apply(&b.Spots)
-	s.environments.apply(&b.Environments)
-	s.fogs.apply(&b.Fogs)
-	s.extents.apply(&b.Extents)
+	s.suns.apply(arbiter.Suns.In(b))
+	s.ambients.apply(arbiter.Ambients.In(b))
+	s.points.apply(arbiter.PointLights.In(b))
+	s.spots.apply(arbiter.SpotLights.In(b))
+	s.environments.apply(arbiter.Environments.In(b))
+	s.fogs.apply(arbiter.Fogs.In(b))
+	s.extents.apply(arbiter.Extents.In(b))
 	if s.names == nil {
 		s.names = map[ecs.Entity]components.Name{}
 	}
-	for _, e := range b.Names.Removed {
+	for _, e := range arbiter.Names.In(b).Removed {
 		delete(s.names, e)
 	}
-	for i, e := range b.Names.Entities {
-		s.names[e] = b.Names.Values[i]
+	for i, e := range arbiter.Names.In(b).Entities {
+		s.names[e] = arbiter.Names.In(b).Values[i]
 	}
 }
 

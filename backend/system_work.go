@@ -111,7 +111,7 @@ func (s *system) Draw(d extension.Draw) {
 	} else {
 		old := kept.own
 		s.edits = append(s.edits, old.release)
-		d.Params, d.Resources, kept.own = maps.Clone(d.Params), maps.Clone(d.Resources), s.own("draw", d.Params, d.Resources)
+		d.Params, d.Resources, kept.own = maps.Clone(d.Params), maps.Clone(d.Resources), s.own(arbiter.DrawLevel, d.Params, d.Resources)
 	}
 	if kept.Origin != d.Origin || kept.View.Entity != e {
 		kept.record = 0
@@ -124,7 +124,7 @@ func (s *system) Dispatch(d extension.Dispatch) {
 	if d.Shader == nil || slices.Min(d.Workgroups[:]) < 0 || slices.Max(d.Workgroups[:]) > mostWorkgroups {
 		panic(fmt.Sprintf("extension: a dispatch needs a Shader, and up to %d Workgroups along each axis, not %v", mostWorkgroups, d.Workgroups))
 	}
-	run := &dispatch{own: s.own("dispatch", d.Params, d.Resources)}
+	run := &dispatch{own: s.own(arbiter.DispatchLevel, d.Params, d.Resources)}
 	for axis, count := range d.Workgroups {
 		run.workgroups[axis] = uint32(cmp.Or(count, 1))
 	}
@@ -139,7 +139,7 @@ func (s *system) Dispatch(d extension.Dispatch) {
 	p.used, run.own.program, s.dispatches = s.backend.assets.clock, &p.program, append(s.dispatches, run)
 }
 
-func (s *system) own(level string, params asset.Params, resources extension.Resources) ownParams {
+func (s *system) own(level arbiter.Level, params asset.Params, resources extension.Resources) ownParams {
 	own := ownParams{params: arbiter.PlainParams(level, params), resources: map[string]*boundResource{}}
 	for name, r := range resources {
 		own.resources[name] = s.bound(r)

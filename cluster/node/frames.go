@@ -120,7 +120,7 @@ func (s *session) draw(f wire.Frame, how *link.Frame, arrived time.Time, wanted 
 	var others sync.WaitGroup
 	for _, other := range s.list[1:] {
 		r := common
-		r.Batch = replica.Copy(f.Batch)
+		r.Batch = f.Copy()
 		others.Go(func() { drawScreen(other, r) })
 	}
 	drawScreen(s.list[0], common)

@@ -136,7 +136,7 @@ func (s *screen) draw(r backend.Request, layout *link.Layout, head link.Head) {
 	var second error
 	if len(sides) > 1 {
 		other := r
-		other.Batch, other.Read, other.Room = replica.Copy(r.Batch), false, layout.Room(head, s.index, sides[1])
+		other.Batch, other.Read, other.Room = r.Batch.Copy(), false, layout.Room(head, s.index, sides[1])
 		other.Batch.Captures = nil
 		second = s.player.Draw(1, other).Err
 	}

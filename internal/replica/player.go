@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"image"
-	"slices"
 
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/backend"
@@ -151,11 +150,4 @@ func Skip(r *backend.Request, keepsState bool) {
 	} else {
 		r.Crop.Max = r.Crop.Min.Add(image.Pt(1, 1))
 	}
-}
-
-// Copy returns a batch for another backend to spend, leaving b for one more.
-func Copy(b *arbiter.Batch) *arbiter.Batch {
-	copied := *b
-	copied.Transforms.Values = slices.Clone(b.Transforms.Values)
-	return &copied
 }

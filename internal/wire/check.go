@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"reflect"
 	"slices"
 
 	"github.com/diorama3d/diorama/arbiter"
@@ -12,17 +13,17 @@ import (
 	"github.com/diorama3d/diorama/ecs"
 )
 
-// ledger is what a decoder remembers in order to refuse a batch that no scene could
+// checker is what a decoder remembers in order to refuse a batch that no scene could
 // have made, and on which a backend would hang, crash or allocate without bound.
-type ledger struct {
+type checker struct {
 	// meshes holds the lengths of each one's attributes, and then of its indices.
-	meshes   map[arbiter.ID]lengths
-	textures map[arbiter.ID]image.Rectangle
-	buffers  map[arbiter.ID]bool
-	looks    map[arbiter.ID]bool
+	meshes    map[arbiter.ID]lengths
+	textures  map[arbiter.ID]image.Rectangle
+	buffers   map[arbiter.ID]bool
+	drawables map[arbiter.ID]bool
 	// walks counts the searches for a cycle, and walked holds the last to pass each entity.
 	walks  uint64
-	walked table[uint64]
+	walked table
 }
 
 type lengths [7]int
@@ -31,8 +32,11 @@ func lengthsOf(g *asset.Geometry) lengths {
 	return lengths{len(g.Positions), len(g.Normals), len(g.Tangents), len(g.UVs[0]), len(g.UVs[1]), len(g.Colors), len(g.Indices)}
 }
 
-func newLedger() ledger {
-	return ledger{meshes: map[arbiter.ID]lengths{}, textures: map[arbiter.ID]image.Rectangle{}, buffers: map[arbiter.ID]bool{}, looks: map[arbiter.ID]bool{}}
+func newChecker() checker {
+	return checker{
+		meshes: map[arbiter.ID]lengths{}, textures: map[arbiter.ID]image.Rectangle{}, buffers: map[arbiter.ID]bool{},
+		drawables: map[arbiter.ID]bool{}, walked: newTable(reflect.TypeFor[uint64]()),
+	}
 }
 
 func has[T any](held map[arbiter.ID]T, id arbiter.ID) bool {
@@ -65,7 +69,7 @@ func (d *Decoder) check(b *arbiter.Batch) error {
 	a := &b.Assets
 	update(d.meshes, a.ReleasedMeshes, a.Meshes, func(m arbiter.Mesh) (arbiter.ID, lengths) { return m.ID, lengthsOf(&m.Geometry) })
 	update(d.buffers, a.ReleasedBuffers, a.Buffers, func(b arbiter.Buffer) (arbiter.ID, bool) { return b.ID, true })
-	update(d.looks, nil, a.Looks, func(l arbiter.Look) (arbiter.ID, bool) { return l.ID, true })
+	update(d.drawables, nil, a.Drawables, func(l arbiter.Drawable) (arbiter.ID, bool) { return l.ID, true })
 	for _, id := range a.ReleasedTextures {
 		delete(d.textures, id)
 	}
@@ -79,8 +83,8 @@ func (d *Decoder) check(b *arbiter.Batch) error {
 			return cmp.Or(checkID(&b.ID), need(len(b.Bytes)%4 == 0, "a buffer is not of whole words"))
 		}),
 		each(a.Materials, d.checkMaterial),
-		each(a.Looks, func(l *arbiter.Look) error {
-			return cmp.Or(checkID(&l.ID), need((l.Mesh == 0 || has(d.meshes, l.Mesh)) && has(d.materials, l.Material), "a look lacks its mesh or its material"))
+		each(a.Drawables, func(l *arbiter.Drawable) error {
+			return cmp.Or(checkID(&l.ID), need((l.Mesh == 0 || has(d.meshes, l.Mesh)) && has(d.materials, l.Material), "a drawable lacks its mesh or its material"))
 		}),
 		d.checkRows(b),
 		d.checkPlan(b),
@@ -134,51 +138,61 @@ func CheckImage(img *image.NRGBA) error {
 
 func (d *Decoder) checkMaterial(m *arbiter.Material) error {
 	ok := len(m.Techniques) > 0 && m.Shading <= asset.Unlit && m.AlphaMode <= asset.Blend && m.Billboard <= asset.FaceUpright
-	for _, t := range m.Techniques {
-		ok = ok && len(t.Passes) > 0 && !slices.ContainsFunc(t.Passes, func(p arbiter.Pass) bool {
-			return p.State.Validate() != nil || p.Shader != 0 && !has(d.shaders, p.Shader)
-		})
+	ok = ok && !slices.ContainsFunc(m.Techniques, func(t arbiter.Technique) bool { return len(t.Passes) == 0 })
+	for pass := range m.AllPasses() {
+		ok = ok && pass.State.Validate() == nil && (pass.Shader == 0 || has(d.shaders, pass.Shader))
+	}
+	for _, used := range m.Maps {
+		ok = ok && d.validMap(used)
 	}
 	for p := range m.AllParams() {
-		ok = ok && (p.Texture == 0 || has(d.textures, p.Texture)) && (p.Type != "Buffer" || d.buffers[p.Buffer]) &&
-			max(p.Sampler.WrapU, p.Sampler.WrapV) <= asset.Mirror && p.UV <= 1
+		ok = ok && p.Level <= arbiter.EngineLevel && p.Type <= arbiter.BufferParam && len(p.Floats) == p.Type.Floats() &&
+			d.validMap(p.Map) && (p.Type != arbiter.BufferParam || d.buffers[p.Buffer])
 	}
 	return cmp.Or(checkID(&m.ID), need(ok, "a material lacks a pass or an asset, or has a value out of range"))
 }
 
+func (d *Decoder) validMap(m arbiter.Map) bool {
+	return (m.Texture == 0 || has(d.textures, m.Texture)) && max(m.Sampler.WrapU, m.Sampler.WrapV) <= asset.Mirror && m.UV <= 1
+}
+
+// HasEntity implements [arbiter.Scope].
+func (d *Decoder) HasEntity(e ecs.Entity) bool { return int(e.Index()) < d.head.IndexLimit || e == 0 }
+
+// HasDrawable implements [arbiter.Scope].
+func (d *Decoder) HasDrawable(id arbiter.ID) bool { return d.drawables[id] }
+
 func (d *Decoder) checkEntity(e *ecs.Entity) error {
-	return need(int(e.Index()) < d.head.IndexLimit || *e == 0, "it names an entity beyond its limit")
+	return need(d.HasEntity(*e), "it names an entity beyond its limit")
 }
 
 func (d *Decoder) checkRows(b *arbiter.Batch) error {
-	for _, skin := range b.Skins.Values {
-		if err := each(skin.Joints, d.checkEntity); err != nil {
+	for _, kind := range arbiter.Kinds() {
+		if kind.Check == nil {
+			continue
+		}
+		if err := kind.Check(b, d); err != nil {
 			return err
 		}
 	}
 	return cmp.Or(
 		each(b.CameraOrder, d.checkEntity),
-		each(b.Looks.Values, func(id *arbiter.ID) error {
-			return need(*id == 0 || d.looks[*id], "an entity has a look that was not sent")
+		each(b.BrokenSkins, func(e *ecs.Entity) error {
+			return need(valueOf(d.scene, arbiter.Skins, *e) != nil, "an entity with no skin has lost a joint")
 		}),
-		each(b.Disjointed, func(e *ecs.Entity) error {
-			return need(d.skins.find(e.Index()) != nil, "an entity with no skin has lost a joint")
-		}),
-		each(b.Environments.Values, func(e *arbiter.Environment) error {
-			return need(min(e.Width, e.Height) >= 0 && max(e.Width, e.Height) <= maxSide && len(e.Pixels) == e.Width*e.Height, "a panorama's pixels do not fit its size")
-		}),
-		d.checkParents(&b.Parents),
+		d.checkParents(arbiter.Parents.In(b).Entities),
 	)
 }
 
-// checkParents climbs from each entity that moved, but never twice over the same ground.
-func (d *Decoder) checkParents(moved *arbiter.Column[arbiter.Parent]) error {
+// checkParents climbs from each entity that moved, and stops at one that an earlier climb has passed.
+func (d *Decoder) checkParents(moved []ecs.Entity) error {
 	before := d.walks
-	for _, e := range moved.Entities {
+	for _, e := range moved {
 		d.walks++
-		for child := d.parents.find(e.Index()); child != nil; child = d.parents.find(ecs.Entity(child.value).Index()) {
-			last, parent := &d.walked.at(child.entity.Index()).value, ecs.Entity(child.value)
-			if *last == d.walks || parent.Index() == 0 || d.checkEntity(&parent) != nil {
+		for parent := valueOf(d.scene, arbiter.Parents, e); parent != nil; parent = valueOf(d.scene, arbiter.Parents, e) {
+			_, mark := d.walked.at(e.Index())
+			last := (*uint64)(mark)
+			if e = ecs.Entity(*parent); *last == d.walks || e.Index() == 0 || !d.HasEntity(e) {
 				return errors.New("an entity has no such parent, or is its own ancestor")
 			}
 			if *last > before {

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/diorama3d/diorama/arbiter"
+	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/internal/wire"
 )
 
@@ -44,11 +45,11 @@ func walk(v reflect.Value, path string, grow bool, visit func(string, reflect.Va
 	}
 }
 
-// sameBatch compares printed values, so that NaN equals NaN.
-func sameBatch(t *testing.T, got, want *arbiter.Batch) {
+// sameFields compares printed values, so that NaN equals NaN.
+func sameFields(t *testing.T, got, want any) {
 	t.Helper()
 	var lines [2][]string
-	for i, b := range []*arbiter.Batch{got, want} {
+	for i, b := range []any{got, want} {
 		walk(reflect.ValueOf(b), "", false, func(path string, v reflect.Value) { lines[i] = append(lines[i], fmt.Sprint(path, "=", v)) })
 	}
 	for i := range min(len(lines[0]), len(lines[1])) {
@@ -57,11 +58,15 @@ func sameBatch(t *testing.T, got, want *arbiter.Batch) {
 	equal(t, "fields", len(lines[0]), len(lines[1]))
 }
 
-// fullBatch has a value that is not zero in every field.
-func fullBatch() *arbiter.Batch {
-	var b *arbiter.Batch
+func fullBatch() (b *arbiter.Batch) {
+	fill(reflect.ValueOf(&b).Elem())
+	return b
+}
+
+// fill puts a value that is not zero in every field.
+func fill(all reflect.Value) {
 	n := 0
-	walk(reflect.ValueOf(&b).Elem(), "", true, func(path string, v reflect.Value) {
+	walk(all, "", true, func(path string, v reflect.Value) {
 		switch n++; {
 		case !v.CanSet():
 		case v.CanFloat():
@@ -74,16 +79,38 @@ func fullBatch() *arbiter.Batch {
 			v.Set(reflect.ValueOf(1 + n%100).Convert(v.Type()))
 		}
 	})
-	return b
 }
 
 func TestEveryFieldOfABatchSurvives(t *testing.T) {
 	full := fullBatch()
-	full.Transforms.Values[0].Position[0] = math.Copysign(0, -1)
+	full.Clock.Time = math.Copysign(0, -1)
 	for _, want := range []*arbiter.Batch{full, {}, {Plan: &arbiter.Plan{}, Assets: arbiter.Assets{Textures: []arbiter.Texture{{ID: 1}}}}} {
 		var got arbiter.Batch
 		check(t, wire.Parse(wire.Append(nil, want), &got))
-		sameBatch(t, &got, want)
+		sameFields(t, &got, want)
+	}
+}
+
+func TestEveryFieldOfEveryComponentSurvives(t *testing.T) {
+	want := arbiter.Batch{IndexLimit: 200}
+	for _, kind := range arbiter.Kinds() {
+		column := columnOf(kind, &want)
+		fill(column.FieldByName("Values"))
+		column.FieldByName("Entities").Set(reflect.ValueOf([]ecs.Entity{150, 151}))
+	}
+	arbiter.Transforms.In(&want).Values[0].Position[0] = math.Copysign(0, -1)
+	// The decoder checks these.
+	clear(arbiter.Drawables.In(&want).Values)
+	for i := range 2 {
+		e := &arbiter.Environments.In(&want).Values[i]
+		e.Width, e.Height = 1+i, 2-i
+	}
+	encoded, err := wire.NewEncoder().Encode(wire.Frame{Batch: &want})
+	check(t, err)
+	got, err := decode(wire.NewDecoder(), encoded)
+	check(t, err)
+	for _, kind := range arbiter.Kinds() {
+		sameFields(t, kind.Column(got.Batch), kind.Column(&want))
 	}
 }
 

@@ -1,110 +1,68 @@
 package wire
 
 import (
-	"reflect"
+	"unsafe"
 
 	"github.com/diorama3d/diorama/arbiter"
-	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/ecs"
 )
 
-// column is one built-in component as both ends know it.
-type column interface {
-	// write adds nothing if no row differs.
-	write(*writer, *arbiter.Batch)
-	read(*reader, *arbiter.Batch)
-	// empty leaves the batch's column with no rows, and fill with every row.
-	empty(*arbiter.Batch)
-	fill(*arbiter.Batch)
-	valueType() reflect.Type
+// column is every row of one built-in component, as both ends know it. What its values point
+// to is immutable.
+type column struct {
+	table
+	kind  *arbiter.Kind
+	coder *coder
 }
 
-// columns are in the order of their sections, so a new one goes last.
-type columns struct {
-	all        []column
-	transforms *mirror[components.Transform]
-	parents    *mirror[arbiter.Parent]
-	names      *mirror[components.Name]
-	skins      *mirror[components.Skin]
+func newColumns() (all []*column) {
+	for _, kind := range arbiter.Kinds() {
+		all = append(all, &column{newTable(kind.Type), kind, coderOf(kind.Type)})
+	}
+	return all
 }
 
-func newColumns() *columns {
-	type batch = arbiter.Batch
-	c := &columns{}
-	c.transforms = add(c, func(b *batch) *arbiter.Column[components.Transform] { return &b.Transforms })
-	c.parents = add(c, func(b *batch) *arbiter.Column[arbiter.Parent] { return &b.Parents })
-	add(c, func(b *batch) *arbiter.Column[arbiter.ID] { return &b.Looks })
-	add(c, func(b *batch) *arbiter.Column[components.Tint] { return &b.Tints })
-	add(c, func(b *batch) *arbiter.Column[components.Layers] { return &b.Layers })
-	add(c, func(b *batch) *arbiter.Column[components.Hidden] { return &b.Hidden })
-	c.names = add(c, func(b *batch) *arbiter.Column[components.Name] { return &b.Names })
-	add(c, func(b *batch) *arbiter.Column[components.Camera] { return &b.Cameras })
-	add(c, func(b *batch) *arbiter.Column[components.DirectionalLight] { return &b.Suns })
-	add(c, func(b *batch) *arbiter.Column[components.AmbientLight] { return &b.Ambients })
-	add(c, func(b *batch) *arbiter.Column[components.PointLight] { return &b.Points })
-	add(c, func(b *batch) *arbiter.Column[components.SpotLight] { return &b.Spots })
-	add(c, func(b *batch) *arbiter.Column[arbiter.Environment] { return &b.Environments }).bulk = true
-	add(c, func(b *batch) *arbiter.Column[components.Fog] { return &b.Fogs })
-	add(c, func(b *batch) *arbiter.Column[components.LOD] { return &b.LODs })
-	c.skins = add(c, func(b *batch) *arbiter.Column[components.Skin] { return &b.Skins })
-	add(c, func(b *batch) *arbiter.Column[components.Morph] { return &b.Morphs })
-	add(c, func(b *batch) *arbiter.Column[components.Instances] { return &b.Instances })
-	add(c, func(b *batch) *arbiter.Column[components.Emitter] { return &b.Emitters })
-	add(c, func(b *batch) *arbiter.Column[components.Extent] { return &b.Extents })
-	return c
+// valueOf returns the component of whichever entity has e's index, or nil.
+func valueOf[T any](s *scene, component arbiter.BuiltIn[T], e ecs.Entity) *T {
+	_, value := s.columns[component.Number].find(e.Index())
+	return (*T)(value)
 }
 
-func add[T any](c *columns, in func(*arbiter.Batch) *arbiter.Column[T]) *mirror[T] {
-	m := &mirror[T]{coder: coderFor[T](), in: in}
-	c.all = append(c.all, m)
-	return m
-}
-
-// mirror is the column of component T. What its values point to is immutable.
-type mirror[T any] struct {
-	table[T]
-	coder typed[T]
-	in    func(*arbiter.Batch) *arbiter.Column[T]
-	// bulk says that its large slices are assets.
-	bulk bool
-}
-
-func (m *mirror[T]) write(w *writer, b *arbiter.Batch) {
-	changes, start := m.in(b), len(w.data)
-	var c cursor
-	w.bulk = m.bulk
-	m.writeRemoved(w, &c, changes.Removed)
-	for i, e := range changes.Entities {
-		value := &changes.Values[i]
-		if old := m.find(e.Index()); old == nil || old.entity != e || !m.coder.equal(value, &old.value) {
-			base := m.writeMark(w, &c, e)
-			m.coder.write(w, value, base)
-			*base = *value
+// write adds nothing if no row differs.
+func (c *column) write(w *writer, b *arbiter.Batch) {
+	removed, entities, values := c.kind.Column(b).Parts()
+	start := len(w.data)
+	var at cursor
+	w.makesBlobs = c.kind.HoldsAssets
+	c.writeRemoved(w, &at, *removed)
+	for i, e := range *entities {
+		value := unsafe.Add(values, uintptr(i)*c.size)
+		if owner, old := c.find(e.Index()); owner != e || !c.coder.same(value, old) {
+			base := c.writeMark(w, &at, e)
+			c.coder.put(w, value, base)
+			c.kind.Copy(base, value)
 		}
 	}
-	if w.bulk = false; len(w.data) > start {
+	if w.makesBlobs = false; len(w.data) > start {
 		w.uint(markEnd)
 	}
 }
 
-func (m *mirror[T]) read(r *reader, b *arbiter.Batch) {
-	into := m.in(b)
-	m.readRows(r, b.IndexLimit, &into.Removed, &into.Entities, func(value *T) {
-		m.coder.read(r, value)
-		into.Values = append(into.Values, *value)
+func (c *column) read(r *reader, b *arbiter.Batch) {
+	into := c.kind.Column(b)
+	removed, entities, _ := into.Parts()
+	c.readRows(r, b.IndexLimit, removed, entities, func(value unsafe.Pointer) {
+		c.coder.get(r, value)
+		into.AppendValue(value)
 	})
 }
 
-func (m *mirror[T]) empty(b *arbiter.Batch) {
-	c := m.in(b)
-	clear(c.Values)
-	c.Removed, c.Entities, c.Values = c.Removed[:0], c.Entities[:0], c.Values[:0]
-}
-
-func (m *mirror[T]) fill(b *arbiter.Batch) {
-	c := m.in(b)
-	for row := range m.all() {
-		c.Entities, c.Values = append(c.Entities, row.entity), append(c.Values, row.value)
+// fill adds every row to a batch.
+func (c *column) fill(b *arbiter.Batch) {
+	into := c.kind.Column(b)
+	_, entities, _ := into.Parts()
+	for e, value := range c.all() {
+		*entities = append(*entities, e)
+		into.AppendValue(value)
 	}
 }
-
-func (m *mirror[T]) valueType() reflect.Type { return reflect.TypeFor[T]() }

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,12 +13,12 @@ import (
 // order. It belongs to one goroutine.
 type Decoder struct {
 	*scene
-	ledger
+	checker
 	batch arbiter.Batch
 }
 
 // NewDecoder returns the decoder of an empty scene.
-func NewDecoder() *Decoder { return &Decoder{scene: newScene(), ledger: newLedger()} }
+func NewDecoder() *Decoder { return &Decoder{scene: newScene(), checker: newChecker()} }
 
 // Refs lists the blobs that a frame names.
 func Refs(data []byte) ([]Ref, error) {
@@ -64,8 +65,7 @@ func (d *Decoder) Decode(data []byte, blobs [][]byte) (Frame, error) {
 		least = i + 1
 	}
 	if b.CameraOrder = d.cameraOrder; r.err == nil {
-		d.remember(b)
-		r.err = d.check(b)
+		r.err = cmp.Or(d.remember(b), d.check(b))
 	}
 	if r.err != nil {
 		return Frame{}, r.verdict()
@@ -84,9 +84,9 @@ func (d *Decoder) Again() Frame {
 func (d *Decoder) begin() {
 	b := &d.batch
 	b.Clock, b.IndexLimit, b.Captures = d.head.Clock, d.head.IndexLimit, d.head.Captures
-	b.Assets, b.Plan, b.Disjointed = arbiter.Assets{}, nil, nil
-	for _, c := range d.all {
-		c.empty(b)
+	b.Assets, b.Plan, b.BrokenSkins = arbiter.Assets{}, nil, nil
+	for _, c := range d.columns {
+		c.kind.Column(b).Clear()
 	}
 	for _, e := range b.Extensions {
 		for i := range e.Columns {

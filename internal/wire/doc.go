@@ -23,8 +23,7 @@ const (
 	maxEntities   = 1 << 26
 	maxID         = 1 << 22
 	maxExtensions = 256
-	// maxSide is in pixels, of a picture or a texture.
-	maxSide = 1 << 17
+	maxSide       = arbiter.MaxSide
 	// minBlob is the size in bytes from which part of an asset travels apart.
 	minBlob = 16 << 10
 )
@@ -49,7 +48,7 @@ type Ref struct {
 	Size int
 }
 
-// Blob is immutable bulk data.
+// Blob is a large, immutable part of an asset.
 type Blob struct {
 	Ref
 	Data []byte

@@ -3,6 +3,7 @@ package wire
 import (
 	"fmt"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 )
@@ -32,7 +33,8 @@ func (e *Encoder) Encode(f Frame) (Encoded, error) {
 			e.between = f.Clock.Seconds
 		}
 	}
-	if e.frames++; len(f.Names.Entities)+len(f.Names.Removed) > 0 {
+	names := arbiter.Names.In(f.Batch)
+	if e.frames++; len(names.Entities)+len(names.Removed) > 0 {
 		e.named = nil
 	}
 	w := &writer{data: make([]byte, 1, e.lastSize+64)}
@@ -61,7 +63,7 @@ func (s *scene) encode(w *writer, f Frame) (Encoded, error) {
 			w.data = w.data[:before]
 		}
 	}
-	s.remember(f.Batch)
+	_ = s.remember(f.Batch) // Judging a batch is for the decoder.
 
 	encoded, largest := Encoded{w.data, w.blobs}, 0
 	if len(w.blobs) > 0 {
@@ -81,16 +83,16 @@ func (s *scene) encode(w *writer, f Frame) (Encoded, error) {
 func (e *Encoder) Placed(name string) (t components.Transform, ok bool) {
 	entity, known := e.named[name]
 	if !known {
-		for row := range e.names.all() {
-			if string(row.value) == name {
-				entity = row.entity
+		for owner := range e.columns[arbiter.Names.Number].all() {
+			if string(*valueOf(e.scene, arbiter.Names, owner)) == name {
+				entity = owner
 				break
 			}
 		}
 		e.named = map[string]ecs.Entity{name: entity}
 	}
-	if row := e.transforms.find(entity.Index()); row != nil {
-		return row.value, true
+	if own := valueOf(e.scene, arbiter.Transforms, entity); own != nil {
+		return *own, true
 	}
 	return t, false
 }

@@ -2,7 +2,9 @@ package wire
 
 import (
 	"bytes"
+	"reflect"
 	"slices"
+	"unsafe"
 
 	"github.com/diorama3d/diorama/arbiter"
 )
@@ -23,11 +25,13 @@ type declaration struct {
 // mirroredExtension is an extension's components, whose types only it knows.
 type mirroredExtension struct {
 	declaration
-	tables []table[[]byte]
+	// tables hold each value as a []byte.
+	tables []table
 }
 
 func (s *scene) declare(d declaration) {
-	s.extensions = append(s.extensions, mirroredExtension{d, make([]table[[]byte], len(d.Columns))})
+	tables := slices.Repeat([]table{newTable(reflect.TypeFor[[]byte]())}, len(d.Columns))
+	s.extensions = append(s.extensions, mirroredExtension{d, tables})
 }
 
 func (s *scene) writeDeclarations(w *writer, b *arbiter.Batch) {
@@ -82,13 +86,13 @@ func (s *scene) writeExtensions(w *writer, b *arbiter.Batch) {
 	}
 }
 
-func writeRaw(w *writer, t *table[[]byte], changes *arbiter.RawColumn) {
+func writeRaw(w *writer, t *table, changes *arbiter.RawColumn) {
 	size := len(changes.Values) / max(len(changes.Entities), 1)
 	w.uint(uint64(size))
 	var c cursor
 	t.writeRemoved(w, &c, changes.Removed)
 	for i, e := range changes.Entities {
-		base, value := t.writeMark(w, &c, e), changes.Values[i*size:][:size]
+		base, value := (*[]byte)(t.writeMark(w, &c, e)), changes.Values[i*size:][:size]
 		if *base == nil {
 			*base = make([]byte, size)
 		}
@@ -115,7 +119,8 @@ func (s *scene) readExtensions(r *reader, b *arbiter.Batch) {
 			return
 		}
 		into := &b.Extensions[i-1].Columns[j]
-		s.extensions[i-1].tables[j].readRows(r, b.IndexLimit, &into.Removed, &into.Entities, func(value *[]byte) {
+		s.extensions[i-1].tables[j].readRows(r, b.IndexLimit, &into.Removed, &into.Entities, func(base unsafe.Pointer) {
+			value := (*[]byte)(base)
 			readWords(r, value, int(size))
 			into.Values = append(into.Values, *value...)
 		})
@@ -147,8 +152,8 @@ func (e *mirroredExtension) whole() arbiter.ExtensionChanges {
 	changes := e.unchanged()
 	for i := range e.tables {
 		c := &changes.Columns[i]
-		for row := range e.tables[i].all() {
-			c.Entities, c.Values = append(c.Entities, row.entity), append(c.Values, row.value...)
+		for entity, value := range e.tables[i].all() {
+			c.Entities, c.Values = append(c.Entities, entity), append(c.Values, *(*[]byte)(value)...)
 		}
 		c.Values = slices.Clip(c.Values)
 	}

@@ -78,3 +78,8 @@ func decode(d *wire.Decoder, encoded wire.Encoded) (wire.Frame, error) {
 	}
 	return d.Decode(encoded.Data, blobs)
 }
+
+// columnOf returns a batch's arbiter.Column of any type.
+func columnOf(kind *arbiter.Kind, b *arbiter.Batch) reflect.Value {
+	return reflect.ValueOf(kind.Column(b)).Elem()
+}

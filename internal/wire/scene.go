@@ -12,17 +12,18 @@ import (
 
 // scene is what an encoder and its decoders all remember.
 type scene struct {
-	*columns
+	columns  []*column
 	sections []section
 
 	head        head
 	cameraOrder []ecs.Entity
 	plan        *arbiter.Plan
-	materials   map[arbiter.ID]arbiter.Material
+	materials   map[arbiter.ID]*arbiter.Material
+	materialsV2 map[arbiter.ID]materialV2
 	shaders     map[arbiter.ID]arbiter.Shader
 	extensions  []mirroredExtension
-	// sent holds the scene's time at which each mesh, and each buffer, last came whole.
-	sent [2]map[arbiter.ID]float64
+	// These hold the scene's time at which each mesh, and each buffer, last came whole.
+	meshesSent, buffersSent map[arbiter.ID]float64
 
 	// writers is the source of the shaders that can write to a buffer.
 	writers  string
@@ -38,8 +39,7 @@ type head struct {
 	Captures      []arbiter.Request
 }
 
-// section is a part of a frame, which follows its place in the list, and is left out
-// if write adds nothing.
+// section is a part of a frame, which starts with its number. It is left out if write adds nothing.
 type section struct {
 	write func(*writer, *arbiter.Batch)
 	read  func(*reader, *arbiter.Batch)
@@ -49,19 +49,24 @@ type section struct {
 const firstColumn = 32
 
 func newScene() *scene {
-	s := &scene{columns: newColumns(), materials: map[arbiter.ID]arbiter.Material{}, shaders: map[arbiter.ID]arbiter.Shader{}}
-	s.sent = [2]map[arbiter.ID]float64{{}, {}}
-	s.sections = append(make([]section, 0, firstColumn),
-		section{s.writeCameras, func(r *reader, _ *arbiter.Batch) { read(r, &s.cameraOrder) }},
-		section{writePlan, func(r *reader, b *arbiter.Batch) { read(r, &b.Plan) }},
-		section{s.writeSmallAssets, func(r *reader, b *arbiter.Batch) { read(r, &b.Assets) }},
-		section{s.writeWholes, readWholes},
-		section{s.writeMaterials, s.readMaterials},
-		section{func(w *writer, b *arbiter.Batch) { writeSome(w, b.Disjointed) }, func(r *reader, b *arbiter.Batch) { read(r, &b.Disjointed) }},
-		section{s.writeDeclarations, s.readDeclarations},
-		section{s.writeExtensions, s.readExtensions},
-	)[:firstColumn]
-	for _, c := range s.all {
+	s := &scene{
+		columns: newColumns(), materials: map[arbiter.ID]*arbiter.Material{}, materialsV2: map[arbiter.ID]materialV2{},
+		shaders: map[arbiter.ID]arbiter.Shader{}, meshesSent: map[arbiter.ID]float64{}, buffersSent: map[arbiter.ID]float64{},
+	}
+	s.sections = []section{
+		0: {s.writeCameras, func(r *reader, _ *arbiter.Batch) { read(r, &s.cameraOrder) }},
+		1: {writePlan, func(r *reader, b *arbiter.Batch) { read(r, &b.Plan) }},
+		2: {s.writeInlineAssets, func(r *reader, b *arbiter.Batch) { read(r, &b.Assets) }},
+		3: {s.writeLargeAssets, readLargeAssets},
+		4: {nil, s.readMaterialsV2},
+		5: {func(w *writer, b *arbiter.Batch) { writeSome(w, b.BrokenSkins) }, func(r *reader, b *arbiter.Batch) { read(r, &b.BrokenSkins) }},
+		6: {s.writeDeclarations, s.readDeclarations},
+		7: {s.writeExtensions, s.readExtensions},
+		8: {s.writeMaterials, s.readMaterials},
+
+		firstColumn - 1: {},
+	}
+	for _, c := range s.columns {
 		s.sections = append(s.sections, section{c.write, c.read})
 	}
 	return s
@@ -86,17 +91,18 @@ func writePlan(w *writer, b *arbiter.Batch) {
 	}
 }
 
-// remember takes in what the sections have not.
-func (s *scene) remember(b *arbiter.Batch) {
+// remember keeps the plan and the assets, once a frame has been written or read.
+func (s *scene) remember(b *arbiter.Batch) error {
 	a := &b.Assets
 	if b.Plan != nil {
 		s.plan = b.Plan
 	}
-	update(s.materials, a.ReleasedMaterials, a.Materials, func(m arbiter.Material) (arbiter.ID, arbiter.Material) { return m.ID, m })
+	err := s.rememberMaterials(a)
 	update(s.shaders, a.ReleasedShaders, a.Shaders, func(m arbiter.Shader) (arbiter.ID, arbiter.Shader) { return m.ID, m })
-	update(s.sent[meshKind], a.ReleasedMeshes, a.Meshes, func(m arbiter.Mesh) (arbiter.ID, float64) { return m.ID, b.Clock.Time })
-	update(s.sent[bufferKind], a.ReleasedBuffers, a.Buffers, func(m arbiter.Buffer) (arbiter.ID, float64) { return m.ID, b.Clock.Time })
+	update(s.meshesSent, a.ReleasedMeshes, a.Meshes, func(m arbiter.Mesh) (arbiter.ID, float64) { return m.ID, b.Clock.Time })
+	update(s.buffersSent, a.ReleasedBuffers, a.Buffers, func(m arbiter.Buffer) (arbiter.ID, float64) { return m.ID, b.Clock.Time })
 	s.findEvolving(a)
+	return err
 }
 
 func update[From, To any](held map[arbiter.ID]To, released []arbiter.ID, changed []From, keep func(From) (arbiter.ID, To)) {
@@ -120,7 +126,10 @@ func (s *scene) findEvolving(a *arbiter.Assets) {
 			s.evolving = slices.Concat(s.evolving[:at], s.evolving[at+1:])
 		}
 	}
-	changed := slices.Values(a.Materials)
+	changed := func(yield func(*arbiter.Material) bool) {
+		for i := 0; i < len(a.Materials) && yield(&a.Materials[i]); i++ {
+		}
+	}
 	if len(a.Shaders)+len(a.ReleasedShaders) > 0 {
 		var writers strings.Builder
 		for _, shader := range s.shaders {

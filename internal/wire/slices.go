@@ -28,7 +28,7 @@ func numbers(size int) *coder {
 	return &coder{
 		same: func(a, b unsafe.Pointer) bool { return bytes.Equal(bytesAt(a), bytesAt(b)) },
 		put: func(w *writer, v, _ unsafe.Pointer) {
-			if data := bytesAt(v); w.bulk && len(data) >= minBlob {
+			if data := bytesAt(v); w.makesBlobs && len(data) >= minBlob {
 				w.uint(uint64(w.blob(data))<<1 | 1)
 			} else {
 				w.uint(uint64(len(data)) << 1)

@@ -1,8 +1,6 @@
 package wire
 
 import (
-	"image"
-	"image/draw"
 	"maps"
 	"slices"
 	"sync"
@@ -13,11 +11,11 @@ import (
 
 // store is what only snapshots need of a scene.
 type store struct {
-	meshes     map[arbiter.ID]arbiter.Mesh
-	textures   map[arbiter.ID]arbiter.Texture
-	buffers    map[arbiter.ID]arbiter.Buffer
-	looks      map[arbiter.ID]arbiter.Look
-	disjointed map[ecs.Entity]bool
+	meshes      map[arbiter.ID]arbiter.Mesh
+	textures    map[arbiter.ID]arbiter.Texture
+	buffers     map[arbiter.ID]arbiter.Buffer
+	drawables   map[arbiter.ID]arbiter.Drawable
+	brokenSkins map[ecs.Entity]bool
 	// ownMeshes and ownTextures are the store's copies, which it may edit in place.
 	ownMeshes, ownTextures map[arbiter.ID]bool
 }
@@ -25,13 +23,13 @@ type store struct {
 func newStore() store {
 	return store{
 		meshes: map[arbiter.ID]arbiter.Mesh{}, textures: map[arbiter.ID]arbiter.Texture{}, buffers: map[arbiter.ID]arbiter.Buffer{},
-		looks: map[arbiter.ID]arbiter.Look{}, disjointed: map[ecs.Entity]bool{}, ownMeshes: map[arbiter.ID]bool{}, ownTextures: map[arbiter.ID]bool{},
+		drawables: map[arbiter.ID]arbiter.Drawable{}, brokenSkins: map[ecs.Entity]bool{}, ownMeshes: map[arbiter.ID]bool{}, ownTextures: map[arbiter.ID]bool{},
 	}
 }
 
 func (s *store) keep(b *arbiter.Batch) {
 	a := &b.Assets
-	update(s.looks, nil, a.Looks, func(l arbiter.Look) (arbiter.ID, arbiter.Look) { return l.ID, l })
+	update(s.drawables, nil, a.Drawables, func(l arbiter.Drawable) (arbiter.ID, arbiter.Drawable) { return l.ID, l })
 	update(s.buffers, a.ReleasedBuffers, a.Buffers, func(b arbiter.Buffer) (arbiter.ID, arbiter.Buffer) { return b.ID, b })
 	update(s.textures, a.ReleasedTextures, a.Textures, s.painted)
 	update(s.meshes, a.ReleasedMeshes, a.Meshes, func(m arbiter.Mesh) (arbiter.ID, arbiter.Mesh) {
@@ -39,11 +37,11 @@ func (s *store) keep(b *arbiter.Batch) {
 		return m.ID, m
 	})
 	update(s.meshes, nil, a.MeshEdits, s.edited)
-	for _, e := range slices.Concat(b.Skins.Removed, b.Skins.Entities) {
-		delete(s.disjointed, e)
+	for _, e := range slices.Concat(arbiter.Skins.In(b).Removed, arbiter.Skins.In(b).Entities) {
+		delete(s.brokenSkins, e)
 	}
-	for _, e := range b.Disjointed {
-		s.disjointed[e] = true
+	for _, e := range b.BrokenSkins {
+		s.brokenSkins[e] = true
 	}
 }
 
@@ -58,17 +56,16 @@ func (s *store) edited(edit arbiter.MeshEdit) (arbiter.ID, arbiter.Mesh) {
 }
 
 func (s *store) painted(t arbiter.Texture) (arbiter.ID, arbiter.Texture) {
-	whole := s.textures[t.ID].Image
-	if !t.Patch || t.Image.Rect == whole.Rect {
+	whole := s.textures[t.ID]
+	if !t.Patch || t.Image.Rect == whole.Image.Rect {
 		delete(s.ownTextures, t.ID)
 		return t.ID, arbiter.Texture{ID: t.ID, Image: t.Image}
 	}
 	if !s.ownTextures[t.ID] {
-		whole, s.ownTextures[t.ID] = &image.NRGBA{Pix: slices.Clone(whole.Pix), Stride: whole.Stride, Rect: whole.Rect}, true
+		whole.Image, s.ownTextures[t.ID] = whole.Copy(whole.Image.Rect), true
 	}
-	// Seen as RGBA, the bytes are copied as they are.
-	draw.Draw((*image.RGBA)(whole), t.Image.Rect, (*image.RGBA)(t.Image), t.Image.Rect.Min, draw.Src)
-	return t.ID, arbiter.Texture{ID: t.ID, Image: whole}
+	t.Apply(whole.Image)
+	return t.ID, whole
 }
 
 // Snapshot is a scene as of one frame. Later frames leave it alone, so it may go to another goroutine.
@@ -94,22 +91,25 @@ func (e *Encoder) Snapshot() *Snapshot {
 // whole returns the last frame, with all of the scene in place of its changes.
 func (s *store) whole(of *scene) Frame {
 	b := &arbiter.Batch{Clock: of.head.Clock, IndexLimit: of.head.IndexLimit, CameraOrder: of.cameraOrder, Plan: of.plan}
-	b.Disjointed = slices.Sorted(maps.Keys(s.disjointed))
-	for _, c := range of.all {
+	b.BrokenSkins = slices.Sorted(maps.Keys(s.brokenSkins))
+	for _, c := range of.columns {
 		c.fill(b)
 	}
 	for i := range of.extensions {
 		b.Extensions = append(b.Extensions, of.extensions[i].whole())
 	}
-	// A look is never released, but only falls out of use.
-	used := map[arbiter.ID]arbiter.Look{}
-	for _, id := range b.Looks.Values {
-		used[id] = s.looks[id]
+	// A drawable is never released, but only falls out of use.
+	used := map[arbiter.ID]arbiter.Drawable{}
+	for _, id := range arbiter.Drawables.In(b).Values {
+		used[id] = s.drawables[id]
 	}
 	delete(used, 0)
 	b.Assets = arbiter.Assets{
 		Meshes: inOrder(s.meshes), Textures: inOrder(s.textures), Shaders: inOrder(of.shaders),
-		Buffers: inOrder(s.buffers), Materials: inOrder(of.materials), Looks: inOrder(used),
+		Buffers: inOrder(s.buffers), Drawables: inOrder(used),
+	}
+	for _, m := range inOrder(of.materials) {
+		b.Assets.Materials = append(b.Assets.Materials, *m)
 	}
 	clear(s.ownMeshes)
 	clear(s.ownTextures)

@@ -10,9 +10,9 @@ import (
 // writer appends to the body of one message.
 type writer struct {
 	data []byte
-	// bulk is true within assets, whose large slices become blobs.
-	bulk  bool
-	blobs []Blob
+	// makesBlobs is true within assets, whose large slices become blobs.
+	makesBlobs bool
+	blobs      []Blob
 	// places are those of the blobs, by hash.
 	places map[Hash]int
 	// known were hashed earlier, and hashed by this writer. Both may be nil.

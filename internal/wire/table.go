@@ -2,46 +2,65 @@ package wire
 
 import (
 	"iter"
+	"reflect"
+	"unsafe"
 
 	"github.com/diorama3d/diorama/ecs"
 )
 
 const pageRows = 256
 
-// table holds one component by entity index, in pages made on demand.
-type table[T any] struct{ pages []*[pageRows]row[T] }
-
-// row is empty while its entity is zero.
-type row[T any] struct {
-	entity ecs.Entity
-	value  T
+// table holds values of one type by entity index, in pages made on demand. Like a coder, it
+// learns the type at run time, so that a new component needs no code here.
+type table struct {
+	typ   reflect.Type
+	size  uintptr
+	pages []*page
 }
 
-// find returns nil unless some entity with this index has the component.
-func (t *table[T]) find(index uint32) *row[T] {
-	if page := int(index / pageRows); page < len(t.pages) && t.pages[page] != nil && t.pages[page][index%pageRows].entity != 0 {
-		return &t.pages[page][index%pageRows]
-	}
-	return nil
+// page has an empty row, with a zero value, wherever the entity is zero.
+type page struct {
+	entities [pageRows]ecs.Entity
+	values   unsafe.Pointer
 }
 
-func (t *table[T]) at(index uint32) *row[T] {
-	page := int(index / pageRows)
-	if page >= len(t.pages) {
-		t.pages = append(t.pages, make([]*[pageRows]row[T], page+1-len(t.pages))...)
+func newTable(of reflect.Type) table { return table{typ: of, size: of.Size()} }
+
+// find returns zero and nil unless some entity with this index has a row.
+func (t *table) find(index uint32) (ecs.Entity, unsafe.Pointer) {
+	if n := int(index / pageRows); n < len(t.pages) && t.pages[n] != nil {
+		if p, row := t.pages[n], index%pageRows; p.entities[row] != 0 {
+			return p.entities[row], unsafe.Add(p.values, uintptr(row)*t.size)
+		}
 	}
-	if t.pages[page] == nil {
-		t.pages[page] = new([pageRows]row[T])
+	return 0, nil
+}
+
+// at returns the row of an index, empty or not.
+func (t *table) at(index uint32) (*ecs.Entity, unsafe.Pointer) {
+	n, row := int(index/pageRows), index%pageRows
+	if n >= len(t.pages) {
+		t.pages = append(t.pages, make([]*page, n+1-len(t.pages))...)
 	}
-	return &t.pages[page][index%pageRows]
+	if t.pages[n] == nil {
+		t.pages[n] = &page{values: reflect.New(reflect.ArrayOf(pageRows, t.typ)).UnsafePointer()}
+	}
+	return &t.pages[n].entities[row], unsafe.Add(t.pages[n].values, uintptr(row)*t.size)
+}
+
+func (t *table) remove(index uint32) {
+	if e, value := t.at(index); *e != 0 {
+		*e = 0
+		reflect.NewAt(t.typ, value).Elem().SetZero()
+	}
 }
 
 // all yields the rows that are not empty, in order of index.
-func (t *table[T]) all() iter.Seq[*row[T]] {
-	return func(yield func(*row[T]) bool) {
-		for _, page := range t.pages {
-			for i := 0; page != nil && i < pageRows; i++ {
-				if page[i].entity != 0 && !yield(&page[i]) {
+func (t *table) all() iter.Seq2[ecs.Entity, unsafe.Pointer] {
+	return func(yield func(ecs.Entity, unsafe.Pointer) bool) {
+		for _, p := range t.pages {
+			for row := 0; p != nil && row < pageRows; row++ {
+				if p.entities[row] != 0 && !yield(p.entities[row], unsafe.Add(p.values, uintptr(row)*t.size)) {
 					return
 				}
 			}
@@ -69,43 +88,46 @@ func (c *cursor) write(w *writer, e ecs.Entity, mark uint64) {
 	}
 }
 
-func (t *table[T]) writeRemoved(w *writer, c *cursor, removed []ecs.Entity) {
+func (t *table) writeRemoved(w *writer, c *cursor, removed []ecs.Entity) {
 	for _, e := range removed {
-		if old := t.find(e.Index()); old != nil && old.entity == e {
-			*old = row[T]{}
+		if owner, _ := t.find(e.Index()); owner == e {
+			t.remove(e.Index())
 			c.write(w, e, markRemoved)
 		}
 	}
 }
 
 // writeMark starts an entity's row, and returns the base of its value.
-func (t *table[T]) writeMark(w *writer, c *cursor, e ecs.Entity) *T {
-	old := t.at(e.Index())
-	if old.entity == e {
+func (t *table) writeMark(w *writer, c *cursor, e ecs.Entity) unsafe.Pointer {
+	owner, base := t.at(e.Index())
+	if *owner == e {
 		c.write(w, e, markChanged)
 	} else {
-		*old = row[T]{entity: e}
+		t.remove(e.Index())
+		*owner = e
 		c.write(w, e, markNew)
 	}
-	return &old.value
+	return base
 }
 
-// readRows lists a column's entities, and has value read each one's over its base.
-func (t *table[T]) readRows(r *reader, limit int, removed, entities *[]ecs.Entity, value func(*T)) {
+// readRows lists a column's entities, and has readValue read each one's value over its base.
+func (t *table) readRows(r *reader, limit int, removed, entities *[]ecs.Entity, readValue func(unsafe.Pointer)) {
 	for index, code := int64(0), r.uint(); code != markEnd; code = r.uint() {
 		if index += unzigzag(code >> markBits); index < 1 || index >= int64(limit) {
 			r.failf("it names entity %d of %d", index, limit)
 			return
 		}
-		switch mark, old := code&(1<<markBits-1), t.at(uint32(index)); {
-		case mark == markNew && old.entity == 0:
-			old.entity = ecs.Entity(r.mask(32)<<32 | uint64(index))
+		owner, value := t.at(uint32(index))
+		switch mark := code & (1<<markBits - 1); {
+		case mark == markNew && *owner == 0:
+			*owner = ecs.Entity(r.mask(32)<<32 | uint64(index))
 			fallthrough
-		case mark == markChanged && old.entity != 0:
-			*entities = append(*entities, old.entity)
-			value(&old.value)
-		case mark == markRemoved && old.entity != 0 && len(*entities) == 0:
-			*removed, *old = append(*removed, old.entity), row[T]{}
+		case mark == markChanged && *owner != 0:
+			*entities = append(*entities, *owner)
+			readValue(value)
+		case mark == markRemoved && *owner != 0 && len(*entities) == 0:
+			*removed = append(*removed, *owner)
+			t.remove(uint32(index))
 		default:
 			r.failf("it does not follow from the last frame, at entity %d", index)
 		}

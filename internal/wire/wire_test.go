@@ -67,7 +67,11 @@ func TestASnapshotAndTheLaterFramesEqualTheScene(t *testing.T) {
 			stir(c, frame%40 == 30)
 			encoded := s.next()
 			for _, f := range followers {
-				filled(reflect.ValueOf(*f.take(t, encoded).Batch), "", arrived)
+				b := f.take(t, encoded).Batch
+				filled(reflect.ValueOf(*b), "", arrived)
+				for _, kind := range arbiter.Kinds() {
+					filled(columnOf(kind, b), kind.Type.Name()+".", arrived)
+				}
 			}
 			if frame%12 != 0 {
 				continue
@@ -84,7 +88,7 @@ func TestASnapshotAndTheLaterFramesEqualTheScene(t *testing.T) {
 		}
 	}
 	// The scene keeps its one camera.
-	delete(arrived, "Cameras.Removed")
+	delete(arrived, "Camera.Removed")
 	for name, ok := range arrived {
 		if !ok {
 			t.Errorf("no frame had any %s, so either they are not encoded, or the test lacks them", name)
@@ -102,9 +106,9 @@ func sameRows(t *testing.T, got, want *arbiter.Batch) {
 		}
 		return slices.Sorted(slices.Values(lines))
 	}
-	for field, column := range reflect.ValueOf(*got).Fields() {
-		if column.Kind() == reflect.Struct && column.FieldByName("Entities").IsValid() && field.Name != "Looks" {
-			equal(t, field.Name, rows(column), rows(reflect.ValueOf(*want).FieldByIndex(field.Index)))
+	for _, kind := range arbiter.Kinds() {
+		if kind != arbiter.Drawables.Kind {
+			equal(t, kind.Type.Name(), rows(columnOf(kind, got)), rows(columnOf(kind, want)))
 		}
 	}
 	assets := func(a *arbiter.Assets) (lines []string) {
@@ -179,27 +183,35 @@ func TestLargeAssetsTravelOnceAsBlobsAndSnapshotsKeepTheirMoment(t *testing.T) {
 	equal(t, "heights", [2]float32{f.Assets.Meshes[0].Geometry.Positions[0][1], f.Assets.Meshes[1].Geometry.Positions[0][1]}, [2]float32{geometry.Positions[0][1], 5})
 }
 
+func oneRow[T any](component arbiter.BuiltIn[T], value T) (b arbiter.Batch) {
+	*component.In(&b) = arbiter.Column[T]{Entities: []ecs.Entity{1}, Values: []T{value}}
+	return b
+}
+
 func TestBatchesThatNoSceneMakesAreRefused(t *testing.T) {
-	parents := func(pairs ...ecs.Entity) (c arbiter.Column[arbiter.Parent]) {
+	parents := func(pairs ...ecs.Entity) (b arbiter.Batch) {
+		c := arbiter.Parents.In(&b)
 		for pair := range slices.Chunk(pairs, 2) {
 			c.Entities, c.Values = append(c.Entities, pair[0]), append(c.Values, arbiter.Parent(pair[1]))
 		}
-		return c
+		return b
 	}
 	for phrase, b := range map[string]arbiter.Batch{
-		"own ancestor":      {Parents: parents(4, 1, 1, 2, 2, 3, 3, 1)},
-		"no such parent":    {Parents: parents(1, 9)},
-		"entity 9 of 8":     {Parents: parents(9, 1)},
-		"was not sent":      {Looks: arbiter.Column[arbiter.ID]{Entities: []ecs.Entity{1}, Values: []arbiter.ID{1}}},
+		"own ancestor":      parents(4, 1, 1, 2, 2, 3, 3, 1),
+		"no such parent":    parents(1, 9),
+		"entity 9 of 8":     parents(9, 1),
+		"was not sent":      oneRow(arbiter.Drawables, 1),
+		"a skin names":      oneRow(arbiter.Skins, components.Skin{Joints: []ecs.Entity{8}}),
+		"a panorama's":      oneRow(arbiter.Environments, arbiter.Environment{Width: 1, Height: 1}),
 		"out of range":      {Assets: arbiter.Assets{Shaders: []arbiter.Shader{{ID: 1 << 30}}}},
 		"only 0 positions":  {Assets: arbiter.Assets{Meshes: []arbiter.Mesh{{ID: 1, Geometry: asset.Geometry{Indices: []uint32{0, 1, 2}}}}}},
 		"fit its size":      {Assets: arbiter.Assets{Textures: []arbiter.Texture{{ID: 1, Image: &image.NRGBA{Rect: image.Rect(0, 0, 1<<16, 1<<16)}}}}},
 		"lacks a pass":      {Assets: arbiter.Assets{Materials: []arbiter.Material{{ID: 1}}}},
 		"lacks a material":  {Plan: &arbiter.Plan{Materials: []arbiter.ID{7}}},
-		"has lost a joint":  {Disjointed: []ecs.Entity{1}},
+		"has lost a joint":  {BrokenSkins: []ecs.Entity{1}},
 		"beyond its limit":  {CameraOrder: []ecs.Entity{8}},
 		"not fit its mesh":  {Assets: arbiter.Assets{MeshEdits: []arbiter.MeshEdit{{ID: 1, MeshChange: asset.MeshChange{Vertices: 3}}}}},
-		"lacks its mesh or": {Assets: arbiter.Assets{Looks: []arbiter.Look{{ID: 1, Mesh: 2}}}},
+		"lacks its mesh or": {Assets: arbiter.Assets{Drawables: []arbiter.Drawable{{ID: 1, Mesh: 2}}}},
 	} {
 		b.IndexLimit = 8
 		encoded, err := wire.NewEncoder().Encode(wire.Frame{Batch: &b})

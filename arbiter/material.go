@@ -1,0 +1,123 @@
+package arbiter
+
+import (
+	"iter"
+	"unsafe"
+
+	"github.com/diorama3d/diorama/asset"
+)
+
+// Material is [asset.MaterialOptions] with ids for assets. What it points to is immutable.
+type Material struct {
+	ID                      ID
+	Name                    string
+	Shading                 asset.Shading
+	AlphaMode               asset.AlphaMode
+	DoubleSided             bool
+	NoShadow                bool
+	Billboard               asset.Billboard
+	Displacement, Thickness float32
+	Params                  Params
+	// Techniques has at least one, with at least one pass.
+	Techniques []Technique
+	Factors
+	// Maps is nil if they are all zero. Read it with [Material.Map].
+	Maps []Map
+}
+
+// Factors are the numbers of the built-in shader. They are all made of float32.
+type Factors struct {
+	Color, Emissive                                                  asset.Color
+	AlphaCutoff, Metallic, Roughness, NormalScale, OcclusionStrength float32
+}
+
+func factorsOf(o *asset.MaterialOptions) Factors {
+	return Factors{o.Color, o.Emissive, o.AlphaCutoff, o.Metallic, o.Roughness, o.NormalScale, o.OcclusionStrength}
+}
+
+// builtInMaps are in the order of [asset.MaterialOptions.Maps].
+var builtInMaps = [...]Param{
+	{Name: "color_map", Type: MapParam},
+	{Name: "metallic_roughness_map", Type: ValuesParam},
+	{Name: "normal_map", Type: ValuesParam},
+	{Name: "occlusion_map", Type: ValuesParam},
+	{Name: "emissive_map", Type: MapParam},
+}
+
+// Map returns a built-in map by its place in [asset.MaterialOptions.Maps].
+func (m *Material) Map(i int) Map {
+	if i < len(m.Maps) {
+		return m.Maps[i]
+	}
+	return Map{}
+}
+
+// Field returns a built-in field as the parameter that shaders know it by. Its Floats point into m.
+func (m *Material) Field(name string) (Param, bool) {
+	numbers := func(t ParamType, first *float32) (Param, bool) {
+		return Param{Name: name, Type: t, Floats: unsafe.Slice(first, t.Floats())}, true
+	}
+	switch name {
+	case "color":
+		return numbers(ColorParam, &m.Color.R)
+	case "emissive":
+		return numbers(ColorParam, &m.Emissive.R)
+	case "alpha_cutoff":
+		return numbers(FloatParam, &m.AlphaCutoff)
+	case "metallic":
+		return numbers(FloatParam, &m.Metallic)
+	case "roughness":
+		return numbers(FloatParam, &m.Roughness)
+	case "normal_scale":
+		return numbers(FloatParam, &m.NormalScale)
+	case "occlusion_strength":
+		return numbers(FloatParam, &m.OcclusionStrength)
+	case "thickness":
+		return numbers(FloatParam, &m.Thickness)
+	}
+	for i := range builtInMaps {
+		if p := &builtInMaps[i]; p.Name == name {
+			return Param{Name: name, Type: p.Type, Map: m.Map(i)}, true
+		}
+	}
+	return Param{}, false
+}
+
+// AllParams yields the material's own parameters and those of each pass, but no built-in field.
+func (m *Material) AllParams() iter.Seq[*Param] {
+	return func(yield func(*Param) bool) {
+		more := m.Params.all(yield)
+		for pass := range m.AllPasses() {
+			more = more && pass.Params.all(yield)
+		}
+	}
+}
+
+// AllPasses yields the passes of every technique.
+func (m *Material) AllPasses() iter.Seq[*Pass] {
+	return func(yield func(*Pass) bool) {
+		for _, technique := range m.Techniques {
+			for i := range technique.Passes {
+				if !yield(&technique.Passes[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Technique is one way to draw a material.
+type Technique struct {
+	Keys   []string
+	Passes []Pass
+}
+
+// Pass is one draw.
+type Pass struct {
+	Keys []string
+	// Shader is 0 for the built-in one.
+	Shader ID
+	State  asset.State
+	// Params are the effect's, then the technique's, then its own.
+	Params Params
+}
