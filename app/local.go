@@ -24,6 +24,7 @@ import (
 	"github.com/diorama3d/diorama/cluster/wall"
 	"github.com/diorama3d/diorama/extension"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/wgpu"
 )
 
 const (
@@ -41,6 +42,8 @@ type order struct {
 	Offscreen, Software, NoVSync      bool
 	// AtShow says that the scene has extensions of its own, so the program must get as far as showing it.
 	AtShow bool
+	// KeepFreedMemory passes on a choice of the program's main function, which a node may never reach.
+	KeepFreedMemory bool
 }
 
 // A local node takes over before main, which may load files or open ports that only the master should.
@@ -59,6 +62,9 @@ func becomeNode(scene *frontend.Scene) {
 	}
 	if scene != nil {
 		options.Extensions = withStock(scene.Extensions())
+	}
+	if o.KeepFreedMemory {
+		wgpu.KeepFreedMemory()
 	}
 	quietenMesa()
 	ctx, stop := interruptible()
@@ -102,6 +108,7 @@ func (f *Flags) startNodes(ctx context.Context, w *wall.Wall, url, secret string
 	l.alive.Store(int32(len(names)))
 	o := order{Wall: w.Name, URL: url, Secret: secret, Offscreen: f.Output != "", Software: f.Software, GPU: f.GPU, NoVSync: f.NoVSync}
 	o.AtShow = slices.ContainsFunc(scene.Extensions(), func(e extension.Extension) bool { return !isStock(e) })
+	o.KeepFreedMemory = wgpu.KeepsFreedMemory()
 	for _, o.Name = range names {
 		if f.Keys != "" {
 			o.Key = master.KeyOf(f.Keys, o.Name)

@@ -1,8 +1,9 @@
 package asset
 
 import (
-	"math"
 	"slices"
+
+	"github.com/diorama3d/diorama/internal/srgb"
 )
 
 // Color is a colour in linear light with straight (not premultiplied) alpha.
@@ -29,20 +30,13 @@ func (c Color) SRGB() (r, g, b, a uint8) {
 	return encodeSRGB(c.R), encodeSRGB(c.G), encodeSRGB(c.B), toByte(float64(c.A))
 }
 
-func decodeSRGB(encoded uint8) float32 { return float32(linearOf(float64(encoded) / 255)) }
-
-func linearOf(encoded float64) float64 {
-	if encoded <= 0.04045 {
-		return encoded / 12.92
-	}
-	return math.Pow((encoded+0.055)/1.055, 2.4)
-}
+func decodeSRGB(encoded uint8) float32 { return float32(srgb.Decode(float64(encoded) / 255)) }
 
 // srgbSteps holds the least light that encodes above each byte, and srgbNear the byte
 // at the start of each of 4,096 equal ranges, in none of which are there two steps.
 var srgbSteps, srgbNear = func() (steps [256]float64, near [4096]uint8) {
 	for i := range steps {
-		steps[i] = linearOf((float64(i) + 0.5) / 255)
+		steps[i] = srgb.Decode((float64(i) + 0.5) / 255)
 	}
 	for i := range near {
 		above, _ := slices.BinarySearch(steps[:], float64(i)/4096)

@@ -15,6 +15,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/diorama3d/diorama"
 )
 
 // run is one measurement, as the command line asks for it.
@@ -44,6 +46,7 @@ func main() {
 		flag.Usage()
 		os.Exit(2)
 	}
+	diorama.KeepFreedMemory()
 	figures, err := r.measure(context.Background())
 	if err == nil {
 		err = json.NewEncoder(os.Stdout).Encode(figures)

@@ -134,7 +134,7 @@ func TestANodeSaysWhichMonitorsAndGPUsItHas(t *testing.T) {
 	d, w := testkit.StartDisplay(t), must(wall.Grid(2, 1, 200, 80))
 	w.Screens[0].Monitor, w.Screens[1].GPU = "7", "Voodoo"
 	r := start(t, frontend.NewScene(), w, master.Options{})
-	r.open(d, "r1c1").Fails(`screen "r1c1": there is no monitor "7"`, "this machine has [")
-	r.open(d, "r1c2").Fails(`screen "r1c2": gpu: there is no GPU "Voodoo"`, "0 (")
+	r.open(d, "r1c1").Fails(`screen "r1c1": there is no monitor "7"`, `this machine has 0 "`)
+	r.open(d, "r1c2").Fails(`screen "r1c2": gpu: there is no GPU "Voodoo"`, `this machine has 0 "llvmpipe`)
 	r.await(master.Failed, nil)
 }

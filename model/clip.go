@@ -3,8 +3,8 @@ package model
 import (
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
+
+	"github.com/diorama3d/diorama/internal/lookup"
 )
 
 // Clip is tracks that play together. It never changes, so any number of entities,
@@ -46,18 +46,13 @@ func (c *Clip) Tracks() []Track { return slices.Clip(c.tracks) }
 // Clip returns the first of the model's clips with this name or, failing that, the one
 // at this index, written in decimal. The error lists those that there are.
 func (m *Model) Clip(nameOrIndex string) (*Clip, error) {
-	if i := slices.IndexFunc(m.Clips, func(c *Clip) bool { return c.name == nameOrIndex }); i >= 0 {
-		return m.Clips[i], nil
+	var names []string
+	for _, c := range m.Clips {
+		names = append(names, c.name)
 	}
-	if i, err := strconv.Atoi(nameOrIndex); err == nil && i >= 0 && i < len(m.Clips) {
-		return m.Clips[i], nil
+	i, err := lookup.NameOrIndex("clip", "the model", names, nameOrIndex)
+	if err != nil {
+		return nil, err
 	}
-	if len(m.Clips) == 0 {
-		return nil, fmt.Errorf("there is no clip %q: the model has none", nameOrIndex)
-	}
-	var known []string
-	for i, c := range m.Clips {
-		known = append(known, fmt.Sprintf("%d %.40q", i, c.name))
-	}
-	return nil, fmt.Errorf("there is no clip %q: the model has %s", nameOrIndex, strings.Join(known, ", "))
+	return m.Clips[i], nil
 }

@@ -50,14 +50,14 @@ type controls struct {
 func addControls(r *registry) {
 	w := r.scene.World()
 	c := &controls{registry: r, pilots: ecs.NewQuery2[components.Transform, Pilot](w), cleared: ecs.NewQuery2[components.Transform, Clearance](w)}
-	c.alarm = time.AfterFunc(math.MaxInt64, func() { _ = r.scene.PostContext(hasty, func() {}) }) // A full queue has woken it.
+	c.alarm = time.AfterFunc(math.MaxInt64, func() { _ = r.scene.PostContext(cancelled, func() {}) }) // A full queue has woken it.
 	c.alarm.Stop()
 	r.scene.AddSystemWith(frontend.SystemOptions{Passive: true}, c.steer)
 	r.scene.AddSystemWith(frontend.SystemOptions{Passive: true, Order: math.MaxInt}, c.lift)
 }
 
-// footing is an entity's place over a terrain, in that terrain's space.
-type footing struct {
+// overGround is an entity's place over a terrain, in that terrain's space.
+type overGround struct {
 	Spot
 	terrain  *Terrain
 	position mgl64.Vec3
@@ -65,15 +65,15 @@ type footing struct {
 	toTerrain, toParent mgl64.Mat4
 }
 
-func (f *footing) altitude() float64 { return f.position.Sub(f.Point).Dot(f.Up) }
+func (f *overGround) altitude() float64 { return f.position.Sub(f.Point).Dot(f.Up) }
 
-func (f *footing) width() float64 {
+func (f *overGround) width() float64 {
 	size := f.terrain.Bounds().Max.Sub(f.terrain.Bounds().Min)
 	return max(size.X(), size.Z())
 }
 
-// footingOf finds the terrain whose ground is nearest, of those that it is over if there are any.
-func (c *controls) footingOf(e ecs.Entity, position mgl64.Vec3) (best footing, found bool) {
+// nearestGround finds the terrain whose ground is nearest, of those that it is over if there are any.
+func (c *controls) nearestGround(e ecs.Entity, position mgl64.Vec3) (best overGround, found bool) {
 	parent, least := mgl64.Ident4(), math.Inf(1)
 	if p := c.scene.Parent(e); p != 0 {
 		parent = c.scene.WorldMatrix(p)
@@ -81,7 +81,7 @@ func (c *controls) footingOf(e ecs.Entity, position mgl64.Vec3) (best footing, f
 	for _, ground := range c.living {
 		world := c.scene.WorldMatrix(ground)
 		local, _ := tiles.Invert(world)
-		f := footing{terrain: c.terrainOf(ground), toTerrain: local.Mul4(parent)}
+		f := overGround{terrain: c.terrainOf(ground), toTerrain: local.Mul4(parent)}
 		f.position = mgl64.TransformCoordinate(position, f.toTerrain)
 		var ok bool
 		if f.toParent, ok = tiles.Invert(f.toTerrain); !ok || !finite(f.position) || c.scene.Hidden(ground) {
@@ -102,7 +102,7 @@ func (c *controls) footingOf(e ecs.Entity, position mgl64.Vec3) (best footing, f
 
 func (c *controls) lift(frontend.Tick) {
 	raise := func(e ecs.Entity, position mgl64.Vec3, height float64) {
-		f, ok := c.footingOf(e, position)
+		f, ok := c.nearestGround(e, position)
 		if !ok {
 			return
 		}
@@ -166,14 +166,14 @@ func (c *controls) steer(tick frontend.Tick) {
 	}
 	for rows := range c.pilots.All() {
 		for i, e := range rows.Entities {
-			if f, ok := c.footingOf(e, rows.A.Read()[i].Position); ok {
+			if f, ok := c.nearestGround(e, rows.A.Read()[i].Position); ok {
 				f.fly(rows.A.Mut(i), g, cmp.Or(rows.B.Read()[i].Speed, 1))
 			}
 		}
 	}
 }
 
-func (f *footing) fly(t *components.Transform, g gesture, speed float64) {
+func (f *overGround) fly(t *components.Transform, g gesture, speed float64) {
 	turned := func(axis mgl64.Vec3) mgl64.Vec3 {
 		return mgl64.TransformNormal(t.Rotation.Normalize().Rotate(axis), f.toTerrain).Normalize()
 	}
@@ -208,7 +208,7 @@ func (f *footing) fly(t *components.Transform, g gesture, speed float64) {
 
 // righted rolls a tilted pilot towards level, by how far it has been steered, so that it does not
 // jump. The more steeply it looks, the less there is of a horizon to go by.
-func (f *footing) righted(front, top mgl64.Vec3, steered float64) mgl64.Vec3 {
+func (f *overGround) righted(front, top mgl64.Vec3, steered float64) mgl64.Vec3 {
 	const haste = 8
 	roll := math.Atan2(front.Cross(top).Dot(f.Up), top.Dot(f.Up))
 	return mgl64.QuatRotate(-roll*math.Expm1(-haste*steered*front.Cross(f.Up).LenSqr()), front).Rotate(top)

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/diorama3d/diorama/terrain/internal/lattice"
+	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -42,15 +42,15 @@ func (t *Terrain) GroundNow(p mgl64.Vec3) Spot {
 	if !finite(p) {
 		p = mgl64.Vec3{}
 	}
-	spot, err := t.ground(hasty, p)
+	spot, err := t.ground(cancelled, p)
 	if err != nil {
 		t.heights.Request(t.cellUnder(t.description.FootOf(p), t.description.Sampled))
 	}
 	return spot
 }
 
-// hasty has ended, so with it only the data in memory are used.
-var hasty = func() context.Context {
+// cancelled is a context with which only the data in memory are used.
+var cancelled = func() context.Context {
 	ctx, cancel := context.WithCancel(context.Background())
 	cancel()
 	return ctx
@@ -59,9 +59,9 @@ var hasty = func() context.Context {
 func finite(p mgl64.Vec3) bool { return p.LenSqr() <= math.MaxFloat64 }
 
 // cellUnder returns the cell of a level's mesh that a foot is in.
-func (t *Terrain) cellUnder(foot lattice.Foot, level int) lattice.Region {
+func (t *Terrain) cellUnder(foot heightfield.Foot, level int) heightfield.Region {
 	x, y := t.description.Nearest(foot, level)
-	return lattice.Region{Face: foot.Face, Level: level, X: int(x) &^ (lattice.Stride - 1), Y: int(y) &^ (lattice.Stride - 1), Cells: lattice.Stride}
+	return heightfield.Region{Face: foot.Face, Level: level, X: int(x) &^ (heightfield.Stride - 1), Y: int(y) &^ (heightfield.Stride - 1), Cells: heightfield.Stride}
 }
 
 // ground returns the best spot that it can, and why that is Coarse.
@@ -76,7 +76,7 @@ func (t *Terrain) ground(ctx context.Context, p mgl64.Vec3) (spot Spot, failure 
 			break
 		}
 		// Coarser data are worth having only if they cost nothing.
-		if ctx = hasty; failure == nil {
+		if ctx = cancelled; failure == nil {
 			failure = err
 		}
 	}
@@ -87,9 +87,9 @@ func (t *Terrain) ground(ctx context.Context, p mgl64.Vec3) (spot Spot, failure 
 	x, y := l.Nearest(foot, patch.Level)
 	cell := t.cellUnder(foot, patch.Level)
 	corners := l.Corners(patch, cell)
-	triangle := lattice.Triangles[0]
-	if last := l.Last(cell.Level); (x-float64(cell.X))*min(lattice.Stride, last.Y()-float64(cell.Y)) > (y-float64(cell.Y))*min(lattice.Stride, last.X()-float64(cell.X)) {
-		triangle = lattice.Triangles[1]
+	triangle := heightfield.Triangles[0]
+	if last := l.Last(cell.Level); (x-float64(cell.X))*min(heightfield.Stride, last.Y()-float64(cell.Y)) > (y-float64(cell.Y))*min(heightfield.Stride, last.X()-float64(cell.X)) {
+		triangle = heightfield.Triangles[1]
 	}
 	first := corners[triangle[0]]
 	spot = Spot{Point: l.Position(foot.Face, cell.Level, x, y, 0), Coarse: failure != nil}

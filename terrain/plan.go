@@ -9,7 +9,7 @@ import (
 
 	"github.com/diorama3d/diorama/terrain/geo"
 	"github.com/diorama3d/diorama/terrain/internal/drape"
-	"github.com/diorama3d/diorama/terrain/internal/lattice"
+	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 	"github.com/diorama3d/diorama/terrain/internal/tiles"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -25,14 +25,14 @@ const (
 	earthSnow = 3200
 	// Data that go deeper than this many metres under zero have a sea floor, which is coloured blue.
 	deepestLand = 500
-	// mostPixels along a side keeps a raster's finest level within the lattice.
+	// mostPixels along a side keeps a raster's finest level within MostCells.
 	mostPixels = 1 << 26
 )
 
 // degrees is the system of a planet whose data have none.
 var degrees = geo.System{Unit: geo.Degree}
 
-// layOut fixes the lattice and its place on the map, and returns the grid that an unplaced
+// layOut fixes the heightfield and its place on the map, and returns the grid that an unplaced
 // raster is stretched over.
 func (t *Terrain) layOut(o *Options) (whole geo.Grid, err error) {
 	l := &t.description.Layout
@@ -137,8 +137,8 @@ func (t *Terrain) addLayers(o *Options, whole geo.Grid) error {
 	return nil
 }
 
-// gauge sets the heights that the noise and the colours go by.
-func (t *Terrain) gauge(o *Options, g geo.Grid) error {
+// setHeights sets the heights that the noise and the colours go by.
+func (t *Terrain) setHeights(o *Options, g geo.Grid) error {
 	d := &t.description
 	low, high, snow := 0.0, o.Relief, 0.62*o.Relief
 	if o.Elevation != nil {
@@ -162,7 +162,7 @@ func (t *Terrain) gauge(o *Options, g geo.Grid) error {
 	case d.Planet() && (min(low, lowest) < -o.Radius/2 || o.Elevation == nil && high > o.Radius/8):
 		return fmt.Errorf("heights from %g to %g m are too much for a Radius of %g m", min(low, lowest), high, o.Radius)
 	}
-	d.Sea, d.Shore, d.Relief = lattice.NoSea, float32(low), float32(max(high-low, shortest))
+	d.Sea, d.Shore, d.Relief = heightfield.NoSea, float32(low), float32(max(high-low, shortest))
 	d.Snow, d.Mottle = float32(max(snow*o.Exaggerate, low+float64(d.Relief)/2)), float32(min(o.Roughness, 1))
 	if o.Sea {
 		d.Sea = float32(o.SeaLevel * o.Exaggerate)
@@ -173,10 +173,10 @@ func (t *Terrain) gauge(o *Options, g geo.Grid) error {
 	return nil
 }
 
-// deepen chooses the finest level, and the noise of each.
-func (t *Terrain) deepen(o *Options) error {
+// setLevels chooses the finest level, and the noise of each.
+func (t *Terrain) setLevels(o *Options) error {
 	d := &t.description
-	deepest := bits.Len(uint(lattice.MostCells/d.TileCells())) - 1
+	deepest := bits.Len(uint(heightfield.MostCells/d.TileCells())) - 1
 	if d.Sampled > deepest {
 		return fmt.Errorf("its elevation is too fine for its size: samples can be no closer than %.3g m", d.Spacing(deepest))
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/extension"
-	"github.com/diorama3d/diorama/terrain/internal/lattice"
+	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -33,27 +33,27 @@ func (t *Terrain) Raycast(ctx context.Context, origin, direction mgl64.Vec3) (sp
 // rayNode is one cell of a level's mesh, which is a quadrant of a small patch. Rays descend
 // these, which cost far less to make than tiles.
 type rayNode struct {
-	patch    *lattice.Patch
+	patch    *heightfield.Patch
 	quadrant int
-	box      lattice.Box
+	box      heightfield.Box
 }
 
-func (t *Terrain) appendNodes(nodes []rayNode, p *lattice.Patch) []rayNode {
+func (t *Terrain) appendNodes(nodes []rayNode, p *heightfield.Patch) []rayNode {
 	l := &t.description.Layout
 	for q := range 4 {
 		if r := p.Quadrant(q); l.Holds(r) {
-			nodes = append(nodes, rayNode{p, q, l.BoxOf(r, l.Foresee(p, q))})
+			nodes = append(nodes, rayNode{p, q, l.BoxOf(r, l.DeepRange(p, q))})
 		}
 	}
 	return nodes
 }
 
 func (t *Terrain) cutRoots() (nodes []rayNode) {
-	const cells = 2 * lattice.Stride
+	const cells = 2 * heightfield.Stride
 	for _, root := range t.roots {
 		for y := 0; y < root.Cells; y += cells {
 			for x := 0; x < root.Cells; x += cells {
-				p := root.Crop(lattice.Region{Face: root.Face, X: x, Y: y, Cells: cells})
+				p := root.Crop(heightfield.Region{Face: root.Face, X: x, Y: y, Cells: cells})
 				if t.heights != nil {
 					t.heights.Bound(p)
 				}
@@ -101,11 +101,11 @@ func (c *casting) search(ctx context.Context, nodes []rayNode) {
 
 func (c *casting) descend(ctx context.Context, n *rayNode) {
 	t, l, cell := c.terrain, &c.terrain.description.Layout, n.patch.Quadrant(n.quadrant)
-	var finer *lattice.Patch
+	var finer *heightfield.Patch
 	switch {
 	case cell.Level < l.Sampled:
 		if c.failure != nil {
-			ctx = hasty // One failure is enough to wait for.
+			ctx = cancelled // One failure is enough to wait for.
 		}
 		var err error
 		finer, err = t.sample(ctx, cell.Finer())
@@ -118,7 +118,7 @@ func (c *casting) descend(ctx context.Context, n *rayNode) {
 		return
 	}
 	corners := l.Corners(n.patch, cell)
-	for _, triangle := range lattice.Triangles {
+	for _, triangle := range heightfield.Triangles {
 		c.try(corners[triangle[0]], corners[triangle[1]], corners[triangle[2]])
 	}
 }

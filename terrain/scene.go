@@ -134,7 +134,7 @@ func (r *registry) cast(e ecs.Entity, ray extension.Ray) (extension.Hit, bool) {
 	}
 	ctx := r.scene.Context()
 	if r.tick.Live {
-		ctx = hasty
+		ctx = cancelled
 	}
 	// Where a source fails or is not waited for, the hit is on coarser ground.
 	c := t.cast(ctx, ray)

@@ -9,7 +9,7 @@ import (
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/terrain/internal/drape"
-	"github.com/diorama3d/diorama/terrain/internal/lattice"
+	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 	"github.com/diorama3d/diorama/terrain/internal/tiles"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -28,7 +28,7 @@ type Terrain struct {
 	pictures map[string]*drape.Picture
 
 	// The roots are at hand, so there is always some ground to draw and to stand on.
-	roots     []*lattice.Patch
+	roots     []*heightfield.Patch
 	rootTiles [][]byte
 	rootNodes func() []rayNode
 	extent    components.Extent
@@ -61,13 +61,13 @@ func (t *Terrain) describe(o *Options) error {
 	if err != nil {
 		return err
 	}
-	if err := t.gauge(o, g); err != nil {
+	if err := t.setHeights(o, g); err != nil {
 		return err
 	}
 	if err := t.addLayers(o, g); err != nil {
 		return err
 	}
-	if err := t.deepen(o); err != nil {
+	if err := t.setLevels(o); err != nil {
 		return err
 	}
 	if o.Elevation != nil {
@@ -81,12 +81,12 @@ func (t *Terrain) describe(o *Options) error {
 }
 
 func (t *Terrain) loadRoots(ctx context.Context, o *Options) error {
-	d, heights := &t.description, lattice.Nothing
+	d, heights := &t.description, heightfield.Nothing
 	for face := range d.Faces() {
-		var root *lattice.Patch
+		var root *heightfield.Patch
 		var err error
 		if t.heights == nil {
-			root = d.Invent(face, o.Relief*o.Exaggerate)
+			root = d.Generate(face, o.Relief*o.Exaggerate)
 		} else if root, err = t.sample(ctx, d.Root(face)); err != nil {
 			return err
 		}
@@ -108,7 +108,7 @@ func (t *Terrain) loadRoots(ctx context.Context, o *Options) error {
 }
 
 // sample returns the heights of a region up to the Sampled level.
-func (t *Terrain) sample(ctx context.Context, r lattice.Region) (*lattice.Patch, error) {
+func (t *Terrain) sample(ctx context.Context, r heightfield.Region) (*heightfield.Patch, error) {
 	p, err := t.heights.Patch(ctx, r)
 	if err == nil {
 		t.heights.Bound(p)
@@ -116,7 +116,7 @@ func (t *Terrain) sample(ctx context.Context, r lattice.Region) (*lattice.Patch,
 	return p, err
 }
 
-func (t *Terrain) appendPictures(ctx context.Context, data []byte, tile lattice.Region) (_ []byte, err error) {
+func (t *Terrain) appendPictures(ctx context.Context, data []byte, tile heightfield.Region) (_ []byte, err error) {
 	for _, l := range t.description.Layers {
 		if tile.Level >= l.Pictures {
 			continue

@@ -8,9 +8,8 @@ import (
 	"os"
 	"strings"
 
+	"github.com/diorama3d/diorama/internal/infile"
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 const (
@@ -84,7 +83,7 @@ func Parse(name string, data []byte) (*Wall, error) {
 	if len(data) > maxFile {
 		return nil, fmt.Errorf("%s: a wall file has up to %d bytes", name, maxFile)
 	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	data, err := infile.UTF8(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

@@ -4,6 +4,7 @@ package main
 import (
 	"context"
 
+	"github.com/diorama3d/diorama"
 	"github.com/diorama3d/diorama/app"
 	"github.com/diorama3d/diorama/cmd/demo/internal/city"
 	"github.com/diorama3d/diorama/cmd/demo/internal/crowd"
@@ -49,7 +50,10 @@ Examples:
   demo city --frames 120 -o city.png --size 1920x1080
   demo city --wall 2x2`
 
-func main() { app.Execute(&command{}, description) }
+func main() {
+	diorama.KeepFreedMemory()
+	app.Execute(&command{}, description)
+}
 
 func (c *command) Run(ctx context.Context) error {
 	scene, err := scenes[c.Scene]()

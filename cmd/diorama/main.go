@@ -3,6 +3,7 @@
 package main
 
 import (
+	"github.com/diorama3d/diorama"
 	"github.com/diorama3d/diorama/app"
 )
 
@@ -27,4 +28,7 @@ Examples:
   diorama info helmet.glb --json
   diorama view helmet.glb --wall 2x2`
 
-func main() { app.Execute(&commands{}, description) }
+func main() {
+	diorama.KeepFreedMemory()
+	app.Execute(&commands{}, description)
+}

@@ -7,14 +7,13 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/diorama3d/diorama/app"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/lookup"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -134,11 +133,9 @@ func (s *set) lookThrough(nameOrIndex string) error {
 			cameras, names = append(cameras, e), append(names, string(name))
 		}
 	}
-	index, err := strconv.Atoi(nameOrIndex)
-	if named := slices.Index(names, nameOrIndex); named >= 0 {
-		index = named
-	} else if err != nil || index < 0 || index >= len(cameras) {
-		return fmt.Errorf("there is no camera %q: there are %d, called %q", nameOrIndex, len(names), names)
+	index, err := lookup.NameOrIndex("camera", "the scene", names, nameOrIndex)
+	if err != nil {
+		return err
 	}
 	lens, _ := ecs.Lookup[components.Camera](w, cameras[index])
 	s.scene.SetParent(s.camera, cameras[index])

@@ -5,11 +5,9 @@ package desktop
 import (
 	"fmt"
 	"image"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/diorama3d/diorama/internal/gpu"
+	"github.com/diorama3d/diorama/internal/lookup"
 	"github.com/veandco/go-sdl2/sdl"
 )
 
@@ -73,12 +71,9 @@ func findMonitor(wanted string) (image.Rectangle, error) {
 		name, _ := sdl.GetDisplayName(i)
 		names = append(names, name)
 	}
-	chosen, err := strconv.Atoi(wanted)
+	chosen, err := lookup.Device("monitor", names, wanted)
 	if err != nil {
-		chosen = slices.IndexFunc(names, func(name string) bool { return strings.Contains(strings.ToLower(name), strings.ToLower(wanted)) })
-	}
-	if chosen < 0 || chosen >= count {
-		return image.Rectangle{}, fmt.Errorf("there is no monitor %q; counting from 0, this machine has %q", wanted, names)
+		return image.Rectangle{}, err
 	}
 	r, err := sdl.GetDisplayBounds(chosen)
 	return image.Rect(0, 0, int(r.W), int(r.H)).Add(image.Pt(int(r.X), int(r.Y))), err

@@ -2,10 +2,8 @@ package gpu
 
 import (
 	"fmt"
-	"slices"
-	"strconv"
-	"strings"
 
+	"github.com/diorama3d/diorama/internal/lookup"
 	"github.com/diorama3d/diorama/internal/wgpu"
 )
 
@@ -42,26 +40,21 @@ func hasAdapters(instance wgpu.Instance) bool {
 	return len(adapters) > 0
 }
 
-func adapterCalled(instance wgpu.Instance, wanted string) (wgpu.Adapter, error) {
+func adapterCalled(instance wgpu.Instance, wanted string) (found wgpu.Adapter, _ error) {
 	adapters := instance.Adapters()
-	chosen, err := strconv.Atoi(wanted)
-	// A model number, such as 4090, is part of a name.
-	if err != nil || chosen < 0 || chosen >= max(len(adapters), 16) {
-		chosen = slices.IndexFunc(adapters, func(a wgpu.Adapter) bool {
-			return strings.Contains(strings.ToLower(a.Describe().Name), strings.ToLower(wanted))
-		})
+	var names []string
+	for _, a := range adapters {
+		names = append(names, a.Describe().Name)
 	}
-	var others []string
+	chosen, err := lookup.Device("GPU", names, wanted)
 	for i, a := range adapters {
-		if i != chosen {
-			others = append(others, fmt.Sprintf("%d (%s)", i, a.Describe().Name))
+		if i == chosen && err == nil {
+			found = a
+		} else {
 			a.Release()
 		}
 	}
-	if len(others) == len(adapters) {
-		return 0, fmt.Errorf("there is no GPU %q; this machine has %d: %s", wanted, len(others), strings.Join(others, ", "))
-	}
-	return adapters[chosen], nil
+	return found, err
 }
 
 // Adapters describes them all, in the order of their numbers.

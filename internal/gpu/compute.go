@@ -8,20 +8,6 @@ import (
 	"github.com/diorama3d/diorama/internal/wgpu"
 )
 
-func (d *driver) createCompute(p pipelineKey) (wgpu.ComputePipeline, error) {
-	shader, giveBack, err := d.shaders.borrow(shaderKey{p.Source, p.Custom}, d.compile)
-	if err != nil {
-		return 0, err
-	}
-	defer giveBack()
-	layout, err := d.createPipelineLayout(&p)
-	if err != nil {
-		return 0, err
-	}
-	defer layout.Release()
-	return checked(d, d.device.CreateComputePipeline(p.Label, layout, shader, "compute_main"))
-}
-
 // usePipeline finds a pipeline, and notes its fault, if it has one, once in the frame.
 func (e *executor) usePipeline(id frame.ID, fl *flight) (sharedPipeline, error) {
 	p, err := lookUp[sharedPipeline](e.objects, "pipeline", id)
@@ -33,15 +19,16 @@ func (e *executor) usePipeline(id frame.ID, fl *flight) (sharedPipeline, error) 
 
 func (e *executor) dispatch(encoder wgpu.CommandEncoder, d *frame.Dispatch, fl *flight) error {
 	pipeline, err := e.usePipeline(d.Pipeline, fl)
-	if err != nil || pipeline.render == 0 && pipeline.compute == 0 {
+	if err != nil || pipeline.handle == nil {
 		return err
 	}
-	if pipeline.compute == 0 {
+	compute, ok := pipeline.handle.(wgpu.ComputePipeline)
+	if !ok {
 		return errors.New("the pipeline is not a compute one")
 	}
 	pass := encoder.BeginComputePass()
 	defer pass.End()
-	pass.SetPipeline(pipeline.compute)
+	pass.SetPipeline(compute)
 	for i, binding := range d.Groups {
 		if binding.Group == 0 {
 			break

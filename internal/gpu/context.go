@@ -149,7 +149,7 @@ func (c *Context) Forget() {
 		c.device.thread.Post(func() {
 			defer c.inFlight.Done()
 			// The next frame reports any fault.
-			_ = c.executor.free(func() error { c.executor.objects.release(); return nil })
+			_ = c.executor.free(func() error { releaseAll(c.executor.objects); return nil })
 		})
 	}
 }

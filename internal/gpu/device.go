@@ -91,10 +91,6 @@ func (d *Device) LiveObjects() int {
 	return <-count
 }
 
-// Lose destroys the open device after the frames submitted so far, so that tests
-// can see what a reset of its driver does.
-func (d *Device) Lose() { d.thread.Post(d.driver.device.Destroy) }
-
 // Close releases the device and ends its goroutine, and reports any GPU object
 // that was leaked. While contexts are open it fails and changes nothing.
 // Closing a closed device does nothing.

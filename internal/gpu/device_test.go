@@ -81,7 +81,7 @@ func TestContextsShareADevice(t *testing.T) {
 			})
 		}
 	})
-	if pipelines := len(d.driver.pipelines); pipelines != 1 {
+	if pipelines := len(d.driver.pipelines.all); pipelines != 1 {
 		t.Errorf("compiled %d pipelines for one description", pipelines)
 	}
 }

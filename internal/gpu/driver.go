@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/diorama3d/diorama/internal/frame"
+	"github.com/diorama3d/diorama/internal/memo"
 	"github.com/diorama3d/diorama/internal/wgpu"
 )
 
@@ -23,10 +24,9 @@ type driver struct {
 	depthStencil wgpu.TextureFormat
 
 	shaders   loans[shaderKey, wgpu.ShaderModule]
-	pipelines loans[pipelineKey, wgpu.RenderPipeline]
-	computes  loans[pipelineKey, wgpu.ComputePipeline]
-	layouts   cache[frame.Layout, wgpu.BindGroupLayout]
-	samplers  cache[samplerKey, wgpu.Sampler]
+	pipelines loans[pipelineKey, object]
+	layouts   memo.Map[frame.Layout, wgpu.BindGroupLayout]
+	samplers  memo.Map[samplerKey, wgpu.Sampler]
 
 	// submitted is the latest submission, and zero before the first.
 	submitted wgpu.SubmissionIndex
@@ -83,12 +83,10 @@ func openDriver(options Options) (*driver, error) {
 		instance.Release()
 		return nil, err
 	}
-	if adapter.Describe().Type == wgpu.AdapterTypeCPU {
-		wgpu.KeepFreedMemory()
-	}
 	granted := device.Limits()
 	return &driver{
 		instance: instance, adapter: adapter, device: device, depthStencil: depthStencil,
+		shaders: newLoans[shaderKey, wgpu.ShaderModule](), pipelines: newLoans[pipelineKey, object](),
 		limits: frame.Limits{
 			TextureSize:   int(granted.MaxTextureDimension2D),
 			TextureLayers: int(granted.MaxTextureArrayLayers),
@@ -146,18 +144,16 @@ func (d *driver) submit(record func(wgpu.CommandEncoder) error) error {
 }
 
 func (d *driver) close() error {
-	d.pipelines.release()
-	d.computes.release()
-	d.shaders.release()
-	d.layouts.release()
-	d.samplers.release()
+	d.pipelines.spares.Purge()
+	d.shaders.spares.Purge()
+	releaseAll(d.layouts)
+	releaseAll(d.samplers)
 	leaked := d.liveObjects()
 	// Destroying the device frees its memory whatever still refers to it.
 	d.device.Destroy()
 	d.device.Release()
 	d.adapter.Release()
 	d.instance.Release()
-	d.instance, d.adapter = 0, 0
 	if leaked != 0 {
 		return fmt.Errorf("%d GPU objects were never released", leaked)
 	}

@@ -112,7 +112,7 @@ func (e *executor) finish(fl *flight) Result {
 }
 
 func (e *executor) close() error {
-	e.objects.release()
+	releaseAll(e.objects)
 	e.staging.release()
 	for _, s := range e.surfaces {
 		s.release()

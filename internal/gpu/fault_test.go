@@ -181,7 +181,7 @@ func TestLostDevice(t *testing.T) {
 	inFlight := make(chan Result, 1)
 	resume := pause(d)
 	c.Submit(again, func(r Result) { inFlight <- r })
-	d.Lose()
+	d.thread.Post(d.driver.device.Destroy)
 	resume()
 	if r := <-inFlight; r.Err == nil {
 		expect(t, r.Pixels[0], 0, all(red))

@@ -74,7 +74,7 @@ func (d *driver) filter(encoder wgpu.CommandEncoder, shader string, target wgpu.
 		return err
 	}
 	defer giveBack()
-	layout, err := d.layouts.get(slots, d.createLayout)
+	layout, err := d.layout(slots)
 	if err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func (d *driver) filter(encoder wgpu.CommandEncoder, shader string, target wgpu.
 	if !part.Empty() {
 		pass.SetScissorRect(part.Min.X, part.Min.Y, part.Dx(), part.Dy())
 	}
-	pass.SetPipeline(pipeline)
+	pass.SetPipeline(pipeline.(wgpu.RenderPipeline))
 	pass.SetBindGroup(0, group)
 	pass.Draw(3, 1, 0)
 	pass.End()

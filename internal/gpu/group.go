@@ -72,11 +72,11 @@ type sizedSlot struct {
 	bytes   uint64
 }
 
-func (d *driver) createLayout(layout frame.Layout) (wgpu.BindGroupLayout, error) {
-	return d.createSizedLayout(layout, sizedSlot{})
+func (d *driver) layout(slots frame.Layout) (wgpu.BindGroupLayout, error) {
+	return d.layouts.Get(slots, func() (wgpu.BindGroupLayout, error) { return d.createLayout(slots, sizedSlot{}) })
 }
 
-func (d *driver) createSizedLayout(layout frame.Layout, sized sizedSlot) (wgpu.BindGroupLayout, error) {
+func (d *driver) createLayout(layout frame.Layout, sized sizedSlot) (wgpu.BindGroupLayout, error) {
 	var entries []wgpu.BindGroupLayoutEntry
 	for i, kind := range slotsOf(layout) {
 		if int(kind) >= len(slotKinds) {
@@ -96,7 +96,7 @@ func (d *driver) createSizedLayout(layout frame.Layout, sized sizedSlot) (wgpu.B
 }
 
 func (e *executor) createGroup(g frame.BindGroup) (*group, error) {
-	layout, err := e.layouts.get(g.Layout, e.createLayout)
+	layout, err := e.layout(g.Layout)
 	if err != nil {
 		return nil, err
 	}
@@ -116,7 +116,8 @@ func (e *executor) createGroup(g frame.BindGroup) (*group, error) {
 
 func (e *executor) resolveEntry(kind frame.SlotKind, entry frame.Entry) (wgpu.BindGroupEntry, error) {
 	if kind == frame.FilteringSampler || kind == frame.ComparisonSampler {
-		sampler, err := e.samplers.get(samplerKey{entry.Sampler, kind == frame.ComparisonSampler}, e.createSampler)
+		key := samplerKey{entry.Sampler, kind == frame.ComparisonSampler}
+		sampler, err := e.samplers.Get(key, func() (wgpu.Sampler, error) { return e.createSampler(key) })
 		return wgpu.BindGroupEntry{Sampler: sampler}, err
 	}
 	if dimension := cmp.Or(slotKinds[kind].Texture.ViewDimension, slotKinds[kind].StorageTexture.ViewDimension); dimension != 0 {

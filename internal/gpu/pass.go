@@ -141,10 +141,11 @@ func (r *recorder) setPipeline(id frame.ID) error {
 	if err != nil {
 		return err
 	}
-	if pipeline.render == 0 {
+	render, ok := pipeline.handle.(wgpu.RenderPipeline)
+	if !ok {
 		return errors.New("the pipeline is not a render one")
 	}
-	r.pass.SetPipeline(pipeline.render)
+	r.pass.SetPipeline(render)
 	r.set.Pipeline = id
 	return nil
 }

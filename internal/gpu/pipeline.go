@@ -42,14 +42,12 @@ type pipelineKey struct {
 }
 
 // sharedPipeline is a context's use of a pipeline that the device's cache owns.
-// One that is neither to render nor to compute is skipped.
 type sharedPipeline struct {
-	render  wgpu.RenderPipeline
-	compute wgpu.ComputePipeline
+	// handle is a render or a compute pipeline, or nil for one that is skipped.
+	handle   object
+	giveBack func()
 	// fault, if not nil, is why the pipeline is not the one asked for.
 	fault *Fault
-	// giveBack is nil for one that is skipped.
-	giveBack func()
 }
 
 func (p sharedPipeline) Release() {
@@ -63,11 +61,7 @@ func (d *driver) sharePipeline(named frame.NamedPipeline) (shared sharedPipeline
 	if err := checkPipeline(&p); err != nil {
 		return shared, err
 	}
-	if p.Compute {
-		shared.compute, shared.giveBack, err = d.computes.borrow(pipelineKey{Pipeline: p}, d.createCompute)
-	} else {
-		shared.render, shared.giveBack, err = d.pipelines.borrow(pipelineKey{Pipeline: p}, d.createPipeline)
-	}
+	shared.handle, shared.giveBack, err = d.pipelines.borrow(pipelineKey{Pipeline: p}, d.createPipeline)
 	for i := 0; err == nil && i < len(named.Checks); i++ {
 		if !d.passes(p, named.Checks[i]) {
 			shared.Release()
@@ -81,20 +75,14 @@ func (d *driver) sharePipeline(named frame.NamedPipeline) (shared sharedPipeline
 		return shared, nil
 	}
 	p.Source, p.Custom = named.Fallback, false
-	shared.render, shared.giveBack, err = d.pipelines.borrow(pipelineKey{Pipeline: p}, d.createPipeline)
+	shared.handle, shared.giveBack, err = d.pipelines.borrow(pipelineKey{Pipeline: p}, d.createPipeline)
 	return shared, err
 }
 
 // passes makes a sound pipeline again, with a layout that promises no more than the buffer's size.
 // Otherwise the library would find out only at the draw, and refuse the whole frame.
 func (d *driver) passes(p frame.Pipeline, check frame.SizeCheck) bool {
-	var made object
-	var err error
-	if key := (pipelineKey{Pipeline: p, sized: sizedSlot{check.Binding, check.Bytes}}); p.Compute {
-		made, err = d.createCompute(key)
-	} else {
-		made, err = d.createPipeline(key)
-	}
+	made, err := d.createPipeline(pipelineKey{Pipeline: p, sized: sizedSlot{check.Binding, check.Bytes}})
 	if err == nil {
 		made.Release()
 	}
@@ -141,17 +129,20 @@ func (d *driver) compile(key shaderKey) (wgpu.ShaderModule, error) {
 	return veiled, nil
 }
 
-func (d *driver) createPipeline(p pipelineKey) (wgpu.RenderPipeline, error) {
+func (d *driver) createPipeline(p pipelineKey) (object, error) {
 	shader, giveBack, err := d.shaders.borrow(shaderKey{p.Source, p.Custom}, d.compile)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	defer giveBack()
 	layout, err := d.createPipelineLayout(&p)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	defer layout.Release()
+	if p.Compute {
+		return checked(d, d.device.CreateComputePipeline(p.Label, layout, shader, "compute_main"))
+	}
 	return checked(d, d.device.CreateRenderPipeline(&wgpu.RenderPipelineDescriptor{
 		Label:  wgpu.Text(p.Label),
 		Layout: layout,
@@ -173,12 +164,12 @@ func (d *driver) createPipelineLayout(p *pipelineKey) (wgpu.PipelineLayout, erro
 		if layout[0] == frame.NoSlot {
 			break
 		}
-		group, err := d.layouts.get(layout, d.createLayout)
+		group, err := d.layout(layout)
 		if err != nil {
 			return 0, err
 		}
 		if i == 1 && p.sized.bytes > 0 {
-			if group, err = d.createSizedLayout(layout, p.sized); err != nil {
+			if group, err = d.createLayout(layout, p.sized); err != nil {
 				return 0, err
 			}
 			defer group.Release()

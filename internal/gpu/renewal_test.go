@@ -18,6 +18,21 @@ func useShapes(c *Context, n, height int) error {
 	return run(c, f).Err
 }
 
+// canary is a spare in a driver's cache, which only the closing of the driver releases.
+type canary struct{ released bool }
+
+func (c *canary) Release() { c.released = true }
+
+func plantCanary(t *testing.T, d *Device) *canary {
+	c := &canary{}
+	must(t, d.thread.Do("plant", func() error {
+		_, giveBack, err := d.driver.pipelines.borrow(pipelineKey{}, func(pipelineKey) (object, error) { return c, nil })
+		giveBack()
+		return err
+	}))
+	return c
+}
+
 func TestOnlyAWornDriverIsReplaced(t *testing.T) {
 	for name, c := range map[string]struct{ shapes, heights, drivers int }{
 		"the same few shapes": {8, 1, 1},
@@ -25,18 +40,20 @@ func TestOnlyAWornDriverIsReplaced(t *testing.T) {
 		"one large scene":     {mostShapes, 1, 3},
 	} {
 		t.Run(name, func(t *testing.T) {
-			d, drivers := openDevice(t), map[*driver]bool{}
+			d, drivers := openDevice(t), map[*driver]*canary{}
 			for i := range 3 * leastServed {
 				context := openContext(t, d, nil)
-				drivers[d.driver] = true
+				if drivers[d.driver] == nil {
+					drivers[d.driver] = plantCanary(t, d)
+				}
 				must(t, useShapes(context, c.shapes, 1+i%c.heights))
 				must(t, context.Close())
 			}
 			if len(drivers) != c.drivers {
 				t.Errorf("%d drivers were used, want %d", len(drivers), c.drivers)
 			}
-			for old := range drivers {
-				if closed := old.instance == 0; closed != (old != d.driver) {
+			for old, canary := range drivers {
+				if closed := canary.released; closed != (old != d.driver) {
 					t.Errorf("closed is %t, and newest is %t", closed, old == d.driver)
 				}
 			}
@@ -46,7 +63,7 @@ func TestOnlyAWornDriverIsReplaced(t *testing.T) {
 
 func TestAContextOutlivesTheRenewalOfItsDevice(t *testing.T) {
 	d := openDevice(t)
-	kept, first := openContext(t, d, nil), d.driver
+	kept, first, canary := openContext(t, d, nil), d.driver, plantCanary(t, d)
 	var requests sync.WaitGroup
 	for height := range 3 * leastServed {
 		requests.Go(func() {
@@ -66,7 +83,7 @@ func TestAContextOutlivesTheRenewalOfItsDevice(t *testing.T) {
 	}
 	stillWorks(t, kept)
 	must(t, kept.Close())
-	if first.instance != 0 {
+	if !canary.released {
 		t.Error("the old driver outlived its last context")
 	}
 }

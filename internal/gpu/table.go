@@ -20,30 +20,11 @@ func checked[T object](d *driver, o T) (T, error) {
 	return o, nil
 }
 
-// cache holds objects by their descriptions for as long as the device lives.
-// The zero value is empty.
-type cache[K comparable, V object] map[K]V
-
-func (c *cache[K, V]) get(key K, create func(K) (V, error)) (V, error) {
-	if o, ok := (*c)[key]; ok {
-		return o, nil
-	}
-	o, err := create(key)
-	if err != nil {
-		return o, err
-	}
-	if *c == nil {
-		*c = cache[K, V]{}
-	}
-	(*c)[key] = o
-	return o, nil
-}
-
-func (c *cache[K, V]) release() {
-	for _, o := range *c {
+func releaseAll[K comparable, V object](objects map[K]V) {
+	for _, o := range objects {
 		o.Release()
 	}
-	*c = nil
+	clear(objects)
 }
 
 // table holds one context's objects by ID.
@@ -92,11 +73,4 @@ func (t table) remove(id frame.ID) error {
 	delete(t, id)
 	o.Release()
 	return nil
-}
-
-func (t table) release() {
-	for _, o := range t {
-		o.Release()
-	}
-	clear(t)
 }

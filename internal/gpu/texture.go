@@ -8,6 +8,7 @@ import (
 	"math/bits"
 
 	"github.com/diorama3d/diorama/internal/frame"
+	"github.com/diorama3d/diorama/internal/memo"
 	"github.com/diorama3d/diorama/internal/wgpu"
 )
 
@@ -40,14 +41,12 @@ type texture struct {
 	bounds                  image.Rectangle
 	levels, samples, layers int
 	// others are the views made since, by their descriptions.
-	others cache[wgpu.TextureViewDescriptor, wgpu.TextureView]
+	others memo.Map[wgpu.TextureViewDescriptor, wgpu.TextureView]
 }
 
 func (t *texture) viewOf(desc wgpu.TextureViewDescriptor) wgpu.TextureView {
 	// A view that is not valid fails where it is used.
-	view, _ := t.others.get(desc, func(desc wgpu.TextureViewDescriptor) (wgpu.TextureView, error) {
-		return t.handle.CreateView(&desc), nil
-	})
+	view, _ := t.others.Get(desc, func() (wgpu.TextureView, error) { return t.handle.CreateView(new(desc)), nil })
 	return view
 }
 
@@ -72,7 +71,7 @@ func (t *texture) sampledView(dimension wgpu.TextureViewDimension) wgpu.TextureV
 }
 
 func (t *texture) Release() {
-	t.others.release()
+	releaseAll(t.others)
 	t.view.Release()
 	t.handle.Release()
 }

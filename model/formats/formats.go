@@ -18,7 +18,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"testing/fstest"
 
 	"github.com/diorama3d/diorama/model"
 	"github.com/diorama3d/diorama/model/gltf"
@@ -62,7 +61,7 @@ func Load(ctx context.Context, path string, options *model.Options) (*model.Mode
 func Decode(ctx context.Context, name string, data []byte, options *model.Options) (*model.Model, error) {
 	o := *cmp.Or(options, &model.Options{})
 	name = path.Base(filepath.ToSlash(name))
-	o.FS, o.Root = fstest.MapFS{name: {Data: data}}, ""
+	o.FS, o.Root = oneFile{name, data}, ""
 	return Load(ctx, name, &o)
 }
 

@@ -108,7 +108,7 @@ func (l *loader) accessor(index whole, types ...string) (*elements, error) {
 		if !slices.Contains(types, a.Type) {
 			return nil, fmt.Errorf("type is %.16q, want one of %v", a.Type, types)
 		}
-		return l.accessors.get(index, func() (*elements, error) { return l.openAccessor(a) })
+		return l.accessors.Get(index, func() (*elements, error) { return l.openAccessor(a) })
 	})
 }
 
@@ -118,7 +118,7 @@ func (l *loader) numbers(index whole, kind string) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := l.geometryBudget.spend(int64(e.count), 8*int64(e.width)); err != nil {
+	if err := l.geometryBudget.Spend(int64(e.count), 8*int64(e.width)); err != nil {
 		return nil, fmt.Errorf("accessors[%d]: %w", index, err)
 	}
 	numbers := make([]float64, 0, e.count*e.width)
@@ -209,7 +209,7 @@ func (l *loader) readIndices(e *elements, limit whole) ([]uint32, error) {
 	if e.stored.stride > e.size() {
 		return nil, fmt.Errorf("byteStride is %d, but indices must be tightly packed", e.stored.stride)
 	}
-	if err := l.geometryBudget.spend(int64(e.count), indexBytes); err != nil {
+	if err := l.geometryBudget.Spend(int64(e.count), indexBytes); err != nil {
 		return nil, err
 	}
 	indices := make([]uint32, e.count)

@@ -22,7 +22,7 @@ func (l *loader) view(index whole) (view, error) {
 		var data []byte
 		if v.Extensions.Meshopt == nil {
 			data, err = l.slice(v.Buffer, v.ByteOffset, v.ByteLength)
-		} else if data, err = l.decompressed.get(index, func() ([]byte, error) { return l.decompress(v) }); err != nil {
+		} else if data, err = l.decompressed.Get(index, func() ([]byte, error) { return l.decompress(v) }); err != nil {
 			err = fmt.Errorf("EXT_meshopt_compression: %w", err)
 		}
 		return view{data, v.ByteStride}, err
@@ -41,7 +41,7 @@ func (l *loader) slice(buffer, offset, length whole) ([]byte, error) {
 }
 
 func (l *loader) buffer(index whole) ([]byte, error) {
-	return l.buffers.get(index, func() ([]byte, error) {
+	return l.buffers.Get(index, func() ([]byte, error) {
 		return follow("buffers", l.doc.Buffers, index, func(b *bufferJSON) (data []byte, err error) {
 			switch {
 			case b.URI != "":

@@ -26,7 +26,7 @@ func (l *loader) decompress(v *bufferViewJSON) ([]byte, error) {
 	if m.Count*m.ByteStride != v.ByteLength {
 		return nil, fmt.Errorf("%d elements of %d bytes do not make the view's %d", m.Count, m.ByteStride, v.ByteLength)
 	}
-	if err := l.geometryBudget.spend(stream.Count, stream.Stride); err != nil {
+	if err := l.geometryBudget.Spend(stream.Count, stream.Stride); err != nil {
 		return nil, err
 	}
 	return stream.Decode()

@@ -6,9 +6,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/diorama3d/diorama/internal/infile"
 	"github.com/diorama3d/diorama/model/internal/source"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 const (
@@ -42,20 +41,15 @@ func readContainer(f *source.Source) (text, bin []byte, err error) {
 			return nil, nil, err
 		}
 	}
-	text, err = toUTF8(text)
+	text, err = infile.UTF8(text)
 	return text, bin, err
-}
-
-func toUTF8(data []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return text, err
 }
 
 func checkLooksLikeJSON(head []byte) error {
 	if len(head) == 0 {
 		return errors.New("the file is empty")
 	}
-	text, err := toUTF8(head)
+	text, err := infile.UTF8(head)
 	if err != nil {
 		return err
 	}

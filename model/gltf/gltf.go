@@ -52,5 +52,5 @@ func loadMerged(f *source.Source) (asset.Geometry, error) {
 	if err := l.scene(""); err != nil {
 		return asset.Geometry{}, err
 	}
-	return merge(l.ctx, &model.Model{Roots: l.roots}, mergeBudget(f))
+	return merge(l.ctx, &model.Model{Roots: l.roots}, f.Budget("merged geometry", 64*mebibyte, 256))
 }

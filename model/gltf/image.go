@@ -16,10 +16,10 @@ type imageKey struct {
 // texture reads an image's bytes, and returns the texture that they will fill.
 // A broken buffer is an error, but a missing image file only a warning, later.
 func (l *loader) texture(index whole) (*asset.Texture, error) {
-	return l.images.get(index, func() (*asset.Texture, error) {
+	return l.images.Get(index, func() (*asset.Texture, error) {
 		return follow("images", l.doc.Images, index, func(img *imageJSON) (*asset.Texture, error) {
 			key := imageKey{img.URI, valueOr(img.BufferView, absent)}
-			return l.textures.get(key, func() (*asset.Texture, error) { return l.readImage(index, key) })
+			return l.textures.Get(key, func() (*asset.Texture, error) { return l.readImage(index, key) })
 		})
 	})
 }

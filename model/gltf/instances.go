@@ -21,7 +21,7 @@ func (l *loader) instances(attributes map[string]whole) (places []components.Tra
 		}
 		count := l.doc.Accessors[index].Count
 		if i == 0 {
-			if err := l.geometryBudget.spend(int64(count), transformBytes); err != nil {
+			if err := l.geometryBudget.Spend(int64(count), transformBytes); err != nil {
 				return nil, fmt.Errorf("accessors[%d]: %w", index, err)
 			}
 			places = slices.Repeat([]components.Transform{components.At(0, 0, 0)}, int(count))

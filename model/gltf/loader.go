@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/memo"
 	"github.com/diorama3d/diorama/model"
 	"github.com/diorama3d/diorama/model/internal/images"
 	"github.com/diorama3d/diorama/model/internal/source"
@@ -20,21 +21,21 @@ type loader struct {
 	// shapeOnly leaves materials, and so images, out.
 	shapeOnly bool
 
-	geometryBudget *budget
+	geometryBudget *source.Budget
 
 	// nodes are by index, and nil outside the scene. A root's parent is absent.
 	roots, nodes []*model.Node
 	parents      []whole
 
-	buffers      cache[whole, []byte]
-	decompressed cache[whole, []byte]
-	accessors    cache[whole, *elements]
-	meshes       cache[whole, loadedMesh]
-	geometries   cache[geometryKey, *asset.Mesh]
-	materials    cache[whole, *asset.Material]
-	images       cache[whole, *asset.Texture]
-	textures     cache[imageKey, *asset.Texture]
-	skins        cache[whole, *model.Skin]
+	buffers      memo.Map[whole, []byte]
+	decompressed memo.Map[whole, []byte]
+	accessors    memo.Map[whole, *elements]
+	meshes       memo.Map[whole, loadedMesh]
+	geometries   memo.Map[geometryKey, *asset.Mesh]
+	materials    memo.Map[whole, *asset.Material]
+	images       memo.Map[whole, *asset.Texture]
+	textures     memo.Map[imageKey, *asset.Texture]
+	skins        memo.Map[whole, *model.Skin]
 	// jointsNeeded is one more than the highest joint that each mesh uses.
 	jointsNeeded map[*asset.Mesh]int
 	// pending are the images whose textures are still empty.
@@ -68,23 +69,6 @@ func (l *loader) warn(message string) {
 		l.warned[message] = true
 		l.warnings = append(l.warnings, message)
 	}
-}
-
-// cache holds the one object made for each key. The zero value is empty.
-type cache[K comparable, V any] map[K]V
-
-func (c *cache[K, V]) get(key K, build func() (V, error)) (V, error) {
-	if value, ok := (*c)[key]; ok {
-		return value, nil
-	}
-	value, err := build()
-	if err == nil {
-		if *c == nil {
-			*c = cache[K, V]{}
-		}
-		(*c)[key] = value
-	}
-	return value, err
 }
 
 // follow builds a value from one item of a top-level array, and puts the item's

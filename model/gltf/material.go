@@ -22,7 +22,7 @@ func (l *loader) material(index whole) (*asset.Material, error) {
 		o.Exact = true
 		return asset.NewMaterial(o), nil
 	}
-	return l.materials.get(index, func() (*asset.Material, error) {
+	return l.materials.Get(index, func() (*asset.Material, error) {
 		if index == absent {
 			return build(&materialJSON{})
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/model"
+	"github.com/diorama3d/diorama/model/internal/source"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -24,7 +25,7 @@ func stored(p model.Part) asset.Geometry {
 // merge joins the triangles of a model at rest. An attribute that some parts lack is
 // filled in so that they look the same: flat normals, white, or zero coordinates.
 // Tangents are kept only if all have them.
-func merge(ctx context.Context, from *model.Model, room *budget) (asset.Geometry, error) {
+func merge(ctx context.Context, from *model.Model, room *source.Budget) (asset.Geometry, error) {
 	var parts []model.Part
 	for p := range from.Pose(nil, 0).Parts() {
 		if stored(p).Topology == asset.Triangles {
@@ -71,7 +72,7 @@ type merger struct {
 func (m *merger) flattens(g asset.Geometry) bool { return m.has[normal] && len(g.Normals) == 0 }
 
 // reserve allocates the whole result, if it fits.
-func (m *merger) reserve(parts []model.Part, room *budget) error {
+func (m *merger) reserve(parts []model.Part, room *source.Budget) error {
 	var vertices, corners, vertexBytes int64
 	for _, p := range parts {
 		g := stored(p)
@@ -92,7 +93,7 @@ func (m *merger) reserve(parts []model.Part, room *budget) error {
 	if vertices > math.MaxUint32 {
 		return fmt.Errorf("%d vertices are more than 32-bit indices can reach", vertices)
 	}
-	if err := cmp.Or(room.spend(vertices, vertexBytes), room.spend(corners, indexBytes)); err != nil {
+	if err := cmp.Or(room.Spend(vertices, vertexBytes), room.Spend(corners, indexBytes)); err != nil {
 		return err
 	}
 	m.out = asset.Geometry{

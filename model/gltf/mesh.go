@@ -53,7 +53,7 @@ func (l *loader) mesh(index whole) (loadedMesh, error) {
 	if err := checkIndex("meshes", index, len(l.doc.Meshes)); err != nil {
 		return loadedMesh{}, err
 	}
-	return l.meshes.get(index, func() (loaded loadedMesh, err error) {
+	return l.meshes.Get(index, func() (loaded loadedMesh, err error) {
 		for i := range l.doc.Meshes[index].Primitives {
 			p, where := &l.doc.Meshes[index].Primitives[i], fmt.Sprintf("meshes[%d].primitives[%d]", index, i)
 			drawable, err := l.primitive(index, p, func(message string) { l.warn(where + ": " + message) })
@@ -77,7 +77,7 @@ func (l *loader) primitive(mesh whole, p *primitiveJSON, warn func(string)) (d c
 		layout = layoutOf(&l.doc.Materials[material])
 	}
 	key := keyOf(mesh, p, layout)
-	d.Mesh, err = l.geometries.get(key, func() (*asset.Mesh, error) {
+	d.Mesh, err = l.geometries.Get(key, func() (*asset.Mesh, error) {
 		return l.geometry(key, p, l.doc.Meshes[mesh].Extras.targetNames, warn)
 	})
 	if err != nil || d.Mesh == nil || l.shapeOnly {
@@ -115,7 +115,7 @@ func (l *loader) geometry(key geometryKey, p *primitiveJSON, targetNames []strin
 		warn("has too few vertices to draw, and is left out")
 		return nil, nil
 	}
-	if err := l.geometryBudget.spend(int64(vertices.count), sources.vertexBytes()); err != nil {
+	if err := l.geometryBudget.Spend(int64(vertices.count), sources.vertexBytes()); err != nil {
 		return nil, fmt.Errorf("accessors[%d]: %w", key.attributes[position], err)
 	}
 	g, err := sources.decode(vertices, warn)
@@ -178,7 +178,7 @@ func (l *loader) primitiveIndices(accessor, vertices whole) ([]uint32, error) {
 // unroll makes a list of a strip, loop or fan of this length. Without indices,
 // its vertices are taken in order.
 func (l *loader) unroll(m mode, indices []uint32, length whole) ([]uint32, error) {
-	if err := l.geometryBudget.spend(int64(m.corners(length)), indexBytes); err != nil {
+	if err := l.geometryBudget.Spend(int64(m.corners(length)), indexBytes); err != nil {
 		return nil, err
 	}
 	if indices == nil {

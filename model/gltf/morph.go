@@ -35,7 +35,7 @@ func (e *meshExtras) UnmarshalJSON(text []byte) error {
 }
 
 func (l *loader) addTargets(g *asset.Geometry, targets []targetJSON, names []string, from vertexSource, warn func(string)) error {
-	if err := l.geometryBudget.spend(int64(len(targets)), targetBytes); err != nil {
+	if err := l.geometryBudget.Spend(int64(len(targets)), targetBytes); err != nil {
 		return err
 	}
 	g.Targets = slices.Grow(g.Targets, len(targets))
@@ -70,7 +70,7 @@ func (l *loader) displacements(a attribute, index whole, from vertexSource, warn
 	if err != nil || e.stored.stride == 0 && len(e.replaced) == 0 {
 		return nil, err
 	}
-	if err := l.geometryBudget.spend(int64(from.count), position.bytes()); err != nil {
+	if err := l.geometryBudget.Spend(int64(from.count), position.bytes()); err != nil {
 		return nil, fmt.Errorf("accessors[%d]: %w", index, err)
 	}
 	r := vertexReader{vertices: from.selection}

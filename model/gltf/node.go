@@ -58,7 +58,7 @@ func (l *loader) addMesh(node *model.Node, n *nodeJSON) error {
 	if copies == 0 || len(mesh.drawables) == 0 {
 		return nil
 	}
-	if err := l.geometryBudget.spend(int64(copies*len(mesh.drawables)), drawableBytes+weightBytes*int64(mesh.targets)); err != nil {
+	if err := l.geometryBudget.Spend(int64(copies*len(mesh.drawables)), drawableBytes+weightBytes*int64(mesh.targets)); err != nil {
 		return err
 	}
 	node.Drawables = slices.Clone(mesh.drawables)

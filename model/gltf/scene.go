@@ -3,9 +3,9 @@ package gltf
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/diorama3d/diorama/internal/affine"
+	"github.com/diorama3d/diorama/internal/lookup"
 	"github.com/diorama3d/diorama/model"
 )
 
@@ -113,14 +113,8 @@ func (d *document) findScene(choice string) (whole, error) {
 	if choice == "" {
 		return valueOr(d.Scene, 0), nil
 	}
-	names := d.sceneNames()
-	if i := slices.Index(names, choice); i >= 0 {
-		return whole(i), nil
-	}
-	if i, err := strconv.Atoi(choice); err == nil && i >= 0 && i < len(names) {
-		return whole(i), nil
-	}
-	return 0, fmt.Errorf("there is no scene %q: the file has %d, named %.40q", choice, len(names), names)
+	i, err := lookup.NameOrIndex("scene", "the file", d.sceneNames(), choice)
+	return whole(i), err
 }
 
 func (l *loader) sceneRoots(choice string) ([]whole, error) {

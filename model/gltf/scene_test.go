@@ -95,7 +95,7 @@ func TestScenesAreChosenByNameThenIndex(t *testing.T) {
 	}
 	equal(t, "names", f.model(t).Scenes, []string{"", "night"})
 	_, err := load("2")
-	wantError(t, err, `there is no scene "2": the file has 2, named ["" "night"]`)
+	wantError(t, err, `there is no scene "2": the file has 0 "", 1 "night"`)
 }
 
 // three.js builds a scene from its roots down, and so never sees the parent.

@@ -34,7 +34,7 @@ func (l *loader) addSkins() error {
 }
 
 func (l *loader) addSkin(node *model.Node, index whole) (err error) {
-	node.Skin, err = l.skins.get(index, func() (*model.Skin, error) { return follow("skins", l.doc.Skins, index, l.skin) })
+	node.Skin, err = l.skins.Get(index, func() (*model.Skin, error) { return follow("skins", l.doc.Skins, index, l.skin) })
 	if err != nil {
 		return err
 	}
@@ -47,7 +47,7 @@ func (l *loader) addSkin(node *model.Node, index whole) (err error) {
 }
 
 func (l *loader) skin(s *skinJSON) (skin *model.Skin, err error) {
-	if err := l.geometryBudget.spend(int64(len(s.Joints)), jointBytes); err != nil {
+	if err := l.geometryBudget.Spend(int64(len(s.Joints)), jointBytes); err != nil {
 		return nil, err
 	}
 	skin = &model.Skin{Joints: make([]*model.Node, len(s.Joints)), InverseBinds: slices.Repeat([]mgl32.Mat4{mgl32.Ident4()}, len(s.Joints))}

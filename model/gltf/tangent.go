@@ -36,12 +36,12 @@ func (l *loader) addTangents(g *asset.Geometry, layout uvLayout) error {
 	if layout.normalUV < 0 || len(g.UVs[layout.normalUV]) == 0 || len(g.Normals) == 0 || len(g.Tangents) > 0 || g.Topology != asset.Triangles {
 		return nil
 	}
-	if err := l.geometryBudget.spend(int64(len(g.Positions)), tangentBytes); err != nil {
+	if err := l.geometryBudget.Spend(int64(len(g.Positions)), tangentBytes); err != nil {
 		return err
 	}
 	t := sumTangents(g, g.UVs[layout.normalUV], layout.normalTransform.Matrix())
 	sides, twins := t.split(g)
-	if err := l.geometryBudget.spend(int64(len(twins)), 112+24*int64(len(g.Targets))); err != nil {
+	if err := l.geometryBudget.Spend(int64(len(twins)), 112+24*int64(len(g.Targets))); err != nil {
 		return err
 	}
 	duplicate(g, twins)

@@ -12,11 +12,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/diorama3d/diorama/internal/infile"
 	"github.com/diorama3d/diorama/model"
 	"github.com/diorama3d/diorama/model/internal/mesh"
 	"github.com/diorama3d/diorama/model/internal/source"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // Load reads the STL file at path. It gives up when the context ends, and is safe
@@ -53,6 +52,6 @@ func load(s *source.Source, origin *mesh.Origin) (*model.Model, error) {
 // isText cannot go by the word "solid", with which many binary files begin. Their
 // count of triangles has a control character for its last byte.
 func isText(head []byte) bool {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), head)
+	text, err := infile.UTF8(head)
 	return err == nil && !slices.ContainsFunc(text, func(c byte) bool { return c < '\t' })
 }

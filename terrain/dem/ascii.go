@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/diorama3d/diorama/internal/infile"
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
 	"github.com/diorama3d/diorama/terrain/geo"
 )
@@ -45,7 +46,7 @@ func parseHeight(word string) (float64, bool) {
 }
 
 func decodeASCII(data *io.SectionReader) (*raster.Source, error) {
-	g := &asciiGrid{words: wordsOf(asText(data))}
+	g := &asciiGrid{words: wordsOf(infile.Text(data))}
 	header, err := g.readHeader()
 	if err != nil {
 		return nil, err

@@ -29,18 +29,17 @@ type cache struct {
 }
 
 func newCache(t *testing.T, room float64) *cache {
-	dem.TreatAllAsLarge(t)
 	sources := files{}
 	for _, name := range "abcdef" {
 		sources[string(name)+".asc"] = asciiHills(130, 100)
 	}
-	c := &cache{t, dem.Options{Cache: t.TempDir()}, sources.write(t, "")}
+	c := &cache{t, dem.Options{MemoryPixels: 10_000, Cache: t.TempDir()}, sources.write(t, "")}
 	c.use("a")
 	info, err := os.Stat(c.file("a", "tiles"))
 	must(t, err)
 	index, err := os.Stat(c.file("a", "index"))
 	must(t, err)
-	c.Options = dem.Options{Cache: t.TempDir(), CacheBytes: int64(room * float64(info.Size()+index.Size()+4096))}
+	c.Options = dem.Options{MemoryPixels: 10_000, Cache: t.TempDir(), CacheBytes: int64(room * float64(info.Size()+index.Size()+4096))}
 	return c
 }
 
@@ -169,8 +168,7 @@ func TestOnlyPyramidsAreEvicted(t *testing.T) {
 func TestAPyramidThatAnotherProcessHasOpenIsKept(t *testing.T) {
 	const sourceVariable, cacheVariable = "DEM_TEST_SOURCE", "DEM_TEST_CACHE"
 	if source := os.Getenv(sourceVariable); source != "" {
-		dem.TreatAllAsLarge(t)
-		open(t, source, &dem.Options{Cache: os.Getenv(cacheVariable)})
+		open(t, source, &dem.Options{MemoryPixels: 10_000, Cache: os.Getenv(cacheVariable)})
 		fmt.Println("open")
 		_, err := io.ReadAll(os.Stdin)
 		must(t, err)
@@ -197,7 +195,7 @@ func TestAPyramidThatAnotherProcessHasOpenIsKept(t *testing.T) {
 
 func TestManyOpenAndEvictAtOnce(t *testing.T) {
 	c := newCache(t, 2.5)
-	want := heights(t, open(t, c.source("a"), &dem.Options{Cache: t.TempDir()}), 0)
+	want := heights(t, open(t, c.source("a"), &dem.Options{MemoryPixels: 10_000, Cache: t.TempDir()}), 0)
 	var group sync.WaitGroup
 	for seed := range uint64(4) {
 		group.Go(func() {

@@ -37,18 +37,18 @@ type Options struct {
 	// CacheBytes bounds the pyramids in that folder: the least recently used are removed to keep
 	// within it, unless some process has them open. Zero means 10 GiB.
 	CacheBytes int64
+	// MemoryPixels is the most that a raster may have and still be held in memory, at about six
+	// bytes each. A larger one gets a pyramid on disk, whose building is saved after every four
+	// times as many. Zero means 16,777,216.
+	MemoryPixels int64
 	// Progress, if not nil, is called on the opening goroutine while a pyramid is built
 	// on disk: up to 1,001 times, and last with done equal to total. They have no unit.
 	Progress func(done, total int64)
 }
 
-const defaultCacheBytes = 10 << 30
+const defaultCacheBytes, defaultMemoryPixels = 10 << 30, 1 << 24
 
-// Tests lower these, which count pixels.
-var (
-	mostInMemory     int64 = 1 << 24
-	checkpointPixels int64 = 1 << 26
-)
+func (o *Options) memoryPixels() int64 { return cmp.Or(o.MemoryPixels, defaultMemoryPixels) }
 
 // layer is what elevation and imagery share.
 type layer struct {
@@ -84,7 +84,7 @@ func openLayer(ctx context.Context, path string, kind pyramid.Kind, options *Opt
 		}
 		l.files = append(l.files, file)
 	}
-	if int64(in.Grid.Width)*int64(in.Grid.Height) <= mostInMemory {
+	if int64(in.Grid.Width)*int64(in.Grid.Height) <= options.memoryPixels() {
 		l.pyramid, err = pyramid.InMemory(ctx, in.Source, kind)
 	} else {
 		l.pyramid, err = r.onDisk(ctx, l.files[0], in, options)
@@ -120,7 +120,7 @@ func (r request) onDisk(ctx context.Context, path string, in input, options *Opt
 		Name:       pyramid.FolderName(r.kind, path),
 		Stamp:      fmt.Sprintf("%s %q %g %g %t", in.stamp, r.encoding, in.Scale.Factor, in.Scale.Offset, in.Turned),
 		Progress:   options.Progress,
-		Checkpoint: checkpointPixels,
+		Checkpoint: 4 * options.memoryPixels(),
 	})
 }
 

@@ -5,19 +5,11 @@ import (
 	"context"
 	"errors"
 	"io"
-	"testing"
 
 	"github.com/diorama3d/diorama/terrain/dem/internal/pyramid"
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
 	"github.com/diorama3d/diorama/terrain/geo"
 )
-
-// TreatAllAsLarge sends every raster through a pyramid on disk until the test ends.
-func TreatAllAsLarge(t testing.TB) {
-	most, checkpoint := mostInMemory, checkpointPixels
-	mostInMemory, checkpointPixels = 0, 100_000
-	t.Cleanup(func() { mostInMemory, checkpointPixels = most, checkpoint })
-}
 
 // Decode returns the grid and the pixels of a small file, without touching the disk.
 func Decode(name string, data []byte, kind pyramid.Kind, encoding Encoding) (geo.Grid, *pyramid.Pyramid, error) {

@@ -47,7 +47,7 @@ func (r request) openFolder(folder string) (input, error) {
 		return input{}, fmt.Errorf("zoom %d: %w", m.zoom, err)
 	}
 	s := &raster.Source{Grid: geo.Grid{Width: size.X, Height: size.Y}, Block: image.Pt(m.side, m.side), Read: m.read, Warnings: sample.Warnings}
-	if all := m.bounds.Dx() * m.bounds.Dy(); all > sparsest*len(m.paths) && int64(size.X)*int64(size.Y) > mostInMemory {
+	if all := m.bounds.Dx() * m.bounds.Dy(); all > sparsest*len(m.paths) && int64(size.X)*int64(size.Y) > defaultMemoryPixels {
 		return input{}, fmt.Errorf("the %d tiles of zoom %d are scattered over a rectangle of %d: give each region its own folder", len(m.paths), m.zoom, all)
 	} else if all > len(m.paths) {
 		s.Warn("zoom %d lacks %d of the %d tiles in its rectangle, which are taken as nodata", m.zoom, all-len(m.paths), all)

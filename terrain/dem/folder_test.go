@@ -47,9 +47,8 @@ func TestTilesThatStateTheirPlaceAreBelieved(t *testing.T) {
 }
 
 func TestAFoldersPyramidKnowsThatItsTilesAreDepths(t *testing.T) {
-	dem.TreatAllAsLarge(t)
 	depths := tiffTile(1, 0)
-	folder, options := files{"2/1/0.tif": depths}.write(t, ""), &dem.Options{Cache: t.TempDir()}
+	folder, options := files{"2/1/0.tif": depths}.write(t, ""), &dem.Options{Cache: t.TempDir(), MemoryPixels: 1}
 	// The file keeps its size and time, so only how it is understood changes: 5715 is depth, and 5714 height.
 	for _, c := range []struct {
 		code    string

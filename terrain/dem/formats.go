@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/diorama3d/diorama/internal/crs"
+	"github.com/diorama3d/diorama/internal/infile"
 	"github.com/diorama3d/diorama/terrain/dem/internal/pyramid"
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
 	"github.com/diorama3d/diorama/terrain/dem/internal/tiff"
@@ -48,14 +49,6 @@ type input struct {
 }
 
 func stampOf(info fs.FileInfo) string { return fmt.Sprint(info.Size(), info.ModTime().UnixNano()) }
-
-// withoutPath returns the cause of a failure on a file whose name the caller adds.
-func withoutPath(err error) error {
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return failure.Err
-	}
-	return err
-}
 
 func (r request) open(path string) (input, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
@@ -107,7 +100,7 @@ func (r request) openFile(path string) (input, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return input{}, withoutPath(err)
+		return input{}, infile.Cause(err)
 	case !info.Mode().IsRegular():
 		return input{}, errors.New("this is not a regular file")
 	case !slices.Contains(extensions[r.kind], extension(path)):
@@ -115,7 +108,7 @@ func (r request) openFile(path string) (input, error) {
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return input{}, withoutPath(err)
+		return input{}, infile.Cause(err)
 	}
 	in := input{stamp: stampOf(info), close: func() { _ = file.Close() }}
 	if in.Source, err = r.decode(path, io.NewSectionReader(file, 0, info.Size())); err != nil {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 
+	"github.com/diorama3d/diorama/internal/infile"
 	"github.com/diorama3d/diorama/terrain/geo"
 )
 
@@ -39,7 +40,7 @@ func readProfile(folder string) (p profile, err error) {
 			err = fmt.Errorf("tiles in EPSG:%s are not supported, only the mercator profile", found[1])
 		}
 		if err != nil {
-			return p, fmt.Errorf("%s: %w", name, withoutPath(err))
+			return p, fmt.Errorf("%s: %w", name, infile.Cause(err))
 		}
 		p.fromSouth, p.files = p.fromSouth || name == tmsResource, append(p.files, path)
 	}

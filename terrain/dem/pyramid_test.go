@@ -46,17 +46,18 @@ type large struct {
 }
 
 func newLarge(t *testing.T, path string, encoding dem.Encoding) *large {
-	l := &large{path, t.TempDir(), encoding, contentsOf(t, open(t, path, encoded(encoding)))}
-	dem.TreatAllAsLarge(t)
-	return l
+	return &large{path, t.TempDir(), encoding, contentsOf(t, open(t, path, encoded(encoding)))}
 }
 
 func largeHills(t *testing.T) *large {
 	return newLarge(t, write(t, "hills.tif", hills(rand.New(rand.NewPCG(7, 8)), image.Pt(400, 650)).String()), "")
 }
 
+// memoryPixels is too few for the file. A larger file gets checkpoints that are several tiles apart.
+func (l *large) memoryPixels() int64 { return int64(min(len(l.want.Levels[0])-1, 25_000)) }
+
 func (l *large) options(progress func(done, total int64)) *dem.Options {
-	return &dem.Options{Cache: l.cache, Encoding: l.encoding, Progress: progress}
+	return &dem.Options{Cache: l.cache, MemoryPixels: l.memoryPixels(), Encoding: l.encoding, Progress: progress}
 }
 
 // check opens the file, and expects it to build or not, and to give what it does in memory.
@@ -188,10 +189,9 @@ func TestSmallFilesLeaveNoPyramid(t *testing.T) {
 func TestImageryOnDiskIsAsInMemory(t *testing.T) {
 	path := write(t, "a.png", colorPNG(300, 140, orange, color.NRGBA{}, color.NRGBA{9, 250, 3, 77}, orange, orange, orange, orange))
 	want, cache := openImagery(t, path), t.TempDir()
-	dem.TreatAllAsLarge(t)
 	for _, builds := range []bool{true, false} {
 		built := false
-		got, err := dem.OpenImagery(t.Context(), path, &dem.Options{Cache: cache, Progress: func(int64, int64) { built = true }})
+		got, err := dem.OpenImagery(t.Context(), path, &dem.Options{Cache: cache, MemoryPixels: 25_000, Progress: func(int64, int64) { built = true }})
 		must(t, err)
 		equal(t, "built", built, builds)
 		for level := range 10 {
@@ -202,9 +202,8 @@ func TestImageryOnDiskIsAsInMemory(t *testing.T) {
 }
 
 func TestAChangedSourceGetsANewPyramid(t *testing.T) {
-	dem.TreatAllAsLarge(t)
 	folder := files{"a.asc": asciiGrid, "tiles/1/0/0.png": flatTile(1)}.write(t, "")
-	options := &dem.Options{Cache: t.TempDir()}
+	options := &dem.Options{Cache: t.TempDir(), MemoryPixels: 1}
 	highestAfter := func(source, name, data string) float64 {
 		if name != "" {
 			must(t, os.WriteFile(filepath.Join(folder, name), []byte(data), 0o666))
@@ -248,14 +247,13 @@ func TestADamagedPyramidIsRebuilt(t *testing.T) {
 }
 
 func TestALargeFilesFaultsAreNamed(t *testing.T) {
-	dem.TreatAllAsLarge(t)
-	options, grid := &dem.Options{Cache: t.TempDir()}, asciiHills(130, 300)
+	options, grid := &dem.Options{Cache: t.TempDir(), MemoryPixels: 1}, asciiHills(130, 300)
 	cut, empty := write(t, "a.asc", grid[:len(grid)-5]), write(t, "a.asc", changed(asciiGrid, "10 20.5\n30", "-1 -1 -1"))
 	for range 2 {
 		refuses(t, cut, options, "truncated")
 		refuses(t, empty, options, "every pixel is nodata")
 	}
-	refuses(t, cut, &dem.Options{Cache: cut}, "making a folder for its pyramid")
+	refuses(t, cut, &dem.Options{Cache: cut, MemoryPixels: 1}, "making a folder for its pyramid")
 }
 
 func TestConcurrentOpensBuildOnceAndReadAlike(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/diorama3d/diorama/internal/infile"
 	"github.com/diorama3d/diorama/terrain/dem/internal/pyramid"
 )
 
@@ -67,7 +68,7 @@ func (s sidecars) read(endings []string, use func(text string) error) error {
 				err = use(text)
 			}
 			if err != nil {
-				return fmt.Errorf("%s: %w", entry.Name(), withoutPath(err))
+				return fmt.Errorf("%s: %w", entry.Name(), infile.Cause(err))
 			}
 			return nil
 		}
@@ -81,7 +82,7 @@ func readSmallText(path string) (string, error) {
 	}
 	data, err := os.ReadFile(path)
 	if err == nil {
-		data, err = io.ReadAll(asText(bytes.NewReader(data)))
+		data, err = io.ReadAll(infile.Text(bytes.NewReader(data)))
 	}
 	return string(data), err
 }

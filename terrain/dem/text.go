@@ -6,17 +6,10 @@ import (
 	"io"
 	"strconv"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // endOfFileMark ends a text from DOS.
 const endOfFileMark = "\x1a"
-
-func asText(data io.Reader) io.Reader {
-	return transform.NewReader(data, unicode.BOMOverride(transform.Nop))
-}
 
 func wordsOf(text io.Reader) *bufio.Scanner {
 	words := bufio.NewScanner(text)

@@ -8,9 +8,8 @@ import (
 	"io"
 	"os"
 
+	"github.com/diorama3d/diorama/internal/infile"
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 const (
@@ -44,7 +43,7 @@ func LoadKey(path string) (*Key, error) {
 		return nil, err
 	}
 	defer file.Close() //nolint:errcheck // it was only read
-	data, err := io.ReadAll(transform.NewReader(io.LimitReader(file, maxKey), unicode.BOMOverride(transform.Nop)))
+	data, err := io.ReadAll(infile.Text(io.LimitReader(file, maxKey)))
 	if err != nil {
 		return nil, err
 	}

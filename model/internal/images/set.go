@@ -55,10 +55,10 @@ func (s *Set) Add(label string, data []byte, err error) *asset.Texture {
 func (s *Set) Decode(ctx context.Context, from *source.Source) (warnings []string, err error) {
 	var decoders sync.WaitGroup
 	slots := make(chan struct{}, min(runtime.GOMAXPROCS(0), maxDecoders))
-	room := budget{input: from.BytesRead(), limit: from.Allowance(freeBytes, bytesPerInput)}
+	room := from.Budget("textures", freeBytes, bytesPerInput)
 	for _, p := range s.pending {
 		if p.err == nil {
-			p.err = p.admit(&room)
+			p.err = p.admit(room)
 		}
 		if p.err == nil && ctx.Err() == nil {
 			slots <- struct{}{}
@@ -79,12 +79,12 @@ func (s *Set) Decode(ctx context.Context, from *source.Source) (warnings []strin
 }
 
 // admit checks an image's header against the limits.
-func (p *pending) admit(room *budget) (err error) {
+func (p *pending) admit(room *source.Budget) (err error) {
 	if p.format, err = formatOf(p.data); err != nil {
 		return err
 	}
 	// Images may overlap in a buffer, so even scanning them has to be paid for.
-	if err := room.spend(int64(len(p.data)) * scanCost); err != nil {
+	if err := room.Spend(int64(len(p.data)), scanCost); err != nil {
 		return err
 	}
 	size, err := p.format.config(bytes.NewReader(p.data))
@@ -98,7 +98,7 @@ func (p *pending) admit(room *budget) (err error) {
 	if pixels > p.format.capacity(p.data) {
 		return fmt.Errorf("its header says %d×%d pixels, which its %d bytes cannot hold", size.Width, size.Height, len(p.data))
 	}
-	if err := room.spend(pixels * texelBytes); err != nil {
+	if err := room.Spend(pixels, texelBytes); err != nil {
 		return fmt.Errorf("at %d×%d pixels, %w", size.Width, size.Height, err)
 	}
 	return nil
@@ -109,14 +109,4 @@ func (p *pending) decode() {
 	if p.err = err; err == nil {
 		p.texture.SetImage(img)
 	}
-}
-
-type budget struct{ input, limit, spent int64 }
-
-func (b *budget) spend(size int64) error {
-	if size > b.limit-b.spent {
-		return fmt.Errorf("textures would pass the limit of %d bytes for %d of input", b.limit, b.input)
-	}
-	b.spent += size
-	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/internal/affine"
+	"github.com/diorama3d/diorama/internal/srgb"
 	"github.com/go-gl/mathgl/mgl32"
 )
 
@@ -105,11 +106,7 @@ func UV(u, v float64) mgl32.Vec2 {
 var linear = sync.OnceValue(func() *[1 << 16]float32 {
 	var table [1 << 16]float32
 	for i := range table {
-		if v := float64(i) / math.MaxUint16; v <= 0.04045 {
-			table[i] = float32(v / 12.92)
-		} else {
-			table[i] = float32(math.Pow((v+0.055)/1.055, 2.4))
-		}
+		table[i] = float32(srgb.Decode(float64(i) / math.MaxUint16))
 	}
 	return &table
 })

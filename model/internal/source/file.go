@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+
+	"github.com/diorama3d/diorama/internal/infile"
 )
 
 const (
@@ -46,7 +48,7 @@ func (f *File) Read(p []byte) (int, error) {
 	f.left -= int64(n)
 	f.source.done += int64(n)
 	f.source.report()
-	return n, cause(err)
+	return n, infile.Cause(err)
 }
 
 // Close takes what was not read out of the progress's total.
@@ -103,7 +105,7 @@ func (s *Source) open(name string) (file fs.File, size int64, err error) {
 	}
 	s.files[root.pathOf(name)] = true
 	file, err = root.Open(name)
-	return file, size, cause(err)
+	return file, size, infile.Cause(err)
 }
 
 // stat returns the root that holds an ordinary file of this name. It opens
@@ -114,12 +116,12 @@ func (s *Source) stat(name string) (holder *root, size int64, err error) {
 		switch info, err = fs.Stat(root.FS, name); {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
-			return nil, 0, cause(err)
+			return nil, 0, infile.Cause(err)
 		case !info.Mode().IsRegular() || info.Size() < 0:
 			return nil, 0, errors.New("is a folder or a device, not a file")
 		default:
 			return &root, info.Size(), nil
 		}
 	}
-	return nil, 0, cause(err)
+	return nil, 0, infile.Cause(err)
 }

@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/diorama3d/diorama/internal/infile"
 	"github.com/diorama3d/diorama/model"
 )
 
@@ -115,7 +116,7 @@ func (s *Source) enterFS(fsys fs.FS, folder, file string) error {
 func (s *Source) locate(root, file string) ([]string, error) {
 	target, err := realPath(file)
 	if err != nil {
-		return nil, cause(err)
+		return nil, infile.Cause(err)
 	}
 	if root == "" {
 		s.name, s.folder = filepath.Base(target), filepath.Dir(target)
@@ -123,7 +124,7 @@ func (s *Source) locate(root, file string) ([]string, error) {
 		return slices.Compact([]string{s.folder, beside}), err
 	}
 	if s.folder, err = realPath(root); err != nil {
-		return nil, fmt.Errorf("the root %s: %w", root, cause(err))
+		return nil, fmt.Errorf("the root %s: %w", root, infile.Cause(err))
 	}
 	name, inside := s.under(target)
 	if !inside {
@@ -154,19 +155,3 @@ func (s *Source) Name() string { return s.name }
 
 // Context returns the context of the load. Reading fails once it ends.
 func (s *Source) Context() context.Context { return s.ctx }
-
-// BytesRead returns how much has been read from all files, which limits go by.
-func (s *Source) BytesRead() int64 { return s.done }
-
-// cause drops the system call and the path from a file error, since the caller
-// names the file as the user knows it.
-func cause(err error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err
-	}
-	return err
-}
-
-// Allowance returns the memory that may be made from the files: a base, and more for each
-// byte read so far, unless the caller has asked for less.
-func (s *Source) Allowance(base, each int64) int64 { return min(base+each*s.BytesRead(), s.maxBytes) }

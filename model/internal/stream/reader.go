@@ -8,8 +8,7 @@ import (
 	"io"
 	"slices"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/diorama3d/diorama/internal/infile"
 )
 
 const (
@@ -40,7 +39,7 @@ func NewReader(from io.Reader, blockBytes int64) *Reader {
 // Without one, its bytes come as they are.
 func NewText(from io.Reader, size int64) *Reader {
 	size = min(size+1, BlockBytes)
-	return NewReader(transform.NewReader(bufio.NewReaderSize(from, int(size)), unicode.BOMOverride(transform.Nop)), size)
+	return NewReader(infile.Text(bufio.NewReaderSize(from, int(size))), size)
 }
 
 // Next fills a block with as many bytes as cut says are whole, reading more while

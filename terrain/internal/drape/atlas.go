@@ -1,17 +1,17 @@
-// Package drape lays rasters over a terrain's lattice.
+// Package drape lays rasters over a terrain's grid.
 package drape
 
 import (
 	"math"
 
 	"github.com/diorama3d/diorama/terrain/geo"
-	"github.com/diorama3d/diorama/terrain/internal/lattice"
+	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
 // Atlas ties a terrain to a map. It does not change, so any goroutine may use it.
 type Atlas struct {
-	*lattice.Layout
+	*heightfield.Layout
 	System geo.System
 	// Middle is the map's coordinates at a flat terrain's origin, and Metres the length
 	// of the map's unit there, eastward and northward.
@@ -69,7 +69,7 @@ func (a *Atlas) Resolving(g geo.Grid) int {
 // levelSlack keeps rounding from moving an exact ratio to another level.
 const levelSlack = 1e-6
 
-// placement finds lattice points in a raster.
+// placement finds grid points in a raster.
 type placement struct {
 	*Atlas
 	grid geo.Grid
@@ -85,8 +85,8 @@ func (a *Atlas) place(g geo.Grid) placement {
 	return placement{a, g, a.Planet() && math.Abs(float64(g.Width)-round/g.Pixel.X()) < 0.5}
 }
 
-// pixel returns where a lattice point lies, in pixels from the raster's corner.
-func (p *placement) pixel(r lattice.Region, column, row int) (at mgl64.Vec2, ok bool) {
+// pixel returns where a grid point lies, in pixels from the raster's corner.
+func (p *placement) pixel(r heightfield.Region, column, row int) (at mgl64.Vec2, ok bool) {
 	var x, y float64
 	if p.Planet() {
 		x, y, ok = p.grid.System.FromDegrees(Degrees(p.Cube(r.Face, r.Level, float64(column), float64(row))))
@@ -107,7 +107,7 @@ func (p *placement) covers(at mgl64.Vec2) bool {
 	return at.Y() >= -slack && at.Y() <= float64(p.grid.Height)+slack && (p.wraps || at.X() >= -slack && at.X() <= float64(p.grid.Width)+slack)
 }
 
-// levelFor returns the raster's coarsest level whose pixels are as close as a lattice level's samples.
+// levelFor returns the raster's coarsest level whose pixels are as close as a grid level's samples.
 func (p *placement) levelFor(level int) int {
 	n := max(0, int(math.Log2(p.Spacing(level)/p.PixelMetres(p.grid))+levelSlack))
 	return min(n, int(math.Ceil(math.Log2(float64(max(p.grid.Width, p.grid.Height))))))

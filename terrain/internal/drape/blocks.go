@@ -50,8 +50,8 @@ type cursor[T any] struct {
 	err    error
 }
 
-func (r *raster[T]) cursor(ctx context.Context, latticeLevel int) *cursor[T] {
-	c := &cursor[T]{raster: r, ctx: ctx, level: r.levelFor(latticeLevel)}
+func (r *raster[T]) cursor(ctx context.Context, gridLevel int) *cursor[T] {
+	c := &cursor[T]{raster: r, ctx: ctx, level: r.levelFor(gridLevel)}
 	c.size.X, c.size.Y = r.grid.Level(c.level)
 	return c
 }

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/diorama3d/diorama/terrain/internal/lattice"
+	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 	lru "github.com/hashicorp/golang-lru/v2"
 )
 
@@ -20,20 +20,20 @@ const (
 
 // cells keeps the small patches that height queries ask for, and loads them in the background.
 type cells struct {
-	kept    *lru.Cache[lattice.Region, *lattice.Patch]
+	kept    *lru.Cache[heightfield.Region, *heightfield.Patch]
 	readers chan struct{}
 
 	mu        sync.Mutex
-	requested map[lattice.Region]bool
+	requested map[heightfield.Region]bool
 }
 
 func newCells() *cells {
-	kept, _ := lru.New[lattice.Region, *lattice.Patch](keptCells) // Only a size under 1 fails.
-	return &cells{kept: kept, readers: make(chan struct{}, mostReaders), requested: map[lattice.Region]bool{}}
+	kept, _ := lru.New[heightfield.Region, *heightfield.Patch](keptCells) // Only a size under 1 fails.
+	return &cells{kept: kept, readers: make(chan struct{}, mostReaders), requested: map[heightfield.Region]bool{}}
 }
 
 // Cell is like Patch for one cell of a mesh, and keeps what it returns.
-func (h *Heights) Cell(ctx context.Context, r lattice.Region) (*lattice.Patch, error) {
+func (h *Heights) Cell(ctx context.Context, r heightfield.Region) (*heightfield.Patch, error) {
 	if p, ok := h.cells.kept.Get(r); ok {
 		return p, nil
 	}
@@ -45,7 +45,7 @@ func (h *Heights) Cell(ctx context.Context, r lattice.Region) (*lattice.Patch, e
 }
 
 // Request has a cell loaded, unless too many are waiting. It returns at once.
-func (h *Heights) Request(r lattice.Region) {
+func (h *Heights) Request(r heightfield.Region) {
 	c := h.cells
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -67,7 +67,7 @@ func (h *Heights) Request(r lattice.Region) {
 	}()
 }
 
-func (h *Heights) load(r lattice.Region) error {
+func (h *Heights) load(r heightfield.Region) error {
 	h.cells.readers <- struct{}{}
 	defer func() { <-h.cells.readers }()
 	ctx, cancel := context.WithTimeout(context.Background(), patience)

@@ -7,7 +7,7 @@ import (
 	"math"
 
 	"github.com/diorama3d/diorama/terrain/geo"
-	"github.com/diorama3d/diorama/terrain/internal/lattice"
+	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -40,10 +40,10 @@ func (a *Atlas) Heights(g geo.Grid, read Reader[float32], bound func(image.Recta
 
 // Patch samples a region. Once ctx has ended, it succeeds only from what is in memory.
 // Beyond the source, a flat terrain goes on as at its edge, and a planet is at zero.
-func (h *Heights) Patch(ctx context.Context, r lattice.Region) (*lattice.Patch, error) {
-	p, c, i := lattice.NewPatch(r), h.cursor(ctx, r.Level), 0
-	for y := r.Y - lattice.Border; y <= r.Y+r.Cells+lattice.Border && c.err == nil; y++ {
-		for x := r.X - lattice.Border; x <= r.X+r.Cells+lattice.Border; x, i = x+1, i+1 {
+func (h *Heights) Patch(ctx context.Context, r heightfield.Region) (*heightfield.Patch, error) {
+	p, c, i := heightfield.NewPatch(r), h.cursor(ctx, r.Level), 0
+	for y := r.Y - heightfield.Border; y <= r.Y+r.Cells+heightfield.Border && c.err == nil; y++ {
+		for x := r.X - heightfield.Border; x <= r.X+r.Cells+heightfield.Border; x, i = x+1, i+1 {
 			if at, ok := h.pixel(r, x, y); ok && (!h.Planet() || h.covers(at)) {
 				s, w := c.around(at)
 				p.Heights[i] = float32((w[0]*float64(s[0]) + w[1]*float64(s[1]) + w[2]*float64(s[2]) + w[3]*float64(s[3])) * h.exaggerate)
@@ -57,25 +57,25 @@ func (h *Heights) Patch(ctx context.Context, r lattice.Region) (*lattice.Patch, 
 }
 
 // Bound fills in a patch's Reach.
-func (h *Heights) Bound(p *lattice.Patch) {
+func (h *Heights) Bound(p *heightfield.Patch) {
 	for q := 0; q < len(p.Reach) && p.Level < h.Sampled; q++ {
 		p.Reach[q] = h.reach(p.Quadrant(q))
 	}
 }
 
-func (h *Heights) reach(r lattice.Region) lattice.Range {
-	all := lattice.Nothing
+func (h *Heights) reach(r heightfield.Region) heightfield.Range {
+	all := heightfield.Nothing
 	from, to := mgl64.Vec2{math.Inf(1), math.Inf(1)}, mgl64.Vec2{math.Inf(-1), math.Inf(-1)}
 	// A flat terrain's corners bound it, and a planet's outline is curved.
-	step := r.Cells + 2*lattice.Border
+	step := r.Cells + 2*heightfield.Border
 	if h.Planet() {
-		step = lattice.Stride
+		step = heightfield.Stride
 	}
-	for y := r.Y - lattice.Border; y <= r.Y+r.Cells+lattice.Border; y += step {
-		for x := r.X - lattice.Border; x <= r.X+r.Cells+lattice.Border; x += step {
+	for y := r.Y - heightfield.Border; y <= r.Y+r.Cells+heightfield.Border; y += step {
+		for x := r.X - heightfield.Border; x <= r.X+r.Cells+heightfield.Border; x += step {
 			at, ok := h.pixel(r, x, y)
 			if h.Planet() && (!ok || !h.covers(at)) {
-				all = lattice.Range{}
+				all = heightfield.Range{}
 			}
 			if ok {
 				from, to = mgl64.Vec2{min(from[0], at[0]), min(from[1], at[1])}, mgl64.Vec2{max(to[0], at[0]), max(to[1], at[1])}
@@ -94,5 +94,5 @@ func (h *Heights) reach(r lattice.Region) lattice.Range {
 		window[0], window[2] = 0, h.grid.Width
 	}
 	low, high := h.bound(image.Rect(window[0], window[1], window[2], window[3]))
-	return all.Union(lattice.Range{Low: float32(float64(low) * h.exaggerate), High: float32(float64(high) * h.exaggerate)})
+	return all.Union(heightfield.Range{Low: float32(float64(low) * h.exaggerate), High: float32(float64(high) * h.exaggerate)})
 }

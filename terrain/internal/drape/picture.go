@@ -5,7 +5,7 @@ import (
 	"image/color"
 
 	"github.com/diorama3d/diorama/terrain/geo"
-	"github.com/diorama3d/diorama/terrain/internal/lattice"
+	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 )
 
 // Picture samples a source of imagery. Any goroutine may use it.
@@ -18,10 +18,10 @@ func (a *Atlas) Picture(g geo.Grid, read Reader[color.NRGBA]) *Picture {
 
 // Append adds a region's samples and its border's, by rows, as sRGB bytes multiplied by
 // their alpha. Beyond the source they are clear.
-func (p *Picture) Append(ctx context.Context, to []byte, r lattice.Region) ([]byte, error) {
+func (p *Picture) Append(ctx context.Context, to []byte, r heightfield.Region) ([]byte, error) {
 	c, last := p.cursor(ctx, r.Level), p.Last(r.Level)
-	for y := r.Y - lattice.Border; y <= r.Y+r.Cells+lattice.Border && c.err == nil; y++ {
-		for x := r.X - lattice.Border; x <= r.X+r.Cells+lattice.Border; x++ {
+	for y := r.Y - heightfield.Border; y <= r.Y+r.Cells+heightfield.Border && c.err == nil; y++ {
+		for x := r.X - heightfield.Border; x <= r.X+r.Cells+heightfield.Border; x++ {
 			column, row := x, y
 			if !p.Planet() {
 				// The filter must not fade a picture that ends where the ground does.

@@ -60,9 +60,9 @@ func (c *cache) forget() {
 	})
 }
 
-// seat gives an acquired tile a free slot, or else that of the tile longest unused. Only
+// assignSlot gives an acquired tile a free slot, or else that of the tile longest unused. Only
 // a tile with no children gives up its slot, since they morph towards it.
-func (c *cache) seat(t *tile) {
+func (c *cache) assignSlot(t *tile) {
 	best := noSlot
 	for i, old := range c.slots {
 		if old == nil {

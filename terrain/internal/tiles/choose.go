@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/diorama3d/diorama/terrain/internal/lattice"
+	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 )
 
 const (
@@ -118,7 +118,7 @@ func (g *ground) wantsFiner(v *viewer, n *node) bool {
 	if shown, _ := v.whole.frames(&n.quad().deep.Box); shown {
 		share--
 	}
-	wanted := lattice.Stride*g.Spacing(n.tile.Level) > casterTexels*share*texel
+	wanted := heightfield.Stride*g.Spacing(n.tile.Level) > casterTexels*share*texel
 	g.splitForCasters = g.splitForCasters || wanted
 	return wanted
 }
@@ -139,12 +139,12 @@ func (g *ground) isUnder(v *viewer, n *node) bool {
 	return holds(r, x, y)
 }
 
-func holds(r lattice.Region, x, y float64) bool {
+func holds(r heightfield.Region, x, y float64) bool {
 	return int(x) >= r.X && int(x) < r.X+r.Cells && int(y) >= r.Y && int(y) < r.Y+r.Cells
 }
 
 func (g *ground) cull(v *viewer, n *node, b *bound) {
-	for left := n.seen; left != 0 && !g.noCulling; left &= left - 1 {
+	for left := n.seen; left != 0; left &= left - 1 {
 		i := bits.TrailingZeros64(left)
 		view, bit := &v.views[i], uint64(1)<<i
 		some, all := !view.pastHorizon(b), false

@@ -4,7 +4,7 @@ struct TerrainConstants {
     // Along a tile's side.
     terrain_cells: f32,
     terrain_radius: f32,
-    // The rest are as in lattice.Layout and tiles.Description.
+    // The rest are as in heightfield.Layout and tiles.Description.
     terrain_sea: f32,
     terrain_shore: f32,
     terrain_relief: f32,

@@ -7,7 +7,7 @@ import (
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/extension"
-	"github.com/diorama3d/diorama/terrain/internal/lattice"
+	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -69,7 +69,7 @@ func (g *ground) list() {
 
 func (g *ground) listFour(v *viewer, first int, view uint64, behind *skyline) {
 	t := v.nodes[first].tile
-	axes, side := lattice.AxesOf(t.Face), t.side()
+	axes, side := heightfield.AxesOf(t.Face), t.side()
 	from := v.cube.Sub(t.quads[0].first).Mul(1 / side)
 	x, y, nearest := from.Dot(axes.Across), from.Dot(axes.Down), 0
 	if x > 1 {

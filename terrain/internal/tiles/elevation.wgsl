@@ -1,10 +1,10 @@
-// Refines the parent's heights. This is the twin of lattice.Layout's Refine.
+// Refines the parent's heights. This is the twin of heightfield.Layout's Refine.
 
 var<uniform> terrain_slot: u32;
 var terrain_parent: texture_2d<f32>;
 var terrain_output: texture_storage_2d<r32float, write>;
 
-// The point of the face's lattice that is the parent's first texel.
+// The point of the face's grid that is the parent's first texel.
 var<private> origin: vec2i;
 
 fn parent_at(x: i32, y: i32) -> f32 {

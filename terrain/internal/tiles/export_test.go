@@ -5,18 +5,16 @@ import (
 	"math"
 	"slices"
 
-	"github.com/diorama3d/diorama/terrain/internal/lattice"
+	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
 // What is here looks at the system's first terrain, between frames.
 
-func (s *System) SetCulling(on bool) { s.grounds[0].noCulling = !on }
-
-func (s *System) Layout() *lattice.Layout { return &s.grounds[0].Layout }
+func (s *System) Layout() *heightfield.Layout { return &s.grounds[0].Layout }
 
 // Patches are by slot, and nil where that is free.
-func (s *System) Patches() (patches []*lattice.Patch) {
+func (s *System) Patches() (patches []*heightfield.Patch) {
 	for _, t := range s.grounds[0].slots {
 		if patches = append(patches, nil); t != nil {
 			patches[t.slot] = t.patch
@@ -124,7 +122,7 @@ func (v *viewer) checkSeam(coarse, fine *node) error {
 
 // blendAt is the design's formula, at a point of the cube.
 func (v *viewer) blendAt(n *node, at mgl64.Vec3) float64 {
-	d, side, axes := v.above, n.tile.side(), lattice.AxesOf(n.tile.Face)
+	d, side, axes := v.above, n.tile.side(), heightfield.AxesOf(n.tile.Face)
 	for axis := range at {
 		d = max(d, math.Abs(at[axis]-v.cube[axis])*v.weight[axis])
 	}

@@ -65,7 +65,7 @@ func (s *skyline) hides(b *bound) bool {
 // standsClear reports whether a view is from above a flat terrain's drawn ground, and so
 // far above that its near plane cuts none away. Only then does the ground hide anything.
 func (g *ground) standsClear(v *viewer, view *view) bool {
-	if g.Planet() || g.noCulling || view.Shadow || view.Eye.Position != v.eye.Position || !g.isOver(v) {
+	if g.Planet() || view.Shadow || view.Eye.Position != v.eye.Position || !g.isOver(v) {
 		return false
 	}
 	height, leaf := g.underfoot(v)

@@ -77,7 +77,7 @@ func (g *ground) admit(f extension.Frame, most int) (left bool) {
 		}
 		t.failure, t.failedAt = t.job.Wait(context.Background()), f.Time()
 		if t.job = nil; t.failure == nil {
-			g.seat(t)
+			g.assignSlot(t)
 			g.fresh, most = append(g.fresh, t), most-1
 		}
 	}
@@ -122,9 +122,9 @@ func (g *ground) retry(f extension.Frame) {
 	}
 }
 
-// complain says what the frame lacks. One failure stands for all, so that a source that
+// reportProblems says what the frame lacks. One failure stands for all, so that a source that
 // has gone does not fill the log.
-func (g *ground) complain(f extension.Frame) {
+func (g *ground) reportProblems(f extension.Frame) {
 	failed := slices.IndexFunc(g.pending, func(t *tile) bool { return t.failure != nil && t.urgent })
 	switch {
 	case failed >= 0 && g.failure == "":

@@ -42,12 +42,12 @@ func TestCullingNeverChangesThePicture(t *testing.T) {
 				if drawn += r.land.Stats().Quads; i%3 != 2 {
 					behindHills += r.system.Leaves() - r.land.Stats().Quads
 				}
-				r.system.SetCulling(false)
+				r.spy.seesAll = true
 				if n := differing(culled, r.picture()); n > 0 {
 					t.Errorf("%d pixels of view %d differ", n, i)
 				}
 				all += r.land.Stats().Quads
-				r.system.SetCulling(true)
+				r.spy.seesAll = false
 			}
 			if drawn > all/2 || name == "hills" && behindHills == 0 {
 				t.Errorf("%d of %d quads were drawn, and hills hid %d", drawn, all, behindHills)

@@ -9,7 +9,7 @@ import (
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/extension"
 	"github.com/diorama3d/diorama/framegraph"
-	"github.com/diorama3d/diorama/terrain/internal/lattice"
+	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -123,7 +123,7 @@ func (g *ground) produce(f extension.Frame) {
 
 func (g *ground) recordOf(t *tile) record {
 	x, y, half := float64(t.X), float64(t.Y), g.FaceCells(t.Level)/2
-	last, axes := g.Last(t.Level).Sub(mgl64.Vec2{x, y}), lattice.AxesOf(t.Face)
+	last, axes := g.Last(t.Level).Sub(mgl64.Vec2{x, y}), heightfield.AxesOf(t.Face)
 	r := record{
 		base: t.base, parent: uint32(t.slot), last: mgl32.Vec2{float32(last.X()), float32(last.Y())},
 		first: [2]int32{int32(t.X), int32(t.Y)}, half: int32(half), level: int32(t.Level),

@@ -13,7 +13,7 @@ import (
 	"unsafe"
 
 	"github.com/diorama3d/diorama/ecs"
-	"github.com/diorama3d/diorama/terrain/internal/lattice"
+	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 )
 
 // Limits of a [Description].
@@ -33,7 +33,7 @@ type Marker struct {
 
 // Description is what the backend needs to know of a terrain before its first tile.
 type Description struct {
-	lattice.Layout
+	heightfield.Layout
 	// Layers are produced in order, after the heights.
 	Layers []Layer
 	// Slots is the size of the cache, in tiles.
@@ -56,14 +56,14 @@ type Layer struct {
 }
 
 // Covering returns the region whose samples are the layer's texels for a tile.
-func (l *Layer) Covering(tile lattice.Region) lattice.Region {
+func (l *Layer) Covering(tile heightfield.Region) heightfield.Region {
 	if l.Pictures > 0 {
 		return tile.Finer()
 	}
 	return tile
 }
 
-func (l *Layer) bytes(tile lattice.Region) int {
+func (l *Layer) bytes(tile heightfield.Region) int {
 	side := l.Covering(tile).Side()
 	return 4 * side * side
 }
@@ -97,7 +97,7 @@ func decodeDescription(data []byte) (*Description, error) {
 		return nil, err
 	}
 	within := func(v, low, high int) bool { return low <= v && v <= high }
-	if !within(d.Grid, 2, MostGrid) || d.Grid%2 != 0 || !within(d.Finest, 0, 30) || d.FaceCells(d.Finest) > lattice.MostCells ||
+	if !within(d.Grid, 2, MostGrid) || d.Grid%2 != 0 || !within(d.Finest, 0, 30) || d.FaceCells(d.Finest) > heightfield.MostCells ||
 		!within(d.Sampled, 0, d.Finest) || len(d.Noise) != d.Finest+1 || len(d.Layers) > MostLayers ||
 		!within(d.Slots, FewestSlots, mostSlots) || d.TilesPerFrame < 1 || !(d.Detail > 0) ||
 		!d.Planet() && !(min(d.Step[0], d.Step[1], d.Extent[0], d.Extent[1]) > 0 && max(d.Extent[0], d.Extent[1]) <= float64(d.TileCells())) {
@@ -114,7 +114,7 @@ type Request struct {
 
 func (r Request) encode() []byte { return appendFixed(nil, r) }
 
-func requestFor(e ecs.Entity, r lattice.Region) Request {
+func requestFor(e ecs.Entity, r heightfield.Region) Request {
 	return Request{e, int32(r.Face), int32(r.Level), int32(r.X), int32(r.Y)}
 }
 
@@ -125,8 +125,8 @@ func DecodeRequest(data []byte) (r Request, err error) {
 }
 
 // Tile returns the region that is asked for, if the terrain has such a tile.
-func (r Request) Tile(l *lattice.Layout) (lattice.Region, error) {
-	tile := lattice.Region{Face: int(r.Face), Level: int(r.Level), X: int(r.X), Y: int(r.Y), Cells: l.TileCells()}
+func (r Request) Tile(l *heightfield.Layout) (heightfield.Region, error) {
+	tile := heightfield.Region{Face: int(r.Face), Level: int(r.Level), X: int(r.X), Y: int(r.Y), Cells: l.TileCells()}
 	if min(tile.Face, tile.Level, tile.X, tile.Y) < 0 || tile.Face >= l.Faces() || tile.Level > l.Finest ||
 		tile.X%tile.Cells != 0 || tile.Y%tile.Cells != 0 || !l.Holds(tile) {
 		return tile, fmt.Errorf("the terrain has no tile %+v", tile)
@@ -136,13 +136,13 @@ func (r Request) Tile(l *lattice.Layout) (lattice.Region, error) {
 
 // AppendPatch starts the answer for a tile up to the Sampled level. The texels of each
 // layer that has Pictures at its level follow.
-func AppendPatch(to []byte, p *lattice.Patch) []byte {
+func AppendPatch(to []byte, p *heightfield.Patch) []byte {
 	return appendFixed(appendFixed(to, p.Reach), p.Heights)
 }
 
 // content is what a tile is made of.
 type content struct {
-	patch *lattice.Patch
+	patch *heightfield.Patch
 	// uploads are the texels that are not produced: of the heights, and then of each layer.
 	uploads [1 + MostLayers][]byte
 }
@@ -153,7 +153,7 @@ func (d *Description) fetches(level int) bool {
 }
 
 // decodeTile leaves the patch nil past the Sampled level.
-func (d *Description) decodeTile(data []byte, tile lattice.Region) (c content, err error) {
+func (d *Description) decodeTile(data []byte, tile heightfield.Region) (c content, err error) {
 	take := func(n int) (part []byte) {
 		if n > len(data) {
 			err = errors.New("its data are cut short")
@@ -163,7 +163,7 @@ func (d *Description) decodeTile(data []byte, tile lattice.Region) (c content, e
 		return part
 	}
 	if tile.Level <= d.Sampled {
-		c.patch = lattice.NewPatch(tile)
+		c.patch = heightfield.NewPatch(tile)
 		reach := take(binary.Size(c.patch.Reach))
 		if c.uploads[0] = take(4 * len(c.patch.Heights)); err == nil {
 			_, _ = binary.Decode(reach, binary.LittleEndian, &c.patch.Reach)
@@ -195,7 +195,7 @@ func DecodeReport(data []byte) (r Report, err error) {
 	return r, err
 }
 
-func appendFixed[T Request | Report | [4]lattice.Range | []float32](to []byte, value T) []byte {
+func appendFixed[T Request | Report | [4]heightfield.Range | []float32](to []byte, value T) []byte {
 	to, _ = binary.Append(to, binary.LittleEndian, value) // Only a type of no fixed size fails.
 	return to
 }

@@ -3,13 +3,13 @@ package tiles
 import (
 	"testing"
 
-	"github.com/diorama3d/diorama/terrain/internal/lattice"
+	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 )
 
 // Descriptions and tiles may come from another machine or a recording.
 func FuzzProtocol(f *testing.F) {
 	d := Description{
-		Layout: lattice.Layout{Grid: 2, Radius: 100, Finest: 1, Noise: []float32{0, 0}},
+		Layout: heightfield.Layout{Grid: 2, Radius: 100, Finest: 1, Noise: []float32{0, 0}},
 		Layers: []Layer{{Name: "imagery", Pictures: 1}}, Slots: FewestSlots, TilesPerFrame: 1, Detail: 1,
 	}
 	description, err := d.Encode()

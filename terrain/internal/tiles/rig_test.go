@@ -4,7 +4,9 @@ import (
 	"context"
 	"image"
 	"log/slog"
+	"math"
 	"os"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -143,6 +145,8 @@ type engineFrame interface {
 type spy struct {
 	engineFrame
 	live bool
+	// seesAll gives the system views from which it can cull nothing.
+	seesAll bool
 	// steps are the frame's writes and dispatches, and held counts its resources.
 	steps []step
 	held  int
@@ -152,6 +156,22 @@ type spy struct {
 type step struct {
 	output extension.Layer
 	inputs []extension.Layer
+}
+
+// Views leaves each view's Viewer alone, and so its detail.
+func (s *spy) Views(e ecs.Entity) []extension.View {
+	views := slices.Clone(s.engineFrame.Views(e))
+	for i := 0; i < len(views) && s.seesAll; i++ {
+		eye := &views[i].Eye
+		for j := range eye.Planes {
+			eye.Planes[j][3] = math.Inf(1)
+		}
+		// An eye in a planet's middle has no horizon, and hills hide nothing from one that is not the viewer.
+		if !views[i].Shadow {
+			eye.Position, eye.Orthographic = mgl64.Vec3{}, false
+		}
+	}
+	return views
 }
 
 func (s *spy) Still() bool { return !s.live }

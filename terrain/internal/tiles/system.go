@@ -10,7 +10,7 @@ import (
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/extension"
 	"github.com/diorama3d/diorama/internal/affine"
-	"github.com/diorama3d/diorama/terrain/internal/lattice"
+	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -41,8 +41,6 @@ type ground struct {
 	// splitForCasters says that the last choice wanted tiles for shadows alone.
 	splitForCasters bool
 	tight           bool
-	// noCulling is for tests, to show that culling changes nothing.
-	noCulling bool
 
 	producers       []producer
 	records, quads  extension.Buffer
@@ -93,14 +91,14 @@ func (g *ground) open(f extension.Frame) error {
 		return err
 	}
 	fetch := func(_ context.Context, request []byte) ([]byte, error) { return f.Fetch(request) }
-	heights := lattice.Nothing
+	heights := heightfield.Nothing
 	for face := range g.Faces() {
 		t := &tile{Region: g.Root(face)}
 		if err := g.fill(f.Context(), fetch, t); err != nil {
 			return err
 		}
 		for q := range t.quads {
-			heights = heights.Union(g.Foresee(t.patch, q))
+			heights = heights.Union(g.DeepRange(t.patch, q))
 		}
 		g.roots = append(g.roots, t)
 	}
@@ -111,7 +109,7 @@ func (g *ground) open(f extension.Frame) error {
 	}
 	for _, t := range g.roots {
 		t.survey(&g.Layout, g.floor)
-		g.seat(t)
+		g.assignSlot(t)
 	}
 	g.fresh, g.constants = slices.Clone(g.roots), g.Constants()
 	g.shortage = fmt.Sprintf("the terrain is drawn coarser, since its cache holds only %d tiles", len(g.slots))
@@ -155,7 +153,7 @@ func (g *ground) frame(f extension.Frame) error {
 	if placed {
 		g.draw(f)
 	}
-	g.complain(f)
+	g.reportProblems(f)
 	g.count(&g.report)
 	if g.report.Detail = g.detail; g.report != g.reported {
 		g.reported = g.report

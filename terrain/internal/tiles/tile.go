@@ -4,13 +4,13 @@ import (
 	"math"
 
 	"github.com/diorama3d/diorama/jobs"
-	"github.com/diorama3d/diorama/terrain/internal/lattice"
+	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
 // tile is the four quads that one quad splits into, or a face's four.
 type tile struct {
-	lattice.Region
+	heightfield.Region
 	parent   *tile
 	quadrant int
 	children [4]*tile
@@ -50,14 +50,14 @@ type quad struct {
 
 // bound is a box around some of a planet or a flat terrain.
 type bound struct {
-	lattice.Box
+	heightfield.Box
 	// lean is the cosine and sine of the angle, at the planet's middle, by which the box's
 	// middle can be past an eye's horizon while its top still shows.
 	lean [2]float64
 }
 
 // survey works out what a tile's heights imply. Floor is a radius inside all that is drawn.
-func (t *tile) survey(l *lattice.Layout, floor float64) {
+func (t *tile) survey(l *heightfield.Layout, floor float64) {
 	t.base = max(t.patch.At(t.X, t.Y), l.Sea)
 	t.anchor = l.Position(t.Face, t.Level, float64(t.X), float64(t.Y), float64(t.base))
 	for i := range t.quads {
@@ -75,11 +75,11 @@ func (t *tile) survey(l *lattice.Layout, floor float64) {
 		if t.parent != nil {
 			heights = heights.Union(t.parent.patch.Range(r.Coarser()))
 		}
-		q.drawn, q.deep = boundOf(l, r, heights, floor), boundOf(l, r, heights.Union(l.Foresee(t.patch, i)), floor)
+		q.drawn, q.deep = boundOf(l, r, heights, floor), boundOf(l, r, heights.Union(l.DeepRange(t.patch, i)), floor)
 	}
 }
 
-func boundOf(l *lattice.Layout, r lattice.Region, heights lattice.Range, floor float64) bound {
+func boundOf(l *heightfield.Layout, r heightfield.Region, heights heightfield.Range, floor float64) bound {
 	b := bound{Box: l.BoxOf(r, heights)}
 	if l.Planet() {
 		up := b.Axes[1]

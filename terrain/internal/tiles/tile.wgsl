@@ -14,7 +14,7 @@ struct TerrainTile {
     quadrant: u32,
     // The cell at which the ground ends.
     last: vec2f,
-    // The first sample on the face's lattice, which has twice half cells along a side.
+    // The first sample on the face's grid, which has twice half cells along a side.
     first: vec2i,
     half: i32,
     level: i32,
@@ -49,7 +49,7 @@ fn terrain_uv(cell: vec2f, density: f32) -> vec2f {
     return (cell * density + f32(TERRAIN_BORDER) + 0.5) / (terrain.terrain_cells * density + f32(2 * TERRAIN_BORDER + 1));
 }
 
-// The twin of lattice.Layout's Cube.
+// The twin of heightfield.Layout's Cube.
 fn terrain_point(t: TerrainTile, cell: vec2i) -> vec3i {
     let at = t.first + cell - t.half;
     let inside = {{if .Planet}}clamp(at, vec2i(-t.half), vec2i(t.half)){{else}}at{{end}};
@@ -59,7 +59,7 @@ fn terrain_point(t: TerrainTile, cell: vec2i) -> vec3i {
     return vec3i(across) * inside.x + vec3i(down) * inside.y + vec3i(cross(down, across)) * (t.half - past.x - past.y);
 }
 
-// The twin of lattice.Random.
+// The twin of heightfield.Random.
 fn terrain_random(seed: u32, point: vec3i) -> f32 {
     let p = bitcast<vec3u>(point);
     var h = seed ^ (p.x * 0x8da6b343u) ^ (p.y * 0xd8163841u) ^ (p.z * 0xcb1ab31fu);

@@ -17,7 +17,7 @@ import (
 	fg "github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/terrain"
 	"github.com/diorama3d/diorama/terrain/geo"
-	"github.com/diorama3d/diorama/terrain/internal/lattice"
+	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 	"github.com/diorama3d/diorama/terrain/internal/tiles"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -69,7 +69,7 @@ func TestTreesAndCacheHoldWhileLoading(t *testing.T) {
 					must(t, r.system.CheckTrees())
 					forced += r.system.Forced()
 				}
-				r.system.SetCulling(jump%3 != 0)
+				r.spy.seesAll = jump%3 == 0
 			}
 			if forced == 0 {
 				t.Error("no quad had to meet a late one")
@@ -176,7 +176,7 @@ func TestAWindowKeepsToItsBudgetAndLooksAhead(t *testing.T) {
 
 func TestEachTileIsMadeOnceAfterItsInputs(t *testing.T) {
 	r, random := start(t, sampled, diorama.Options{NoGPU: true}), rand.New(rand.NewPCG(5, 6))
-	made := map[extension.Layer]lattice.Region{}
+	made := map[extension.Layer]heightfield.Region{}
 	for range 10 {
 		r.wander(random)
 		r.step()

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/diorama3d/diorama/extension"
-	"github.com/diorama3d/diorama/terrain/internal/lattice"
+	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -28,7 +28,7 @@ type viewer struct {
 
 	// origin is its position in the terrain's space, and foot the place under that.
 	origin mgl64.Vec3
-	foot   lattice.Foot
+	foot   heightfield.Foot
 	// lowered is how far under its place the terrain is drawn.
 	lowered float64
 	// Distances are the greatest along any axis of the cube, times weight, and at least
@@ -170,7 +170,7 @@ func (v *view) pastHorizon(b *bound) bool {
 }
 
 // frames reports whether a box may be within the view's planes, and whether all of it is.
-func (v *view) frames(b *lattice.Box) (some, all bool) {
+func (v *view) frames(b *heightfield.Box) (some, all bool) {
 	all = true
 	for i := range v.planes {
 		p := &v.planes[i]

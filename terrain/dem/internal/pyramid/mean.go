@@ -5,6 +5,7 @@ import (
 	"math"
 	"sync"
 
+	"github.com/diorama3d/diorama/internal/srgb"
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
 )
 
@@ -30,12 +31,7 @@ type gamma struct {
 }
 
 var sRGB = sync.OnceValue(func() *gamma {
-	toLight := func(shade float64) uint32 {
-		if shade /= 255; shade <= 0.04045 {
-			return uint32(math.Round(math.MaxUint16 * shade / 12.92))
-		}
-		return uint32(math.Round(math.MaxUint16 * math.Pow((shade+0.055)/1.055, 2.4)))
-	}
+	toLight := func(shade float64) uint32 { return uint32(math.Round(math.MaxUint16 * srgb.Decode(shade/255))) }
 	g := new(gamma)
 	var light uint32
 	for shade := range g.light {

@@ -1,4 +1,4 @@
-package lattice
+package heightfield
 
 import (
 	"math"
@@ -24,7 +24,7 @@ func rough(radius float64, finest int) *Layout {
 func levels(l *Layout) [][]*Patch {
 	all := make([][]*Patch, l.Finest+1)
 	for face := range l.Faces() {
-		all[0] = append(all[0], l.Invent(face, float64(l.Relief)))
+		all[0] = append(all[0], l.Generate(face, float64(l.Relief)))
 	}
 	for level := 1; level <= l.Finest; level++ {
 		for _, parent := range all[level-1] {
@@ -109,7 +109,7 @@ func TestForeseenBoxesHoldEveryFinerLevel(t *testing.T) {
 		for _, coarse := range slices.Concat(all[:2]...) {
 			for q := range 4 {
 				if r := coarse.Quadrant(q); l.Holds(r) {
-					checkBox(t, l, r, l.BoxOf(r, l.Foresee(coarse, q)), slices.Concat(all[r.Level+1:]...))
+					checkBox(t, l, r, l.BoxOf(r, l.DeepRange(coarse, q)), slices.Concat(all[r.Level+1:]...))
 				}
 			}
 		}

@@ -1,4 +1,4 @@
-package lattice
+package heightfield
 
 import (
 	"math"
@@ -20,7 +20,7 @@ var faces = func() (all [6]Axes) {
 // AxesOf returns a face's axes.
 func AxesOf(face int) *Axes { return &faces[face] }
 
-// Cube returns a lattice point's place on the cube, in cells from the cube's middle. Faces
+// Cube returns a grid point's place on the cube, in cells from the cube's middle. Faces
 // agree on it exactly along their edges. On a planet, a point past an edge is folded
 // onto the next face.
 func (l *Layout) Cube(face, level int, x, y float64) mgl64.Vec3 {
@@ -38,7 +38,7 @@ func (l *Layout) Cube(face, level int, x, y float64) mgl64.Vec3 {
 	}
 }
 
-// Position returns the point at a height over a lattice point, in the terrain's space.
+// Position returns the point at a height over a grid point, in the terrain's space.
 func (l *Layout) Position(face, level int, x, y, height float64) mgl64.Vec3 {
 	if l.Planet() {
 		return l.Cube(face, level, x, y).Normalize().Mul(l.Radius + height)
@@ -71,7 +71,7 @@ func (l *Layout) FootOf(p mgl64.Vec3) Foot {
 	return foot
 }
 
-// Nearest returns the lattice coordinates, at a level, of the ground nearest to a foot.
+// Nearest returns the grid coordinates, at a level, of the ground nearest to a foot.
 // They are short of the far edges, so that rounding them down gives a cell that exists.
 func (l *Layout) Nearest(foot Foot, level int) (x, y float64) {
 	at, last := foot.At.Mul(float64(int(1)<<level)), l.Last(level)

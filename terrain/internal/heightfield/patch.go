@@ -1,4 +1,4 @@
-package lattice
+package heightfield
 
 import "github.com/go-gl/mathgl/mgl64"
 
@@ -16,7 +16,7 @@ func NewPatch(r Region) *Patch { return &Patch{Region: r, Heights: make([]float3
 
 func (p *Patch) index(x, y int) int { return (y-p.Y+Border)*p.Side() + x - p.X + Border }
 
-// At returns the height at a point of the face's lattice.
+// At returns the height at a point of the face's grid.
 func (p *Patch) At(x, y int) float32 { return p.Heights[p.index(x, y)] }
 
 // Refine returns the heights of a region from those of the level before, which must
@@ -72,7 +72,7 @@ func upsample(from []float32, origin, stride, i, low, high int) float32 {
 	return (float32(9*inner) - outer) / 16
 }
 
-// Surface returns the drawn height at lattice coordinates within the patch, on the
+// Surface returns the drawn height at grid coordinates within the patch, on the
 // triangles of its mesh.
 func (l *Layout) Surface(p *Patch, x, y float64) float64 {
 	left, top := int(x)/Stride*Stride, int(y)/Stride*Stride

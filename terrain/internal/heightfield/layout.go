@@ -1,9 +1,9 @@
-// Package lattice is the geometry of a terrain: where its samples lie at each level, how
+// Package heightfield is the geometry of a terrain: where its samples lie at each level, how
 // a level's heights follow from the last one's, and what bounds them.
 //
 // A planet is the six faces of a cube, blown out to a sphere. A flat terrain is the top
 // face alone. Each level has twice the cells of the one before along a face's side.
-package lattice
+package heightfield
 
 import (
 	"math"
@@ -17,7 +17,7 @@ const (
 	Border = 2
 	// Stride is the cells between a mesh's vertices.
 	Stride = 4
-	// MostCells keeps the lattice's points within an int32.
+	// MostCells keeps the grid's points within an int32.
 	MostCells = 1 << 30
 	// NoSea is the sea level of a dry terrain.
 	NoSea = -math.MaxFloat32
@@ -67,7 +67,7 @@ func (l *Layout) Spacing(level int) float64 {
 	return math.Ldexp(max(l.Step.X(), l.Step.Y()), -level)
 }
 
-// Last is the lattice coordinates at which the ground ends.
+// Last is the grid coordinates at which the ground ends.
 func (l *Layout) Last(level int) mgl64.Vec2 {
 	if l.Planet() {
 		return mgl64.Vec2{1, 1}.Mul(float64(l.FaceCells(level)))

@@ -1,4 +1,4 @@
-package lattice
+package heightfield
 
 import (
 	"math"
@@ -6,9 +6,9 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// Invent returns a root made from the seed alone: continents on a planet, and ranges
+// Generate returns a root made from the seed alone: continents on a planet, and ranges
 // with valleys between on a flat terrain. Its land rises from zero to about relief.
-func (l *Layout) Invent(face int, relief float64) *Patch {
+func (l *Layout) Generate(face int, relief float64) *Patch {
 	p, i := NewPatch(l.Root(face)), 0
 	for y := -Border; y <= p.Cells+Border; y++ {
 		for x := -Border; x <= p.Cells+Border; x, i = x+1, i+1 {
@@ -24,7 +24,7 @@ func (l *Layout) Invent(face int, relief float64) *Patch {
 }
 
 func (l *Layout) continents(at mgl64.Vec3) float64 {
-	land := l.billows(0, at.Mul(1.6), 0.55) - 0.07
+	land := l.fractal(0, at.Mul(1.6), 0.55) - 0.07
 	if land < 0 {
 		return 2 * land
 	}
@@ -32,9 +32,9 @@ func (l *Layout) continents(at mgl64.Vec3) float64 {
 }
 
 func (l *Layout) ranges(at mgl64.Vec3) float64 {
-	// Bending the space hides the noise's own lattice.
+	// Bending the space hides the noise's own grid.
 	at = at.Add(mgl64.Vec3{l.smooth(2, at.Mul(2.3)), 0, l.smooth(3, at.Mul(2.3))}.Mul(0.12))
-	uplift := mgl64.Clamp(0.6+0.9*l.billows(0, at.Mul(1.1), 0.4), 0.1, 1.1)
+	uplift := mgl64.Clamp(0.6+0.9*l.fractal(0, at.Mul(1.1), 0.4), 0.1, 1.1)
 	return uplift * l.ridges(1, at.Mul(1.9), 1.9)
 }
 
@@ -43,8 +43,8 @@ func (l *Layout) octaves(frequency float64) int {
 	return max(1, int(math.Log2(float64(l.TileCells())/(2*frequency))))
 }
 
-// billows sums octaves of noise, each weaker than the last by a share. It is around zero.
-func (l *Layout) billows(stream uint32, at mgl64.Vec3, share float64) (sum float64) {
+// fractal sums octaves of noise, each weaker than the last by a share. It is around zero.
+func (l *Layout) fractal(stream uint32, at mgl64.Vec3, share float64) (sum float64) {
 	strength := 1 - share/2
 	for range l.octaves(1.6) {
 		sum += strength * l.smooth(stream, at)

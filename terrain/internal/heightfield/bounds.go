@@ -1,4 +1,4 @@
-package lattice
+package heightfield
 
 import (
 	"math"
@@ -54,9 +54,9 @@ func (p *Patch) bend(r Region) (most float32) {
 	return float32(math.Sqrt(float64(most)))
 }
 
-// Foresee returns a range that holds the heights of a part of a patch at its own level
+// DeepRange returns a range that holds the heights of a part of a patch at its own level
 // and every finer one. Above the Sampled level, that part is the given quadrant.
-func (l *Layout) Foresee(p *Patch, quadrant int) Range {
+func (l *Layout) DeepRange(p *Patch, quadrant int) Range {
 	r := p.Quadrant(quadrant)
 	all := p.Range(r)
 	switch {

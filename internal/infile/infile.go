@@ -1,0 +1,31 @@
+// Package infile helps to read the files that users name.
+package infile
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Text turns a stream that starts with a byte order mark into UTF-8. Any other comes as it is.
+func Text(from io.Reader) io.Reader {
+	return transform.NewReader(from, unicode.BOMOverride(transform.Nop))
+}
+
+// UTF8 is [Text] for bytes in memory.
+func UTF8(data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return text, err
+}
+
+// Cause drops the system call and the path from a file error, for a caller that names
+// the file as the user knows it.
+func Cause(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}
