@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"image"
-	"slices"
 
 	"github.com/diorama3d/diorama/arbiter"
 )
@@ -15,16 +14,17 @@ func (e *Engine) captureTiles(ctx context.Context, again bool) error {
 	if err := e.Flush(ctx); err != nil {
 		return err
 	}
-	requests, size := e.port.Captures, e.size.Load()
-	e.port.Captures, e.stitched = nil, make([]arbiter.Capture, len(requests))
+	scene := &e.ports.Scene
+	requests, size := scene.Captures.Items(), e.size.Load()
+	e.stitched = make([]arbiter.Capture, len(requests))
 	for tile := range tilesOf(image.Rectangle{Max: *size}) {
 		if err := cmp.Or(e.order(ctx, drawing{settle: true, partial: true, pieces: requests, crop: tile, again: again}, size), e.Flush(ctx)); err != nil {
-			e.port.Captures = slices.Concat(requests, e.port.Captures)
 			return err
 		}
 		again = true
 	}
-	e.callUser("feedback", func() { e.port.Receive(arbiter.Feedback{Captures: e.stitched}) })
+	scene.Captures.Drop(len(requests))
+	e.callUser("feedback", func() { scene.Listener.Receive(arbiter.Feedback{Captures: e.stitched}) })
 	e.stitched = nil
 	return e.err
 }

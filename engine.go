@@ -10,11 +10,9 @@ import (
 	"time"
 
 	"github.com/diorama3d/diorama/arbiter"
-	"github.com/diorama3d/diorama/backend"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/frame"
-	"github.com/diorama3d/diorama/internal/gpu"
 	"github.com/diorama3d/diorama/internal/interrupt"
 	"github.com/diorama3d/diorama/internal/recording"
 	"github.com/diorama3d/diorama/internal/replica"
@@ -31,17 +29,14 @@ var (
 // Once a frame has failed, they return its error.
 type Engine struct {
 	scene   *frontend.Scene
-	port    *arbiter.Port
+	ports   *arbiter.Ports
 	options Options
-	limits  frame.Limits
-	// remote is nil unless the engine is a wall's.
-	remote *replica.Remote
 
 	source   *arbiter.Source
-	pipeline *pipeline
+	pipeline pipeline
 	windows  windows
-	// outdate is the port's method, bound once.
-	outdate func()
+	// redraw asks for a frame, from any goroutine.
+	redraw func()
 	// closers undo what NewEngine did, last first.
 	closers []func() error
 	// unguard is nil until a frame has been recorded.
@@ -52,10 +47,10 @@ type Engine struct {
 	drawn *image.Point
 	// inFlight counts the frames ordered whose results have not been taken.
 	inFlight int
-	// stepped says that the last frame ordered was a Step's, and unread is the last finished one's.
+	// stepped says that the last frame ordered was a Step's.
 	stepped bool
-	unread  frame.ID
-	// animated says that a shader of that frame reads the time.
+	// unread and animated are those of the last result.
+	unread   frame.ID
 	animated bool
 	// stitched are the captures that are being put together from tiles.
 	stitched []arbiter.Capture
@@ -78,84 +73,83 @@ func NewEngine(scene *frontend.Scene, options *Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{scene: scene, port: ecs.Resource[arbiter.Port](scene.World()), options: filled}
-	if !e.port.Attached.CompareAndSwap(false, true) {
+	e := &Engine{scene: scene, ports: arbiter.Inside(scene), options: filled}
+	if !e.ports.Attached.CompareAndSwap(false, true) {
 		return nil, errors.New("the scene already has an engine; close that first")
 	}
-	e.onClose(func() { e.port.Attached.Store(false) })
+	e.onClose(func() { e.ports.Attached.Store(false) })
 	if err := e.start(); err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
 	return e, nil
 }
 
-func (e *Engine) start() error {
-	context, err := e.openGPU()
-	if err != nil {
+func (e *Engine) start() (err error) {
+	o, p, world := &e.options, &e.pipeline, e.scene.World()
+	rendering := replica.Options{Window: o.Surface.native(), Jobs: o.Jobs}
+	if err := e.openDevice(&rendering); err != nil {
 		return err
 	}
-	if err := e.Resize(e.options.Width, e.options.Height); err != nil {
+	if rendering.Jobs == nil {
+		rendering.Jobs = jobs.NewPool(0)
+		e.onClose(rendering.Jobs.Close)
+	}
+	if o.Record != "" {
+		p.recorder = recording.NewRecorder(o.Record, !o.NoGPU, o.Logger)
+		e.onClose(e.unguardRecording)
+		e.closers = append(e.closers, p.recorder.Close)
+	}
+	if p.renderer, err = replica.NewRenderer(rendering); err != nil {
 		return err
+	}
+	if err := e.Resize(o.Width, o.Height); err != nil {
+		return errors.Join(err, p.renderer.Close())
+	}
+	remote := arbiter.Inside(o)
+	if remote.Send != nil {
+		p.remote = remote
 	}
 	e.windows.sizes.Store(new(map[string]image.Point))
-	pool := e.options.Jobs
-	if pool == nil {
-		pool = jobs.NewPool(0)
-		e.onClose(pool.Close)
+	e.redraw = func() {
+		e.ports.Outdate()
+		e.ports.Wake()
 	}
-	e.port.Jobs = pool
-	e.outdate = e.port.Outdate
-	e.source = arbiter.NewSource(e.scene.World(), e.port)
-	to := outlets{gpu: context, remote: e.remote}
-	if e.options.Record != "" {
-		to.recorder = recording.NewRecorder(e.options.Record, context != nil, e.options.Logger)
-		e.onClose(e.unguardRecording)
-		e.closers = append(e.closers, to.recorder.Close)
-	}
-	b := backend.New(pool, e.limits)
-	if shared := e.options.Device; shared != nil {
-		b.Panoramas = &shared.panoramas
-	}
-	e.pipeline = startPipeline(b, to, e.options.FramesInFlight)
-	e.port.Explain = func(entity ecs.Entity) []arbiter.Verdict { return e.pipeline.settled().Explain(entity) }
-	e.onClose(func() { e.port.Explain = nil })
-	e.closers = append(e.closers, func() error {
-		e.err = nil
-		e.callUser("feedback", e.port.Detach)
-		return e.err
-	})
-	e.onClose(func() {
-		e.pipeline.stop(e.inFlight)
-		e.source.Close()
-		e.port.Jobs, e.port.Width, e.port.Height, e.port.Surround = nil, 0, 0, nil
-	})
-	e.offerPicking()
-	ecs.SetResource(e.scene.World(), &e.stats)
-	e.onClose(func() { ecs.SetResource[Stats](e.scene.World(), nil) })
+	e.source = arbiter.NewSource(e.ports, rendering.Jobs)
+	p.start(o.FramesInFlight, world.Alive)
+	e.ports.Engine = arbiter.EnginePort{Jobs: rendering.Jobs, Backend: p, Surround: remote.Surround}
+	ecs.SetResource(world, &e.stats)
+	e.closers = append(e.closers, e.stop)
 	return nil
 }
 
-// openGPU sets the limits, and returns nil for an engine without a GPU.
-func (e *Engine) openGPU() (*gpu.Context, error) {
-	if e.options.NoGPU {
-		e.limits, e.remote = replica.NoLimits(), ecs.Resource[replica.Remote](e.scene.World())
-		return nil, nil
-	}
-	device := e.options.Device
-	if device == nil {
-		var err error
-		if device, err = OpenDevice(&DeviceOptions{Surface: e.options.Surface}); err != nil {
-			return nil, err
-		}
-		e.closers = append(e.closers, device.Close)
-	}
-	context, err := device.gpu.NewContext(e.options.Surface.native())
-	if err != nil {
-		return nil, err
-	}
-	e.closers, e.limits = append(e.closers, context.Close), device.gpu.Limits()
-	return context, nil
+// stop undoes the last part of start, from the renderer on.
+func (e *Engine) stop() error {
+	ecs.SetResource[Stats](e.scene.World(), nil)
+	e.pipeline.stop()
+	err := e.pipeline.renderer.Close()
+	e.source.Close()
+	e.ports.Engine, e.err = arbiter.EnginePort{}, nil
+	e.callUser("feedback", e.ports.Scene.Listener.Detach)
+	return errors.Join(err, e.err)
 }
+
+// openDevice leaves the options with none for an engine without a GPU.
+func (e *Engine) openDevice(o *replica.Options) error {
+	switch shared := e.options.Device; {
+	case shared != nil:
+		o.Device, o.Panoramas = shared.gpu, &shared.panoramas
+	case !e.options.NoGPU:
+		own, err := OpenDevice(&DeviceOptions{Surface: e.options.Surface})
+		if err != nil {
+			return err
+		}
+		o.Device, e.closers = own.gpu, append(e.closers, own.Close)
+	}
+	return nil
+}
+
+// textureLimit returns the most pixels along a side that the GPU can draw at once.
+func (e *Engine) textureLimit() int { return e.pipeline.renderer.Limits().TextureSize }
 
 // guardRecording has the recording finished if Ctrl-C cannot wait for the frames under way.
 func (e *Engine) guardRecording(ctx context.Context) {
@@ -199,13 +193,13 @@ func (e *Engine) Resize(width, height int) error {
 	hidden := width == 0 && height == 0 && e.options.Surface != nil
 	limit := largestSide
 	if e.options.Surface != nil {
-		limit = e.limits.TextureSize
+		limit = e.textureLimit()
 	}
 	if !hidden && (width < 1 || height < 1 || width > limit || height > limit || int64(width)*int64(height) > largestArea) {
 		return fmt.Errorf("cannot draw %d×%d pixels: each side must be from 1 to %d, with up to %d in all", width, height, limit, largestArea)
 	}
 	e.size.Store(&image.Point{X: width, Y: height})
-	e.port.Wake()
+	e.ports.Wake()
 	return nil
 }
 

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"log/slog"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/internal/gpu"
+	"github.com/diorama3d/diorama/internal/replica"
 	"github.com/diorama3d/diorama/jobs"
 )
 
@@ -40,7 +42,12 @@ type Options struct {
 	Logger *slog.Logger
 	// OnFrame is called for each finished frame, in order, on the scene's goroutine.
 	OnFrame func(Stats)
+
+	// remote is set by a wall's master.
+	remote
 }
+
+type remote = arbiter.Private[replica.Remote]
 
 const maxFramesInFlight = 16
 

@@ -1,7 +1,6 @@
 package diorama
 
 import (
-	"cmp"
 	"context"
 	"image"
 	"sync"
@@ -9,32 +8,28 @@ import (
 
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/backend"
+	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/internal/frame"
-	"github.com/diorama3d/diorama/internal/gpu"
 	"github.com/diorama3d/diorama/internal/recording"
 	"github.com/diorama3d/diorama/internal/replica"
 	"github.com/diorama3d/diorama/internal/wire"
 )
 
-// pipeline is the two stages behind the scene's goroutine: the backend, on a
-// goroutine of its own, and the GPU. Every order comes back as one result, in order.
+// pipeline runs a renderer on a goroutine of its own, so that the scene can go on to its next
+// update. Every order comes back as one result, in order.
 type pipeline struct {
+	renderer *replica.Renderer
+	// These also get each batch, unless they are nil.
+	recorder *recording.Recorder
+	remote   *replica.Remote
+
+	picker  arbiter.Picker
 	orders  *arbiter.Ring[order]
-	frames  *arbiter.Ring[flight]
+	frames  *arbiter.Ring[pendingFrame]
 	results chan result
 	stopped chan struct{}
 	// unbuilt counts the orders sent and not yet built.
 	unbuilt sync.WaitGroup
-
-	backend *backend.Backend
-	outlets
-}
-
-// outlets are where frames go. Any may be nil.
-type outlets struct {
-	gpu      *gpu.Context
-	remote   *replica.Remote
-	recorder *recording.Recorder
 }
 
 // order is a batch on its way to the backend.
@@ -44,17 +39,15 @@ type order struct {
 	stats   Stats
 }
 
-// flight is a built frame on its way to the GPU.
-type flight struct {
-	backend.Output
+// pendingFrame is a frame that is being built or drawn.
+type pendingFrame struct {
+	replica.Frame
 	stats       Stats
 	size        image.Point
 	read, piece bool
-	err         error
-	land        func(gpu.Result)
-	// take is nil without a recorder, and await without a remote.
-	take  *recording.Take
-	await func(*replica.Outcome)
+	// recorded is nil without a recorder, and awaitRemote without a remote.
+	recorded    *recording.Frame
+	awaitRemote func(*replica.Outcome)
 }
 
 // result is a finished frame on its way back to the scene.
@@ -62,25 +55,26 @@ type result struct {
 	replica.Outcome
 	stats Stats
 	size  image.Point
-	// unread is where the GPU has the picture, if that is whole, settled and was not read.
+	// unread is the texture that holds the picture, if that is whole, complete and was not read.
 	unread frame.ID
-	// These are as its request's Piece, and its output's Animated.
+	// piece is its request's Piece, and animated its output's Animated.
 	piece, animated bool
 }
 
-func startPipeline(b *backend.Backend, to outlets, framesInFlight int) *pipeline {
-	p := &pipeline{
-		// The backend gives a batch back as soon as it is applied, so one is enough
-		// to keep three stages busy, and a batch can be as large as the scene.
-		orders:  arbiter.NewRing[order](min(2, max(1, framesInFlight-2))),
-		frames:  arbiter.NewRing[flight](framesInFlight),
-		results: make(chan result, framesInFlight),
-		stopped: make(chan struct{}),
-		backend: b,
-		outlets: to,
-	}
-	go p.build()
-	return p
+func (p *pipeline) start(framesInFlight int, alive func(ecs.Entity) bool) {
+	p.picker = p.renderer.Backend().NewPicker(alive)
+	// The backend gives a batch back as soon as it is applied, so one is enough
+	// to keep three stages busy, and a batch can be as large as the scene.
+	p.orders = arbiter.NewRing[order](min(2, max(1, framesInFlight-2)))
+	p.frames = arbiter.NewRing[pendingFrame](framesInFlight)
+	p.results, p.stopped = make(chan result, framesInFlight), make(chan struct{})
+	go p.run()
+}
+
+// stop returns once all that was ordered has been submitted. The results have room to wait.
+func (p *pipeline) stop() {
+	p.orders.Close()
+	<-p.stopped
 }
 
 func (p *pipeline) send(o *order) {
@@ -88,73 +82,69 @@ func (p *pipeline) send(o *order) {
 	p.orders.Send(o)
 }
 
-// settled returns the backend once it has built every frame ordered. The scene's
-// goroutine may use it until it next sends an order.
-func (p *pipeline) settled() *backend.Backend {
+// Explain implements [arbiter.Inspector].
+func (p *pipeline) Explain(e ecs.Entity) []arbiter.Verdict {
 	p.unbuilt.Wait()
-	return p.backend
+	return p.renderer.Backend().Explain(e)
 }
 
-func (p *pipeline) build() {
+// Picker implements [arbiter.Inspector].
+func (p *pipeline) Picker() arbiter.Picker {
+	p.unbuilt.Wait()
+	return p.picker
+}
+
+func (p *pipeline) run() {
 	defer close(p.stopped)
 	var (
 		held    *order
 		request backend.Request
 		failure error
 	)
-	giveBack := func() {
+	release := func() {
 		if held != nil {
 			p.orders.Release(held)
 			held = nil
 		}
 	}
 	for held = range p.orders.Sent() {
-		f := p.nextFlight()
+		f := p.nextFrame()
 		f.stats, request = held.stats, held.request
 		f.size, f.read, f.piece = image.Pt(request.Width, request.Height), request.Read, request.Piece
-		request.Batch, request.Applied = &held.batch, giveBack
+		request.Batch, request.Applied = &held.batch, release
 		if failure == nil {
-			failure = p.buildFrame(&request, f)
+			p.forward(&request, f)
 		}
-		giveBack()
+		if failure = p.renderer.Build(0, &request, &f.Frame); f.recorded != nil {
+			p.renderer.Backend().ReadBuffers(&f.Output.Frame, f.recorded.Evolving)
+		}
+		release()
 		p.unbuilt.Done()
-		if f.err = failure; failure != nil {
-			f.Frame.Reset()
-		}
-		if p.gpu != nil {
-			p.gpu.Submit(&f.Frame, f.land)
-		} else {
-			f.land(gpu.Result{})
-		}
+		p.renderer.Submit(&f.Frame)
 	}
 }
 
-// buildFrame gives the batch to those that copy it before the backend spends it.
-func (p *pipeline) buildFrame(r *backend.Request, f *flight) error {
+// forward gives a batch to the recorder and the remote, before the backend takes its memory.
+func (p *pipeline) forward(r *backend.Request, f *pendingFrame) {
 	if p.recorder != nil {
-		f.take, r.Extensions = p.recorder.Take(wire.Frame{Batch: r.Batch, Width: r.Width, Height: r.Height, Again: r.Again}), p.recorder.Tee(r.Extensions)
+		f.recorded = p.recorder.Encode(wire.Frame{Batch: r.Batch, Width: r.Width, Height: r.Height, Again: r.Again})
+		r.Extensions = p.recorder.Tee(r.Extensions)
 	}
 	if p.remote != nil {
-		f.await = p.remote.Send(r)
+		f.awaitRemote = p.remote.Send(r)
 	}
-	err := p.backend.Build(r, &f.Output)
-	if f.take != nil {
-		p.backend.ReadBuffers(&f.Frame, f.take.Evolving)
-	}
-	return err
 }
 
-// nextFlight never waits, since the engine orders no more frames than there are flights.
-func (p *pipeline) nextFlight() *flight {
+// nextFrame never waits, since the engine orders no more frames than the ring holds.
+func (p *pipeline) nextFrame() *pendingFrame {
 	f, _ := p.frames.Acquire(context.Background())
-	if f.land == nil {
-		f.land = func(drawn gpu.Result) {
-			r := f.result(drawn)
-			if f.take != nil && r.Err == nil {
-				p.recorder.Write(f.take, r.Evolved)
+	if f.Done == nil {
+		f.Done = func(o replica.Outcome) {
+			r := f.result(o)
+			if f.recorded != nil && r.Err == nil {
+				p.recorder.Write(f.recorded, r.Buffers)
 			}
-			f.take, f.await = nil, nil
-			f.Frame.Reset() // Lets go of the meshes that it uploaded.
+			f.recorded, f.awaitRemote = nil, nil
 			p.frames.Release(f)
 			p.results <- r
 		}
@@ -162,14 +152,14 @@ func (p *pipeline) nextFlight() *flight {
 	return f
 }
 
-func (f *flight) result(drawn gpu.Result) result {
-	r := result{Outcome: replica.Collect(&f.Output, drawn), stats: f.stats, size: f.size, piece: f.piece, animated: f.Animated}
+func (f *pendingFrame) result(o replica.Outcome) result {
+	r := result{Outcome: o, stats: f.stats, size: f.size, piece: f.piece, animated: f.Animated}
 	if f.Settled && !f.read && f.Picture.From == (image.Rectangle{Max: f.size}) {
 		r.unread = f.Picture.Texture
 	}
-	if r.Err = cmp.Or(f.err, r.Err); f.await != nil && r.Err == nil {
-		outcome := r.Outcome // Only this copy goes on the heap.
-		f.await(&outcome)
+	if f.awaitRemote != nil && r.Err == nil {
+		outcome := o // Only this copy goes on the heap.
+		f.awaitRemote(&outcome)
 		r.Outcome = outcome
 	}
 	s, t := &r.stats, &r.stats.Times
@@ -178,35 +168,16 @@ func (f *flight) result(drawn gpu.Result) result {
 	s.Drawn, s.DrawCalls, s.Triangles, s.UploadedBytes = f.Counts.Drawn, f.Counts.DrawCalls, f.Counts.Triangles, f.Counts.UploadedBytes
 	s.GPUBytes, s.TargetBytes = f.Counts.GPUBytes, f.Counts.TargetBytes
 	t.Apply, t.Transforms, t.Bounds, t.Extensions = f.Times.Apply, f.Times.Transforms, f.Times.Bounds, f.Times.Systems
-	t.Cull, t.Commands, t.Encode, t.Wait = f.Times.Cull, f.Times.Commands, drawn.Encode, drawn.Wait
+	t.Cull, t.Commands, t.Encode, t.Wait = f.Times.Cull, f.Times.Commands, o.Encode, o.Wait
 	return r
 }
 
-// develop makes the frame's images, or says why a capture has none.
-func (r *result) develop() {
-	r.Develop()
+// makeImages also says why a capture has none.
+func (r *result) makeImages() {
+	r.MakeImages()
 	for i := range r.Captures {
 		if c := &r.Captures[i]; c.Image == nil && c.Bytes == nil && c.Failure == "" {
 			c.Failure = "capture: " + errNoGPU.Error()
 		}
-	}
-}
-
-// readAgain returns part of the last frame's picture, while no frame is under way.
-func (p *pipeline) readAgain(picture frame.ID, part image.Rectangle) (*image.NRGBA, error) {
-	read := frame.Read{Texture: picture, Rect: part, Tag: backend.PictureTag}
-	outcome := replica.Collect(&backend.Output{}, p.gpu.Run(&frame.Frame{Passes: []frame.Pass{{Reads: []frame.Read{read}}}}))
-	outcome.Develop()
-	return outcome.Picture, outcome.Err
-}
-
-// stop ends the backend's goroutine once it has built all that was ordered, and drops
-// the results that have not been taken.
-func (p *pipeline) stop(untaken int) {
-	p.orders.Close()
-	<-p.stopped
-	p.backend.Close()
-	for range untaken {
-		<-p.results
 	}
 }

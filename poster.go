@@ -29,8 +29,8 @@ func (e *Engine) Crop(ctx context.Context, part image.Rectangle) (*image.NRGBA, 
 		return nil, fmt.Errorf("the crop %v is empty or outside the picture, %v", part, whole)
 	}
 	size := e.size.Load()
-	e.port.Width, e.port.Height = size.X, size.Y
-	e.callUser("update", e.port.Refresh)
+	e.ports.Engine.Width, e.ports.Engine.Height = size.X, size.Y
+	e.callUser("update", e.ports.Scene.Listener.Refresh)
 	e.quiet = true
 	defer func() { e.quiet = false }()
 	img, err := e.readPart(ctx, part)
@@ -46,13 +46,13 @@ func (e *Engine) Crop(ctx context.Context, part image.Rectangle) (*image.NRGBA, 
 
 // isPoster reports whether a picture of this size is drawn in tiles.
 func (e *Engine) isPoster(size image.Point) (bool, error) {
-	tooLarge := max(size.X, size.Y) > e.limits.TextureSize
-	if !tooLarge && (size.X*size.Y <= posterArea || e.options.Surface != nil || e.remote != nil) {
+	tooLarge := max(size.X, size.Y) > e.textureLimit()
+	if !tooLarge && (size.X*size.Y <= posterArea || e.options.Surface != nil || e.pipeline.remote != nil) {
 		return false, nil
 	}
-	_, err := e.port.Plan.CropMargin()
+	_, err := e.ports.Scene.Plan.CropMargin()
 	if err != nil && tooLarge {
-		return false, fmt.Errorf("cannot draw %d×%d pixels: this GPU takes %d a side, and %w", size.X, size.Y, e.limits.TextureSize, err)
+		return false, fmt.Errorf("cannot draw %d×%d pixels: this GPU takes %d a side, and %w", size.X, size.Y, e.textureLimit(), err)
 	}
 	return err == nil, nil
 }
@@ -60,12 +60,12 @@ func (e *Engine) isPoster(size image.Point) (bool, error) {
 // readPart takes the picture that a Step has drawn, if nothing has changed since. Where that
 // cannot be had, it at least does not run the Step's compute shaders twice.
 func (e *Engine) readPart(ctx context.Context, part image.Rectangle) (*image.NRGBA, error) {
-	again := e.stepped && e.stats.Frame == e.port.Clock.Frame && !e.outdated()
+	again := e.stepped && e.stats.Frame == e.ports.Scene.Clock.Frame && !e.outdated()
 	// What failed to load gets another try.
-	if !again || e.unread == 0 || e.remote != nil || len(e.problems) > 0 {
+	if !again || e.unread == 0 || e.pipeline.remote != nil || len(e.problems) > 0 {
 		return e.readTiles(ctx, part, again)
 	}
-	img, err := e.pipeline.readAgain(e.unread, part)
+	img, err := e.pipeline.renderer.ReadPicture(e.unread, part)
 	if e.stepped = false; err != nil {
 		e.err = fmt.Errorf("reading the picture: %w", err)
 	}

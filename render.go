@@ -79,7 +79,7 @@ func (e *Engine) orderPicture(ctx context.Context) error {
 
 // startReading drops the pictures that an abandoned call left under way.
 func (e *Engine) startReading(ctx context.Context) error {
-	if e.options.NoGPU && e.remote == nil {
+	if e.options.NoGPU && e.pipeline.remote == nil {
 		return errNoGPU
 	}
 	err := e.Flush(ctx)

@@ -18,8 +18,8 @@ const (
 // sleeps, its clock stopped, until something is posted, an asset changes or the
 // engine is resized.
 func (e *Engine) Run(ctx context.Context) error {
-	e.port.Live = true
-	defer func() { e.port.Live = false }()
+	e.ports.Engine.Live = true
+	defer func() { e.ports.Engine.Live = false }()
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	for last := time.Now(); ctx.Err() == nil && e.err == nil; {
@@ -29,7 +29,7 @@ func (e *Engine) Run(ctx context.Context) error {
 		switch {
 		case drew && e.options.Surface != nil && e.size.Load().X > 0:
 			// The window sets the pace.
-		case drew || e.port.Restless:
+		case drew || e.ports.Scene.Restless:
 			timer.Reset(time.Until(now.Add(tickInterval)))
 			e.rest(ctx, timer.C)
 		default:
@@ -67,11 +67,11 @@ func (e *Engine) rest(ctx context.Context, until <-chan time.Time) {
 // sleep takes results until there is something to do, which a result's callbacks
 // may also have caused.
 func (e *Engine) sleep(ctx context.Context) {
-	for e.err == nil && !e.outdated() && !e.animated && !e.port.Restless {
+	for e.err == nil && !e.outdated() && !e.animated && !e.ports.Scene.Restless {
 		select {
 		case r := <-e.pipeline.results:
 			e.finish(&r)
-		case <-e.port.Woken():
+		case <-e.ports.Woken():
 			return
 		case <-ctx.Done():
 			return

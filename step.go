@@ -43,9 +43,10 @@ func (e *Engine) update(ctx context.Context, elapsed time.Duration) error {
 		return err
 	}
 	size, start := e.size.Load(), time.Now()
-	e.port.Width, e.port.Height, e.port.Context = size.X, size.Y, ctx
+	port := &e.ports.Engine
+	port.Width, port.Height, port.Context = size.X, size.Y, ctx
 	e.callUser("update", func() { e.scene.Update(elapsed) })
-	e.port.Context = nil
+	port.Context = nil
 	e.updateTime = e.timed("update", start)
 	return e.err
 }
@@ -75,8 +76,8 @@ func (e *Engine) draw(ctx context.Context, how drawing) error {
 	if poster && how.crop.Empty() {
 		how.crop = image.Rect(0, 0, 1, 1) // Nothing will show or read it.
 	}
-	how.partial = e.remote == nil && !how.crop.Empty() && how.crop.Size() != *size
-	if how.partial && len(e.port.Captures) > 0 {
+	how.partial = e.pipeline.remote == nil && !how.crop.Empty() && how.crop.Size() != *size
+	if how.partial && len(e.ports.Scene.Captures.Items()) > 0 {
 		if err := e.captureTiles(ctx, how.again); err != nil {
 			return err
 		}
@@ -96,16 +97,15 @@ func (e *Engine) order(ctx context.Context, how drawing, size *image.Point) erro
 		return err
 	}
 	start := time.Now()
-	e.port.Again = how.again
-	e.source.Commit(ctx, &o.batch, how.settle)
+	e.source.CommitWith(ctx, &o.batch, arbiter.CommitOptions{Settle: how.settle, KeepPlan: how.again, KeepCaptures: how.partial})
 	if how.partial {
-		e.port.Captures, o.batch.Captures = o.batch.Captures, how.pieces
+		o.batch.Captures = how.pieces
 	}
 	e.stepped, e.drawn, e.windows.drawn = how.settle && !how.read, size, e.windows.sizes.Load()
 	o.request = backend.Request{
 		Extensions: e.scene.Extensions(), Width: size.X, Height: size.Y, Windows: *e.windows.drawn,
 		Crop: how.crop.Intersect(image.Rectangle{Max: *size}), Again: how.again, Read: how.read, Piece: how.pieces != nil,
-		Still: how.settle, Context: ctx, Redraw: e.outdate,
+		Still: how.settle, Context: ctx, Redraw: e.redraw,
 	}
 	o.stats = Stats{Frame: o.batch.Clock.Frame, Entities: e.scene.World().Len(), Changes: o.batch.Rows()}
 	o.stats.Times, e.updateTime = StageTimes{Update: e.updateTime, Commit: e.timed("commit", start)}, 0
@@ -118,7 +118,7 @@ func (e *Engine) order(ctx context.Context, how drawing, size *image.Point) erro
 // timed returns the time since start, and puts it in the trace if there is one.
 func (e *Engine) timed(stage string, start time.Time) time.Duration {
 	end := time.Now()
-	e.port.Jobs.Trace().Span("scene", stage, start, end)
+	e.ports.Engine.Jobs.Trace().Span("scene", stage, start, end)
 	return end.Sub(start)
 }
 
@@ -153,7 +153,7 @@ func (e *Engine) finish(r *result) {
 	if r.Stale {
 		e.drawn = nil
 	}
-	if r.develop(); r.Picture != nil {
+	if r.makeImages(); r.Picture != nil {
 		e.pictures = append(e.pictures, r.Picture)
 	}
 	if r.piece {
@@ -163,7 +163,7 @@ func (e *Engine) finish(r *result) {
 	e.stats, e.unread, e.animated = r.stats, r.unread, r.animated
 	e.report(r)
 	e.callUser("feedback", func() {
-		e.port.Receive(r.Feedback)
+		e.ports.Scene.Listener.Receive(r.Feedback)
 		if e.options.OnFrame != nil {
 			e.options.OnFrame(r.stats)
 		}

@@ -24,7 +24,7 @@ type windows struct {
 // Once a call with a nil surface has returned, the native window can be destroyed.
 // Any goroutine may call it. Package window does all this by itself.
 func (e *Engine) SetWindow(name string, surface *Surface, width, height int) error {
-	if limit := e.limits.TextureSize; min(width, height) < 0 || (width == 0) != (height == 0) || max(width, height) > limit {
+	if limit := e.textureLimit(); min(width, height) < 0 || (width == 0) != (height == 0) || max(width, height) > limit {
 		return fmt.Errorf("cannot draw a window of %d×%d pixels: each side must be from 1 to %d", width, height, limit)
 	}
 	if name == "" || e.options.NoGPU {
@@ -41,7 +41,7 @@ func (e *Engine) SetWindow(name string, surface *Surface, width, height int) err
 		sizes[name] = image.Pt(width, height)
 	}
 	w.sizes.Store(&sizes)
-	e.port.Wake()
+	e.ports.Wake()
 	return err
 }
 
@@ -51,7 +51,7 @@ func (e *Engine) attach(name string, surface *Surface) error {
 		return nil
 	}
 	delete(w.surfaces, name)
-	if err := e.pipeline.gpu.Attach(name, surface.native()); err != nil || surface == nil {
+	if err := e.pipeline.renderer.Attach(name, surface.native()); err != nil || surface == nil {
 		return err
 	}
 	if w.surfaces == nil {

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"sync"
 	"testing"
+	"time"
 	"weak"
 
 	"github.com/diorama3d/diorama/arbiter"
@@ -121,8 +122,13 @@ func TestTheLastEditIsNeverLost(t *testing.T) {
 			_ = mesh.SetGeometry(points(n + 1))
 		}
 	}()
+	deadline := time.After(time.Minute)
 	for seen := 0; seen < edits; {
-		<-r.port.Woken()
+		select {
+		case <-r.waker.Woken():
+		case <-deadline:
+			t.Fatalf("only edit %d of %d arrived", seen, edits)
+		}
 		for _, m := range r.commit().Assets.Meshes {
 			seen = len(m.Geometry.Positions)
 		}

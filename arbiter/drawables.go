@@ -8,6 +8,7 @@ import (
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/internal/arrays"
+	"github.com/diorama3d/diorama/jobs"
 )
 
 // drawables turns each entity's Drawable into an id, and so decides which assets
@@ -23,12 +24,12 @@ type drawables struct {
 	plain *asset.Material
 }
 
-func newDrawables(w *ecs.World, port *Port) *drawables {
+func newDrawables(w *ecs.World, waker *Waker, pool *jobs.Pool) *drawables {
 	d := &drawables{
 		tracker: ecs.NewTracker[components.Drawable](w),
 		plain:   asset.NewMaterial(asset.MaterialOptions{Color: asset.RGB(0.8, 0.8, 0.8), Roughness: 1}),
 	}
-	d.meshes.port, d.materials.port = port, port
+	d.meshes.pool, d.meshes.waker, d.materials.waker = pool, waker, waker
 	d.meshes.background, d.meshes.cancel = context.WithCancel(context.Background())
 	return d
 }

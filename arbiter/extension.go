@@ -49,10 +49,6 @@ func Declare(c Component) Declared { return Declared{c} }
 // Open returns nil for the zero value.
 func (d Declared) Open() Component { return d.component }
 
-// EngineOnly keeps users from implementing an interface that embeds it, which can therefore
-// grow. The engine's types embed it too, and leave it nil.
-type EngineOnly interface{ engineOnly() }
-
 type rawPacker interface {
 	tracker
 	packRaw(*RawColumn, *jobs.Pool)

@@ -53,7 +53,7 @@ func (m *materials) techniques(effect *asset.Effect) (flat []Technique) {
 			params := m.appendParams(nil, EffectLevel, effect.Params)
 			params = m.appendParams(params, TechniqueLevel, t.Params)
 			params = m.appendParams(params, PassLevel, p.Params)
-			technique.Passes = append(technique.Passes, Pass{p.Keys, m.shaders.use(p.Shader, m.port), p.State, params})
+			technique.Passes = append(technique.Passes, Pass{p.Keys, m.shaders.use(p.Shader, m.waker), p.State, params})
 		}
 		flat = append(flat, technique)
 	}
@@ -117,10 +117,10 @@ func (m *materials) setValue(p *Param, value asset.Param) {
 	case asset.Attachment:
 		p.Type, p.Attachment = AttachmentParam, v
 	case *asset.Buffer:
-		p.Type, p.Buffer = BufferParam, m.buffers.use(v, m.port)
+		p.Type, p.Buffer = BufferParam, m.buffers.use(v, m.waker)
 	}
 }
 
 func (m *materials) useMap(used asset.Map) Map {
-	return Map{m.textures.use(used.Texture, m.port), used.Sampler, used.UV, used.Transform}
+	return Map{m.textures.use(used.Texture, m.waker), used.Sampler, used.UV, used.Transform}
 }

@@ -24,18 +24,20 @@ func gauges() arbiter.Mirrored[gauge] { return arbiter.Mirror[gauge]("gauge") }
 // rig is a world with a source, which commits into one batch again and again.
 type rig struct {
 	*ecs.World
-	t      *testing.T
-	port   *arbiter.Port
+	t      testing.TB
+	port   *arbiter.ScenePort
+	waker  *arbiter.Waker
 	source *arbiter.Source
 	batch  arbiter.Batch
 }
 
-func newRig(t *testing.T) *rig {
-	r := &rig{World: ecs.NewWorld(), t: t, port: arbiter.NewPort()}
-	r.port.Jobs = jobs.NewPool(4)
+func newRig(t testing.TB) *rig {
+	ports, pool := &arbiter.Ports{Waker: arbiter.NewWaker()}, jobs.NewPool(4)
+	r := &rig{World: ecs.NewWorld(), t: t, port: &ports.Scene, waker: ports.Waker}
+	r.port.World = r.World
 	r.port.Extensions = []arbiter.Extension{{Name: "meters", Version: 2, Components: []arbiter.Component{gauges()}}}
-	r.source = arbiter.NewSource(r.World, r.port)
-	t.Cleanup(r.port.Jobs.Close)
+	r.source = arbiter.NewSource(ports, pool)
+	t.Cleanup(pool.Close)
 	t.Cleanup(r.source.Close)
 	return r
 }
@@ -54,17 +56,17 @@ func (r *rig) draw(mesh *asset.Mesh, material *asset.Material) ecs.Entity {
 	return r.Spawn(components.Drawable{Mesh: mesh, Material: material})
 }
 
-// woken reports whether the port was woken since the last call.
+// woken reports whether the waker was woken since the last call.
 func (r *rig) woken() bool {
 	select {
-	case <-r.port.Woken():
+	case <-r.waker.Woken():
 		return true
 	default:
 		return false
 	}
 }
 
-func equal[T any](t *testing.T, what string, got, want T) {
+func equal[T any](t testing.TB, what string, got, want T) {
 	t.Helper()
 	if !reflect.DeepEqual(got, want) {
 		t.Fatalf("%s: got %+v, want %+v", what, got, want)

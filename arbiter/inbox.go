@@ -16,11 +16,11 @@ type inbox struct {
 }
 
 // notice marks a new asset as changed, and returns what marks it again and wakes the engine.
-func (b *inbox) notice(id ID, port *Port) func() {
+func (b *inbox) notice(id ID, waker *Waker) func() {
 	b.put(id)
 	return func() {
 		b.put(id)
-		port.Wake()
+		waker.Wake()
 	}
 }
 

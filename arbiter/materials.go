@@ -11,7 +11,7 @@ import (
 type materials struct {
 	registry[*asset.Material, materialState]
 	changed  inbox
-	port     *Port
+	waker    *Waker
 	textures shared[*asset.Texture]
 	shaders  shared[*asset.Shader]
 	buffers  shared[*asset.Buffer]
@@ -28,7 +28,7 @@ type materialState struct {
 func (m *materials) use(material *asset.Material) ID {
 	e, added := m.acquire(material)
 	if added {
-		e.state.stopWatching = material.Watch(m.changed.notice(e.id, m.port))
+		e.state.stopWatching = material.Watch(m.changed.notice(e.id, m.waker))
 	}
 	return e.id
 }

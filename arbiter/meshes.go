@@ -15,7 +15,8 @@ const loadJob = "load"
 // loaders run here, beside the application, so that a backend needs none.
 type meshes struct {
 	registry[*asset.Mesh, meshState]
-	port    *Port
+	waker   *Waker
+	pool    *jobs.Pool
 	changed inbox
 	loads   []*load
 	// background is cancelled by close.
@@ -46,7 +47,7 @@ func (m *meshes) use(mesh *asset.Mesh) ID {
 	}
 	e, added := m.acquire(mesh)
 	if added {
-		e.state.stopWatching = mesh.Watch(m.changed.notice(e.id, m.port))
+		e.state.stopWatching = mesh.Watch(m.changed.notice(e.id, m.waker))
 	}
 	return e.id
 }
@@ -88,8 +89,8 @@ func (s *meshState) abandonLoad() {
 
 func (m *meshes) startLoad(id ID, mesh *asset.Mesh) *load {
 	l := &load{id: id, ended: make(chan struct{})}
-	l.job = m.port.Jobs.Background(m.background, loadJob, 0, func(ctx context.Context) (err error) {
-		defer m.port.Wake()
+	l.job = m.pool.Background(m.background, loadJob, 0, func(ctx context.Context) (err error) {
+		defer m.waker.Wake()
 		defer close(l.ended)
 		l.geometry, err = mesh.Load(ctx)
 		return err

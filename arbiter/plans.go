@@ -13,24 +13,23 @@ type plans struct {
 	// sent was made from source, and holds a use of each of its materials.
 	source *plan.Plan
 	sent   *Plan
-	// passing says that sent has steps that were on for one frame.
-	passing bool
+	// temporary says that sent has steps that were on for one frame.
+	temporary bool
 	// anchors are the entities of its proximity filters.
 	anchors []ecs.Entity
-	world   *ecs.World
 }
 
-func (p *plans) pending(port *Port) bool {
-	return p.source != port.Plan || p.passing || len(port.SwitchedOnce) > 0 ||
-		slices.ContainsFunc(p.anchors, func(e ecs.Entity) bool { return !p.world.Alive(e) })
+func (p *plans) pending(port *ScenePort) bool {
+	return p.source != port.Plan || p.temporary || len(port.SwitchedOnce.Items()) > 0 ||
+		slices.ContainsFunc(p.anchors, func(e ecs.Entity) bool { return !port.World.Alive(e) })
 }
 
 // pack returns the new plan, or nil if it has not changed.
-func (p *plans) pack(port *Port, materials *materials) *Plan {
+func (p *plans) pack(port *ScenePort, materials *materials) *Plan {
 	if !p.pending(port) {
 		return nil
 	}
-	from := port.Plan
+	from, once := port.Plan, port.SwitchedOnce.Drain()
 	made := &Plan{Targets: from.Targets, Shadows: from.Shadows, Windows: from.Windows, Antialias: from.Antialias, Linear: from.Linear}
 	var err error
 	if made.CropMargin, err = from.CropMargin(); err != nil {
@@ -40,12 +39,12 @@ func (p *plans) pack(port *Port, materials *materials) *Plan {
 		made.Warnings = from.Warnings
 	}
 	isOff := func(name string) bool {
-		return !slices.Contains(port.SwitchedOn, name) && !slices.Contains(port.SwitchedOnce, name)
+		return !slices.Contains(port.SwitchedOn, name) && !slices.Contains(once, name)
 	}
 	p.anchors = nil
 	for _, step := range from.Steps {
 		if !slices.ContainsFunc(step.Switches, isOff) {
-			step.Near = p.anchor(step.Near)
+			step.Near = p.anchor(step.Near, port.World)
 			made.Steps = append(made.Steps, step)
 		}
 	}
@@ -57,16 +56,16 @@ func (p *plans) pack(port *Port, materials *materials) *Plan {
 			materials.release(id)
 		}
 	}
-	p.source, p.sent, p.passing, port.SwitchedOnce = from, made, len(port.SwitchedOnce) > 0, nil
+	p.source, p.sent, p.temporary = from, made, len(once) > 0
 	return made
 }
 
-// anchor returns the filters with the zero entity for any that has died, whose
-// index a backend could not tell from its next owner's.
-func (p *plans) anchor(filters []plan.Proximity) []plan.Proximity {
+// anchor returns the filters with zero in place of each dead entity. A backend knows entities
+// by index, and would mistake it for the next to have that index.
+func (p *plans) anchor(filters []plan.Proximity, w *ecs.World) []plan.Proximity {
 	filters = slices.Clone(filters)
 	for i, near := range filters {
-		if p.world.Alive(near.Entity) {
+		if w.Alive(near.Entity) {
 			p.anchors = append(p.anchors, near.Entity)
 		} else {
 			filters[i].Entity = 0

@@ -2,6 +2,7 @@ package arbiter
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 
 	"github.com/diorama3d/diorama/ecs"
@@ -10,77 +11,104 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// Port is where a scene and its engine meet. The scene keeps it as a resource of
-// its world, which keeps all this out of the public API. Except where noted, it
-// belongs to the goroutine that updates the scene.
-type Port struct {
-	// The scene writes these.
-	Clock Clock
-	// Plan is replaced, never changed.
-	Plan *plan.Plan
-	// SwitchedOn changes only with Plan. SwitchedOnce is for the next batch.
-	SwitchedOn, SwitchedOnce []string
+// Ports are where a scene and its engine meet: [Inside] finds a scene's. The two ports
+// belong to the goroutine that updates the scene, and the rest to any.
+type Ports struct {
+	Scene  ScenePort
+	Engine EnginePort
+	*Waker
+	// Attached is true while an engine has the scene.
+	Attached atomic.Bool
+}
+
+// ScenePort is what a scene tells its engine. Only the scene writes it.
+type ScenePort struct {
+	World    *ecs.World
+	Listener Listener
+	Clock    Clock
+	// Plan is replaced, never changed, and SwitchedOn changes only with it.
+	Plan       *plan.Plan
+	SwitchedOn []string
 	// Cameras are the entities with a Camera, oldest first.
 	Cameras []ecs.Entity
-	// Redraw asks for the next batch, even an empty one.
-	Redraw bool
-	// Captures are waiting for the next batch.
-	Captures []Request
 	// Extensions only grows.
 	Extensions []Extension
-	// Restless is true while some system wants every update.
+	// Restless is true while time alone can change the scene.
 	Restless bool
+
+	// These wait for the next batch.
+	SwitchedOnce Queue[string]
+	Captures     Queue[Request]
+}
+
+// Listener is the scene, as its engine calls it.
+type Listener interface {
 	// Receive takes each frame's feedback, in order.
-	Receive func(Feedback)
-	// Detach tells the scene that no more feedback will come.
-	Detach func()
-	// Refresh brings what each update ends by drawing, such as labels, up to date for a
-	// picture that is taken without one.
-	Refresh func()
+	Receive(Feedback)
+	// Refresh redraws labels and the like, for a picture that is taken without an update.
+	Refresh()
+	// Detach says that no more feedback will come.
+	Detach()
+}
 
-	// Density is the pixels to a point of the main window's display, or zero. That window writes it.
-	Density float64
-
-	// The engine writes these.
+// EnginePort is what an engine tells its scene. Only the engine writes it, and it is zero without one.
+type EnginePort struct {
 	Jobs          *jobs.Pool
 	Width, Height int
 	// Context is that of the engine's call during an update, and nil otherwise.
 	Context context.Context
 	// Live is true while the engine runs in real time.
-	Live bool
-	// Again says that the next batch is for another part of the last one's picture.
-	Again bool
-	// Explain is nil without an engine.
-	Explain func(ecs.Entity) []Verdict
-	// Picker waits until the last frame committed has been built. What it returns is
-	// good until the next commit. It is nil without an engine.
-	Picker func() Picker
+	Live    bool
+	Backend Inspector
 	// Surround is nil unless the picture is on screens around a viewer. It gives the pixel at
 	// which a point of the camera's space is seen, if any screen shows it.
 	Surround func(mgl64.Vec3) (mgl64.Vec2, bool)
-	// Attached is true while an engine has the scene. Any goroutine may use it.
-	Attached atomic.Bool
+}
 
+// Inspector answers questions about the last frame committed, once it has been built.
+type Inspector interface {
+	Explain(ecs.Entity) []Verdict
+	// Picker returns one that is good until the next commit.
+	Picker() Picker
+}
+
+// Queue holds requests from when the scene makes them until they are sent.
+type Queue[T any] struct{ items []T }
+
+// Push adds an item at the back.
+func (q *Queue[T]) Push(item T) { q.items = append(q.items, item) }
+
+// Items returns them, oldest first. Later calls leave the list as it is.
+func (q *Queue[T]) Items() []T { return slices.Clip(q.items) }
+
+// Drop removes the oldest n items.
+func (q *Queue[T]) Drop(n int) { q.items = append([]T(nil), q.items[n:]...) }
+
+// Drain removes and returns every item.
+func (q *Queue[T]) Drain() (items []T) {
+	items, q.items = q.items, nil
+	return items
+}
+
+// Waker lets any goroutine wake a sleeping engine, or ask it for a frame.
+type Waker struct {
 	wake     chan struct{}
 	outdated atomic.Bool
 }
 
-// NewPort returns a port with nothing attached.
-func NewPort() *Port { return &Port{wake: make(chan struct{}, 1)} }
+// NewWaker returns one that has not been woken.
+func NewWaker() *Waker { return &Waker{wake: make(chan struct{}, 1)} }
 
-// Wake ends the engine's sleep, now or when it next sleeps. Any goroutine may call it.
-func (p *Port) Wake() {
+// Wake ends the engine's sleep, now or when it next sleeps.
+func (w *Waker) Wake() {
 	select {
-	case p.wake <- struct{}{}:
+	case w.wake <- struct{}{}:
 	default:
 	}
 }
 
 // Woken receives once after any number of calls to Wake.
-func (p *Port) Woken() <-chan struct{} { return p.wake }
+func (w *Waker) Woken() <-chan struct{} { return w.wake }
 
-// Outdate is Redraw for any goroutine.
-func (p *Port) Outdate() {
-	p.outdated.Store(true)
-	p.Wake()
-}
+// Outdate asks for the next batch, even an empty one. It does not wake the engine.
+func (w *Waker) Outdate() { w.outdated.Store(true) }

@@ -14,13 +14,13 @@ type shared[A watchable] struct {
 }
 
 // use returns 0 for a nil asset.
-func (s *shared[A]) use(asset A, port *Port) ID {
+func (s *shared[A]) use(asset A, waker *Waker) ID {
 	if asset == *new(A) {
 		return 0
 	}
 	e, added := s.acquire(asset)
 	if added {
-		e.state = asset.Watch(s.changed.notice(e.id, port))
+		e.state = asset.Watch(s.changed.notice(e.id, waker))
 	}
 	return e.id
 }

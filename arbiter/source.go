@@ -6,41 +6,58 @@ import (
 
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
+	"github.com/diorama3d/diorama/jobs"
 )
 
 // Source turns the changes in a world into batches. The first builds the whole
 // scene. It belongs to the goroutine that updates the scene.
 type Source struct {
-	world     *ecs.World
-	port      *Port
+	scene     *ScenePort
+	waker     *Waker
+	pool      *jobs.Pool
 	columns   *columns
 	drawables *drawables
 	plans     plans
 }
 
-// NewSource starts tracking a world, using the port's Jobs.
-func NewSource(w *ecs.World, port *Port) *Source {
-	return &Source{world: w, port: port, columns: newColumns(w), drawables: newDrawables(w, port), plans: plans{world: w}}
+// NewSource starts tracking a scene, which need have no engine: pass it [Inside] of one.
+func NewSource(ports *Ports, pool *jobs.Pool) *Source {
+	w := ports.Scene.World
+	return &Source{scene: &ports.Scene, waker: ports.Waker, pool: pool, columns: newColumns(w), drawables: newDrawables(w, ports.Waker, pool)}
 }
 
 // Pending reports whether a batch made now could change the picture.
 func (s *Source) Pending() bool {
-	return s.port.Redraw || s.port.outdated.Load() || s.plans.pending(s.port) || len(s.port.Captures) > 0 || len(s.columns.extensions) < len(s.port.Extensions) ||
-		s.drawables.Pending() || slices.ContainsFunc(s.columns.trackers, tracker.Pending)
+	return s.waker.outdated.Load() || s.plans.pending(s.scene) || len(s.scene.Captures.Items()) > 0 ||
+		len(s.columns.extensions) < len(s.scene.Extensions) || s.drawables.Pending() || slices.ContainsFunc(s.columns.trackers, tracker.Pending)
 }
 
-// Commit fills b with all that changed since the last call. With settle, it
-// first waits for the meshes that are loading, unless ctx ends.
+// CommitOptions say what a batch waits for, and what it leaves for a later one.
+type CommitOptions struct {
+	// Settle waits for the meshes that are loading, unless the context ends.
+	Settle bool
+	// KeepPlan suits another part of the last batch's picture.
+	KeepPlan, KeepCaptures bool
+}
+
+// Commit fills b with all that changed since the last call. Settle is as in [CommitOptions].
 func (s *Source) Commit(ctx context.Context, b *Batch, settle bool) {
-	b.Clock, b.IndexLimit, b.Assets = s.port.Clock, s.world.IndexLimit(), Assets{}
-	if b.Plan = nil; !s.port.Again {
-		b.Plan = s.plans.pack(s.port, &s.drawables.materials)
+	s.CommitWith(ctx, b, CommitOptions{Settle: settle})
+}
+
+// CommitWith is like Commit, with options.
+func (s *Source) CommitWith(ctx context.Context, b *Batch, o CommitOptions) {
+	b.Clock, b.IndexLimit, b.Assets, b.Plan, b.Captures = s.scene.Clock, s.scene.World.IndexLimit(), Assets{}, nil, nil
+	if !o.KeepPlan {
+		b.Plan = s.plans.pack(s.scene, &s.drawables.materials)
 	}
-	b.Captures, s.port.Captures, s.port.Redraw = s.port.Captures, nil, false
-	s.port.outdated.Store(false)
+	if !o.KeepCaptures {
+		b.Captures = s.scene.Captures.Drain()
+	}
+	s.waker.outdated.Store(false)
 	s.drawables.pack(b)
-	s.columns.pack(b, s.port)
-	if settle {
+	s.columns.pack(b, s.scene, s.pool)
+	if o.Settle {
 		s.drawables.meshes.await(ctx)
 	}
 	s.drawables.meshes.packLoaded(&b.Assets)
@@ -72,10 +89,10 @@ func newColumns(w *ecs.World) *columns {
 	return c
 }
 
-func (c *columns) pack(b *Batch, port *Port) {
+func (c *columns) pack(b *Batch, port *ScenePort, pool *jobs.Pool) {
 	b.CameraOrder = append(b.CameraOrder[:0], port.Cameras...)
 	for _, p := range c.builtIn {
-		p.packInto(b, port.Jobs)
+		p.packInto(b, pool)
 	}
 	c.findBrokenSkins(b)
 	for i, extension := range port.Extensions {
@@ -88,7 +105,7 @@ func (c *columns) pack(b *Batch, port *Port) {
 			})
 		}
 		for j, p := range c.extensions[i] {
-			p.packRaw(&b.Extensions[i].Columns[j], port.Jobs)
+			p.packRaw(&b.Extensions[i].Columns[j], pool)
 		}
 	}
 }

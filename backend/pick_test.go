@@ -9,7 +9,6 @@ import (
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
-	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/jobs"
 )
@@ -24,10 +23,9 @@ func BenchmarkPick(b *testing.B) {
 	for range entities {
 		scene.Spawn(box, components.At(400*random.Float64()-200, 400*random.Float64()-200, 400*random.Float64()-200))
 	}
-	port := ecs.Resource[arbiter.Port](scene.World())
-	port.Jobs = jobs.NewPool(0)
-	defer port.Jobs.Close()
-	source, mirror := arbiter.NewSource(scene.World(), port), New(port.Jobs, roomy)
+	pool := jobs.NewPool(0)
+	defer pool.Close()
+	source, mirror := arbiter.NewSource(arbiter.Inside(scene), pool), New(pool, roomy)
 	defer source.Close()
 	p := mirror.NewPicker(scene.World().Alive)
 

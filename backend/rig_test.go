@@ -7,7 +7,6 @@ import (
 
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/asset"
-	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/frame"
 	"github.com/diorama3d/diorama/internal/shader"
@@ -23,9 +22,8 @@ type sender struct {
 }
 
 func newSender(t *testing.T, scene *frontend.Scene, workers int) sender {
-	port := ecs.Resource[arbiter.Port](scene.World())
-	port.Jobs = jobs.NewPool(workers)
-	s := sender{arbiter.NewSource(scene.World(), port), port.Jobs}
+	pool := jobs.NewPool(workers)
+	s := sender{arbiter.NewSource(arbiter.Inside(scene), pool), pool}
 	t.Cleanup(func() { s.Close(); s.pool.Close() })
 	return s
 }

@@ -65,7 +65,7 @@ func (a *animator) update(seconds float64) {
 		return
 	}
 	a.seconds, a.due = seconds, a.due[:0]
-	a.scene.port.Jobs.For(len(a.awake), playersPerJob, a.advance)
+	a.scene.engine.Jobs.For(len(a.awake), playersPerJob, a.advance)
 	for _, p := range a.awake {
 		p.write()
 		for _, playback := range p.playbacks {

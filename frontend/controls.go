@@ -90,7 +90,7 @@ func (c *controls) update(t Tick) {
 			c.observe(e, rows.A.Read()[i])
 		}
 	}
-	in, perPixel := t.Input, 1/float64(cmp.Or(c.scene.port.Height, 720))
+	in, perPixel := t.Input, 1/float64(cmp.Or(c.scene.engine.Height, 720))
 	left, right := in.Dragged(MouseLeft).Mul(perPixel), in.Dragged(MouseRight).Mul(perPixel)
 	g := steering{
 		turn: left, pan: right.Add(in.Dragged(MouseMiddle).Mul(perPixel)), look: left.Add(right),
@@ -129,14 +129,14 @@ func steerEach[T any](c *controls, all *ecs.Query[T], steer func(ecs.Entity, *co
 // underPointer returns the entity that steers the camera of the view at a point, or zero.
 func (c *controls) underPointer(window string, at mgl64.Vec2) ecs.Entity {
 	s := c.scene
-	if s.port.Picker == nil || c.orbiters.Count()+c.fliers.Count() < 2 {
+	if s.engine.Backend == nil || c.orbiters.Count()+c.fliers.Count() < 2 {
 		return 0
 	}
-	view, ok := s.port.Picker().ViewAt(window, at.X(), at.Y())
+	view, ok := s.engine.Backend.Picker().ViewAt(window, at.X(), at.Y())
 	if !ok {
 		return 0
 	}
-	for e := s.port.Picker().CameraOf(view); c.world.Alive(e); e = s.tree.of(e).parent {
+	for e := s.engine.Backend.Picker().CameraOf(view); c.world.Alive(e); e = s.tree.of(e).parent {
 		if ecs.Has[Orbit](c.world, e) || ecs.Has[Fly](c.world, e) {
 			return e
 		}

@@ -31,7 +31,8 @@ func (m *emitters) filled(entity ecs.Entity, e components.Emitter) components.Em
 
 // update also asks for the frame after the last particle has died.
 func (m *emitters) update(s *Scene) {
-	s.port.Redraw, m.emitting = s.port.Redraw || m.emitting, false
+	wasEmitting := m.emitting
+	m.emitting = false
 	for rows := range m.query.All() {
 		for i, e := range rows.A.Read() {
 			filled := m.filled(rows.Entities[i], e)
@@ -41,5 +42,7 @@ func (m *emitters) update(s *Scene) {
 			m.emitting = m.emitting || s.elapsed.Seconds() < filled.End() && !s.Hidden(rows.Entities[i])
 		}
 	}
-	s.port.Redraw = s.port.Redraw || m.emitting
+	if wasEmitting || m.emitting {
+		s.Redraw()
+	}
 }

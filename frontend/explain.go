@@ -30,11 +30,11 @@ func (v Verdict) String() string {
 // before its first frame, there are no views.
 func (s *Scene) Explain(e ecs.Entity) []Verdict {
 	s.mustBeAlive(e)
-	if s.port.Explain == nil {
+	if s.engine.Backend == nil {
 		return nil
 	}
 	var verdicts []Verdict
-	for _, v := range s.port.Explain(e) {
+	for _, v := range s.engine.Backend.Explain(e) {
 		verdicts = append(verdicts, Verdict(v))
 	}
 	for _, step := range s.graph.whole.Steps {

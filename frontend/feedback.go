@@ -17,13 +17,13 @@ type captured func(arbiter.Capture, error)
 // this name. Done is called once, on the scene's goroutine, when that frame has
 // been drawn or the engine closes.
 func (s *Scene) Capture(name string, done func(*image.NRGBA, error)) {
-	s.port.Captures = append(s.port.Captures, arbiter.Request{Name: name})
+	s.port.Captures.Push(arbiter.Request{Name: name})
 	s.captures = append(s.captures, func(c arbiter.Capture, err error) { done(c.Image, err) })
 }
 
 // CaptureBuffer is like Capture, for the bytes at a CaptureBuffer node.
 func (s *Scene) CaptureBuffer(name string, done func([]byte, error)) {
-	s.port.Captures = append(s.port.Captures, arbiter.Request{Name: name, Buffer: true})
+	s.port.Captures.Push(arbiter.Request{Name: name, Buffer: true})
 	s.captures = append(s.captures, func(c arbiter.Capture, err error) { done(c.Bytes, err) })
 }
 
@@ -62,7 +62,12 @@ func (s *Scene) extension(name string) *extension.Extension {
 	return nil
 }
 
-func (s *Scene) receive(f arbiter.Feedback) {
+// listener keeps what only an engine calls out of the scene's API.
+type listener struct{ *Scene }
+
+func (s listener) Refresh() { s.show() }
+
+func (s listener) Receive(f arbiter.Feedback) {
 	for _, capture := range f.Captures {
 		if capture.Failure != "" {
 			s.nextCapture()(capture, errors.New(capture.Failure))
@@ -83,9 +88,10 @@ func (s *Scene) nextCapture() captured {
 	return done
 }
 
-func (s *Scene) abandonCaptures() {
+func (s listener) Detach() {
 	waiting := s.captures
-	s.captures, s.port.Captures = nil, nil
+	s.captures = nil
+	s.port.Captures.Drain()
 	for _, done := range waiting {
 		done(arbiter.Capture{}, errors.New("capture: the engine stopped before it drew the frame"))
 	}

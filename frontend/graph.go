@@ -70,7 +70,7 @@ func (g *graph) offSwitch(step plan.Step) int {
 
 // Redraw asks for a frame although nothing has changed, as shaders that read the
 // time need. Call it from a system.
-func (s *Scene) Redraw() { s.port.Redraw = true }
+func (s *Scene) Redraw() { s.waker.Outdate() }
 
 // Switch turns on or off the frame graph's Switch nodes of this name. It panics if
 // there are none.
@@ -88,7 +88,7 @@ func (s *Scene) Switch(name string, on bool) {
 // SwitchOnce is like Switch, but turns them on for the next frame alone.
 func (s *Scene) SwitchOnce(name string) {
 	s.mustHaveSwitch(name)
-	s.port.SwitchedOnce = append(s.port.SwitchedOnce, name)
+	s.port.SwitchedOnce.Push(name)
 }
 
 func (s *Scene) mustHaveSwitch(name string) {

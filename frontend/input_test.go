@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -89,7 +90,7 @@ func TestKeys(t *testing.T) {
 func TestPointer(t *testing.T) {
 	s := frontend.NewScene()
 	in := watch(s)
-	portOf(s).Width, portOf(s).Height = 640, 480
+	arbiter.Inside(s).Engine.Width, arbiter.Inside(s).Engine.Height = 640, 480
 	play(s, move(100, 100), move(101, 100), press(frontend.MouseRight), move(111, 120), release(frontend.MouseRight), move(112, 120))
 	equal(t, "moved, without the first jump", in.Moved(), mgl64.Vec2{12, 20})
 	equal(t, "dragged", in.Dragged(frontend.MouseRight), mgl64.Vec2{10, 20})

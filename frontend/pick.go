@@ -55,10 +55,10 @@ func (s *Scene) PickIn(window string, x, y float64) (Hit, bool) {
 }
 
 func (s *Scene) pick(window string, at mgl64.Vec2) (_ Hit, view int, ok bool) {
-	if s.port.Picker == nil {
+	if s.engine.Backend == nil {
 		return Hit{}, 0, false
 	}
-	hit, view, ok := s.port.Picker().Pick(window, at.X(), at.Y())
+	hit, view, ok := s.engine.Backend.Picker().Pick(window, at.X(), at.Y())
 	return Hit(hit), view, ok
 }
 
@@ -76,12 +76,12 @@ func (s *Scene) Raycast(ray Ray) (Hit, bool) {
 	if !(length > 0 && length+ray.Origin.Len() < math.Inf(1) && ray.MaxDistance >= 0) {
 		panic(fmt.Sprintf("frontend: cannot cast %+v; give it a finite origin and direction, and no negative MaxDistance", ray))
 	}
-	if s.port.Picker == nil {
+	if s.engine.Backend == nil {
 		return Hit{}, false
 	}
 	ray.Direction = mgl64.Vec3{d[0] / length, d[1] / length, d[2] / length}
 	ray.MaxDistance = cmp.Or(ray.MaxDistance, math.Inf(1))
-	hit, ok := s.port.Picker().Raycast(arbiter.Ray(ray))
+	hit, ok := s.engine.Backend.Picker().Raycast(arbiter.Ray(ray))
 	return Hit(hit), ok
 }
 
@@ -90,10 +90,10 @@ func (s *Scene) Raycast(ray Ray) (Hit, bool) {
 // has no layer filter. There is none outside every view, without an engine, or
 // before its first frame.
 func (s *Scene) RayAt(x, y float64) (Ray, bool) {
-	if s.port.Picker == nil {
+	if s.engine.Backend == nil {
 		return Ray{}, false
 	}
-	view, ok := s.port.Picker().ViewAt("", x, y)
+	view, ok := s.engine.Backend.Picker().ViewAt("", x, y)
 	if !ok {
 		return Ray{}, false
 	}
@@ -101,9 +101,9 @@ func (s *Scene) RayAt(x, y float64) (Ray, bool) {
 }
 
 func (s *Scene) rayThrough(view int, at mgl64.Vec2) (Ray, bool) {
-	if s.port.Picker == nil {
+	if s.engine.Backend == nil {
 		return Ray{}, false
 	}
-	ray, ok := s.port.Picker().RayThrough(view, at.X(), at.Y())
+	ray, ok := s.engine.Backend.Picker().RayThrough(view, at.X(), at.Y())
 	return Ray(ray), ok
 }

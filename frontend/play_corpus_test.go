@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
@@ -63,7 +64,7 @@ func BenchmarkFoxes(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			s, pool := frontend.NewScene(), jobs.NewPool(0)
 			defer pool.Close()
-			portOf(s).Jobs = pool
+			arbiter.Inside(s).Engine.Jobs = pool
 			defer ecs.NewTracker[components.Transform](s.World()).Close() // as an engine has one
 			for i := range 1000 {
 				root := s.Instantiate(fox)

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
@@ -39,7 +40,9 @@ func newSubject(t *testing.T, more ...any) subject {
 	return subject{s, t, s.Spawn(append(more, components.At(-8, 0, 0))...)}
 }
 
-func (s subject) transform() components.Transform { return ecs.Get[components.Transform](s.World(), s.e) }
+func (s subject) transform() components.Transform {
+	return ecs.Get[components.Transform](s.World(), s.e)
+}
 
 // after moves time on, and checks X and whether the scene keeps an engine awake.
 func (s subject) after(seconds, x float64, restless bool) {
@@ -227,7 +230,7 @@ func TestRandomPlayingIsTheSameInParallelAndEndsAtRest(t *testing.T) {
 	defer pool.Close()
 	run := func(pool *jobs.Pool) []components.Transform {
 		random, s := rand.New(rand.NewPCG(5, 6)), frontend.NewScene()
-		portOf(s).Jobs = pool
+		arbiter.Inside(s).Engine.Jobs = pool
 		m, crowd := skeleton(random, 3), s.Spawn()
 		var roots []ecs.Entity
 		for range 150 {

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/diorama3d/diorama"
-	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	fg "github.com/diorama3d/diorama/framegraph"
@@ -79,7 +78,7 @@ func TestHoverAndClickBubbleToTheNearestHandler(t *testing.T) {
 	d.expect("leave group")
 	d.expect("enter group", stage.PointAt(16, 32), leftDown)
 	d.expect("leave group", frontend.Event{Kind: frontend.FocusLost})
-	if ecs.Resource[arbiter.Port](d.World()).Restless {
+	if portOf(d.Scene).Restless {
 		t.Error("the handlers keep the engine awake")
 	}
 }

@@ -11,7 +11,7 @@ const maxPosted = 4096
 // make its edits directly.
 func (s *Scene) Post(edit func()) {
 	s.posted <- edit
-	s.port.Wake()
+	s.waker.Wake()
 }
 
 // PostContext is like Post, but gives up, with the context's error, if it must
@@ -26,7 +26,7 @@ func (s *Scene) PostContext(ctx context.Context, edit func()) error {
 			return ctx.Err()
 		}
 	}
-	s.port.Wake()
+	s.waker.Wake()
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/frontend"
 )
 
@@ -28,7 +29,7 @@ func TestPostKeepsEachGoroutinesOrder(t *testing.T) {
 		})
 	}
 	for total < posters*each {
-		<-portOf(s).Woken()
+		<-arbiter.Inside(s).Woken()
 		s.Update(0)
 	}
 	group.Wait()

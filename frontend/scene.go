@@ -17,10 +17,15 @@ import (
 // entity, panics.
 type Scene struct {
 	world *ecs.World
-	port  *arbiter.Port
-	tree  tree
-	graph graph
+	ports
+	// These three are the parts of the ports.
+	port   *arbiter.ScenePort
+	engine *arbiter.EnginePort
+	waker  *arbiter.Waker
+	tree   tree
+	graph  graph
 
+	density  float64
 	elapsed  time.Duration
 	updating bool
 	systems  []*System
@@ -42,13 +47,15 @@ type Scene struct {
 	captures   []captured
 }
 
+type ports = arbiter.Private[arbiter.Ports]
+
 // NewScene returns an empty scene with the default frame graph.
 func NewScene() *Scene {
-	s := &Scene{world: ecs.NewWorld(), port: arbiter.NewPort(), posted: make(chan func(), maxPosted)}
-	s.port.Receive, s.port.Detach = s.receive, s.abandonCaptures
-	s.port.Refresh = s.show
+	s := &Scene{world: ecs.NewWorld(), waker: arbiter.NewWaker(), posted: make(chan func(), maxPosted)}
+	p := arbiter.Inside(s)
+	p.Scene, p.Waker = arbiter.ScenePort{World: s.world, Listener: listener{s}}, s.waker
+	s.port, s.engine = &p.Scene, &p.Engine
 	s.OnShow(func() { s.debug.show(s) })
-	ecs.SetResource(s.world, s.port)
 	ecs.SetResource(s.world, s)
 	s.tree.init(s.world)
 	fillDefaults(s.world)
@@ -76,7 +83,11 @@ func (s *Scene) World() *ecs.World { return s.world }
 
 // Density returns how many times larger than usual the main window's display wants its text: 2
 // on many laptops, and 1 with no window.
-func (s *Scene) Density() float64 { return max(s.port.Density, 1) }
+func (s *Scene) Density() float64 { return max(s.density, 1) }
+
+// SetDensity sets what Density returns. Package window does that by itself; call it when
+// drawing into another toolkit's window.
+func (s *Scene) SetDensity(density float64) { s.density = density }
 
 // Spawn creates a root entity with these components. For many, an [ecs.Map] on
 // [Scene.World] is faster.

@@ -17,7 +17,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-func portOf(s *frontend.Scene) *arbiter.Port { return ecs.Resource[arbiter.Port](s.World()) }
+func portOf(s *frontend.Scene) *arbiter.ScenePort { return &arbiter.Inside(s).Scene }
 
 // filled checks a value that is spawned, and then set again in each way.
 func filled[T any](t *testing.T, given, spawned, set T) {
@@ -117,10 +117,10 @@ func TestCapturesAreAnsweredOnceInOrder(t *testing.T) {
 		s.Capture(name, func(img *image.NRGBA, err error) { log = append(log, fmt.Sprintln(name, img != nil, err)) })
 	}
 	port := portOf(s)
-	equal(t, "asked", port.Captures, []arbiter.Request{{Name: "a"}, {Name: "b"}, {Name: "c"}})
-	port.Receive(arbiter.Feedback{Captures: []arbiter.Capture{{Image: &image.NRGBA{}}, {Failure: "no such node"}}})
-	port.Detach()
-	port.Detach()
+	equal(t, "asked", port.Captures.Items(), []arbiter.Request{{Name: "a"}, {Name: "b"}, {Name: "c"}})
+	port.Listener.Receive(arbiter.Feedback{Captures: []arbiter.Capture{{Image: &image.NRGBA{}}, {Failure: "no such node"}}})
+	port.Listener.Detach()
+	port.Listener.Detach()
 	equal(t, "answers", log, []string{"a true <nil>\n", "b false no such node\n", "c false capture: the engine stopped before it drew the frame\n"})
-	equal(t, "still asked", port.Captures, nil)
+	equal(t, "still asked", port.Captures.Items(), nil)
 }

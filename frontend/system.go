@@ -155,7 +155,7 @@ func (s *Scene) Update(elapsed time.Duration) {
 
 // Context is for systems and handlers that wait. During an update it is the one that the
 // engine was called with, and otherwise it never ends.
-func (s *Scene) Context() context.Context { return cmp.Or(s.port.Context, context.Background()) }
+func (s *Scene) Context() context.Context { return cmp.Or(s.engine.Context, context.Background()) }
 
 func (s *Scene) catchUp(systems []*System, step time.Duration) {
 	for systems[0].until+step <= s.elapsed {
@@ -179,8 +179,8 @@ func (y *System) tick(end, length time.Duration) {
 	if y.removed {
 		return
 	}
-	port := y.scene.port
+	engine := y.scene.engine
 	y.shown = y.input
 	y.input.forgetChanges()
-	y.run(Tick{Frame: port.Clock.Frame, Time: end.Seconds(), Seconds: length.Seconds(), Input: &y.shown, Jobs: port.Jobs, Live: port.Live})
+	y.run(Tick{Frame: y.scene.port.Clock.Frame, Time: end.Seconds(), Seconds: length.Seconds(), Input: &y.shown, Jobs: engine.Jobs, Live: engine.Live})
 }

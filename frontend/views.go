@@ -39,7 +39,7 @@ type View struct {
 }
 
 // Size returns that of the main picture, in pixels, or zeros until an engine has updated the scene.
-func (s *Scene) Size() (width, height int) { return s.port.Width, s.port.Height }
+func (s *Scene) Size() (width, height int) { return s.engine.Width, s.engine.Height }
 
 // Views lists those of the frame graph, in order, that are not under a Switch that is off.
 // Those that draw shadow maps are among them.
@@ -80,14 +80,14 @@ func (s *Scene) cameraOf(named ecs.Entity) ecs.Entity {
 }
 
 func (v *View) aim(viewport plan.Rect) {
-	port, world := v.scene.port, v.scene.WorldMatrix(v.Camera)
-	v.pixels, v.lens = viewport.Pixels(port.Width, port.Height), ecs.Get[components.Camera](v.scene.world, v.Camera)
+	engine, world := v.scene.engine, v.scene.WorldMatrix(v.Camera)
+	v.pixels, v.lens = viewport.Pixels(engine.Width, engine.Height), ecs.Get[components.Camera](v.scene.world, v.Camera)
 	back := world.Col(2).Vec3().Normalize()
 	right := world.Col(1).Vec3().Cross(back).Normalize()
 	v.eye, v.turn = world.Col(3).Vec3(), mgl64.Mat3FromRows(right, back.Cross(right), back)
 	if v.scale = float64(v.pixels.Dy()) / v.lens.Height; !v.lens.Orthographic {
 		if v.scale = float64(v.pixels.Dy()) / (2 * math.Tan(v.lens.FOV/2)); viewport == plan.Whole() {
-			v.surround = port.Surround
+			v.surround = engine.Surround
 		}
 	}
 }

@@ -17,7 +17,7 @@ import (
 // playhead is a backend at some entry of a recording.
 type playhead struct {
 	*Recording
-	player *replica.Player
+	renderer *replica.Renderer
 	// live is for a window, whose pictures are not read, nor wait for what is loading.
 	// Redraw is then called when more has loaded.
 	live   bool
@@ -25,8 +25,8 @@ type playhead struct {
 	// density is that of the window's display.
 	density float64
 
-	// decoder is nil before the start. Otherwise last is the entry applied, at this size.
-	decoder  *wire.Decoder
+	// replica is nil before the start. Otherwise last is the entry applied, at this size.
+	replica  *replica.Replica
 	last     int
 	size     image.Point
 	problems []arbiter.Problem
@@ -40,7 +40,7 @@ func (r *Recording) newPlayhead(window *gpu.Window) (_ *playhead, err error) {
 		r.pool = jobs.NewPool(0)
 	}
 	p := &playhead{Recording: r, live: window != nil}
-	if p.player, err = replica.New(r.device, window, r.pool, 1); err != nil {
+	if p.renderer, err = replica.NewRenderer(replica.Options{Device: r.device, Window: window, Jobs: r.pool}); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -50,7 +50,7 @@ func (r *Recording) newPlayhead(window *gpu.Window) (_ *playhead, err error) {
 func (p *playhead) show(ctx context.Context, frame int, size image.Point) (*image.NRGBA, error) {
 	o, err := p.reach(ctx, p.entry(frame), size)
 	if err != nil {
-		p.decoder = nil
+		p.replica = nil
 		return nil, fmt.Errorf("%s, frame %d: %w", p.path, frame, err)
 	}
 	for _, problem := range o.Problems {
@@ -64,15 +64,15 @@ func (p *playhead) show(ctx context.Context, frame int, size image.Point) (*imag
 
 func (p *playhead) reach(ctx context.Context, target int, size image.Point) (o replica.Outcome, err error) {
 	// A snapshot is of the end of its frame, whose compute steps may follow its draws.
-	snapshot := p.tape.SnapshotBefore(target)
-	stale := p.decoder == nil || p.last > target || p.restoringIsQuicker(snapshot, target) || p.decoder.Keeps() && (p.size != size || p.last == target)
+	snapshot := p.reader.SnapshotBefore(target)
+	stale := p.replica == nil || p.last > target || p.restoringIsQuicker(snapshot, target) || p.replica.Keeps() && (p.size != size || p.last == target)
 	if p.size = size; stale {
 		if err := p.restore(ctx, snapshot, target-leastPassed); err != nil {
 			return o, err
 		}
 	}
 	for p.last < target {
-		f, err := p.tape.Frame(p.decoder, p.last+1)
+		f, err := p.reader.Frame(p.replica.Decoder, p.last+1)
 		if err != nil {
 			return o, err
 		}
@@ -82,7 +82,7 @@ func (p *playhead) reach(ctx context.Context, target int, size image.Point) (o r
 			return o, err
 		}
 	}
-	return p.draw(ctx, p.decoder.Again(), true)
+	return p.draw(ctx, p.replica.Again(), true)
 }
 
 const (
@@ -95,24 +95,24 @@ const (
 
 func (p *playhead) restoringIsQuicker(snapshot, target int) bool {
 	ahead := target - p.last - restoreCost
-	return ahead > target-snapshot || !p.decoder.KeepsState() && ahead > leastPassed+(target-snapshot)/mergeGain
+	return ahead > target-snapshot || !p.replica.KeepsState() && ahead > leastPassed+(target-snapshot)/mergeGain
 }
 
 // restore goes to a snapshot, or to before the first frame for -1, and then merges the frames up
 // to an entry. It stops sooner at one that the GPU must run.
 func (p *playhead) restore(ctx context.Context, snapshot, upTo int) (err error) {
-	p.player.Reset()
-	p.decoder, p.last = wire.NewDecoder(), snapshot
+	p.renderer.Reset()
+	p.replica, p.last = replica.New(p.renderer), snapshot
 	var f wire.Frame
-	merger := wire.NewMerger(p.decoder)
+	merger := wire.NewMerger(p.replica.Decoder)
 	if snapshot >= 0 {
-		if f, err = p.tape.Snapshot(p.decoder, snapshot); err != nil {
+		if f, err = p.reader.Snapshot(p.replica.Decoder, snapshot); err != nil {
 			return err
 		}
 		merger.Add(f)
 	}
-	for ; p.last < upTo && !p.decoder.KeepsState() && ctx.Err() == nil; p.last++ {
-		if f, err = p.tape.Frame(p.decoder, p.last+1); err != nil {
+	for ; p.last < upTo && !p.replica.KeepsState() && ctx.Err() == nil; p.last++ {
+		if f, err = p.reader.Frame(p.replica.Decoder, p.last+1); err != nil {
 			return err
 		}
 		merger.Add(f)
@@ -130,14 +130,9 @@ func (p *playhead) draw(ctx context.Context, f wire.Frame, wanted bool) (replica
 	if f.Captures = nil; p.live {
 		p.tellDensity(f.Assets.Materials)
 	}
-	r := backend.Request{
-		Batch: f.Batch, Extensions: p.options.Extensions, Width: p.size.X, Height: p.size.Y, Again: f.Again,
-		Read: !p.live, Still: !p.live, Context: ctx, Redraw: p.redraw,
-	}
-	if !wanted {
-		replica.Skip(&r, f.Width > 0 && p.decoder.KeepsState())
-	}
-	o := p.player.Draw(0, r)
+	o := p.replica.Draw(f, backend.Request{
+		Extensions: p.options.Extensions, Width: p.size.X, Height: p.size.Y, Read: !p.live, Still: !p.live, Context: ctx, Redraw: p.redraw,
+	}, wanted, replica.View{})[0]
 	if o.Err != nil {
 		return o, o.Err
 	}

@@ -43,8 +43,8 @@ type Recording struct {
 	path    string
 	options Options
 	file    *os.File
-	tape    *recording.Tape
-	// frames are the places of the tape's entries that count as frames.
+	reader  *recording.Reader
+	// frames are the places of the file's entries that count as frames.
 	frames []int
 
 	// These are made for the first picture.
@@ -63,21 +63,21 @@ func Open(path string, options *Options) (*Recording, error) {
 	r := &Recording{path: path, options: *cmp.Or(options, &Options{}), file: file}
 	info, err := file.Stat()
 	if err == nil {
-		r.tape, err = recording.Open(file, info.Size())
+		r.reader, err = recording.Open(file, info.Size())
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), file.Close())
 	}
-	for i, e := range r.tape.Entries {
+	for i, e := range r.reader.Entries {
 		if !e.Again {
 			r.frames = append(r.frames, i)
 		}
 	}
 	r.options.Logger, r.options.Extensions = cmp.Or(r.options.Logger, slog.Default()), slices.Clone(r.options.Extensions)
 	for i, e := range r.options.Extensions {
-		r.options.Extensions[i].Serve = func(_ context.Context, request []byte) ([]byte, error) { return r.tape.Answer(e.Name, request) }
+		r.options.Extensions[i].Serve = func(_ context.Context, request []byte) ([]byte, error) { return r.reader.Answer(e.Name, request) }
 	}
-	switch r.tape.Ending {
+	switch r.reader.Ending {
 	case recording.Cut:
 		r.options.Logger.Warn("the recording was cut off", "file", path, "frames", r.Len())
 	case recording.Damaged:
@@ -94,7 +94,7 @@ func (r *Recording) entry(frame int) int { return r.frames[min(max(frame, 1), r.
 
 // Time returns the scene's time at a frame, or at the nearest that there is.
 func (r *Recording) Time(frame int) time.Duration {
-	return time.Duration(r.tape.Entries[r.entry(frame)].Time * float64(time.Second))
+	return time.Duration(r.reader.Entries[r.entry(frame)].Time * float64(time.Second))
 }
 
 // FrameAt returns the frame that was showing at a time of the scene's.
@@ -104,7 +104,7 @@ func (r *Recording) FrameAt(t time.Duration) int {
 
 // Size returns that of a frame's picture, or of the last before it whose window could be seen.
 func (r *Recording) Size(frame int) (width, height int) {
-	for _, e := range slices.Backward(r.tape.Entries[:r.entry(frame)+1]) {
+	for _, e := range slices.Backward(r.reader.Entries[:r.entry(frame)+1]) {
 		if min(e.Width, e.Height) > 0 {
 			return e.Width, e.Height
 		}
@@ -145,7 +145,7 @@ func (r *Recording) checkFrame(frame int) error {
 func (r *Recording) Close() error {
 	var errs []error
 	if r.still != nil {
-		errs, r.still = append(errs, r.still.player.Close()), nil
+		errs, r.still = append(errs, r.still.renderer.Close()), nil
 	}
 	if r.device != nil {
 		r.pool.Close()

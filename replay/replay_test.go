@@ -203,9 +203,9 @@ func TestVersion1(t *testing.T) {
 	}
 
 	later, path := must(os.ReadFile("testdata/version1.rec")), filepath.Join(t.TempDir(), "later.rec")
-	later[bytes.IndexByte(later, 0)+1] = 3
+	later[bytes.IndexByte(later, 0)+1] = 4
 	check(t, os.WriteFile(path, later, 0o600))
-	if _, err := replay.Open(path, nil); err == nil || !strings.Contains(err.Error(), "version 3, and this release reads up to 2") {
+	if _, err := replay.Open(path, nil); err == nil || !strings.Contains(err.Error(), "version 4, and this release reads up to 3") {
 		t.Errorf("a later version gave %v", err)
 	}
 	if _, err := replay.Open(t.TempDir(), nil); err == nil || errors.Is(err, os.ErrNotExist) {

@@ -57,7 +57,7 @@ func (r *Recording) Show(ctx context.Context, options *ShowOptions) error {
 		}()
 		s.pump(ctx, d, w)
 		stop()
-		return errors.Join(<-ended, head.player.Close())
+		return errors.Join(<-ended, head.renderer.Close())
 	})
 }
 
@@ -120,7 +120,7 @@ func (s *showing) play(ctx context.Context) error {
 		}
 		frame, size, title, draw := s.frame, s.size, s.describe(), s.outdated || s.frame != shown
 		if s.outdated = false; s.head.density != s.density {
-			s.head.density, s.head.decoder = s.density, nil
+			s.head.density, s.head.replica = s.density, nil
 		}
 		s.mu.Unlock()
 
@@ -146,7 +146,7 @@ func (s *showing) draw(ctx context.Context, frame int, size image.Point) error {
 	if _, err := s.head.show(ctx, frame, size); err != nil {
 		return err
 	}
-	stale, err := s.head.player.Present(size, image.Rectangle{Max: size})
+	stale, err := s.head.renderer.Present(size, image.Rectangle{Max: size})
 	if stale {
 		s.outdate()
 	}

@@ -5,8 +5,6 @@ import (
 	"sync/atomic"
 
 	"github.com/diorama3d/diorama"
-	"github.com/diorama3d/diorama/arbiter"
-	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/desktop"
@@ -64,12 +62,8 @@ func (p *pump) resize(w *desktop.Window) error {
 func (p *pump) followDensity(ctx context.Context) {
 	if density := p.main.Density(); density != p.density {
 		p.density = density
-		_ = p.scene.PostContext(ctx, func() { setDensity(p.scene, density) })
+		_ = p.scene.PostContext(ctx, func() { p.scene.SetDensity(density) })
 	}
-}
-
-func setDensity(scene *frontend.Scene, density float64) {
-	ecs.Resource[arbiter.Port](scene.World()).Density = density
 }
 
 func (p *pump) surfaceOf(w *desktop.Window) *diorama.Surface {

@@ -90,8 +90,8 @@ func show(ctx context.Context, p *pump, options diorama.Options) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	p.engine, p.density = engine, p.main.Density()
-	setDensity(p.scene, p.density)
-	defer setDensity(p.scene, 0)
+	p.scene.SetDensity(p.density)
+	defer p.scene.SetDensity(0)
 	if err := p.resize(p.main); err != nil {
 		return errors.Join(err, engine.Close())
 	}

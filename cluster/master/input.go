@@ -5,9 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/cluster/internal/link"
-	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
 )
 
@@ -89,10 +87,10 @@ func (m *Master) passInput(scene *frontend.Scene) {
 		m.mu.Unlock()
 		// It fails only once the master is closing.
 		_ = scene.PostContext(m.life, func() {
-			port := ecs.Resource[arbiter.Port](scene.World())
+			width, height := scene.Size()
 			for _, e := range events {
 				if e.Kind == frontend.PointerMove {
-					e.X, e.Y = e.X*float64(port.Width), e.Y*float64(port.Height)
+					e.X, e.Y = e.X*float64(width), e.Y*float64(height)
 				}
 				scene.HandleEvent(e)
 			}

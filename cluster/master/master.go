@@ -23,10 +23,8 @@ import (
 	"github.com/diorama3d/diorama/backend"
 	"github.com/diorama3d/diorama/cluster/internal/link"
 	"github.com/diorama3d/diorama/cluster/wall"
-	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/extension"
 	"github.com/diorama3d/diorama/frontend"
-	"github.com/diorama3d/diorama/internal/replica"
 	"github.com/diorama3d/diorama/internal/wire"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -140,14 +138,15 @@ func (m *Master) startEngine(scene *frontend.Scene, o diorama.Options) (err erro
 		o.Width, o.Height = size.X, size.Y
 	}
 	o.NoGPU, o.Device, o.Surface, o.FramesInFlight = true, nil, nil, cmp.Or(o.FramesInFlight, 2)
-	ecs.SetResource(scene.World(), &replica.Remote{Send: m.send})
-	defer ecs.SetResource[replica.Remote](scene.World(), nil)
+	remote := arbiter.Inside(&o)
+	if remote.Send = m.send; m.wall.Viewer != nil {
+		remote.Surround = func(point mgl64.Vec3) (mgl64.Vec2, bool) { return m.room.Load().Project(point) }
+	}
 	if m.engine, err = diorama.NewEngine(scene, &o); err != nil || m.wall.Viewer == nil {
 		return err
 	}
 	m.layout = m.layout.Fit(image.Pt(o.Width, o.Height))
 	m.trackHead()
-	ecs.Resource[arbiter.Port](scene.World()).Surround = func(point mgl64.Vec3) (mgl64.Vec2, bool) { return m.room.Load().Project(point) }
 	return nil
 }
 

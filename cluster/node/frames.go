@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"image"
 	"slices"
-	"sync"
 	"time"
 
-	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/backend"
 	"github.com/diorama3d/diorama/cluster/internal/link"
 	"github.com/diorama3d/diorama/internal/replica"
@@ -21,6 +19,7 @@ func (s *session) join(welcome *link.Welcome) error {
 	if err := s.fitScreens(&welcome.Wall); err != nil {
 		return fatal{err}
 	}
+	s.replica = replica.New(s.renderers()...)
 	for _, e := range s.Extensions {
 		e.Serve = func(ctx context.Context, request []byte) ([]byte, error) { return s.fetch(ctx, e.Name, request) }
 		s.extensions = append(s.extensions, e)
@@ -34,29 +33,20 @@ func (s *session) join(welcome *link.Welcome) error {
 	if err != nil {
 		return err
 	}
-	f, err := s.decode(snapshot)
+	f, err := s.replica.Decode(snapshot, s.gather)
 	if err != nil {
 		return err
 	}
 	if welcome.Afresh && s.drawn.epoch == s.epoch {
-		s.carryOver(f.Assets.Buffers)
+		// If all the nodes were cut off at once, each goes on from what its own buffers hold.
+		own, _ := s.list[0].renderer.ReadBuffers(s.drawn.evolving) // Without them, they start afresh.
+		f.SetBuffers(own)
 	}
 	s.forget()
 	if err := s.draw(f, &link.Frame{Head: welcome.Head}, time.Now(), true); err != nil || welcome.Swapped < s.seq {
 		return err
 	}
 	return s.swap()
-}
-
-// carryOver gives a snapshot's evolving buffers what this node's own hold, so that a wall whose
-// nodes were all cut off at once goes on from where it was.
-func (s *session) carryOver(buffers []arbiter.Buffer) {
-	own, _ := s.list[0].player.ReadBuffers(s.drawn.evolving) // Without them, they start afresh.
-	for _, kept := range own {
-		if i := slices.IndexFunc(buffers, func(b arbiter.Buffer) bool { return b.ID == kept.ID && len(b.Bytes) == len(kept.Bytes) }); i >= 0 {
-			buffers[i] = kept
-		}
-	}
 }
 
 func (s *session) frame(m arrival) error {
@@ -74,7 +64,7 @@ func (s *session) frame(m arrival) error {
 		}
 		m.at = m.at.Add(time.Since(asked))
 	}
-	f, err := s.decode(how.Data)
+	f, err := s.replica.Decode(how.Data, s.gather)
 	if err != nil {
 		return err
 	}
@@ -85,18 +75,6 @@ func (s *session) frame(m arrival) error {
 	}))
 }
 
-func (s *session) decode(data []byte) (wire.Frame, error) {
-	refs, err := wire.Refs(data)
-	if err != nil {
-		return wire.Frame{}, err
-	}
-	blobs, err := s.gather(refs)
-	if err != nil {
-		return wire.Frame{}, err
-	}
-	return s.decoder.Decode(data, blobs)
-}
-
 // draw gives a frame to every screen, and tells the master that it can be shown.
 func (s *session) draw(f wire.Frame, how *link.Frame, arrived time.Time, wanted bool) error {
 	layout := s.layout.Load().Fit(image.Pt(f.Width, f.Height))
@@ -104,29 +82,16 @@ func (s *session) draw(f wire.Frame, how *link.Frame, arrived time.Time, wanted 
 		return fmt.Errorf("a picture of %v leaves a screen with no pixels", layout.Size)
 	}
 	s.layout.Store(layout)
-	common := backend.Request{
-		Batch: f.Batch, Extensions: s.extensions, Width: f.Width, Height: f.Height, Again: f.Again, Piece: true,
-		Still: how.Still, Read: how.Read, Context: s.ctx, Redraw: s.wantFrame,
+	views := make([]replica.View, len(s.list))
+	for i, on := range s.list {
+		views[i] = on.view(layout, how.Head)
 	}
 	wanted = wanted && !s.NoGPU
-	keepsState := s.decoder.KeepsState() && !s.NoGPU
-	drawScreen := func(on *screen, r backend.Request) {
-		r.Crop = layout.Parts[on.index]
-		if !wanted {
-			replica.Skip(&r, keepsState)
-		}
-		on.draw(r, layout, how.Head)
-	}
-	var others sync.WaitGroup
-	for _, other := range s.list[1:] {
-		r := common
-		r.Batch = f.Copy()
-		others.Go(func() { drawScreen(other, r) })
-	}
-	drawScreen(s.list[0], common)
-	others.Wait()
+	outcomes := s.replica.Draw(f, backend.Request{
+		Extensions: s.extensions, Width: f.Width, Height: f.Height, Piece: true, Still: how.Still, Read: how.Read, Context: s.ctx, Redraw: s.wantFrame,
+	}, wanted, views...)
 
-	ready, err := s.collect(layout, wanted)
+	ready, err := s.collect(outcomes, layout, wanted)
 	if s.shown, s.held = false, wanted; err != nil {
 		return fatal{err}
 	}
@@ -136,17 +101,16 @@ func (s *session) draw(f wire.Frame, how *link.Frame, arrived time.Time, wanted 
 }
 
 func (s *session) answer(ready link.Ready) {
-	s.drawn = drawn{s.epoch, s.decoder.Evolving()}
+	s.drawn = drawn{s.epoch, s.replica.Evolving()}
 	tell(s, link.ReadyKind, s.seq, ready, len(ready.Pieces) > 0)
 	s.answered.Store(s.seq + 1)
 }
 
 // collect takes the screens' outcomes, and their pictures if those are of use.
-func (s *session) collect(layout *link.Layout, pictures bool) (ready link.Ready, err error) {
+func (s *session) collect(outcomes []replica.Outcome, layout *link.Layout, pictures bool) (ready link.Ready, err error) {
 	var all replica.Outcome
-	for i, on := range s.list {
-		o := on.outcome
-		on.outcome, err = replica.Outcome{}, errors.Join(err, o.Err)
+	for i, o := range outcomes {
+		err = errors.Join(err, o.Err)
 		for _, problem := range o.Problems {
 			all.AddProblem(problem)
 		}
@@ -155,7 +119,7 @@ func (s *session) collect(layout *link.Layout, pictures bool) (ready link.Ready,
 		}
 		if o.Picture != nil {
 			piece := link.Piece{}
-			piece.Image, piece.Corner, piece.Whole = o.Picture, layout.Parts[on.index].Min, layout.Size
+			piece.Image, piece.Corner, piece.Whole = o.Picture, layout.Parts[s.list[i].index].Min, layout.Size
 			ready.Pieces = append(ready.Pieces, piece)
 		}
 		for n, c := range o.Captures {

@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 
 	"github.com/diorama3d/diorama/arbiter"
-	"github.com/diorama3d/diorama/backend"
 	"github.com/diorama3d/diorama/cluster/internal/link"
 	"github.com/diorama3d/diorama/cluster/wall"
 	"github.com/diorama3d/diorama/internal/gpu"
@@ -40,12 +39,10 @@ type drawn struct {
 type screen struct {
 	wall.Screen
 	// index is its place in the wall.
-	index  int
-	player *replica.Player
+	index    int
+	renderer *replica.Renderer
 	// window is nil off screen.
 	window *window
-	// outcome is that of its first eye's last frame.
-	outcome replica.Outcome
 }
 
 // sides returns where each of a screen's eyes is along the head's right axis.
@@ -102,14 +99,14 @@ func (n *node) open(s *screen) (err error) {
 		}
 		n.devices[s.GPU] = device
 	}
-	s.player, err = replica.New(device, native, n.pool, len(s.sides()))
+	s.renderer, err = replica.NewRenderer(replica.Options{Device: device, Window: native, Jobs: n.pool, Eyes: len(s.sides())})
 	return err
 }
 
 func (n *node) closeScreens() (err error) {
 	for _, s := range n.list {
-		if s.player != nil {
-			err = errors.Join(err, s.player.Close())
+		if s.renderer != nil {
+			err = errors.Join(err, s.renderer.Close())
 		}
 		if s.window != nil {
 			n.windows.close(s.window)
@@ -126,23 +123,23 @@ func (n *node) closeScreens() (err error) {
 func (s *screens) forget() {
 	s.held, s.shown, s.drawn = false, false, drawn{}
 	for _, on := range s.list {
-		on.player.Reset()
+		on.renderer.Reset()
 	}
 }
 
-// draw spends the request's batch.
-func (s *screen) draw(r backend.Request, layout *link.Layout, head link.Head) {
-	sides := s.sides()
-	var second error
-	if len(sides) > 1 {
-		other := r
-		other.Batch, other.Read, other.Room = r.Batch.Copy(), false, layout.Room(head, s.index, sides[1])
-		other.Batch.Captures = nil
-		second = s.player.Draw(1, other).Err
+func (s *screens) renderers() (all []*replica.Renderer) {
+	for _, on := range s.list {
+		all = append(all, on.renderer)
 	}
-	r.Room = layout.Room(head, s.index, sides[0])
-	s.outcome = s.player.Draw(0, r)
-	s.outcome.Err = errors.Join(s.outcome.Err, second)
+	return all
+}
+
+func (s *screen) view(layout *link.Layout, head link.Head) replica.View {
+	v := replica.View{Crop: layout.Parts[s.index]}
+	for eye, side := range s.sides() {
+		v.Rooms[eye] = layout.Room(head, s.index, side)
+	}
+	return v
 }
 
 // present puts the last frame in the windows, if it may be shown.
@@ -152,7 +149,7 @@ func (s *screens) present() error {
 			break
 		}
 		size := *on.window.size.Load()
-		stale, err := on.player.Present(size, on.panes(size)...)
+		stale, err := on.renderer.Present(size, on.panes(size)...)
 		if err != nil {
 			return fatal{fmt.Errorf("screen %q: %w", on.Name, err)}
 		}

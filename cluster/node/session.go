@@ -11,7 +11,7 @@ import (
 
 	"github.com/diorama3d/diorama/cluster/internal/link"
 	"github.com/diorama3d/diorama/extension"
-	"github.com/diorama3d/diorama/internal/wire"
+	"github.com/diorama3d/diorama/internal/replica"
 	"github.com/nats-io/nats.go"
 )
 
@@ -40,7 +40,7 @@ type session struct {
 	whole chan arrival
 	queue []arrival
 
-	decoder    *wire.Decoder
+	replica    *replica.Replica
 	extensions []extension.Extension
 	// seq is the last frame applied.
 	seq uint64
@@ -49,7 +49,7 @@ type session struct {
 
 // attend runs one session, and says why it ended.
 func (n *node) attend(ctx context.Context) (err error) {
-	s := &session{node: n, id: rand.Uint64() | 1, raw: make(chan *nats.Msg, queueLength), whole: make(chan arrival, queueLength), decoder: wire.NewDecoder()}
+	s := &session{node: n, id: rand.Uint64() | 1, raw: make(chan *nats.Msg, queueLength), whole: make(chan arrival, queueLength)}
 	s.ctx, s.end = context.WithCancelCause(ctx)
 	var pulsing sync.WaitGroup
 	defer func() {
@@ -225,7 +225,7 @@ func (s *session) peek(m *link.Message) error {
 	if err != nil {
 		return err
 	}
-	buffers, err := s.list[0].player.ReadBuffers(peek.Buffers)
+	buffers, err := s.list[0].renderer.ReadBuffers(peek.Buffers)
 	if err != nil {
 		return fatal{err}
 	}

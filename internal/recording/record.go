@@ -22,8 +22,8 @@ import (
 )
 
 const (
-	// The header is magic, and then a version of four bytes. Each only adds to what the one before
-	// can hold, so one reader serves for all.
+	// The header is magic, and then a version of four bytes. Each version only adds to
+	// what the one before can hold, so one reader serves for all.
 	magic      = "DIORAMA RECORDING\n\x00"
 	version    = 3
 	headerSize = len(magic) + 4

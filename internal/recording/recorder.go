@@ -18,10 +18,10 @@ import (
 	"github.com/diorama3d/diorama/internal/wire"
 )
 
-// A snapshot is due after leastBetween frames, once they have earned what the last one cost, so
-// snapshots stay in proportion to the frames however the scene grows. A frame earns its own
-// bytes and frameWorth, or gpuFrameWorth if a seek would have to run it on the GPU.
-const leastBetween, frameWorth, gpuFrameWorth = 300, 64, 1024
+// A snapshot is due after leastBetween frames, once their cost adds up to that of the last snapshot.
+// So snapshots stay in proportion to the frames, however the scene grows. A frame's cost is its
+// bytes plus frameCost, or plus gpuFrameCost if a seek would have to run it on the GPU.
+const leastBetween, frameCost, gpuFrameCost = 300, 64, 1024
 
 // Recorder writes a recording, on a goroutine of its own. When it fails it says so in
 // the log and stops, so that the run can go on.
@@ -29,9 +29,9 @@ type Recorder struct {
 	encoder *wire.Encoder
 	// readsBuffers says that the engine has a GPU, from which evolving buffers can be read.
 	readsBuffers bool
-	// frames and earned are since the last snapshot, whose cost the writer sets.
+	// frames and framesCost count from the last snapshot. The writing goroutine sets snapshotCost.
 	frames       int
-	earned       int64
+	framesCost   int64
 	snapshotCost atomic.Int64
 	teed         []extension.Extension
 
@@ -64,8 +64,8 @@ func NewRecorder(path string, readsBuffers bool, log *slog.Logger) *Recorder {
 	return r
 }
 
-// Take is a frame on its way into the recording.
-type Take struct {
+// Frame is one that has been encoded, and will be written once it has been drawn.
+type Frame struct {
 	// Evolving are the buffers to read back at the end of the frame.
 	Evolving []arbiter.ID
 
@@ -75,44 +75,44 @@ type Take struct {
 	err      error
 }
 
-// Take encodes a frame, before its batch is spent. It and Tee belong to one goroutine.
-func (r *Recorder) Take(f wire.Frame) *Take {
-	t := &Take{entry: Entry{f.Clock.Time, f.Width, f.Height, f.Again}}
+// Encode must come before a backend applies the batch. It and Tee belong to one goroutine.
+func (r *Recorder) Encode(from wire.Frame) *Frame {
+	f := &Frame{entry: Entry{from.Clock.Time, from.Width, from.Height, from.Again}}
 	if r.failed.Load() {
 		r.encoder = nil
-		return t
+		return f
 	}
-	t.encoded, t.err = r.encoder.Encode(f)
-	if r.snapshotCost.CompareAndSwap(0, int64(len(t.encoded.Data))) || f.Again {
-		return t
+	f.encoded, f.err = r.encoder.Encode(from)
+	if r.snapshotCost.CompareAndSwap(0, int64(len(f.encoded.Data))) || from.Again {
+		return f
 	}
-	evolving, worth := r.encoder.Evolving(), frameWorth
+	evolving, cost := r.encoder.Evolving(), frameCost
 	if len(evolving) > 0 {
-		worth = gpuFrameWorth
+		cost = gpuFrameCost
 	}
-	r.frames, r.earned = r.frames+1, r.earned+int64(len(t.encoded.Data)+worth)
-	if r.frames >= leastBetween && r.earned >= r.snapshotCost.Load() && !r.encoder.Keeps() && (len(evolving) == 0 || r.readsBuffers) {
-		t.snapshot, t.Evolving, r.frames, r.earned = r.encoder.Snapshot(), evolving, 0, 0
+	r.frames, r.framesCost = r.frames+1, r.framesCost+int64(len(f.encoded.Data)+cost)
+	if r.frames >= leastBetween && r.framesCost >= r.snapshotCost.Load() && !r.encoder.Keeps() && (len(evolving) == 0 || r.readsBuffers) {
+		f.snapshot, f.Evolving, r.frames, r.framesCost = r.encoder.Snapshot(), evolving, 0, 0
 	}
-	return t
+	return f
 }
 
-// Write adds a frame that has been drawn. Takes are written in order, from any goroutine.
-func (r *Recorder) Write(t *Take, evolved []arbiter.Buffer) {
+// Write adds a frame that has been drawn. Frames are written in order, from any goroutine.
+func (r *Recorder) Write(f *Frame, evolved []arbiter.Buffer) {
 	r.enqueue(func(out *output) error {
-		if t.err != nil {
-			return t.err
+		if f.err != nil {
+			return f.err
 		}
-		if err := out.add(frameKind, t.entry.label(), t.encoded); err != nil {
+		if err := out.add(frameKind, f.entry.label(), f.encoded); err != nil {
 			return err
 		}
-		if !t.entry.Again {
+		if !f.entry.Again {
 			out.frames++
 		}
-		if t.snapshot == nil {
+		if f.snapshot == nil {
 			return nil
 		}
-		encoded, err := t.snapshot.Encode(evolved)
+		encoded, err := f.snapshot.Encode(evolved)
 		if err != nil {
 			return err
 		}
@@ -177,8 +177,8 @@ func (o *output) add(k kind, label []byte, encoded wire.Encoded) error {
 	return o.write(k, label, encoded.Data)
 }
 
-// cost returns the bytes that a snapshot will add, before compression. The evolving buffers
-// are left out, since they stand for the frames' work on the GPU, and cannot grow by it.
+// cost returns the bytes that a snapshot will add, before compression. It leaves out the evolving
+// buffers: their size is fixed, and counting them would make seeks run more frames on the GPU.
 func (o *output) cost(snapshot wire.Encoded, evolved []arbiter.Buffer) int64 {
 	cost := int64(len(snapshot.Data))
 	for _, blob := range snapshot.Blobs {

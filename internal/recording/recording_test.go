@@ -14,12 +14,12 @@ func TestTheFixtureHasEveryKindOfRecord(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	tape, err := Open(bytes.NewReader(data), int64(len(data)))
-	if err != nil || tape.Ending != Whole || tape.SnapshotBefore(304) != 300 || tape.SnapshotBefore(300) != -1 || len(tape.hashed) < 3 {
+	reader, err := Open(bytes.NewReader(data), int64(len(data)))
+	if err != nil || reader.Ending != Whole || reader.SnapshotBefore(304) != 300 || reader.SnapshotBefore(300) != -1 || len(reader.hashed) < 3 {
 		t.Fatalf("%v: want a whole file, with a snapshot of its 301st frame, and blobs", err)
 	}
-	data[tape.frames[0].offset+9]++
-	if _, err := tape.Frame(wire.NewDecoder(), 0); err == nil {
+	data[reader.frames[0].offset+9]++
+	if _, err := reader.Frame(wire.NewDecoder(), 0); err == nil {
 		t.Error("a frame with a changed byte was read")
 	}
 }
@@ -32,14 +32,14 @@ func FuzzOpen(f *testing.F) {
 	f.Add(uint8(snapshotKind), []byte{}, empty, start)
 	f.Fuzz(func(t *testing.T, k uint8, label, payload, rest []byte) {
 		data := append(appendRecord(bytes.Clone(start), kind(k), label, payload), rest...)
-		tape, err := Open(bytes.NewReader(data), int64(len(data)))
+		reader, err := Open(bytes.NewReader(data), int64(len(data)))
 		if err != nil {
 			t.Fatalf("its first frame is whole, but: %v", err)
 		}
 		d := wire.NewDecoder()
-		for i := 0; i < len(tape.Entries) && err == nil; i++ {
-			if _, err = tape.Frame(d, i); tape.SnapshotBefore(i+1) == i {
-				_, _ = tape.Snapshot(wire.NewDecoder(), i)
+		for i := 0; i < len(reader.Entries) && err == nil; i++ {
+			if _, err = reader.Frame(d, i); reader.SnapshotBefore(i+1) == i {
+				_, _ = reader.Snapshot(wire.NewDecoder(), i)
 			}
 		}
 	})

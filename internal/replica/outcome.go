@@ -3,47 +3,52 @@ package replica
 import (
 	"image"
 	"slices"
+	"time"
 
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/backend"
 	"github.com/diorama3d/diorama/internal/gpu"
 	"github.com/diorama3d/diorama/internal/shader"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 // Outcome is what came of a frame, in the backend and on the GPU.
 type Outcome struct {
 	arbiter.Feedback
 	Warnings []string
-	// Picture is nil unless it was read. It and the captures' images await [Outcome.Develop].
+	// Picture is nil unless it was read. It and the captures' images await [Outcome.MakeImages].
 	Picture *image.NRGBA
-	// Evolved are the buffers that [backend.Backend.ReadBuffers] asked for.
-	Evolved []arbiter.Buffer
+	// Buffers are those that [backend.Backend.ReadBuffers] asked for.
+	Buffers []arbiter.Buffer
 	// Stale says that the window could not show the frame.
 	Stale bool
-	Err   error
+	// Encode and Wait are as in [gpu.Result].
+	Encode, Wait time.Duration
+	Err          error
 
 	// pixels are still premultiplied.
 	pixels []gpu.Pixels
 }
 
-// Remote draws an engine's frames on other machines. A new engine looks for one among
-// the resources of its scene's world.
+// Remote draws an engine's frames on other machines. A wall's master puts one in its engine's options.
 type Remote struct {
 	// Send is called before the engine's own backend builds the frame, and may set the
 	// request's Room. Wait is called after, and adds what the other machines drew.
 	Send func(*backend.Request) (wait func(*Outcome))
+	// Surround is for the [arbiter.EnginePort].
+	Surround func(mgl64.Vec3) (mgl64.Vec2, bool)
 }
 
-// Collect keeps nothing of out's memory.
-func Collect(out *backend.Output, drawn gpu.Result) Outcome {
-	o := Outcome{Feedback: out.Feedback, Warnings: out.Warnings, Stale: drawn.Stale, Err: drawn.Err, pixels: drawn.Pixels}
+// collect keeps nothing of out's memory.
+func collect(out *backend.Output, drawn gpu.Result) Outcome {
+	o := Outcome{Feedback: out.Feedback, Warnings: out.Warnings, Stale: drawn.Stale, Encode: drawn.Encode, Wait: drawn.Wait, Err: drawn.Err, pixels: drawn.Pixels}
 	for _, fault := range drawn.Faults {
 		o.AddProblem(arbiter.Problem{Message: shader.Explain(fault.Label, fault.Source, fault.Message)})
 	}
 	for _, buffer := range drawn.Buffers {
 		if buffer.Tag >= backend.BufferTag {
-			o.Evolved = append(o.Evolved, arbiter.Buffer{ID: arbiter.ID(buffer.Tag - backend.BufferTag), Bytes: buffer.Data})
+			o.Buffers = append(o.Buffers, arbiter.Buffer{ID: arbiter.ID(buffer.Tag - backend.BufferTag), Bytes: buffer.Data})
 		} else {
 			o.Captures[buffer.Tag-1].Bytes = buffer.Data
 		}
@@ -58,10 +63,10 @@ func (o *Outcome) AddProblem(p arbiter.Problem) {
 	}
 }
 
-// Develop makes the images. It is apart from Collect to keep its work off the GPU's goroutine.
-func (o *Outcome) Develop() {
+// MakeImages fills in the picture and the captures. It is too slow for the GPU's goroutine.
+func (o *Outcome) MakeImages() {
 	for _, pixels := range o.pixels {
-		if img := straighten(pixels); pixels.Tag == backend.PictureTag {
+		if img := unpremultiply(pixels); pixels.Tag == backend.PictureTag {
 			o.Picture = img
 		} else {
 			o.Captures[pixels.Tag-1].Image = img
@@ -70,9 +75,9 @@ func (o *Outcome) Develop() {
 	o.pixels = nil
 }
 
-// straighten turns pixels that were premultiplied in linear light into an image
+// unpremultiply turns pixels that were premultiplied in linear light into an image
 // with straight alpha, in place.
-func straighten(pixels gpu.Pixels) *image.NRGBA {
+func unpremultiply(pixels gpu.Pixels) *image.NRGBA {
 	for p := pixels.Data; len(p) >= 4; p = p[4:] {
 		switch alpha := p[3]; {
 		case alpha == 0 || alpha == 255:

@@ -20,13 +20,6 @@ type Decoder struct {
 // NewDecoder returns the decoder of an empty scene.
 func NewDecoder() *Decoder { return &Decoder{scene: newScene(), checker: newChecker()} }
 
-// Refs lists the blobs that a frame names.
-func Refs(data []byte) ([]Ref, error) {
-	r := &reader{data: data}
-	refs := r.refs()
-	return refs, r.verdict()
-}
-
 func (r *reader) refs() (refs []Ref) {
 	read(r, &refs)
 	if slices.ContainsFunc(refs, func(ref Ref) bool { return ref.Size < 1 || ref.Size > MaxBytes }) {
@@ -36,18 +29,20 @@ func (r *reader) refs() (refs []Ref) {
 	return refs
 }
 
-func (r *reader) verdict() error {
-	if r.err != nil {
-		return fmt.Errorf("a frame is not valid: %w", r.err)
-	}
-	return nil
-}
+func (r *reader) invalid() error { return fmt.Errorf("a frame is not valid: %w", r.err) }
 
-// Decode takes the blobs that [Refs] lists, in its order, and keeps them. The batch is good
-// until the next call, and can be applied. After an error, the decoder is of no more use.
-func (d *Decoder) Decode(data []byte, blobs [][]byte) (Frame, error) {
-	r, b, limit := &reader{data: data, blobs: blobs}, &d.batch, d.head.IndexLimit
-	if !slices.EqualFunc(r.refs(), blobs, func(ref Ref, blob []byte) bool { return ref.Size == len(blob) }) {
+// Decode gets the blobs that a frame names from fetch, and keeps them. The batch is good until
+// the next call, and can be applied. After an error, the decoder is of no more use.
+func (d *Decoder) Decode(data []byte, fetch func([]Ref) ([][]byte, error)) (_ Frame, err error) {
+	r, b, limit := &reader{data: data}, &d.batch, d.head.IndexLimit
+	refs := r.refs()
+	if r.err != nil {
+		return Frame{}, r.invalid()
+	}
+	if r.blobs, err = fetch(refs); err != nil {
+		return Frame{}, err
+	}
+	if !slices.EqualFunc(refs, r.blobs, func(ref Ref, blob []byte) bool { return ref.Size == len(blob) }) {
 		r.fail(errors.New("its blobs are not those that it names"))
 	}
 	h := &d.head
@@ -68,7 +63,7 @@ func (d *Decoder) Decode(data []byte, blobs [][]byte) (Frame, error) {
 		r.err = cmp.Or(d.remember(b), d.check(b))
 	}
 	if r.err != nil {
-		return Frame{}, r.verdict()
+		return Frame{}, r.invalid()
 	}
 	return Frame{b, h.Width, h.Height, h.Again}, nil
 }

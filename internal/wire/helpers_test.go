@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/diorama3d/diorama/arbiter"
-	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/wire"
 	"github.com/diorama3d/diorama/jobs"
@@ -42,12 +41,9 @@ type sender struct {
 }
 
 func newSender(t testing.TB, scene *frontend.Scene) *sender {
-	port := ecs.Resource[arbiter.Port](scene.World())
-	if port.Jobs == nil {
-		port.Jobs = jobs.NewPool(2)
-		t.Cleanup(port.Jobs.Close)
-	}
-	s := &sender{Encoder: wire.NewEncoder(), t: t, source: arbiter.NewSource(scene.World(), port)}
+	pool := jobs.NewPool(2)
+	t.Cleanup(pool.Close)
+	s := &sender{Encoder: wire.NewEncoder(), t: t, source: arbiter.NewSource(arbiter.Inside(scene), pool)}
 	t.Cleanup(s.source.Close)
 	return s
 }
@@ -76,7 +72,7 @@ func decode(d *wire.Decoder, encoded wire.Encoded) (wire.Frame, error) {
 	for _, blob := range encoded.Blobs {
 		blobs = append(blobs, blob.Data)
 	}
-	return d.Decode(encoded.Data, blobs)
+	return d.Decode(encoded.Data, func([]wire.Ref) ([][]byte, error) { return blobs, nil })
 }
 
 // columnOf returns a batch's arbiter.Column of any type.

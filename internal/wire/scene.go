@@ -1,13 +1,10 @@
 package wire
 
 import (
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/ecs"
-	"github.com/diorama3d/diorama/internal/plan"
 )
 
 // scene is what an encoder and its decoders all remember.
@@ -25,8 +22,8 @@ type scene struct {
 	// These hold the scene's time at which each mesh, and each buffer, last came whole.
 	meshesSent, buffersSent map[arbiter.ID]float64
 
-	// writers is the source of the shaders that can write to a buffer.
-	writers  string
+	// written names the buffers that a shader can write to, for each that has any.
+	written  map[arbiter.ID][]string
 	evolving []arbiter.ID
 }
 
@@ -52,6 +49,7 @@ func newScene() *scene {
 	s := &scene{
 		columns: newColumns(), materials: map[arbiter.ID]*arbiter.Material{}, materialsV2: map[arbiter.ID]materialV2{},
 		shaders: map[arbiter.ID]arbiter.Shader{}, meshesSent: map[arbiter.ID]float64{}, buffersSent: map[arbiter.ID]float64{},
+		written: map[arbiter.ID][]string{},
 	}
 	s.sections = []section{
 		0: {s.writeCameras, func(r *reader, _ *arbiter.Batch) { read(r, &s.cameraOrder) }},
@@ -115,46 +113,10 @@ func update[From, To any](held map[arbiter.ID]To, released []arbiter.ID, changed
 	}
 }
 
-// Evolving lists the buffers that a shader may have written to, so that only a GPU which has
-// run every frame knows what they hold. The list must not be changed.
-func (s *scene) Evolving() []arbiter.ID { return s.evolving }
-
-// findEvolving keeps a buffer listed until it is released, since it outlasts the shader that wrote to it.
-func (s *scene) findEvolving(a *arbiter.Assets) {
-	for _, id := range a.ReleasedBuffers {
-		if at, listed := slices.BinarySearch(s.evolving, id); listed {
-			s.evolving = slices.Concat(s.evolving[:at], s.evolving[at+1:])
-		}
+// CropMargin returns that of the frame graph.
+func (s *scene) CropMargin() int {
+	if s.plan == nil {
+		return 0
 	}
-	changed := func(yield func(*arbiter.Material) bool) {
-		for i := 0; i < len(a.Materials) && yield(&a.Materials[i]); i++ {
-		}
-	}
-	if len(a.Shaders)+len(a.ReleasedShaders) > 0 {
-		var writers strings.Builder
-		for _, shader := range s.shaders {
-			if strings.Contains(shader.Source, "read_write") {
-				writers.WriteString(shader.Source)
-			}
-		}
-		s.writers, changed = writers.String(), maps.Values(s.materials)
-	}
-	if s.writers == "" {
-		return
-	}
-	for m := range changed {
-		for p := range m.AllParams() {
-			if at, listed := slices.BinarySearch(s.evolving, p.Buffer); p.Buffer != 0 && !listed && strings.Contains(s.writers, p.Name) {
-				s.evolving = slices.Insert(slices.Clip(s.evolving), at, p.Buffer)
-			}
-		}
-	}
+	return s.plan.CropMargin
 }
-
-// Keeps reports whether the frame graph keeps a target from frame to frame, which no snapshot holds.
-func (s *scene) Keeps() bool {
-	return s.plan != nil && slices.ContainsFunc(s.plan.Targets, func(t plan.TargetOptions) bool { return t.Keep })
-}
-
-// KeepsState reports whether the GPU holds anything that depends on its having run every frame.
-func (s *scene) KeepsState() bool { return s.Keeps() || len(s.Evolving()) > 0 }

@@ -142,12 +142,7 @@ func inOrder[T any](held map[arbiter.ID]T) (list []T) {
 // Encode takes what the evolving buffers held after the snapshot's frame. Any that it is
 // not given start afresh.
 func (s *Snapshot) Encode(evolved []arbiter.Buffer) (Encoded, error) {
-	buffers := s.frame.Assets.Buffers
-	for _, now := range evolved {
-		if i := slices.IndexFunc(buffers, func(b arbiter.Buffer) bool { return b.ID == now.ID && len(b.Bytes) == len(now.Bytes) }); i >= 0 {
-			buffers[i] = now
-		}
-	}
+	s.frame.SetBuffers(evolved)
 	s.hashes.mu.Lock()
 	defer s.hashes.mu.Unlock()
 	w := &writer{data: []byte{0}, known: s.hashes.refs, hashed: map[span]Ref{}}

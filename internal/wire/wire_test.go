@@ -2,6 +2,7 @@ package wire_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"image"
 	"reflect"
@@ -162,8 +163,12 @@ func TestLargeAssetsTravelOnceAsBlobsAndSnapshotsKeepTheirMoment(t *testing.T) {
 	scene.Spawn(components.Drawable{Mesh: twin})
 	s := newSender(t, scene)
 	first := s.next()
-	refs, err := wire.Refs(first.Data)
-	check(t, err)
+	var refs []wire.Ref
+	_, err = wire.NewDecoder().Decode(first.Data, func(named []wire.Ref) ([][]byte, error) {
+		refs = named
+		return nil, errors.New("no such blob")
+	})
+	fails(t, err, "no such blob")
 	if len(first.Blobs) != 4 || len(refs) != 4 || len(first.Data) > 4096 {
 		t.Fatalf("%d blobs and %d bytes, want those of one sphere's four attributes, and little else", len(first.Blobs), len(first.Data))
 	}

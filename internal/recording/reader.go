@@ -24,18 +24,18 @@ const (
 	Damaged
 )
 
-// Tape is the index of a recording. Its methods are goroutine-safe.
-type Tape struct {
+// Reader reads the frames of a recording, in any order. Its methods are goroutine-safe.
+type Reader struct {
 	// Entries lists the whole frames.
 	Entries []Entry
 	Ending  Ending
 
 	file   io.ReaderAt
 	frames []place
-	// snapshots are by the place of their frames among the entries, which snapped lists in order.
-	snapshots map[int]place
-	snapped   []int
-	hashed    map[wire.Hash]place
+	// snapshots are by the index of their frame in Entries, and snapshotAt lists those in order.
+	snapshots  map[int]place
+	snapshotAt []int
+	hashed     map[wire.Hash]place
 }
 
 // place is that of a record's payload.
@@ -58,7 +58,7 @@ func Recognizes(path string) bool {
 }
 
 // Open reads the heads of the records in a file of this size.
-func Open(file io.ReaderAt, size int64) (*Tape, error) {
+func Open(file io.ReaderAt, size int64) (*Reader, error) {
 	header := make([]byte, headerSize)
 	if _, err := file.ReadAt(header, 0); err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
@@ -68,28 +68,28 @@ func Open(file io.ReaderAt, size int64) (*Tape, error) {
 	if v := wordAt(header, len(magic)); v < 1 || v > version {
 		return nil, fmt.Errorf("it is a recording of version %d, and this release reads up to %d", v, version)
 	}
-	t := &Tape{Ending: Cut, file: file, snapshots: map[int]place{}, hashed: map[wire.Hash]place{}}
-	if err := t.scan(size); err != nil {
+	r := &Reader{Ending: Cut, file: file, snapshots: map[int]place{}, hashed: map[wire.Hash]place{}}
+	if err := r.scan(size); err != nil {
 		return nil, err
 	}
 	// A machine that lost power may have a file of full length that ends in anything.
-	for last := len(t.frames) - 1; last >= 0 && t.Ending != Whole; last-- {
-		if _, err := t.read(t.frames[last]); err == nil {
+	for last := len(r.frames) - 1; last >= 0 && r.Ending != Whole; last-- {
+		if _, err := r.read(r.frames[last]); err == nil {
 			break
 		}
-		t.frames, t.Entries = t.frames[:last], t.Entries[:last]
+		r.frames, r.Entries = r.frames[:last], r.Entries[:last]
 	}
-	if len(t.frames) == 0 || t.Entries[0].Again {
+	if len(r.frames) == 0 || r.Entries[0].Again {
 		return nil, errors.New("the recording has no whole frame")
 	}
-	return t, nil
+	return r, nil
 }
 
-func (t *Tape) scan(size int64) error {
+func (r *Reader) scan(size int64) error {
 	const longestHead = leadSize + len(wire.Hash{}) + checksumSize
 	at := int64(headerSize)
-	ahead := bufio.NewReader(io.NewSectionReader(t.file, at, size-at))
-	for t.Ending == Cut {
+	ahead := bufio.NewReader(io.NewSectionReader(r.file, at, size-at))
+	for r.Ending == Cut {
 		head, err := ahead.Peek(longestHead)
 		if err != nil && !errors.Is(err, io.EOF) {
 			return err
@@ -100,7 +100,7 @@ func (t *Tape) scan(size int64) error {
 		k := kind(head[0])
 		end := leadSize + k.labelSize()
 		if k.labelSize() < 0 || uint32(wordAt(head, end)) != checksum(head[:end]) || wordAt(head, 5) > wire.MaxBytes {
-			t.Ending = Damaged
+			r.Ending = Damaged
 			return nil
 		}
 		p := place{at + int64(end+checksumSize), wordAt(head, 1), wordAt(head, 5), uint32(wordAt(head, 9))}
@@ -108,37 +108,37 @@ func (t *Tape) scan(size int64) error {
 		if next > size {
 			return nil
 		}
-		t.note(k, head[leadSize:end], p)
+		r.note(k, head[leadSize:end], p)
 		if next-at <= int64(ahead.Buffered()) {
 			_, _ = ahead.Discard(int(next - at)) // What is buffered cannot fail.
 		} else {
-			ahead.Reset(io.NewSectionReader(t.file, next, size-next))
+			ahead.Reset(io.NewSectionReader(r.file, next, size-next))
 		}
 		at = next
 	}
 	return nil
 }
 
-func (t *Tape) note(k kind, label []byte, p place) {
+func (r *Reader) note(k kind, label []byte, p place) {
 	switch k {
 	case frameKind:
 		if e := entryOf(label); math.Abs(e.Time) < math.MaxInt64/1e9 {
-			t.frames, t.Entries = append(t.frames, p), append(t.Entries, e)
+			r.frames, r.Entries = append(r.frames, p), append(r.Entries, e)
 		} else {
-			t.Ending = Damaged
+			r.Ending = Damaged
 		}
 	case snapshotKind:
-		t.snapshots[len(t.frames)-1], t.snapped = p, append(t.snapped, len(t.frames)-1)
+		r.snapshots[len(r.frames)-1], r.snapshotAt = p, append(r.snapshotAt, len(r.frames)-1)
 	case blobKind, answerKind:
-		t.hashed[wire.Hash(label)] = p
+		r.hashed[wire.Hash(label)] = p
 	case endKind:
-		t.Ending = Whole
+		r.Ending = Whole
 	}
 }
 
-func (t *Tape) read(p place) ([]byte, error) {
+func (r *Reader) read(p place) ([]byte, error) {
 	stored := make([]byte, p.stored)
-	if n, err := t.file.ReadAt(stored, p.offset); n < len(stored) {
+	if n, err := r.file.ReadAt(stored, p.offset); n < len(stored) {
 		return nil, err
 	}
 	if checksum(stored) != p.checksum {
@@ -148,48 +148,46 @@ func (t *Tape) read(p place) ([]byte, error) {
 }
 
 // SnapshotBefore returns the last entry before this one that has a snapshot, or -1.
-func (t *Tape) SnapshotBefore(entry int) int {
-	if before, _ := slices.BinarySearch(t.snapped, entry); before > 0 {
-		return t.snapped[before-1]
+func (r *Reader) SnapshotBefore(entry int) int {
+	if before, _ := slices.BinarySearch(r.snapshotAt, entry); before > 0 {
+		return r.snapshotAt[before-1]
 	}
 	return -1
 }
 
 // Frame decodes an entry, with the decoder of those before it.
-func (t *Tape) Frame(d *wire.Decoder, entry int) (wire.Frame, error) {
-	return t.decode(d, t.frames[entry])
+func (r *Reader) Frame(d *wire.Decoder, entry int) (wire.Frame, error) {
+	return r.decode(d, r.frames[entry])
 }
 
 // Snapshot decodes an entry's snapshot, with a new decoder.
-func (t *Tape) Snapshot(d *wire.Decoder, entry int) (wire.Frame, error) {
-	return t.decode(d, t.snapshots[entry])
+func (r *Reader) Snapshot(d *wire.Decoder, entry int) (wire.Frame, error) {
+	return r.decode(d, r.snapshots[entry])
 }
 
-func (t *Tape) decode(d *wire.Decoder, p place) (wire.Frame, error) {
-	data, err := t.read(p)
+func (r *Reader) decode(d *wire.Decoder, p place) (wire.Frame, error) {
+	data, err := r.read(p)
 	if err != nil {
 		return wire.Frame{}, err
 	}
-	refs, err := wire.Refs(data)
-	blobs := make([][]byte, len(refs))
-	for i := 0; i < len(refs) && err == nil; i++ {
-		blobs[i], err = t.readHashed(refs[i].Hash)
-	}
-	if err != nil {
-		return wire.Frame{}, err
-	}
-	return d.Decode(data, blobs)
+	return d.Decode(data, func(refs []wire.Ref) (blobs [][]byte, err error) {
+		blobs = make([][]byte, len(refs))
+		for i := 0; i < len(refs) && err == nil; i++ {
+			blobs[i], err = r.readHashed(refs[i].Hash)
+		}
+		return blobs, err
+	})
 }
 
-func (t *Tape) readHashed(label wire.Hash) ([]byte, error) {
-	p, ok := t.hashed[label]
+func (r *Reader) readHashed(label wire.Hash) ([]byte, error) {
+	p, ok := r.hashed[label]
 	if !ok {
 		return nil, errors.New("the recording does not hold it")
 	}
-	return t.read(p)
+	return r.read(p)
 }
 
 // Answer returns what an extension's Serve gave for a request.
-func (t *Tape) Answer(extension string, request []byte) ([]byte, error) {
-	return t.readHashed(question(extension, request))
+func (r *Reader) Answer(extension string, request []byte) ([]byte, error) {
+	return r.readHashed(question(extension, request))
 }
