@@ -13,9 +13,10 @@ trap 'rm -rf "$work"' EXIT
 apidiff() { go run golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5 -m "$@"; }
 
 # declarations prints what go doc does for the public packages, without the comments.
+# Packages arbiter and backend are the engine's inside.
 declarations() {
 	local package
-	go list -f '{{if and .GoFiles (ne .Name "main")}}{{.ImportPath}}{{end}}' ./... | grep -vE '/internal(/|$)' | while read -r package; do
+	go list -f '{{if and .GoFiles (ne .Name "main")}}{{.ImportPath}}{{end}}' ./... | grep -vE "/internal(/|$)|^$module/(arbiter|backend)(/|$)" | while read -r package; do
 		echo "package $package"
 		go doc -all "$package" | sed -E '1,/^(CONSTANTS|VARIABLES|FUNCTIONS|TYPES)$/d; /^([A-Z]+$|    )/d; s,(^|\s)//.*,,; s/ +/ /g; s/\s+$//; /^$/d'
 		echo
@@ -33,11 +34,11 @@ flags() {
 	done
 }
 
-# record_types leaves out what nobody else can import.
+# record_types leaves out what programs must not import, so apidiff never compares it.
 record_types() {
 	install_packages zip
 	GOFLAGS=-trimpath apidiff -w "$work/types.zip" "$module"
-	zip -qd "$work/types.zip" '*/internal/*' "$module/"{cmd/,examples/,bench}'*'
+	zip -qd "$work/types.zip" '*/internal/*' "$module/"{arbiter,backend,cmd/,examples/,bench}'*'
 	mv "$work/types.zip" api/
 }
 

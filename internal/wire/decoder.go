@@ -29,18 +29,15 @@ func (r *reader) refs() (refs []Ref) {
 	return refs
 }
 
-func (r *reader) invalid() error { return fmt.Errorf("a frame is not valid: %w", r.err) }
-
-// Decode gets the blobs that a frame names from fetch, and keeps them. The batch is good until
+// Decode calls fetch if the frame names any blobs, and keeps them. The batch is good until
 // the next call, and can be applied. After an error, the decoder is of no more use.
 func (d *Decoder) Decode(data []byte, fetch func([]Ref) ([][]byte, error)) (_ Frame, err error) {
 	r, b, limit := &reader{data: data}, &d.batch, d.head.IndexLimit
 	refs := r.refs()
-	if r.err != nil {
-		return Frame{}, r.invalid()
-	}
-	if r.blobs, err = fetch(refs); err != nil {
-		return Frame{}, err
+	if len(refs) > 0 && r.err == nil {
+		if r.blobs, err = fetch(refs); err != nil {
+			return Frame{}, err
+		}
 	}
 	if !slices.EqualFunc(refs, r.blobs, func(ref Ref, blob []byte) bool { return ref.Size == len(blob) }) {
 		r.fail(errors.New("its blobs are not those that it names"))
@@ -63,7 +60,7 @@ func (d *Decoder) Decode(data []byte, fetch func([]Ref) ([][]byte, error)) (_ Fr
 		r.err = cmp.Or(d.remember(b), d.check(b))
 	}
 	if r.err != nil {
-		return Frame{}, r.invalid()
+		return Frame{}, fmt.Errorf("a frame is not valid: %w", r.err)
 	}
 	return Frame{b, h.Width, h.Height, h.Again}, nil
 }
