@@ -267,8 +267,7 @@ func TestASystemThatGivesUpOnACancelledFrameDoesNotStopTheEngine(t *testing.T) {
 func TestAShaderThatReadsTheTimeKeepsTheEngineAwake(t *testing.T) {
 	scene, _ := stage.New(t)
 	scene.Spawn(stage.Card(2, stage.Custom(stage.FragmentShader("", "vec4f(fract(view . time))"), nil)))
-	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
-	defer stop()
+	ctx, stop := testkit.Context(t)
 	const wanted = 8
 	frames := 0
 	engine := stage.NewEngine(t, scene, diorama.Options{OnFrame: func(diorama.Stats) {

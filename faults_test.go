@@ -45,8 +45,9 @@ func TestAPanicInASystemComesBackWithItsStack(t *testing.T) {
 	scene, _ := stage.New(t)
 	scene.AddSystem(func(frontend.Tick) { panic("out of cheese") })
 	e := stage.NewEngine(t, scene, diorama.Options{})
+	ctx, _ := testkit.Context(t)
 	var caught *jobs.PanicError
-	if err := e.Run(t.Context()); !errors.As(err, &caught) || !bytes.Contains(caught.Stack, []byte("faults_test.go")) {
+	if err := e.Run(ctx); !errors.As(err, &caught) || !bytes.Contains(caught.Stack, []byte("faults_test.go")) {
 		t.Fatalf("got %v", err)
 	}
 	testkit.ExpectError(t, e.Step(t.Context(), 0), "out of cheese")
@@ -120,11 +121,9 @@ func TestEveryPanicComesBackWithItsStackAndLeavesNothing(t *testing.T) {
 			}
 			stage.Step(t, e, 2)
 			plant(scene)
-			testkit.Eventually(t, "a step to fail", func() error {
-				if err = e.Step(t.Context(), time.Second); err == nil {
-					return errors.New("none has")
-				}
-				return nil
+			testkit.Until(t, "a step to fail", func() bool {
+				err = e.Step(t.Context(), time.Second)
+				return err != nil
 			})
 			if caught, ok := errors.AsType[*jobs.PanicError](err); !ok || caught.Value != "out of cheese" || !bytes.Contains(caught.Stack, []byte(".explode(")) {
 				t.Errorf("got %v", err)

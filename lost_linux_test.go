@@ -70,7 +70,8 @@ func TestALostDeviceIsAnErrorAndTheSceneDrawsOnAnother(t *testing.T) {
 
 	stop := driver.Start("vkQueueSubmit")
 	scene.Spawn(stage.Card(1, stage.Unlit(stage.Red))) // An unchanged scene would sleep, and never find out.
-	testkit.ExpectError(t, e.Run(t.Context()), "the device is lost", "open new ones")
+	ctx, _ := testkit.Context(t)
+	testkit.ExpectError(t, e.Run(ctx), "the device is lost", "open new ones")
 	if err := errors.Join(e.Close(), doomed.Close()); err != nil {
 		t.Error(err)
 	}

@@ -2,6 +2,7 @@ package cluster_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"math/rand/v2"
@@ -53,10 +54,12 @@ func must[T any](value T, err error) T {
 func gate() extension.Extension {
 	return extension.Extension{Name: "gate", NewSystem: func() extension.System {
 		return func(extension.Frame) error {
-			for _, err := os.Stat(os.Getenv("GATE")); err == nil; _, err = os.Stat(os.Getenv("GATE")) {
-				time.Sleep(5 * time.Millisecond)
-			}
-			return nil
+			return testkit.Poll(func() error {
+				if _, err := os.Stat(os.Getenv("GATE")); err == nil {
+					return errors.New("the gate is still closed")
+				}
+				return nil
+			})
 		}
 	}}
 }

@@ -156,6 +156,7 @@ func expectRefusal(t *testing.T, o node.Options, phrase string) {
 }
 
 func TestTheWallRefusesWhatIsWrongAndGoesOn(t *testing.T) {
+	t.Parallel()
 	scene := frontend.NewScene()
 	r := start(t, scene, must(wall.Grid(2, 1, 60, 40)), master.Options{})
 	host(t, node.Options{Name: "r1c1", URL: r.URL(), NoGPU: true, Extensions: []extension.Extension{gate()}})
@@ -205,6 +206,7 @@ func TestOtherMachinesNeedKeys(t *testing.T) {
 }
 
 func TestKeysAdmitEachNodeToItsOwnSubjectsAlone(t *testing.T) {
+	t.Parallel()
 	w, keys, others := must(wall.Grid(2, 1, 60, 40)), t.TempDir(), t.TempDir()
 	w.Name, w.Screens[1].Node = "lab \"1\".*", "pc $2"
 	check(t, errors.Join(master.MakeKeys(keys, w), master.MakeKeys(others, w)))
@@ -255,13 +257,8 @@ func expectConfined(t *testing.T, url, key string) {
 	}
 	must(conn.SubscribeSync(subjects.Up(other)))
 	for range len(forbidden) + 1 {
-		select {
-		case err := <-denials:
-			if !errors.Is(err, nats.ErrPermissionViolation) {
-				t.Error(err)
-			}
-		case <-time.After(time.Minute):
-			t.Fatal("the server allowed a node another's subject")
+		if err := testkit.Receive(t, "the server to refuse a node another's subject", denials); !errors.Is(err, nats.ErrPermissionViolation) {
+			t.Error(err)
 		}
 	}
 }
@@ -293,6 +290,7 @@ func (s sleeper) Write(data []byte) (int, error) {
 }
 
 func TestTheMasterSaysWhenTheLinkLimitsTheFrameRate(t *testing.T) {
+	t.Parallel()
 	w, keys := must(wall.Grid(1, 1, 60, 40)), t.TempDir()
 	check(t, master.MakeKeys(keys, w))
 	r := start(t, swinging(4000), w, master.Options{Listen: ":0", Keys: keys, Patient: true})
@@ -324,6 +322,7 @@ func TestFramesAreCompressedOnlyOffTheLoopback(t *testing.T) {
 }
 
 func TestAMasterGivesWayToAnOlderOne(t *testing.T) {
+	t.Parallel()
 	r := start(t, swinging(0), must(wall.Grid(1, 1, 60, 40)), master.Options{})
 	conn := connect(t, r.URL())
 	hear := func(age time.Duration) error {

@@ -76,6 +76,7 @@ func TestASlowJoinerKeepsItsPlaceUnlessItsFramesPileUpOnTheWay(t *testing.T) {
 }
 
 func TestAssetsCrossOnceThroughRestartsUnlessTheCacheIsCorrupt(t *testing.T) {
+	t.Parallel()
 	address, cache, w := testkit.FreeAddress(t), filepath.Join(t.TempDir(), "cache"), must(wall.Grid(1, 1, 60, 40))
 	scene := func() *frontend.Scene {
 		scene := frontend.NewScene()

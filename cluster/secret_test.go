@@ -20,6 +20,7 @@ import (
 )
 
 func TestAMastersServerAdmitsOnlyThoseWithItsSecret(t *testing.T) {
+	t.Parallel()
 	for _, secret := range []string{"", rand.Text()} {
 		r := start(t, swinging(0), must(wall.Grid(1, 1, 60, 40)), master.Options{Secret: secret})
 		if _, err := nats.Connect(r.URL()); !errors.Is(err, nats.ErrAuthorization) {
@@ -33,6 +34,7 @@ func TestAMastersServerAdmitsOnlyThoseWithItsSecret(t *testing.T) {
 }
 
 func TestAServerThatAdmitsAnyoneGivesThemNothing(t *testing.T) {
+	t.Parallel()
 	address, w, subjects := testkit.FreeAddress(t), must(wall.Grid(1, 1, 60, 40)), link.SubjectsOf("")
 	separateServer(t, address, "")
 	other := must(nats.Connect(address))
@@ -46,15 +48,16 @@ func TestAServerThatAdmitsAnyoneGivesThemNothing(t *testing.T) {
 
 	// The wall is in the welcome, and so comes before the first frame.
 	var requests []*nats.Msg
-	for subject := ""; subject != subjects.Down("r1c1") || requests == nil; {
+	testkit.Until(t, "the node's hello and its first frame", func() bool {
 		raw := must(overheard.NextMsg(time.Minute))
 		if _, err := link.Open(raw.Data); err == nil || bytes.Contains(raw.Data, []byte("confidential")) {
 			t.Fatalf("a message on %s can be read", raw.Subject)
 		}
-		if subject = raw.Subject; subject == subjects.Ask("r1c1") {
+		if raw.Subject == subjects.Ask("r1c1") {
 			requests = append(requests, raw)
 		}
-	}
+		return raw.Subject == subjects.Down("r1c1") && requests != nil
+	})
 	expectRefusal(t, node.Options{Name: "r1c1", URL: address, Secret: rand.Text()}, "belong to different users")
 	// A true message counts only on its own subject.
 	check(t, other.Publish(subjects.Up("r1c1"), requests[0].Data))
@@ -68,6 +71,7 @@ func TestAServerThatAdmitsAnyoneGivesThemNothing(t *testing.T) {
 }
 
 func TestANodeDoesNotFollowAMasterThatLacksItsSecret(t *testing.T) {
+	t.Parallel()
 	address, w := testkit.FreeAddress(t), must(wall.Grid(1, 1, 60, 40))
 	separateServer(t, address, "")
 	other := must(nats.Connect(address))

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/cluster/internal/link"
 	"github.com/diorama3d/diorama/cluster/master"
 	"github.com/diorama3d/diorama/cluster/wall"
 	"github.com/diorama3d/diorama/components"
@@ -21,6 +22,7 @@ import (
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/go-gl/mathgl/mgl64"
+	"github.com/nats-io/nats.go"
 )
 
 var red, green = color.NRGBA{R: 255, A: 255}, color.NRGBA{G: 255, A: 255}
@@ -52,6 +54,7 @@ func covers(c color.NRGBA, want image.Rectangle) func(*image.NRGBA) error {
 }
 
 func TestNoScreenShowsAFrameUntilAllHaveItAndEachKeepsItsLast(t *testing.T) {
+	t.Parallel()
 	d, closed, scene := testkit.StartDisplay(t), filepath.Join(t.TempDir(), "gate"), frontend.NewScene()
 	w, whole := must(wall.Grid(2, 1, 200, 80)), image.Rect(0, 0, 100, 80)
 	w.Deadline = time.Minute
@@ -75,7 +78,11 @@ func TestNoScreenShowsAFrameUntilAllHaveItAndEachKeepsItsLast(t *testing.T) {
 		return nil
 	})
 	// Beacons come meanwhile, and must not pass for a swap.
-	time.Sleep(600 * time.Millisecond)
+	beacons := make(chan *nats.Msg, 3)
+	must(connect(t, r.URL()).ChanSubscribe(link.SubjectsOf("").Beacon(), beacons))
+	for range cap(beacons) {
+		testkit.Receive(t, "a beacon", beacons)
+	}
 	d.Expect(quick, "still red", covers(red, whole))
 	check(t, os.Remove(closed))
 	d.Expect(quick, "green", covers(green, whole))
@@ -87,6 +94,7 @@ func TestNoScreenShowsAFrameUntilAllHaveItAndEachKeepsItsLast(t *testing.T) {
 }
 
 func TestInputComesFromAnyNodeAndEndsWithIt(t *testing.T) {
+	t.Parallel()
 	d, scene, heard := testkit.StartDisplay(t), frontend.NewScene(), &testkit.Log{}
 	scene.Spawn(components.Camera{Orthographic: true, Height: 8}, components.At(0, 0, 9))
 	box := scene.Spawn(components.Drawable{Mesh: asset.Box(2, 2, 2), Material: flat(asset.RGB(1, 0, 0))}, components.At(5, 1, 0))
@@ -113,6 +121,7 @@ func TestInputComesFromAnyNodeAndEndsWithIt(t *testing.T) {
 }
 
 func TestStereoFillsItsMonitorWithAnEyeInEachHalf(t *testing.T) {
+	t.Parallel()
 	d, scene := testkit.StartDisplay(t), frontend.NewScene()
 	d.StartWindowManager()
 	w := must(wall.Grid(1, 1, 800, 600))
@@ -131,6 +140,7 @@ func TestStereoFillsItsMonitorWithAnEyeInEachHalf(t *testing.T) {
 }
 
 func TestANodeSaysWhichMonitorsAndGPUsItHas(t *testing.T) {
+	t.Parallel()
 	d, w := testkit.StartDisplay(t), must(wall.Grid(2, 1, 200, 80))
 	w.Screens[0].Monitor, w.Screens[1].GPU = "7", "Voodoo"
 	r := start(t, frontend.NewScene(), w, master.Options{})

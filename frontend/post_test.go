@@ -8,6 +8,7 @@ import (
 
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/testkit"
 )
 
 func TestPostKeepsEachGoroutinesOrder(t *testing.T) {
@@ -29,7 +30,7 @@ func TestPostKeepsEachGoroutinesOrder(t *testing.T) {
 		})
 	}
 	for total < posters*each {
-		<-arbiter.Inside(s).Woken()
+		testkit.Receive(t, "a post", arbiter.Inside(s).Woken())
 		s.Update(0)
 	}
 	group.Wait()

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/diorama3d/diorama/jobs"
@@ -103,18 +104,20 @@ func TestSpansOnARowNestOrAreDisjoint(t *testing.T) {
 }
 
 func TestParallelPiecesGetARowEach(t *testing.T) {
-	p := newPool(t, 3)
-	p.SetTrace(jobs.NewTrace())
-	together := barrier(3)
-	p.For(3, 1, func(_, _ int) {
-		together()
-		time.Sleep(time.Millisecond) // so that they overlap on a coarse clock too
+	synctest.Test(t, func(t *testing.T) {
+		p := newPool(t, 3)
+		p.SetTrace(jobs.NewTrace())
+		together := barrier(3)
+		p.For(3, 1, func(_, _ int) {
+			together()
+			time.Sleep(time.Millisecond) // The bubble's clock moves only while they sleep.
+		})
+		rows := map[string]bool{}
+		for _, e := range readTrace(t, p.Trace()) {
+			rows[e.row] = true
+		}
+		if want := map[string]bool{"loops": true, "loops 2": true, "loops 3": true}; !maps.Equal(rows, want) {
+			t.Errorf("the rows are %v, want %v", rows, want)
+		}
 	})
-	rows := map[string]bool{}
-	for _, e := range readTrace(t, p.Trace()) {
-		rows[e.row] = true
-	}
-	if want := map[string]bool{"loops": true, "loops 2": true, "loops 3": true}; !maps.Equal(rows, want) {
-		t.Errorf("the rows are %v, want %v", rows, want)
-	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/testkit/stage"
 	"github.com/diorama3d/diorama/terrain"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -102,7 +103,7 @@ func BenchmarkFlight(b *testing.B) {
 
 // BenchmarkTiles makes all that a new place needs, on the CPU and on the GPU.
 func BenchmarkTiles(b *testing.B) {
-	for name, options := range map[string]diorama.Options{"no GPU": {NoGPU: true}, "GPU": {Device: device}} {
+	for name, options := range map[string]diorama.Options{"no GPU": {NoGPU: true}, "GPU": {Device: stage.Device(b)}} {
 		b.Run(name, func(b *testing.B) {
 			o := courses["planet"]
 			// A small picture with the usual detail leaves out the time to draw.

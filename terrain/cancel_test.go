@@ -8,11 +8,12 @@ import (
 
 	"github.com/diorama3d/diorama"
 	"github.com/diorama3d/diorama/dioramatest"
+	"github.com/diorama3d/diorama/internal/testkit/stage"
 	"github.com/diorama3d/diorama/terrain"
 )
 
 func TestCancellingWhileTilesLoadLosesNothing(t *testing.T) {
-	whole := stage(t)
+	whole := newScene(t)
 	build(t, terrain.Options{Elevation: bumps()}).Spawn(whole)
 	overhead(whole, 300)
 	want := render(t, whole, 96, 96)
@@ -31,7 +32,7 @@ func TestCancellingWhileTilesLoadLosesNothing(t *testing.T) {
 				}
 				return nil
 			}
-			scene := stage(t)
+			scene := newScene(t)
 			build(t, terrain.Options{Elevation: source}).Spawn(scene)
 			overhead(scene, 300)
 			engine := start(t, scene, 96, 96)
@@ -52,10 +53,10 @@ func TestCancellingWhileTilesLoadLosesNothing(t *testing.T) {
 }
 
 func TestAPictureAfterAStepThatLoadedTilesDrawsNoFurtherFrame(t *testing.T) {
-	scene, frames := stage(t), 0
+	scene, frames := newScene(t), 0
 	build(t, terrain.Options{Elevation: bumps()}).Spawn(scene)
 	overhead(scene, 3000)
-	engine := dioramatest.NewEngine(t, scene, &diorama.Options{Width: 64, Height: 64, Device: device, OnFrame: func(diorama.Stats) { frames++ }})
+	engine := dioramatest.NewEngine(t, scene, &diorama.Options{Width: 64, Height: 64, Device: stage.Device(t), OnFrame: func(diorama.Stats) { frames++ }})
 	must(t, engine.Step(t.Context(), 0))
 	_, err := engine.Image(t.Context())
 	if must(t, err); frames != 1 {

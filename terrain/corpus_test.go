@@ -19,7 +19,7 @@ func TestStHelensIsOpenToTheNorth(t *testing.T) {
 		s.color = vec3f(step(2200.0, tile_elevation(in).x));
 		return s;
 	}`)
-	land, scene := build(t, terrain.Options{Elevation: corpus(t, dem.Open, "st_helens_int16_lzw.tif"), Surface: gray}), stage(t)
+	land, scene := build(t, terrain.Options{Elevation: corpus(t, dem.Open, "st_helens_int16_lzw.tif"), Surface: gray}), newScene(t)
 	dome, _ := land.FromDegrees(46.2, -122.188, 0)
 	land.Spawn(scene, components.Transform{Position: dome.Mul(-1)})
 	overhead(scene, 4000)
@@ -37,7 +37,7 @@ func TestStHelensIsOpenToTheNorth(t *testing.T) {
 
 func TestOlindasImageSitsOnItsCoast(t *testing.T) {
 	land := build(t, terrain.Options{Elevation: corpus(t, dem.Open, "olinda_dem.asc"), Imagery: corpus(t, dem.OpenImagery, "olinda_landsat_rgb.tif")})
-	scene := stage(t)
+	scene := newScene(t)
 	land.Spawn(scene)
 	overhead(scene, 10_000)
 	picture := render(t, scene, 400, 400) // 25 m a pixel
@@ -62,7 +62,7 @@ func TestTheEarthHasItsContinentsInPlace(t *testing.T) {
 	land := build(t, terrain.Options{
 		Elevation: corpus(t, dem.Open, "earth_etopo20_float32_tiled.tif"), Imagery: corpus(t, dem.OpenImagery, "earth_bluemarble.jpg"), Radius: terrain.EarthRadius,
 	})
-	scene := stage(t)
+	scene := newScene(t)
 	land.Spawn(scene)
 	camera := scene.Spawn(components.Camera{Orthographic: true, Height: 2 * terrain.EarthRadius}, components.Transform{})
 	engine := start(t, scene, 200, 200)

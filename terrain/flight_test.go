@@ -44,7 +44,7 @@ func TestADescentNeverShowsTheBackgroundUnderTheHorizon(t *testing.T) {
 			return float32(1000*math.Sin(x/300)*math.Cos(y/200) + 500*math.Sin(x/9+y/7))
 		},
 		before: func(context.Context, int) error {
-			time.Sleep(8 * time.Millisecond)
+			time.Sleep(8 * time.Millisecond) // as a distant server would
 			return nil
 		},
 	}
@@ -61,8 +61,7 @@ func TestADescentNeverShowsTheBackgroundUnderTheHorizon(t *testing.T) {
 	}
 	ahead := site.Up.Cross(mgl64.Vec3{0, 1, 0}).Normalize()
 
-	ctx, stop := context.WithCancel(t.Context())
-	defer stop()
+	ctx, stop := testkit.Context(t)
 	var checked, late, tight, deepest int
 	scene.AddSystem(func(tick frontend.Tick) {
 		height := 2e6 * math.Pow(1e-6, min(1.2*float64(tick.Frame)/frames, 1))
@@ -98,7 +97,7 @@ func TestAFailingSourceLeavesCoarserGround(t *testing.T) {
 		}
 		return nil
 	}
-	land, scene := build(t, terrain.Options{Elevation: source}), stage(t)
+	land, scene := build(t, terrain.Options{Elevation: source}), newScene(t)
 	land.Spawn(scene)
 	camera := scene.Spawn(components.Camera{}, components.LookAt(mgl64.Vec3{0, 6000, 0}, mgl64.Vec3{}))
 	engine := start(t, scene, 100, 100)
@@ -181,7 +180,7 @@ func TestClearanceInAWindowWaitsForTheTrueGround(t *testing.T) {
 	scene := frontend.NewScene()
 	build(t, terrain.Options{Elevation: source}).Spawn(scene)
 	e := scene.Spawn(components.At(0, -5, 0), terrain.Clearance{})
-	ctx, cancel := context.WithCancel(t.Context())
+	ctx, cancel := testkit.Context(t)
 	scene.AddSystemWith(frontend.SystemOptions{Passive: true, Order: math.MaxInt}, func(frontend.Tick) {
 		if scene.WorldPosition(e).Y() > 0 {
 			cancel()

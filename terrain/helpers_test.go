@@ -15,32 +15,14 @@ import (
 	fg "github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/testkit"
+	"github.com/diorama3d/diorama/internal/testkit/stage"
 	"github.com/diorama3d/diorama/terrain"
 	"github.com/diorama3d/diorama/terrain/dem"
 	"github.com/diorama3d/diorama/terrain/geo"
 	"github.com/go-gl/mathgl/mgl64"
-	"go.uber.org/goleak"
 )
 
-var device *diorama.Device
-
-func TestMain(m *testing.M) {
-	var err error
-	if device, err = diorama.OpenDevice(nil); err != nil {
-		panic(err)
-	}
-	goleak.VerifyTestMain(closing{m})
-}
-
-type closing struct{ *testing.M }
-
-func (m closing) Run() int {
-	status := m.M.Run()
-	if err := device.Close(); err != nil {
-		panic(err)
-	}
-	return status
-}
+func TestMain(m *testing.M) { stage.Main(m) }
 
 func must(t testing.TB, err error) {
 	t.Helper()
@@ -111,8 +93,8 @@ var (
 	quiet   = slog.New(slog.DiscardHandler)
 )
 
-// stage returns a scene with a magenta background, in which a matte surface shows its own colour.
-func stage(t *testing.T) *frontend.Scene {
+// newScene returns a scene with a magenta background, in which a matte surface shows its own colour.
+func newScene(t *testing.T) *frontend.Scene {
 	scene := frontend.NewScene()
 	scene.Spawn(components.AmbientLight{Sky: asset.White()})
 	must(t, scene.SetFrameGraph(fg.Clear(asset.RGB(1, 0, 1), fg.Shadows(fg.ShadowOptions{Size: 512, Distance: 3000}, fg.Forward()))))
@@ -126,7 +108,7 @@ func overhead(scene *frontend.Scene, metres float64) {
 
 func start(t *testing.T, scene *frontend.Scene, width, height int) *diorama.Engine {
 	t.Helper()
-	engine, err := diorama.NewEngine(scene, &diorama.Options{Width: width, Height: height, Device: device, Logger: quiet})
+	engine, err := diorama.NewEngine(scene, &diorama.Options{Width: width, Height: height, Device: stage.Device(t), Logger: quiet})
 	must(t, err)
 	t.Cleanup(func() { must(t, engine.Close()) })
 	return engine
@@ -134,7 +116,7 @@ func start(t *testing.T, scene *frontend.Scene, width, height int) *diorama.Engi
 
 func render(t *testing.T, scene *frontend.Scene, width, height int) *image.NRGBA {
 	t.Helper()
-	picture, err := diorama.Render(t.Context(), scene, &diorama.Options{Width: width, Height: height, Device: device})
+	picture, err := diorama.Render(t.Context(), scene, &diorama.Options{Width: width, Height: height, Device: stage.Device(t)})
 	must(t, err)
 	return picture
 }

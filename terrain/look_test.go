@@ -37,7 +37,7 @@ func TestImageryGoesByItsCoordinates(t *testing.T) {
 		grid: geo.Grid{Width: 4000, Height: 2000, Corner: utm.Corner.Add(mgl64.Vec2{1000, -1000}), Pixel: mgl64.Vec2{0.5, 0.5}, System: utm.System},
 		at:   func(x, _ float64) color.NRGBA { return map[bool]color.NRGBA{true: red, false: blue}[x < 1000] },
 	}
-	scene := stage(t)
+	scene := newScene(t)
 	build(t, terrain.Options{Elevation: ramp(), Imagery: picture, Grid: 24}).Spawn(scene)
 	overhead(scene, 8000)
 	got := render(t, scene, 480, 320) // 25 m a pixel
@@ -106,7 +106,7 @@ func TestProducersFeedTheSurface(t *testing.T) {
 			}`),
 	})
 	land.Material().SetParam("gain", asset.Float(0.5))
-	scene := stage(t)
+	scene := newScene(t)
 	land.Spawn(scene)
 	overhead(scene, 6000)
 	got := render(t, scene, 500, 300)
@@ -147,7 +147,7 @@ func TestAFaultyShaderIsNamedWithItsLine(t *testing.T) {
 		{Size: 10, Surface: asset.NewShader("mine", "\nfn surface(in: Fragment) -> Surface {\n return tile_lacking(in);\n}")},
 		{Size: 10, Producers: []terrain.Producer{{Name: "a", Shader: asset.NewShader("mine", "\nfn produce(at: Texel) -> vec4f {\n return tile_a(at);\n}")}}},
 	} {
-		scene := stage(t)
+		scene := newScene(t)
 		build(t, o).Spawn(scene)
 		overhead(scene, 10)
 		if _, err := start(t, scene, 20, 20).Image(t.Context()); err == nil || !strings.Contains(err.Error(), "mine:3") {
@@ -157,7 +157,7 @@ func TestAFaultyShaderIsNamedWithItsLine(t *testing.T) {
 }
 
 func TestSeveralTerrainsShareAScene(t *testing.T) {
-	scene, one, other := stage(t), build(t, terrain.Options{Size: 100, Imagery: white()}), build(t, terrain.Options{Radius: 40, Imagery: white()})
+	scene, one, other := newScene(t), build(t, terrain.Options{Size: 100, Imagery: white()}), build(t, terrain.Options{Radius: 40, Imagery: white()})
 	one.Spawn(scene, components.At(-120, 0, 0), components.Tint(asset.RGB(1, 0, 0)))
 	mirrored := one.Spawn(scene, components.At(0, 0, 0).Scaled(-0.5, 1, 1), components.Tint(asset.RGB(0, 1, 0)))
 	other.Spawn(scene, components.At(120, 0, 0), components.Tint(asset.RGB(0, 0, 1)))
@@ -248,7 +248,7 @@ func TestATextureAtTheGroundsPositionShowsNoTriangles(t *testing.T) {
 					s.color = `+call+`.rgb;
 					return s;
 				}`)
-			land, scene := build(t, o), stage(t)
+			land, scene := build(t, o), newScene(t)
 			land.Material().SetParam("paint", asset.Map{Texture: asset.NewTexture(halves)})
 			land.Spawn(scene)
 			scene.Spawn(components.Camera{}, components.LookAt(mgl64.Vec3{0, o.Radius + 2000, 300}, mgl64.Vec3{0, o.Radius, 0}))

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/model"
 	"github.com/diorama3d/diorama/terrain"
 	"github.com/diorama3d/diorama/terrain/geo"
@@ -62,9 +62,8 @@ func TestGroundNowNeverWaits(t *testing.T) {
 	if spot := land.GroundNow(p); !spot.Coarse || math.Abs(spot.Height) > 200 {
 		t.Errorf("before the data come it gives %+v", spot)
 	}
-	for close(release); land.GroundNow(p).Coarse; {
-		time.Sleep(time.Millisecond)
-	}
+	close(release)
+	testkit.Until(t, "the data", func() bool { return !land.GroundNow(p).Coarse })
 	if got, want := land.GroundNow(p), groundAt(t, land, p); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
@@ -115,7 +114,7 @@ func TestRaysMeetTheFirstGround(t *testing.T) {
 }
 
 func TestTheScenePicksTheGround(t *testing.T) {
-	land, scene := build(t, terrain.Options{Radius: 5000, Atmosphere: true}), stage(t)
+	land, scene := build(t, terrain.Options{Radius: 5000, Atmosphere: true}), newScene(t)
 	place := components.At(100, 0, -50).Scaled(0.01, 0.01, 0.01)
 	place.RotateZ(1)
 	e := land.Spawn(scene, place)
@@ -203,8 +202,9 @@ func TestGroundNowServesManyPlacesBesideOneThatFails(t *testing.T) {
 	source := ramp()
 	source.grid.Width, source.grid.Height, source.low, source.high = 6000, 6000, -2000, 4000
 	land := build(t, terrain.Options{Elevation: failingAt{source, image.Pt(3000, 3000)}})
-	for coarse := 1; coarse > 0; time.Sleep(time.Millisecond) {
-		if coarse = 0; !land.GroundNow(mgl64.Vec3{}).Coarse {
+	testkit.Until(t, "the other places", func() bool {
+		coarse := 0
+		if !land.GroundNow(mgl64.Vec3{}).Coarse {
 			t.Fatal("the place that fails is not coarse")
 		}
 		// These are in more blocks than are kept.
@@ -213,7 +213,8 @@ func TestGroundNowServesManyPlacesBesideOneThatFails(t *testing.T) {
 				coarse++
 			}
 		}
-	}
+		return coarse == 0
+	})
 }
 
 type failingAt struct {

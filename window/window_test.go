@@ -57,6 +57,7 @@ func endsQuietly(t *testing.T, process *testkit.Process) {
 }
 
 func TestOnADesktop(t *testing.T) {
+	t.Parallel()
 	display := testkit.StartDisplay(t)
 	display.StartWindowManager()
 	process := boxes.With(display.Env).Start(t)
@@ -93,6 +94,7 @@ func TestOnADesktop(t *testing.T) {
 }
 
 func TestMinimisingReleasesKeys(t *testing.T) {
+	t.Parallel()
 	display := testkit.StartDisplay(t)
 	display.StartWindowManager()
 	process := boxes.With(display.Env).Start(t)
@@ -116,6 +118,7 @@ func interrupt(t *testing.T, process *testkit.Process) {
 }
 
 func TestWithNoWindowManager(t *testing.T) {
+	t.Parallel()
 	display := testkit.StartDisplay(t)
 	process := boxes.With(display.Env).Start(t)
 	id := find(t, display, 1)
@@ -127,6 +130,7 @@ func TestWithNoWindowManager(t *testing.T) {
 }
 
 func TestDestroyedFromOutside(t *testing.T) {
+	t.Parallel()
 	for _, mode := range []string{"-busy=false", "-busy=true"} {
 		t.Run(mode, func(t *testing.T) {
 			display := testkit.StartDisplay(t)
@@ -152,6 +156,7 @@ func TestALostDeviceClosesTheWindowWithAnError(t *testing.T) {
 }
 
 func TestADenseDisplayHasALargerWindowAndOverlay(t *testing.T) {
+	t.Parallel()
 	display, resources := testkit.StartDisplay(t), filepath.Join(t.TempDir(), "resources")
 	if err := os.WriteFile(resources, []byte("Xft.dpi: 192\n"), 0o600); err != nil {
 		t.Fatal(err)
@@ -177,6 +182,7 @@ func TestADenseDisplayHasALargerWindowAndOverlay(t *testing.T) {
 }
 
 func TestErrors(t *testing.T) {
+	t.Parallel()
 	boxes.Start(t).Fails("no display")
 	boxes.With("SDL_VIDEODRIVER=dummy").Start(t).Fails("no display")
 

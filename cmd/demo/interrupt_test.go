@@ -81,6 +81,7 @@ func wantWholeRecording(t *testing.T, path string) {
 
 // Waiting for a process also waits for its nodes, which share its standard error.
 func TestCtrlCDoesNotWaitForAFrameAndLeavesNoPartialFile(t *testing.T) {
+	t.Parallel()
 	for name, flags := range map[string]string{
 		"video": "-o OUT/film.mp4",
 		"wall":  "-o OUT/film.mp4 --wall 2x1",
@@ -115,6 +116,7 @@ func TestASignalThatComesAgainDoesNotCutTheCleaningShort(t *testing.T) {
 }
 
 func TestCtrlCInAWindowStillGivesItsReports(t *testing.T) {
+	t.Parallel()
 	folder := t.TempDir()
 	flags := "--stats --trace OUT/trace.json --record OUT/run.rec"
 	if said := interruptStuck(t, demo.With(testkit.StartDisplay(t).Env), folder, flags, os.Interrupt).Succeeds().Stderr; !strings.Contains(said, "draw calls") {

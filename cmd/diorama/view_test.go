@@ -33,6 +33,7 @@ func like(want *image.NRGBA, same bool) func(*image.NRGBA) error {
 }
 
 func TestViewShowsWhatRenderSaves(t *testing.T) {
+	t.Parallel()
 	cube := save(t, cubeGLTF())
 	saved := render(t, cube, "--size", "200x150")
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
@@ -56,6 +57,7 @@ func TestViewShowsWhatRenderSaves(t *testing.T) {
 }
 
 func TestASleepingViewWakesToReload(t *testing.T) {
+	t.Parallel()
 	file, display := save(t, cubeGLTF()), testkit.StartDisplay(t)
 	flags := []string{"--size", "200x150", "--plain", "--eye", "2,2,6", "--target", "0,0,0"}
 	program.With(display.Env).Start(t, append([]string{"view", file}, flags...)...)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math"
 	"os"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -40,14 +42,12 @@ func (v viewing) cubes() (sum mgl64.Vec3) {
 
 func (v viewing) until(what string, done func() bool) {
 	v.t.Helper()
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(5 * time.Millisecond) {
-		if v.scene.Update(0); done() {
-			return
+	testkit.Eventually(v.t, what, func() error {
+		if v.scene.Update(0); !done() {
+			return fmt.Errorf("the cubes are at %v", v.cubes())
 		}
-		if time.Now().After(deadline) {
-			v.t.Fatalf("gave up waiting for %s, with the cubes at %v", what, v.cubes())
-		}
-	}
+		return nil
+	})
 }
 
 func (v viewing) expect(what string, x, y float64) {

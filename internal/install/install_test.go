@@ -18,10 +18,11 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"testing/fstest"
-	"time"
 
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/internal/wgpu"
 )
 
@@ -307,10 +308,18 @@ func TestTheArchiveStandsInForACondaThatFails(t *testing.T) {
 
 func TestCancelledConda(t *testing.T) {
 	m := newMachine(t, http.NotFound)
-	m.addClient("conda", `mkdir "$4"; exec sleep 600`)
-	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
-	defer cancel()
-	if m.wantFailure(ctx, "deadline exceeded"); strings.Contains(m.log.String(), m.releases) {
+	started := filepath.Join(t.TempDir(), "started")
+	m.addClient("conda", `mkdir "$4" "`+started+`"; exec sleep 600`)
+	ctx, cancel := context.WithCancel(t.Context())
+	var interrupter sync.WaitGroup
+	defer interrupter.Wait()
+	interrupter.Go(func() {
+		defer cancel()
+		if err := testkit.Poll(func() error { _, err := os.Stat(started); return err }); err != nil {
+			t.Errorf("the client did not start: %v", err)
+		}
+	})
+	if m.wantFailure(ctx, "context canceled"); strings.Contains(m.log.String(), m.releases) {
 		t.Errorf("it went on to the archive:\n%s", &m.log)
 	}
 }

@@ -12,6 +12,9 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
+// mostFrames is far more than any tree takes to build.
+const mostFrames = 10_000
+
 func randomVector(random *rand.Rand, reach float64) mgl64.Vec3 {
 	return mgl64.Vec3{random.NormFloat64(), random.NormFloat64(), random.NormFloat64()}.Mul(reach)
 }
@@ -160,6 +163,9 @@ func TestSpheresMayChangeWhileTheTreeIsBuilt(t *testing.T) {
 	}
 	frames := 0
 	for ; x.state != current; frames++ {
+		if frames == mostFrames {
+			t.Fatal("the tree is never finished")
+		}
 		x.Grow(len(x.Spheres) + 64)
 		changed := make(bitset.Set, len(x.Spheres)/64)
 		for edit := range 200 {

@@ -18,7 +18,10 @@ func TestCastFindsTheNearestSphereAndStopsEarly(t *testing.T) {
 			at := vector().Mul(10)
 			x.Spheres[id], _ = Enclose(at[0], at[1], at[2], random.Float64())
 		}
-		for x.state != mode {
+		for frames := 0; x.state != mode; frames++ {
+			if frames == mostFrames {
+				t.Fatalf("the index stays in state %d", x.state)
+			}
 			x.Update(nil)
 		}
 		var (

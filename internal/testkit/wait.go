@@ -2,6 +2,7 @@ package testkit
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"log/slog"
 	"net"
@@ -11,16 +12,64 @@ import (
 	"time"
 )
 
-// Eventually waits until a check passes.
+// longestWait bounds every wait for a condition. It is long, because the machine may be busy.
+const longestWait = patience / 3
+
+// Poll repeats a check until it passes, or returns its last error after a minute. It is for
+// code that is not on a test's goroutine; the rest uses [Eventually] or [Until].
+func Poll(check func() error) error {
+	start := time.Now()
+	for {
+		err := check()
+		waited := time.Since(start)
+		if err == nil || waited > longestWait {
+			return err
+		}
+		// A short wait ends promptly, and a long one costs little.
+		time.Sleep(min(waited/8, 30*time.Millisecond))
+	}
+}
+
+// Eventually waits until a check passes, and stops the test if it never does.
 func Eventually(t testing.TB, what string, check func() error) {
 	t.Helper()
-	deadline := time.Now().Add(patience / 3)
-	for err := check(); err != nil; err = check() {
-		if time.Now().After(deadline) {
-			t.Fatalf("waiting for %s: %v", what, err)
-		}
-		time.Sleep(30 * time.Millisecond)
+	if err := Poll(check); err != nil {
+		t.Fatalf("waiting for %s: %v", what, err)
 	}
+}
+
+// Until is [Eventually] for a check that has no reason to give.
+func Until(t testing.TB, what string, done func() bool) {
+	t.Helper()
+	Eventually(t, what, func() error {
+		if !done() {
+			return context.DeadlineExceeded
+		}
+		return nil
+	})
+}
+
+// Receive returns a channel's next value, and stops the test if none comes.
+func Receive[T any](t testing.TB, what string, from <-chan T) (value T) {
+	t.Helper()
+	select {
+	case value = <-from:
+	case <-time.After(longestWait):
+		t.Fatalf("waiting for %s: %v", what, context.DeadlineExceeded)
+	}
+	return value
+}
+
+// Context is for a call that runs until the test stops it, such as an engine's Run. If the
+// test has not done so in time, the context ends and the test fails.
+func Context(t testing.TB) (ctx context.Context, stop func()) {
+	ctx, stop = context.WithTimeout(t.Context(), patience)
+	t.Cleanup(func() {
+		if stop(); errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			t.Errorf("it was still running after %v", patience)
+		}
+	})
+	return ctx, stop
 }
 
 // FreeAddress returns a HOST:PORT on the loopback at which nothing was listening just now.

@@ -15,6 +15,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/diorama3d/diorama/terrain/dem"
@@ -294,10 +295,13 @@ func TestWaitingForAnotherBuildCanBeCancelled(t *testing.T) {
 	lock := flock.New(l.file(t, "lock"))
 	must(t, lock.Lock())
 	defer func() { must(t, lock.Close()) }()
-	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Millisecond)
-	defer cancel()
-	_, err := dem.Open(ctx, l.path, l.options(nil))
-	equal(t, "gave up", errors.Is(err, context.DeadlineExceeded), true)
+	// The bubble's clock reaches the deadline only once Open is waiting.
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		_, err := dem.Open(ctx, l.path, l.options(nil))
+		equal(t, "gave up", errors.Is(err, context.DeadlineExceeded), true)
+	})
 }
 
 // testdata/pyramid1 was built from this source, and users have pyramids like it. Never write it again:

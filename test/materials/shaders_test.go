@@ -1,7 +1,6 @@
 package materials_test
 
 import (
-	"context"
 	"fmt"
 	"image"
 	"os"
@@ -138,8 +137,7 @@ func TestAShaderFileIsReadAgainWhenItIsSaved(t *testing.T) {
 	scene, _ := stage.New(t)
 	scene.Spawn(stage.Card(2, asset.NewMaterial(asset.MaterialOptions{Effect: asset.EffectOf(shader)})))
 	// The save must wake a sleeping engine, whose next frame ends the run.
-	ctx, drawn := context.WithTimeout(t.Context(), time.Minute)
-	defer drawn()
+	ctx, drawn := testkit.Context(t)
 	frames := 0
 	e := stage.NewEngine(t, scene, diorama.Options{OnFrame: func(diorama.Stats) {
 		if frames++; frames == 2 {

@@ -85,9 +85,12 @@ func TestThePictureHasNoHistory(t *testing.T) {
 			if n := differing(got, want); n > 0 || r.land.Stats().Produced == before {
 				t.Errorf("with %d workers, %d pixels differ on visit %d, which has %+v", workers, n, visit, r.land.Stats())
 			}
-			for stale := r.land.Stats().Produced + 400; r.land.Stats().Produced < stale; r.step() {
+			stale := r.land.Stats().Produced + 400
+			testkit.Until(t, "other tiles to fill the cache", func() bool {
 				r.stand(direction(random), 3, direction(random))
-			}
+				r.step()
+				return r.land.Stats().Produced >= stale
+			})
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"image"
 	"log/slog"
 	"math"
-	"os"
 	"slices"
 	"sync"
 	"testing"
@@ -19,29 +18,13 @@ import (
 	"github.com/diorama3d/diorama/extension"
 	fg "github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/testkit/stage"
 	"github.com/diorama3d/diorama/terrain"
 	"github.com/diorama3d/diorama/terrain/internal/tiles"
 	"github.com/go-gl/mathgl/mgl64"
-	"go.uber.org/goleak"
 )
 
-var device *diorama.Device
-
-func TestMain(m *testing.M) {
-	var err error
-	if device, err = diorama.OpenDevice(nil); err != nil {
-		panic(err)
-	}
-	status := m.Run()
-	// Closing the device reports any object of the GPU that is left.
-	if err := device.Close(); err != nil {
-		panic(err)
-	}
-	if err := goleak.Find(); err != nil {
-		panic(err)
-	}
-	os.Exit(status)
-}
+func TestMain(m *testing.M) { stage.Main(m) }
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -101,7 +84,7 @@ func start(t *testing.T, options terrain.Options, engine diorama.Options) *rig {
 		return serve(ctx, data)
 	}
 	if engine.FramesInFlight, engine.Logger = 1, slog.New(slog.DiscardHandler); !engine.NoGPU {
-		engine.Device = device
+		engine.Device = stage.Device(t)
 	}
 	if engine.Width == 0 {
 		engine.Width, engine.Height = 160, 120

@@ -2,19 +2,20 @@ package tiles_test
 
 import (
 	"context"
+	"fmt"
 	"image"
 	"math"
 	"math/rand/v2"
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/diorama3d/diorama"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/extension"
 	fg "github.com/diorama3d/diorama/framegraph"
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/terrain"
 	"github.com/diorama3d/diorama/terrain/geo"
 	"github.com/diorama3d/diorama/terrain/internal/heightfield"
@@ -142,13 +143,13 @@ func TestShadowsGiveWayToWhatIsSeen(t *testing.T) {
 // settle steps until a frame changes nothing.
 func (r *rig) settle() {
 	r.t.Helper()
-	for range 100_000 {
+	testkit.Eventually(r.t, "the tiles to settle", func() error {
 		before := r.land.Stats()
-		if r.step(); before == r.land.Stats() && before.Loading == 0 {
-			return
+		if r.step(); before != r.land.Stats() || before.Loading > 0 {
+			return fmt.Errorf("it has %+v", r.land.Stats())
 		}
-	}
-	r.t.Fatalf("it does not settle: %+v", r.land.Stats())
+		return nil
+	})
 }
 
 func TestAWindowKeepsToItsBudgetAndLooksAhead(t *testing.T) {
@@ -162,13 +163,14 @@ func TestAWindowKeepsToItsBudgetAndLooksAhead(t *testing.T) {
 	r = start(t, options, diorama.Options{NoGPU: true})
 	r.spy.live = true
 	r.stand(mgl64.Vec3{}, 2, mgl64.Vec3{1, -0.2, 0})
-	for r.step(); r.land.Stats().Loading > 0; {
+	r.step()
+	testkit.Until(t, "the tiles to load", func() bool {
 		before := r.land.Stats().Produced
-		time.Sleep(time.Millisecond)
 		if r.step(); r.land.Stats().Produced > before+3 {
 			t.Fatalf("a frame produced %d tiles", r.land.Stats().Produced-before)
 		}
-	}
+		return r.land.Stats().Loading == 0
+	})
 	if got := r.land.Stats(); got.Used <= needed {
 		t.Errorf("it has %+v, and no more than the %d tiles that a still needs", got, needed)
 	}
@@ -227,9 +229,7 @@ func TestRemovingAndClosingCancelWork(t *testing.T) {
 		}
 		r.spy.live = true
 		r.stand(mgl64.Vec3{}, 2, mgl64.Vec3{1, -0.2, 0})
-		for len(started) == 0 {
-			r.step()
-		}
+		testkit.Until(t, "a fetch to start", func() bool { r.step(); return len(started) > 0 })
 		if remove {
 			r.scene.Destroy(r.entity)
 			r.step()
@@ -239,6 +239,6 @@ func TestRemovingAndClosingCancelWork(t *testing.T) {
 		} else {
 			must(t, r.engine.Close())
 		}
-		<-cancelled
+		testkit.Receive(t, "the fetch to be cancelled", cancelled)
 	}
 }

@@ -104,8 +104,7 @@ fn surface(in: Fragment) -> Surface { var s = standard_surface(in); s.color = ve
 
 func TestABackgroundJobFetchesAndWakesAWindow(t *testing.T) {
 	scene, _ := stage.New(t)
-	ctx, stop := context.WithCancel(t.Context())
-	defer stop()
+	ctx, stop := testkit.Context(t)
 	release, fetched, frames, got := make(chan struct{}), make(chan []byte, 1), 0, ""
 	var system extension.System = func(f extension.Frame) error {
 		if frames++; frames == 1 && !f.Still() {
