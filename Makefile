@@ -1,14 +1,19 @@
 # Each target first installs what it lacks. The scripts also run without make.
-.PHONY: demo test test-install soak lint api dist pictures bench
+.PHONY: demo test test-slow test-install soak lint api dist pictures bench
 
 # The city in a window, or in city.png when there is no display.
 demo:
 	@scripts/demo.sh
 
-# Every test, under the race detector. TESTFLAGS is added to go test, and
-# DIORAMA_CORPUS names the folder of real models and scans that some tests read.
+# All tests but a few long ones, and the concurrent ones again under the race
+# detector. TESTFLAGS is added to go test, and DIORAMA_CORPUS names the folder of
+# real models and scans that some tests read.
 test:
 	@scripts/test.sh $(TESTFLAGS)
+
+# The long tests, and the whole engine under the race detector.
+test-slow:
+	@scripts/test.sh --slow $(TESTFLAGS)
 
 # The last commit, installed elsewhere from a module zip, a git URL and make dist.
 test-install:

@@ -1,8 +1,49 @@
 #!/usr/bin/env bash
-# Runs every test under the race detector. Arguments are passed to go test.
+# Runs the quick tier of tests, or with --slow the slow one. Between them they run every test.
+# Other arguments are passed to go test.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/setup.sh
+
+# Long runs, which only the slow tier has.
+long=(
+	TestEverySceneIsTheSameOnAWallAndInAReplay
+	TestSoakOfEveryScene
+	TestAFrameLongAfterItsSnapshotIsAsItWas
+)
+
+# The quick tier runs these a second time, under the race detector: the packages whose job is
+# concurrency, and the tests that overlap an engine's stages, workers and callers.
+concurrent_packages=(./jobs ./arbiter ./extension ./internal/gpu ./cluster/internal/link ./model/internal/stream)
+overlapping_packages=(. ./frontend ./test/scenes)
+overlapping=(
+	TestEnginesShareADeviceAndAPool
+	TestEveryPanicComesBackWithItsStackAndLeavesNothing
+	TestFramesYieldsEveryFrameInOrderEvenAfterABreak
+	TestAnIdleEngineSleepsUntilThereIsAReasonToDraw
+	TestALazyMeshNeverHoldsUpARunningEngine
+	TestPostKeepsEachGoroutinesOrder
+	TestLatencyWorkersAndCullingNeverChangeThePicture
+)
+
+# The slow tier runs all under the race detector but these, which only the quick tier has. They
+# take smaller tests' paths on much more data, and the detector makes them many times slower.
+bulky=(
+	TestAgainstReference
+	TestRenderFramesTheModel
+	TestCorpus
+	TestGeneratedTangentsAreThoseThatExportersWrite
+	TestPlayedClipsMatchTheReference
+	TestTrailsRunsOnInBoundedMemory
+	TestMemoryStaysWithinItsBudget
+	TestTenTimesTheFramesMakeAboutTenTimesTheFile
+	TestSteadyFramesAllocateLittleAndTheLineHasEveryFigure
+	TestAWideRadianceFileIsAveragedDown
+	TestCommandsParse
+)
+
+# any_of prints a pattern that matches these tests and no others.
+any_of() { local IFS='|' && echo "^($*)\$"; }
 
 # Each package's tests run in its own folder, so the path must be absolute.
 if [[ -n ${DIORAMA_CORPUS:-} ]]; then
@@ -13,10 +54,30 @@ if [[ -n ${DIORAMA_CORPUS:-} ]]; then
 	DIORAMA_CORPUS=$(CDPATH='' cd -- "$DIORAMA_CORPUS" && pwd)
 fi
 
+# A test that is renamed would otherwise drop out of its list unnoticed.
+for name in "${long[@]}" "${overlapping[@]}" "${bulky[@]}"; do
+	grep -rqF --include='*_test.go' "func $name(" . || {
+		say "scripts/test.sh lists $name, and there is no such test"
+		exit 1
+	}
+done
+
 install_packages "${render_packages[@]}" "${window_packages[@]}" "${test_packages[@]}"
 provide_nats_server
 install_wgpu
-announce_sdl_build -race
 # The race detector would otherwise wait a second at the end of each package.
 export GORACE="atexit_sleep_ms=0 ${GORACE:-}"
-go test -race -timeout 30m "$@" ./...
+
+# make lint runs go vet. Many tests wait for other processes, so one more package runs than
+# there are cores.
+run() { go test -vet=off -p $(($(getconf _NPROCESSORS_ONLN) + 1)) -timeout 30m "$@"; }
+
+if [[ ${1:-} == --slow ]]; then
+	announce_sdl_build -race
+	run -race -skip "$(any_of "${bulky[@]}")" "${@:2}" ./...
+else
+	announce_sdl_build
+	run -skip "$(any_of "${long[@]}")" "$@" ./...
+	run -race "$@" "${concurrent_packages[@]}"
+	run -race -run "$(any_of "${overlapping[@]}")" "$@" "${overlapping_packages[@]}"
+fi

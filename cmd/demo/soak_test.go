@@ -9,7 +9,7 @@ import (
 	"github.com/diorama3d/diorama/internal/testkit"
 )
 
-func TestSoak(t *testing.T) {
+func TestSoakOfEveryScene(t *testing.T) {
 	frames, step := 6, time.Second/60
 	if *testkit.SoakFrames > 0 {
 		// The warm-up is long enough to end the flights, or to fill their caches of tiles.
