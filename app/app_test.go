@@ -40,13 +40,6 @@ func TestMain(m *testing.M) {
 	})
 }
 
-func check(t *testing.T, errs ...error) {
-	t.Helper()
-	if err := errors.Join(errs...); err != nil {
-		t.Fatal(err)
-	}
-}
-
 var green = color.NRGBA{G: 255, A: 255}
 
 // sliderScene is 40 m high, with a 10 m green box that moves right at 60 m/s.

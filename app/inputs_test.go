@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/diorama3d/diorama/app"
+	"github.com/diorama3d/diorama/internal/testkit"
 )
 
 // ownFlags is a user's program, which says nothing of what it reads.
@@ -24,7 +25,7 @@ func (c *ownFlags) Run(ctx context.Context) error { return c.Show(ctx, "", slide
 func touch(t *testing.T, paths ...string) {
 	t.Helper()
 	for _, path := range paths {
-		check(t, os.WriteFile(path, []byte(path), 0o666))
+		testkit.OK(t, os.WriteFile(path, []byte(path), 0o666))
 	}
 }
 
@@ -43,14 +44,14 @@ func TestAProgramsOwnArgumentsAreInputs(t *testing.T) {
 
 func TestCheckInputs(t *testing.T) {
 	t.Chdir(t.TempDir())
-	check(t, os.MkdirAll("real/deep", 0o777), os.MkdirAll("tiles/1", 0o777), os.MkdirAll("keys/nodes", 0o777))
+	testkit.OK(t, os.MkdirAll("real/deep", 0o777), os.MkdirAll("tiles/1", 0o777), os.MkdirAll("keys/nodes", 0o777))
 	touch(t, "real/in.png", "in.png", "f007.png", "far.png", "old.png", "wall.toml", "keys/nodes/a.key", "keys/old.png")
-	check(t, os.Link("real/in.png", "hard.png"), os.Link("real/in.png", "h2.png"), os.Link("old.png", "old1.png"), os.Link("old.png", "old2.png"))
+	testkit.OK(t, os.Link("real/in.png", "hard.png"), os.Link("real/in.png", "h2.png"), os.Link("old.png", "old1.png"), os.Link("old.png", "old2.png"))
 	for link, target := range map[string]string{
 		"soft.png": "real/in.png", "s3.png": "soft.png", "deep": "real/deep", "also": "real", "dangling.png": "new.rec", "d2.png": "new.rec", "tile.png": "tiles/1/new.png",
 		"tiles/1/0.png": "../../far.png", "tiles/1/loop": "..", "wall.png": "wall.toml", "key.json": "keys/nodes/a.key", "null.png": os.DevNull,
 	} {
-		check(t, os.Symlink(target, link))
+		testkit.OK(t, os.Symlink(target, link))
 	}
 	const replaces, inside, shares = "would replace the input", "would write in the input", "a file of its own"
 	for _, c := range []struct{ output, record, trace, want string }{

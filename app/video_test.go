@@ -73,7 +73,7 @@ func TestVideo(t *testing.T) {
 func ffmpegThat(t *testing.T, lines string) (folder string) {
 	installed, err := exec.LookPath("ffmpeg")
 	folder = t.TempDir()
-	check(t, err, os.WriteFile(filepath.Join(folder, "ffmpeg"), fmt.Appendf(nil, "#!/bin/sh\n%s\nexec '%s' \"$@\"", lines, installed), 0o777))
+	testkit.OK(t, err, os.WriteFile(filepath.Join(folder, "ffmpeg"), fmt.Appendf(nil, "#!/bin/sh\n%s\nexec '%s' \"$@\"", lines, installed), 0o777))
 	return folder
 }
 
@@ -97,14 +97,14 @@ func TestWhatIsSeeThroughLiesOverBlackInAVideo(t *testing.T) {
 	glass := asset.NewMaterial(asset.MaterialOptions{Shading: asset.Unlit, Color: asset.RGB(1, 0.5, 0).WithAlpha(0.25), AlphaMode: asset.Blend})
 	scene.Spawn(components.Drawable{Mesh: asset.Box(2, 2, 1), Material: glass}, components.At(-1, 0, 0))
 	flags := app.Flags{Output: "drawn.mp4", Size: app.Size{Width: 64, Height: 32}, Frames: new(2), Record: "run.rec"}
-	check(t, scene.SetFrameGraph(framegraph.Forward()), flags.Show(t.Context(), "", scene))
-	check(t, (&app.ReplayCommand{File: "run.rec", Output: "played.mp4"}).Run(t.Context()))
+	testkit.OK(t, scene.SetFrameGraph(framegraph.Forward()), flags.Show(t.Context(), "", scene))
+	testkit.OK(t, (&app.ReplayCommand{File: "run.rec", Output: "played.mp4"}).Run(t.Context()))
 
 	// A quarter and an eighth of full light are 137 and 99 in sRGB.
 	want := image.NewNRGBA(image.Rect(0, 0, 2, 1))
 	copy(want.Pix, []byte{137, 99, 0, 255, 0, 0, 0, 255})
 	for _, video := range []string{"drawn.mp4", "played.mp4"} {
-		check(t, exec.Command("ffmpeg", "-i", video, "-frames:v", "1", video+".png").Run())
+		testkit.OK(t, exec.Command("ffmpeg", "-i", video, "-frames:v", "1", video+".png").Run())
 		picture, got := testkit.ReadPNG(t, video+".png"), image.NewNRGBA(want.Rect)
 		got.Set(0, 0, picture.At(16, 16))
 		got.Set(1, 0, picture.At(48, 16))

@@ -50,12 +50,12 @@ func TestLocalNodesHaveASecretOfTheirOwn(t *testing.T) {
 			return os.ErrNotExist
 		})
 		_, err := master.AskStatus(t.Context(), &master.StatusOptions{URL: order.URL, Secret: order.Secret})
-		check(t, err)
+		testkit.OK(t, err)
 		if _, err := nats.Connect(order.URL); !errors.Is(err, nats.ErrAuthorization) || strings.Contains(string(arguments), order.Secret) || slices.Contains(secrets, order.Secret) {
 			t.Errorf("a client with no secret got %v; the node's arguments are %q", err, arguments)
 		}
 		secrets = append(secrets, order.Secret)
-		check(t, process.Signal(os.Interrupt))
+		testkit.OK(t, process.Signal(os.Interrupt))
 		process.Wait()
 		wantFiles(t, home, 0)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/diorama3d/diorama/cluster/node"
 	"github.com/diorama3d/diorama/cluster/wall"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/nats-io/nats.go"
 )
 
@@ -20,29 +21,29 @@ import (
 // to each node, a short one back from each, and a short one to each.
 func bare(b *testing.B, url string, nodes int) (frame func(size int)) {
 	sender, ready, short := connect(b, url), make(chan *nats.Msg, nodes), make([]byte, 50)
-	must(sender.ChanSubscribe("bare.up", ready))
+	testkit.Must(sender.ChanSubscribe("bare.up", ready))
 	var subjects []string
 	for i := range nodes {
 		conn := connect(b, url)
 		subjects = append(subjects, fmt.Sprint("bare.down.", i))
-		must(conn.Subscribe(subjects[i], func(m *nats.Msg) {
+		testkit.Must(conn.Subscribe(subjects[i], func(m *nats.Msg) {
 			if len(m.Data) != len(short) {
 				_ = conn.Publish("bare.up", short)
 			}
 		}))
-		check(b, conn.Flush())
+		testkit.OK(b, conn.Flush())
 	}
-	check(b, sender.Flush())
+	testkit.OK(b, sender.Flush())
 	payload := make([]byte, 1<<20)
 	return func(size int) {
 		for _, subject := range subjects {
-			check(b, sender.Publish(subject, payload[:size]))
+			testkit.OK(b, sender.Publish(subject, payload[:size]))
 		}
 		for range nodes {
 			<-ready
 		}
 		for _, subject := range subjects {
-			check(b, sender.Publish(subject, short))
+			testkit.OK(b, sender.Publish(subject, short))
 		}
 	}
 }
@@ -57,10 +58,10 @@ func BenchmarkSync(b *testing.B) {
 	for _, nodes := range []int{4, 16, 64} {
 		b.Run(fmt.Sprint(nodes), func(b *testing.B) {
 			// Another wall lends its server, so that both senders reach it over TCP.
-			lender := must(wall.Grid(1, 1, 9, 9))
+			lender := testkit.Must(wall.Grid(1, 1, 9, 9))
 			lender.Name = "lender"
 			url := start(b, frontend.NewScene(), lender, master.Options{}).URL()
-			r := start(b, swinging(999), must(wall.Grid(nodes, 1, 100*nodes, 100)), master.Options{URL: url, Patient: true})
+			r := start(b, swinging(999), testkit.Must(wall.Grid(nodes, 1, 100*nodes, 100)), master.Options{URL: url, Patient: true})
 			r.hostAll(node.Options{NoGPU: true})
 			bareFrame := bare(b, r.URL(), nodes)
 			r.step()
@@ -87,7 +88,7 @@ func BenchmarkSync(b *testing.B) {
 func BenchmarkRecovery(b *testing.B) {
 	for _, fault := range []string{"frozen", "killed"} {
 		b.Run(fault, func(b *testing.B) {
-			w := must(wall.Grid(2, 2, 160, 90))
+			w := testkit.Must(wall.Grid(2, 2, 160, 90))
 			w.Deadline = 0
 			r := start(b, swinging(999), w, master.Options{})
 			for _, name := range w.Nodes()[1:] {
@@ -98,12 +99,12 @@ func BenchmarkRecovery(b *testing.B) {
 			for b.Loop() {
 				r.await(master.InStep, r.step)
 				pictureOf(b, r.Engine())
-				check(b, victim.Signal(map[string]syscall.Signal{"frozen": syscall.SIGSTOP, "killed": syscall.SIGKILL}[fault]))
+				testkit.OK(b, victim.Signal(map[string]syscall.Signal{"frozen": syscall.SIGSTOP, "killed": syscall.SIGKILL}[fault]))
 				var stall time.Duration
 				r.await(master.Lost, func() { began := time.Now(); r.step(); stall = max(stall, time.Since(began)) }, "r1c1")
 				began := time.Now()
 				if fault == "frozen" {
-					check(b, victim.Signal(syscall.SIGCONT))
+					testkit.OK(b, victim.Signal(syscall.SIGCONT))
 				} else {
 					victim = r.spawn("r1c1")
 				}

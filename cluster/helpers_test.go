@@ -36,20 +36,6 @@ func TestMain(m *testing.M) { testkit.Main(m, func() { app.NodeMain(churn.Gauges
 
 const step = time.Second / 60
 
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // gate holds up each frame of a node for as long as the file that GATE names is there.
 func gate() extension.Extension {
 	return extension.Extension{Name: "gate", NewSystem: func() extension.System {
@@ -77,9 +63,9 @@ func start(t testing.TB, scene *frontend.Scene, w *wall.Wall, o master.Options) 
 	o.Engine.Logger = r.log.Logger()
 	var err error
 	r.Master, err = master.Start(scene, w, &o)
-	check(t, err)
+	testkit.OK(t, err)
 	t.Cleanup(func() {
-		if check(t, r.Close()); t.Failed() {
+		if testkit.OK(t, r.Close()); t.Failed() {
 			t.Log(r.log)
 		}
 	})
@@ -90,7 +76,7 @@ func start(t testing.TB, scene *frontend.Scene, w *wall.Wall, o master.Options) 
 func connect(t testing.TB, url string, options ...nats.Option) link.Conn {
 	// The pings are nats.go's usual, since a test may be slow to answer them.
 	options = append(options, nats.PingInterval(nats.DefaultPingInterval))
-	conn := must(must(link.NewServer(url, nil, "")).Connect(t.Context(), "test", options...))
+	conn := testkit.Must(testkit.Must(link.NewServer(url, nil, "")).Connect(t.Context(), "test", options...))
 	t.Cleanup(conn.Close)
 	return conn
 }
@@ -147,8 +133,8 @@ func (r *rig) await(state master.State, meanwhile func(), names ...string) {
 
 func (r *rig) step() {
 	r.t.Helper()
-	check(r.t, r.Engine().Step(r.t.Context(), step))
-	check(r.t, r.Engine().Flush(r.t.Context()))
+	testkit.OK(r.t, r.Engine().Step(r.t.Context(), step))
+	testkit.OK(r.t, r.Engine().Flush(r.t.Context()))
 }
 
 // pictureOf takes a picture that has problems too, as random scenes' do.

@@ -39,7 +39,7 @@ func separateServer(t *testing.T, address, folder string, flags ...string) (stop
 	host, port, _ := net.SplitHostPort(address)
 	server := exec.Command(program, append(flags, "-a", host, "-p", port)...)
 	server.Dir = folder
-	check(t, server.Start())
+	testkit.OK(t, server.Start())
 	stop = sync.OnceFunc(func() { _, _ = server.Process.Kill(), server.Wait() })
 	t.Cleanup(stop)
 	testkit.Eventually(t, "nats-server", func() error {
@@ -78,7 +78,7 @@ func audit(frames *atomic.Int64) extension.Extension {
 // relay joins two servers, and has spoil say what becomes of each message to a node.
 func relay(t *testing.T, masters, nodes string, spoil func([]byte) [][]byte) {
 	near, far := connect(t, masters, nats.NoEcho()), connect(t, nodes, nats.NoEcho())
-	must(near.Subscribe(">", func(m *nats.Msg) {
+	testkit.Must(near.Subscribe(">", func(m *nats.Msg) {
 		messages := [][]byte{m.Data}
 		if !strings.Contains(m.Subject, ".inbox.") {
 			messages = spoil(m.Data)
@@ -87,8 +87,8 @@ func relay(t *testing.T, masters, nodes string, spoil func([]byte) [][]byte) {
 			_ = far.Publish(m.Subject, data)
 		}
 	}))
-	must(far.Subscribe(">", func(m *nats.Msg) { _ = near.PublishMsg(&nats.Msg{Subject: m.Subject, Reply: m.Reply, Data: m.Data}) }))
-	check(t, errors.Join(near.Flush(), far.Flush()))
+	testkit.Must(far.Subscribe(">", func(m *nats.Msg) { _ = near.PublishMsg(&nats.Msg{Subject: m.Subject, Reply: m.Reply, Data: m.Data}) }))
+	testkit.OK(t, errors.Join(near.Flush(), far.Flush()))
 }
 
 func TestMessagesThatAreLostRepeatedStaleOrCorruptNeverMakeAWrongFrame(t *testing.T) {
@@ -106,7 +106,7 @@ func TestMessagesThatAreLostRepeatedStaleOrCorruptNeverMakeAWrongFrame(t *testin
 			ecs.Mut[share](scene.World(), entities[random.IntN(len(entities))]).Amount[7] += amount
 		}
 	})
-	w := must(wall.Grid(1, 1, 60, 40))
+	w := testkit.Must(wall.Grid(1, 1, 60, 40))
 	r, far := start(t, scene, w, master.Options{}), testkit.FreeAddress(t)
 	separateServer(t, far, "")
 	var calm atomic.Bool
@@ -158,7 +158,7 @@ func expectRefusal(t *testing.T, o node.Options, phrase string) {
 func TestTheWallRefusesWhatIsWrongAndGoesOn(t *testing.T) {
 	t.Parallel()
 	scene := frontend.NewScene()
-	r := start(t, scene, must(wall.Grid(2, 1, 60, 40)), master.Options{})
+	r := start(t, scene, testkit.Must(wall.Grid(2, 1, 60, 40)), master.Options{})
 	host(t, node.Options{Name: "r1c1", URL: r.URL(), NoGPU: true, Extensions: []extension.Extension{gate()}})
 	r.await(master.InStep, r.step, "r1c1")
 
@@ -172,9 +172,9 @@ func TestTheWallRefusesWhatIsWrongAndGoesOn(t *testing.T) {
 		}
 		r.log.Expect(t, phrase)
 	}
-	check(t, conn.PublishRequest(subjects.Ask("r1c2"), subjects.Down("r1c1"), hello))
+	testkit.OK(t, conn.PublishRequest(subjects.Ask("r1c2"), subjects.Down("r1c1"), hello))
 	r.log.Expect(t, "outside its inbox")
-	check(t, conn.Send(subjects.Up("r1c1"), []byte("noise")))
+	testkit.OK(t, conn.Send(subjects.Up("r1c1"), []byte("noise")))
 	r.log.Expect(t, `node=r1c1 reason="the message is corrupt"`)
 
 	scene.AddExtension(gate())
@@ -183,7 +183,7 @@ func TestTheWallRefusesWhatIsWrongAndGoesOn(t *testing.T) {
 	r.await(master.Failed, r.step, "r1c2")
 	r.log.Expect(t, `extension \"gate\"`)
 
-	if _, err := master.Start(frontend.NewScene(), must(wall.Grid(1, 1, 9, 9)), &master.Options{URL: r.URL()}); err == nil || !strings.Contains(err.Error(), "already has a master") {
+	if _, err := master.Start(frontend.NewScene(), testkit.Must(wall.Grid(1, 1, 9, 9)), &master.Options{URL: r.URL()}); err == nil || !strings.Contains(err.Error(), "already has a master") {
 		t.Errorf("a second master got %v", err)
 	}
 	if r.await(master.InStep, r.step, "r1c1"); strings.Count(r.log.String(), `joined" node=r1c1`) != 1 {
@@ -192,7 +192,7 @@ func TestTheWallRefusesWhatIsWrongAndGoesOn(t *testing.T) {
 }
 
 func TestOtherMachinesNeedKeys(t *testing.T) {
-	w := must(wall.Grid(1, 1, 9, 9))
+	w := testkit.Must(wall.Grid(1, 1, 9, 9))
 	for phrase, o := range map[string]master.Options{
 		"needs keys": {Listen: ":0"}, "needs a key": {URL: "nats://wall.invalid"}, "HOST:PORT": {Listen: "4222"},
 		"one of the two": {Listen: ":0", URL: "localhost"}, "master.key": {Keys: t.TempDir()}, "not the address": {URL: "http://localhost"},
@@ -207,16 +207,16 @@ func TestOtherMachinesNeedKeys(t *testing.T) {
 
 func TestKeysAdmitEachNodeToItsOwnSubjectsAlone(t *testing.T) {
 	t.Parallel()
-	w, keys, others := must(wall.Grid(2, 1, 60, 40)), t.TempDir(), t.TempDir()
+	w, keys, others := testkit.Must(wall.Grid(2, 1, 60, 40)), t.TempDir(), t.TempDir()
 	w.Name, w.Screens[1].Node = "lab \"1\".*", "pc $2"
-	check(t, errors.Join(master.MakeKeys(keys, w), master.MakeKeys(others, w)))
+	testkit.OK(t, errors.Join(master.MakeKeys(keys, w), master.MakeKeys(others, w)))
 	own := master.KeyOf(keys, "r1c1")
-	before := must(os.ReadFile(own))
-	if check(t, master.MakeKeys(keys, w)); !slices.Equal(before, must(os.ReadFile(own))) || must(os.Stat(own)).Mode().Perm() != 0o600 {
+	before := testkit.Must(os.ReadFile(own))
+	if testkit.OK(t, master.MakeKeys(keys, w)); !slices.Equal(before, testkit.Must(os.ReadFile(own))) || testkit.Must(os.Stat(own)).Mode().Perm() != 0o600 {
 		t.Error("making the keys again changed one, or others can read it")
 	}
 	guessed := filepath.Join(t.TempDir(), "guessed.key")
-	check(t, os.WriteFile(guessed, []byte(strings.Replace(string(before), "password = '", "password = 'x", 1)), 0o600))
+	testkit.OK(t, os.WriteFile(guessed, []byte(strings.Replace(string(before), "password = '", "password = 'x", 1)), 0o600))
 
 	try := func(t *testing.T, r *rig) {
 		expectRefusal(t, node.Options{URL: r.URL(), Key: guessed}, "refused this key's name or password")
@@ -227,7 +227,7 @@ func TestKeysAdmitEachNodeToItsOwnSubjectsAlone(t *testing.T) {
 			host(t, node.Options{URL: r.URL(), Key: master.KeyOf(keys, name), NoGPU: true})
 		}
 		r.await(master.InStep, r.step)
-		if all := must(master.AskStatus(t.Context(), &master.StatusOptions{URL: r.URL(), Key: own})); len(all) != 2 || all[1].Node != "pc $2" || all[1].State != master.InStep {
+		if all := testkit.Must(master.AskStatus(t.Context(), &master.StatusOptions{URL: r.URL(), Key: own})); len(all) != 2 || all[1].Node != "pc $2" || all[1].State != master.InStep {
 			t.Errorf("the status is %+v", all)
 		}
 		expectConfined(t, r.URL(), own)
@@ -247,15 +247,15 @@ func TestKeysAdmitEachNodeToItsOwnSubjectsAlone(t *testing.T) {
 
 func expectConfined(t *testing.T, url, key string) {
 	server, subjects, err := link.Find(url, key, "", "")
-	check(t, err)
+	testkit.OK(t, err)
 	denials, other := make(chan error, 8), link.Token("pc $2")
-	conn := must(server.Connect(t.Context(), subjects.Inbox("r1c1"), nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { denials <- err })))
+	conn := testkit.Must(server.Connect(t.Context(), subjects.Inbox("r1c1"), nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { denials <- err })))
 	defer conn.Close()
 	forbidden := []string{subjects.Down(other), subjects.Down("r1c1"), subjects.Beacon(), subjects.Up(other), subjects.Inbox(other) + ".x"}
 	for _, subject := range forbidden {
-		check(t, conn.Publish(subject, nil))
+		testkit.OK(t, conn.Publish(subject, nil))
 	}
-	must(conn.SubscribeSync(subjects.Up(other)))
+	testkit.Must(conn.SubscribeSync(subjects.Up(other)))
 	for range len(forbidden) + 1 {
 		if err := testkit.Receive(t, "the server to refuse a node another's subject", denials); !errors.Is(err, nats.ErrPermissionViolation) {
 			t.Error(err)
@@ -265,8 +265,8 @@ func expectConfined(t *testing.T, url, key string) {
 
 // narrow returns an address that leads to another, from which it carries some bytes a second.
 func narrow(t *testing.T, to string, rate int) string {
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
-	t.Cleanup(func() { check(t, listener.Close()) })
+	listener := testkit.Must(net.Listen("tcp", "127.0.0.1:0"))
+	t.Cleanup(func() { testkit.OK(t, listener.Close()) })
 	go func() {
 		for near, err := listener.Accept(); err == nil; near, err = listener.Accept() {
 			far, err := net.Dial("tcp", to)
@@ -291,8 +291,8 @@ func (s sleeper) Write(data []byte) (int, error) {
 
 func TestTheMasterSaysWhenTheLinkLimitsTheFrameRate(t *testing.T) {
 	t.Parallel()
-	w, keys := must(wall.Grid(1, 1, 60, 40)), t.TempDir()
-	check(t, master.MakeKeys(keys, w))
+	w, keys := testkit.Must(wall.Grid(1, 1, 60, 40)), t.TempDir()
+	testkit.OK(t, master.MakeKeys(keys, w))
 	r := start(t, swinging(4000), w, master.Options{Listen: ":0", Keys: keys, Patient: true})
 	host(t, node.Options{Key: master.KeyOf(keys, "r1c1"), URL: narrow(t, strings.TrimPrefix(r.URL(), "nats://"), 500<<10), NoGPU: true})
 	testkit.Eventually(t, "the warning", func() error {
@@ -304,8 +304,8 @@ func TestTheMasterSaysWhenTheLinkLimitsTheFrameRate(t *testing.T) {
 }
 
 func TestFramesAreCompressedOnlyOffTheLoopback(t *testing.T) {
-	w, keys := must(wall.Grid(1, 1, 60, 40)), t.TempDir()
-	check(t, master.MakeKeys(keys, w))
+	w, keys := testkit.Must(wall.Grid(1, 1, 60, 40)), t.TempDir()
+	testkit.OK(t, master.MakeKeys(keys, w))
 	received := func(listen string) int64 {
 		scene := frontend.NewScene()
 		for i := range 5000 {
@@ -323,15 +323,15 @@ func TestFramesAreCompressedOnlyOffTheLoopback(t *testing.T) {
 
 func TestAMasterGivesWayToAnOlderOne(t *testing.T) {
 	t.Parallel()
-	r := start(t, swinging(0), must(wall.Grid(1, 1, 60, 40)), master.Options{})
+	r := start(t, swinging(0), testkit.Must(wall.Grid(1, 1, 60, 40)), master.Options{})
 	conn := connect(t, r.URL())
 	hear := func(age time.Duration) error {
-		check(t, conn.Send(link.SubjectsOf("").Beacon(), link.One(link.Stamp{Kind: link.BeaconKind, Epoch: 2}, link.Beacon{Age: age})))
-		check(t, conn.Flush())
+		testkit.OK(t, conn.Send(link.SubjectsOf("").Beacon(), link.One(link.Stamp{Kind: link.BeaconKind, Epoch: 2}, link.Beacon{Age: age})))
+		testkit.OK(t, conn.Flush())
 		return cmp.Or(r.Engine().Step(t.Context(), step), r.Engine().Flush(t.Context()))
 	}
 	for range 5 {
-		check(t, hear(0))
+		testkit.OK(t, hear(0))
 	}
 	testkit.Eventually(t, "the master to stop", func() error {
 		if err := hear(time.Hour); err == nil || !strings.Contains(err.Error(), "already has a master") {

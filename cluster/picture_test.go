@@ -27,7 +27,7 @@ import (
 )
 
 func TestEveryKindOfChangeReachesNodesThatJoinEarlyAndLate(t *testing.T) {
-	w := must(wall.Grid(3, 1, 240, 150))
+	w := testkit.Must(wall.Grid(3, 1, 240, 150))
 	w.Screens[2].Node = "r1c2"
 	mine, twin := churn.New(1, 60), churn.New(1, 60)
 	r, single := start(t, mine.Scene, w, master.Options{}), alone(t, twin.Scene, w.Size())
@@ -40,7 +40,7 @@ func TestEveryKindOfChangeReachesNodesThatJoinEarlyAndLate(t *testing.T) {
 			ecs.Set(c.Scene.World(), c.Camera, components.At(0, 0, 22))
 		}
 		r.step()
-		check(t, single.Step(t.Context(), step))
+		testkit.OK(t, single.Step(t.Context(), step))
 		if frame == 8 {
 			r.spawn("r1c2")
 		}
@@ -73,7 +73,7 @@ func outdoors(fov float64, shadows bool) *frontend.Scene {
 func TestAViewerSeesThroughTheScreensWhatALensWould(t *testing.T) {
 	const distance = 0.2
 	viewed := func(columns, rows int, shadows bool) *image.NRGBA {
-		w := must(wall.Grid(columns, rows, 240, 160))
+		w := testkit.Must(wall.Grid(columns, rows, 240, 160))
 		w.Viewer = &wall.Viewer{Position: mgl64.Vec3{0.12, -0.08, distance}}
 		for i := range w.Screens {
 			w.Screens[i].Node = "one"
@@ -96,7 +96,7 @@ cave = {size = [3, 2, 3], sides = ["left", "front", "floor"], pixels = [150, 100
 screen = [{name = "left", node = "one", monitor = 1}, {name = "front", node = "one", eye = "right"}, {name = "floor", node = "one", monitor = 2}]`
 
 func TestEachScreenOfACaveIsAWindowFromTheHead(t *testing.T) {
-	w, scene := must(wall.Parse("cave", []byte(cave))), frontend.NewScene()
+	w, scene := testkit.Must(wall.Parse("cave", []byte(cave))), frontend.NewScene()
 	// The camera is far from the origin and turned, and the room goes with it.
 	camera := scene.Spawn(components.Camera{}, components.LookAt(mgl64.Vec3{500, 20, 30}, mgl64.Vec3{400, 0, 0}))
 	head := scene.Spawn(components.Name("head"), components.At(0, 0, 0))
@@ -133,10 +133,10 @@ func TestCapturesAreStitchedAndShaderErrorsComeBack(t *testing.T) {
 	graph := framegraph.HDR(framegraph.HDROptions{Bloom: 0.2}, framegraph.Default())
 	graph = framegraph.Group(graph, framegraph.Viewport(framegraph.Rect{X: 0.25, Y: 0.2, Width: 0.5, Height: 0.6}, framegraph.Capture("middle")))
 	var captures [2]*image.NRGBA
-	mine, twin, w := outdoors(1, false), outdoors(1, false), must(wall.Grid(2, 1, 120, 80))
+	mine, twin, w := outdoors(1, false), outdoors(1, false), testkit.Must(wall.Grid(2, 1, 120, 80))
 	for i, scene := range []*frontend.Scene{mine, twin} {
-		check(t, scene.SetFrameGraph(graph))
-		scene.Capture("middle", func(picture *image.NRGBA, err error) { captures[i] = must(picture, err) })
+		testkit.OK(t, scene.SetFrameGraph(graph))
+		scene.Capture("middle", func(picture *image.NRGBA, err error) { captures[i] = testkit.Must(picture, err) })
 	}
 	r := start(t, mine, w, master.Options{})
 	r.hostAll(node.Options{})
@@ -161,17 +161,17 @@ func TestTheOverlayCrossesScreensAndIsRecorded(t *testing.T) {
 		})
 		return scene
 	}
-	w, path := must(wall.Grid(2, 2, 300, 200)), filepath.Join(t.TempDir(), "wall.rec")
+	w, path := testkit.Must(wall.Grid(2, 2, 300, 200)), filepath.Join(t.TempDir(), "wall.rec")
 	r, single := start(t, annotated(), w, master.Options{Engine: diorama.Options{Record: path}}), alone(t, annotated(), w.Size())
 	r.hostAll(node.Options{})
 	for range 3 {
 		r.step()
-		check(t, single.Step(t.Context(), step))
+		testkit.OK(t, single.Step(t.Context(), step))
 	}
 	got, want := pictureOf(t, r.Engine()), pictureOf(t, single)
-	check(t, r.Close())
-	recording := must(replay.Open(path, nil))
+	testkit.OK(t, r.Close())
+	recording := testkit.Must(replay.Open(path, nil))
 	expectAlike(t, "the wall", got, want)
-	expectAlike(t, "the replay", must(recording.Image(t.Context(), 3, 0, 0)), want)
-	check(t, recording.Close())
+	expectAlike(t, "the replay", testkit.Must(recording.Image(t.Context(), 3, 0, 0)), want)
+	testkit.OK(t, recording.Close())
 }

@@ -22,25 +22,25 @@ import (
 func TestAMastersServerAdmitsOnlyThoseWithItsSecret(t *testing.T) {
 	t.Parallel()
 	for _, secret := range []string{"", rand.Text()} {
-		r := start(t, swinging(0), must(wall.Grid(1, 1, 60, 40)), master.Options{Secret: secret})
+		r := start(t, swinging(0), testkit.Must(wall.Grid(1, 1, 60, 40)), master.Options{Secret: secret})
 		if _, err := nats.Connect(r.URL()); !errors.Is(err, nats.ErrAuthorization) {
 			t.Errorf("a client with no secret got %v", err)
 		}
 		expectRefusal(t, node.Options{Name: "r1c1", URL: r.URL(), Secret: rand.Text()}, "is another user's")
 		r.hostAll(node.Options{NoGPU: true, Secret: secret})
 		r.await(master.InStep, r.step)
-		must(master.AskStatus(t.Context(), &master.StatusOptions{URL: r.URL(), Secret: secret}))
+		testkit.Must(master.AskStatus(t.Context(), &master.StatusOptions{URL: r.URL(), Secret: secret}))
 	}
 }
 
 func TestAServerThatAdmitsAnyoneGivesThemNothing(t *testing.T) {
 	t.Parallel()
-	address, w, subjects := testkit.FreeAddress(t), must(wall.Grid(1, 1, 60, 40)), link.SubjectsOf("")
+	address, w, subjects := testkit.FreeAddress(t), testkit.Must(wall.Grid(1, 1, 60, 40)), link.SubjectsOf("")
 	separateServer(t, address, "")
-	other := must(nats.Connect(address))
+	other := testkit.Must(nats.Connect(address))
 	defer other.Close()
-	overheard := must(other.SubscribeSync(">"))
-	check(t, other.Flush())
+	overheard := testkit.Must(other.SubscribeSync(">"))
+	testkit.OK(t, other.Flush())
 	w.Screens[0].Name = "confidential"
 	r := start(t, swinging(0), w, master.Options{URL: address})
 	r.hostAll(node.Options{NoGPU: true})
@@ -49,7 +49,7 @@ func TestAServerThatAdmitsAnyoneGivesThemNothing(t *testing.T) {
 	// The wall is in the welcome, and so comes before the first frame.
 	var requests []*nats.Msg
 	testkit.Until(t, "the node's hello and its first frame", func() bool {
-		raw := must(overheard.NextMsg(time.Minute))
+		raw := testkit.Must(overheard.NextMsg(time.Minute))
 		if _, err := link.Open(raw.Data); err == nil || bytes.Contains(raw.Data, []byte("confidential")) {
 			t.Fatalf("a message on %s can be read", raw.Subject)
 		}
@@ -60,26 +60,26 @@ func TestAServerThatAdmitsAnyoneGivesThemNothing(t *testing.T) {
 	})
 	expectRefusal(t, node.Options{Name: "r1c1", URL: address, Secret: rand.Text()}, "belong to different users")
 	// A true message counts only on its own subject.
-	check(t, other.Publish(subjects.Up("r1c1"), requests[0].Data))
+	testkit.OK(t, other.Publish(subjects.Up("r1c1"), requests[0].Data))
 	r.log.Expect(t, `node=r1c1 reason="the message is corrupt"`)
 
 	// The first request is the node's hello, which must not begin its session again.
 	user := connect(t, address, nats.CustomInboxPrefix(subjects.Inbox("r1c1")))
-	if _, err := user.Open(must(user.Request(requests[0].Subject, requests[0].Data, time.Minute))); err == nil || !strings.Contains(err.Error(), "must join again") {
+	if _, err := user.Open(testkit.Must(user.Request(requests[0].Subject, requests[0].Data, time.Minute))); err == nil || !strings.Contains(err.Error(), "must join again") {
 		t.Errorf("a copy of the hello got %v", err)
 	}
 }
 
 func TestANodeDoesNotFollowAMasterThatLacksItsSecret(t *testing.T) {
 	t.Parallel()
-	address, w := testkit.FreeAddress(t), must(wall.Grid(1, 1, 60, 40))
+	address, w := testkit.FreeAddress(t), testkit.Must(wall.Grid(1, 1, 60, 40))
 	separateServer(t, address, "")
-	other := must(nats.Connect(address))
+	other := testkit.Must(nats.Connect(address))
 	defer other.Close()
-	must(other.Subscribe(link.SubjectsOf("").Ask("*"), func(raw *nats.Msg) {
+	testkit.Must(other.Subscribe(link.SubjectsOf("").Ask("*"), func(raw *nats.Msg) {
 		_ = raw.Respond(link.One(link.Stamp{Kind: link.HelloKind}, link.Welcome{Wall: *w}))
 	}))
-	check(t, other.Flush())
+	testkit.OK(t, other.Flush())
 	expectRefusal(t, node.Options{Name: "r1c1", URL: address}, "belong to different users")
 }
 
@@ -89,18 +89,18 @@ func TestTheUsersSecretIsMadeOnceAndKeptPrivate(t *testing.T) {
 	var together sync.WaitGroup
 	var keys [8]string
 	for i := range keys {
-		together.Go(func() { keys[i] = must(link.NewSecret("")).PublicKey })
+		together.Go(func() { keys[i] = testkit.Must(link.NewSecret("")).PublicKey })
 	}
 	together.Wait()
 	path := filepath.Join(config, "diorama", "wall.secret")
-	if mode := must(os.Stat(path)).Mode(); mode != 0o600 || strings.Count(strings.Join(keys[:], " "), keys[0]) != len(keys) {
+	if mode := testkit.Must(os.Stat(path)).Mode(); mode != 0o600 || strings.Count(strings.Join(keys[:], " "), keys[0]) != len(keys) {
 		t.Errorf("its mode is %v, and it gave %q", mode, keys)
 	}
 
 	o := node.Options{Name: "r1c1", URL: testkit.FreeAddress(t)}
-	check(t, os.Truncate(path, 3))
+	testkit.OK(t, os.Truncate(path, 3))
 	expectRefusal(t, o, "wall.secret is cut short")
-	check(t, os.Chmod(path, 0o644))
+	testkit.OK(t, os.Chmod(path, 0o644))
 	expectRefusal(t, o, "wall.secret is open to other users")
 	o.Secret = "guessable"
 	expectRefusal(t, o, "at least 16 bytes")

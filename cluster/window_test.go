@@ -56,10 +56,10 @@ func covers(c color.NRGBA, want image.Rectangle) func(*image.NRGBA) error {
 func TestNoScreenShowsAFrameUntilAllHaveItAndEachKeepsItsLast(t *testing.T) {
 	t.Parallel()
 	d, closed, scene := testkit.StartDisplay(t), filepath.Join(t.TempDir(), "gate"), frontend.NewScene()
-	w, whole := must(wall.Grid(2, 1, 200, 80)), image.Rect(0, 0, 100, 80)
+	w, whole := testkit.Must(wall.Grid(2, 1, 200, 80)), image.Rect(0, 0, 100, 80)
 	w.Deadline = time.Minute
 	scene.AddExtension(gate())
-	check(t, scene.SetFrameGraph(framegraph.Clear(asset.RGB(1, 0, 0))))
+	testkit.OK(t, scene.SetFrameGraph(framegraph.Clear(asset.RGB(1, 0, 0))))
 	r := start(t, scene, w, master.Options{})
 	r.open(d, "r1c1")
 	r.open(d, "r1c2", "GATE="+closed)
@@ -67,10 +67,10 @@ func TestNoScreenShowsAFrameUntilAllHaveItAndEachKeepsItsLast(t *testing.T) {
 	quick, slow := d.FindWindow("r1c1"), d.FindWindow("r1c2")
 	d.Expect(quick, "red", covers(red, whole))
 
-	check(t, os.WriteFile(closed, nil, 0o600))
-	check(t, scene.SetFrameGraph(framegraph.Clear(asset.RGB(0, 1, 0))))
+	testkit.OK(t, os.WriteFile(closed, nil, 0o600))
+	testkit.OK(t, scene.SetFrameGraph(framegraph.Clear(asset.RGB(0, 1, 0))))
 	before := r.status("r1c1").Frame
-	check(t, r.Engine().Step(t.Context(), step))
+	testkit.OK(t, r.Engine().Step(t.Context(), step))
 	testkit.Eventually(t, "the quick node", func() error {
 		if s := r.status("r1c1"); s.Frame == before {
 			return fmt.Errorf("%+v", s)
@@ -79,16 +79,16 @@ func TestNoScreenShowsAFrameUntilAllHaveItAndEachKeepsItsLast(t *testing.T) {
 	})
 	// Beacons come meanwhile, and must not pass for a swap.
 	beacons := make(chan *nats.Msg, 3)
-	must(connect(t, r.URL()).ChanSubscribe(link.SubjectsOf("").Beacon(), beacons))
+	testkit.Must(connect(t, r.URL()).ChanSubscribe(link.SubjectsOf("").Beacon(), beacons))
 	for range cap(beacons) {
 		testkit.Receive(t, "a beacon", beacons)
 	}
 	d.Expect(quick, "still red", covers(red, whole))
-	check(t, os.Remove(closed))
+	testkit.OK(t, os.Remove(closed))
 	d.Expect(quick, "green", covers(green, whole))
 	d.Expect(slow, "green", covers(green, whole))
 
-	check(t, r.Close())
+	testkit.OK(t, r.Close())
 	d.Do("windowunmap --sync %s windowmap --sync %[1]s", slow)
 	d.Expect(slow, "green with no master", covers(green, whole))
 }
@@ -105,7 +105,7 @@ func TestInputComesFromAnyNodeAndEndsWithIt(t *testing.T) {
 		}
 		_, _ = fmt.Fprintf(heard, "W pressed %v released %v\n", t.Input.Pressed(frontend.KeyW), t.Input.Released(frontend.KeyW))
 	})
-	r := start(t, scene, must(wall.Grid(2, 1, 200, 80)), master.Options{})
+	r := start(t, scene, testkit.Must(wall.Grid(2, 1, 200, 80)), master.Options{})
 	r.run()
 	r.open(d, "r1c1")
 	victim := r.open(d, "r1c2")
@@ -116,7 +116,7 @@ func TestInputComesFromAnyNodeAndEndsWithIt(t *testing.T) {
 
 	d.Do("windowfocus --sync %s keydown w", right)
 	heard.Expect(t, "W pressed true")
-	check(t, victim.Kill())
+	testkit.OK(t, victim.Kill())
 	heard.Expect(t, "released true")
 }
 
@@ -124,7 +124,7 @@ func TestStereoFillsItsMonitorWithAnEyeInEachHalf(t *testing.T) {
 	t.Parallel()
 	d, scene := testkit.StartDisplay(t), frontend.NewScene()
 	d.StartWindowManager()
-	w := must(wall.Grid(1, 1, 800, 600))
+	w := testkit.Must(wall.Grid(1, 1, 800, 600))
 	w.Viewer = &wall.Viewer{Position: mgl64.Vec3{0.4, -0.3, 1}, EyeSeparation: 0.2}
 	w.Screens[0].Eye, w.Screens[0].Position, w.Screens[0].GPU = wall.SideBySide, nil, "0"
 	scene.Spawn(components.Camera{})
@@ -141,7 +141,7 @@ func TestStereoFillsItsMonitorWithAnEyeInEachHalf(t *testing.T) {
 
 func TestANodeSaysWhichMonitorsAndGPUsItHas(t *testing.T) {
 	t.Parallel()
-	d, w := testkit.StartDisplay(t), must(wall.Grid(2, 1, 200, 80))
+	d, w := testkit.StartDisplay(t), testkit.Must(wall.Grid(2, 1, 200, 80))
 	w.Screens[0].Monitor, w.Screens[1].GPU = "7", "Voodoo"
 	r := start(t, frontend.NewScene(), w, master.Options{})
 	r.open(d, "r1c1").Fails(`screen "r1c1": there is no monitor "7"`, `this machine has 0 "`)

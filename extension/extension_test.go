@@ -15,6 +15,7 @@ import (
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/extension"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/jobs"
 	"go.uber.org/goleak"
 )
@@ -40,16 +41,9 @@ func heating(run extension.System) extension.Extension {
 func start(t *testing.T, scene *frontend.Scene, framesInFlight int) *diorama.Engine {
 	t.Helper()
 	engine, err := diorama.NewEngine(scene, &diorama.Options{NoGPU: true, FramesInFlight: framesInFlight, Logger: slog.New(slog.DiscardHandler)})
-	must(t, err)
-	t.Cleanup(func() { must(t, engine.Close()) })
+	testkit.OK(t, err)
+	t.Cleanup(func() { testkit.OK(t, engine.Close()) })
 	return engine
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func TestChangesKeepAMirror(t *testing.T) {
@@ -69,7 +63,7 @@ func TestChangesKeepAMirror(t *testing.T) {
 	engine := start(t, scene, 1)
 	step := func(wantRows int, want map[ecs.Entity]heat) {
 		t.Helper()
-		must(t, engine.Step(t.Context(), time.Second))
+		testkit.OK(t, engine.Step(t.Context(), time.Second))
 		if rows != wantRows || !maps.Equal(mirror, want) {
 			t.Fatalf("%d rows made %v, want %d and %v", rows, mirror, wantRows, want)
 		}
@@ -99,7 +93,7 @@ func TestFrameIsUpToDate(t *testing.T) {
 	engine := start(t, scene, 1)
 	for i := 1.0; i <= 3; i++ {
 		ecs.Mut[components.Transform](scene.World(), parent).RotateZ(0.5)
-		must(t, engine.Step(t.Context(), time.Second))
+		testkit.OK(t, engine.Step(t.Context(), time.Second))
 		if want := scene.WorldMatrix(child); pool == nil || now != i || !world.ApproxEqualThreshold(want, 1e-12) {
 			t.Fatalf("at %v s, want %v: got %v, want %v", now, i, world, want)
 		}
@@ -127,10 +121,10 @@ func TestRepliesArriveOnAFixedFrame(t *testing.T) {
 
 		engine := start(t, scene, inFlight)
 		for frame := 1; frame <= 10; frame++ {
-			must(t, engine.Step(t.Context(), time.Second))
+			testkit.OK(t, engine.Step(t.Context(), time.Second))
 			want = append(want, [2]int{frame, min(frame+inFlight-1, 10)})
 		}
-		must(t, engine.Flush(t.Context()))
+		testkit.OK(t, engine.Flush(t.Context()))
 		if !slices.Equal(got, want) {
 			t.Fatalf("with %d in flight, [frame, update] = %v, want %v", inFlight, got, want)
 		}
@@ -150,10 +144,10 @@ func TestFirstFrameListsEverything(t *testing.T) {
 				return nil
 			}))
 		}
-		must(t, engine.Step(t.Context(), 0))
+		testkit.OK(t, engine.Step(t.Context(), 0))
 	}
-	must(t, engine.Close())
-	must(t, start(t, scene, 1).Step(t.Context(), 0))
+	testkit.OK(t, engine.Close())
+	testkit.OK(t, start(t, scene, 1).Step(t.Context(), 0))
 	if want := []int{2, 0, 0, 2}; !slices.Equal(tags, want) {
 		t.Errorf("added late, and then in a second engine, it saw %v, want %v", tags, want)
 	}

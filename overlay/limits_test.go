@@ -11,6 +11,7 @@ import (
 	"github.com/diorama3d/diorama/dioramatest"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/framegraph"
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/overlay"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -69,11 +70,11 @@ func TestTextKeepsItsSizeOnAPoster(t *testing.T) {
 
 func TestAnotherOverlayRunsBesideThisOne(t *testing.T) {
 	s := newStage(t, nil)
-	must(0, s.SetOverlay("bar", framegraph.Viewport(framegraph.Rect{Y: 0.5, Width: 1, Height: 0.5}, framegraph.Clear(asset.RGB(1, 0, 0), framegraph.Forward()))))
+	testkit.Must(0, s.SetOverlay("bar", framegraph.Viewport(framegraph.Rect{Y: 0.5, Width: 1, Height: 0.5}, framegraph.Clear(asset.RGB(1, 0, 0), framegraph.Forward()))))
 	if picture := s.text("Hi", overlay.Style{}); picture.NRGBAAt(160, 170) != red || inked(picture).Min.Y > 30 {
 		t.Error("one of the two is missing")
 	}
-	must(0, s.SetOverlay("bar", framegraph.Node{}))
+	testkit.Must(0, s.SetOverlay("bar", framegraph.Node{}))
 	if covered := inked(s.picture()); covered.Empty() || covered.Max.Y > 30 {
 		t.Errorf("with the other gone, the ink covers %v", covered)
 	}

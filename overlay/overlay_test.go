@@ -28,13 +28,6 @@ import (
 
 var black, red = color.NRGBA{A: 255}, color.NRGBA{R: 255, A: 255}
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // stage is a black scene of 320×180, in which a metre is a pixel.
 type stage struct {
 	*frontend.Scene
@@ -56,14 +49,14 @@ func newStage(t testing.TB, options *diorama.Options) *stage {
 }
 
 func (s *stage) setGraph(nodes ...framegraph.Node) {
-	must(0, s.SetFrameGraph(framegraph.Clear(asset.RGB(0, 0, 0), nodes...)))
+	testkit.Must(0, s.SetFrameGraph(framegraph.Clear(asset.RGB(0, 0, 0), nodes...)))
 }
 
-func (s *stage) step() { must(0, s.engine.Step(s.t.Context(), 0)) }
+func (s *stage) step() { testkit.Must(0, s.engine.Step(s.t.Context(), 0)) }
 
 func (s *stage) picture() *image.NRGBA {
 	s.step()
-	return must(s.engine.Image(s.t.Context()))
+	return testkit.Must(s.engine.Image(s.t.Context()))
 }
 
 func (s *stage) text(text string, style overlay.Style) *image.NRGBA {
@@ -79,11 +72,11 @@ func TestTextIsAsAnotherRasterizerDrawsIt(t *testing.T) {
 	const text = "Größe Ωж 1½"
 	s := newStage(t, nil)
 	for _, ttf := range [][]byte{goregular.TTF, gomono.TTF} {
-		got, want := s.text(text, overlay.Style{Size: 32, Font: must(overlay.ParseFont(ttf))}), image.NewNRGBA(image.Rect(0, 0, 320, 180))
+		got, want := s.text(text, overlay.Style{Size: 32, Font: testkit.Must(overlay.ParseFont(ttf))}), image.NewNRGBA(image.Rect(0, 0, 320, 180))
 		for i := 3; i < len(want.Pix); i += 4 {
 			want.Pix[i] = 255
 		}
-		face := must(opentype.NewFace(must(opentype.Parse(ttf)), &opentype.FaceOptions{Size: 32, DPI: 72, Hinting: font.HintingFull}))
+		face := testkit.Must(opentype.NewFace(testkit.Must(opentype.Parse(ttf)), &opentype.FaceOptions{Size: 32, DPI: 72, Hinting: font.HintingFull}))
 		(&font.Drawer{Dst: want, Src: image.White, Face: face, Dot: fixed.P(10, 60)}).DrawString(text)
 		// Only edges may differ, since those are blended in linear light.
 		if d := dioramatest.Compare(got.SubImage(inked(got)), want.SubImage(inked(want)), 48); d.Share > 0 || inked(got).Min.X != inked(want).Min.X {
@@ -111,7 +104,7 @@ func TestOpenTypeOutlinesAndFallback(t *testing.T) {
 	if _, err := os.Stat(path); err != nil {
 		t.Skip("install fonts-cantarell to run this test")
 	}
-	s, otf, mono := newStage(t, nil), must(overlay.LoadFont(path)), must(overlay.ParseFont(gomono.TTF))
+	s, otf, mono := newStage(t, nil), testkit.Must(overlay.LoadFont(path)), testkit.Must(overlay.ParseFont(gomono.TTF))
 	same := func(text string, a, b *overlay.Font) bool {
 		x, y := s.text(text, overlay.Style{Font: a, Size: 40}), s.text(text, overlay.Style{Font: b, Size: 40})
 		return !inked(x).Empty() && dioramatest.Compare(x.SubImage(inked(x)), y.SubImage(inked(y)), 0).Share == 0
@@ -154,7 +147,7 @@ func TestItOutlastsGraphsCropsAsThePictureDoesAndLeavesNothing(t *testing.T) {
 		t.Errorf("after HDR, %.1f%% differs", 100*d.Share)
 	}
 	part := image.Rect(51, 33, 185, 77)
-	if d := dioramatest.Compare(must(s.engine.Crop(t.Context(), part)), want.SubImage(part), 1); d.Share > 0 {
+	if d := dioramatest.Compare(testkit.Must(s.engine.Crop(t.Context(), part)), want.SubImage(part), 1); d.Share > 0 {
 		t.Errorf("in a crop, %.1f%% differs", 100*d.Share)
 	}
 	if s.picture(); s.engine.Stats().UploadedBytes > 8<<10 {

@@ -29,16 +29,16 @@ func TestALabelShowsWithNoOtherCall(t *testing.T) {
 		return scene, scene.Spawn(redLabel("here"), components.At(20, 10, 0))
 	}
 	scene, _ := labelled()
-	if got := foot(must(diorama.Render(t.Context(), scene, &diorama.Options{Width: 320, Height: 180})), whole); got != image.Pt(180, 80) {
+	if got := foot(testkit.Must(diorama.Render(t.Context(), scene, &diorama.Options{Width: 320, Height: 180})), whole); got != image.Pt(180, 80) {
 		t.Errorf("from Render, it stands at %v", got)
 	}
 	scene, e := labelled()
 	engine := dioramatest.NewEngine(t, scene, nil)
-	if got := foot(must(engine.Image(t.Context())), whole); got != image.Pt(180, 80) {
+	if got := foot(testkit.Must(engine.Image(t.Context())), whole); got != image.Pt(180, 80) {
 		t.Errorf("before any update, it stands at %v", got)
 	}
 	ecs.Set(scene.World(), e, components.At(-20, 0, 0))
-	if got := foot(must(engine.Image(t.Context())), whole); got != image.Pt(140, 90) {
+	if got := foot(testkit.Must(engine.Image(t.Context())), whole); got != image.Pt(140, 90) {
 		t.Errorf("moved with no update, it stands at %v", got)
 	}
 }
@@ -67,14 +67,14 @@ func TestWhatAFixedSystemShowsLastsUntilItsNextStep(t *testing.T) {
 		s.AddSystemWith(frontend.SystemOptions{Order: -1}, func(frontend.Tick) { s.Text(overlay.Place{}, "beneath", overlay.Style{Size: 40}) })
 	}
 	for _, seconds := range []time.Duration{4, 1, 1, 2, 9, 1} {
-		must(0, fixed.engine.Step(t.Context(), seconds*time.Second/4))
-		if !bytes.Equal(must(fixed.engine.Image(t.Context())).Pix, plain.picture().Pix) {
+		testkit.Must(0, fixed.engine.Step(t.Context(), seconds*time.Second/4))
+		if !bytes.Equal(testkit.Must(fixed.engine.Image(t.Context())).Pix, plain.picture().Pix) {
 			t.Fatalf("after %d steps, it is not what a system with no Step shows", steps)
 		}
 	}
 	dioramatest.Click(fixed.Scene, 60, 50)
 	for _, seconds := range []time.Duration{0, 3} {
-		must(0, fixed.engine.Step(t.Context(), seconds*time.Second))
+		testkit.Must(0, fixed.engine.Step(t.Context(), seconds*time.Second))
 	}
 	system.Remove()
 	if plain.draw = func() {}; clicks != 1 || !bytes.Equal(fixed.picture().Pix, plain.picture().Pix) {
@@ -88,7 +88,7 @@ func TestWhatIsAskedForBetweenUpdatesShowsInAPicture(t *testing.T) {
 	for number := range 2 {
 		between.annotate(number, new(int))
 		during.draw = func() { during.annotate(number, new(int)) }
-		if !bytes.Equal(must(between.engine.Image(t.Context())).Pix, during.picture().Pix) {
+		if !bytes.Equal(testkit.Must(between.engine.Image(t.Context())).Pix, during.picture().Pix) {
 			t.Errorf("picture %d is not what a system shows", number)
 		}
 	}
@@ -99,7 +99,7 @@ func TestACaptureAroundTheWholeGraphHasTheOverlay(t *testing.T) {
 	forward := framegraph.Forward()
 	s.setGraph(framegraph.Capture("first", forward), framegraph.Capture("whole", framegraph.HDR(framegraph.HDROptions{}, forward)), framegraph.Capture("bare"))
 	for _, name := range []string{"whole", "first", "bare"} {
-		s.Capture(name, func(img *image.NRGBA, err error) { shots[name] = must(img, err) })
+		s.Capture(name, func(img *image.NRGBA, err error) { shots[name] = testkit.Must(img, err) })
 	}
 	want := s.text("Hi", overlay.Style{})
 	if inked(want).Empty() || !bytes.Equal(shots["whole"].Pix, want.Pix) || !inked(shots["first"]).Empty() || !inked(shots["bare"]).Empty() {
@@ -111,11 +111,11 @@ func TestAReplayHasTheOverlayAtTheSizeThatSuitsIt(t *testing.T) {
 	style, path := overlay.Style{Size: 20, Background: asset.RGB(1, 0, 0)}, filepath.Join(t.TempDir(), "run.rec")
 	recorded := newStage(t, &diorama.Options{Width: 320, Height: 180, Record: path})
 	recorded.text("HHH", style)
-	must(0, recorded.engine.Close())
-	r := must(replay.Open(path, nil))
-	defer func() { must(0, r.Close()) }()
+	testkit.Must(0, recorded.engine.Close())
+	r := testkit.Must(replay.Open(path, nil))
+	defer func() { testkit.Must(0, r.Close()) }()
 	for _, height := range []int{720, 2160} {
-		want, got := newStage(t, &diorama.Options{Width: 160, Height: height}).text("HHH", style), must(r.Image(t.Context(), 1, 160, height))
+		want, got := newStage(t, &diorama.Options{Width: 160, Height: height}).text("HHH", style), testkit.Must(r.Image(t.Context(), 1, 160, height))
 		// The letters are white, and the box has no green.
 		for _, part := range []func(color.NRGBA) bool{testkit.Is(red), func(c color.NRGBA) bool { return c.G > 128 }} {
 			if got, want := testkit.Extent(got, part), testkit.Extent(want, part); want.Empty() || !got.In(want.Inset(-4)) || !want.In(got.Inset(-4)) {

@@ -68,7 +68,7 @@ func TestStoredRecordingsShowWhatTheyDid(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			path := "testdata/" + name
 			r, log := open(t, path+".rec", terrain.Extension())
-			first, last := must(r.Image(t.Context(), 1, 0, 0)), must(r.Image(t.Context(), 3, 0, 0))
+			first, last := testkit.Must(r.Image(t.Context(), 1, 0, 0)), testkit.Must(r.Image(t.Context(), 3, 0, 0))
 			if r.Len() != 3 || last.Rect != image.Rect(0, 0, 160, 90) || log.String() != "" {
 				t.Fatalf("it has %d frames of %v, and says %q", r.Len(), last.Rect, log)
 			}
@@ -91,7 +91,7 @@ func TestStoredRecordingsShowWhatTheyDid(t *testing.T) {
 // The first release recorded a box that is out of view, and shades a terrain 2 km from its middle.
 func TestAStoredTerrainHasShadowsFarFromItsMiddle(t *testing.T) {
 	r, _ := open(t, "testdata/version1/far.rec", terrain.Extension())
-	got, want := must(r.Image(t.Context(), 1, 0, 0)), testkit.ReadPNG(t, "testdata/version1/far.png")
+	got, want := testkit.Must(r.Image(t.Context(), 1, 0, 0)), testkit.ReadPNG(t, "testdata/version1/far.png")
 	if d := dioramatest.Compare(got, want, 3); d.Share > 0.001 || got.NRGBAAt(80, 46).R > 8 || got.NRGBAAt(80, 100).R < 200 {
 		t.Errorf("%.2f%% of the pixels differ, and the shadow's middle is %v", 100*d.Share, got.NRGBAAt(80, 46))
 	}

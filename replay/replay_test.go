@@ -29,34 +29,20 @@ const step = time.Second / 50
 
 var green = color.NRGBA{G: 255, A: 255}
 
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // record saves some frames of 80×40, and returns the pictures of those that are kept.
 func record(t testing.TB, scene *frontend.Scene, frames int, keep func(frame int) bool) (path string, pictures map[int]*image.NRGBA) {
 	path, pictures = filepath.Join(t.TempDir(), "run.rec"), map[int]*image.NRGBA{}
-	e := must(diorama.NewEngine(scene, &diorama.Options{Width: 80, Height: 40, Record: path, NoGPU: keep == nil, Logger: new(testkit.Log).Logger()}))
+	e := testkit.Must(diorama.NewEngine(scene, &diorama.Options{Width: 80, Height: 40, Record: path, NoGPU: keep == nil, Logger: new(testkit.Log).Logger()}))
 	for frame := 1; frame <= frames; frame++ {
 		if keep == nil || !keep(frame) {
-			check(t, e.Step(t.Context(), step))
+			testkit.OK(t, e.Step(t.Context(), step))
 			continue
 		}
 		for picture, err := range e.Frames(t.Context(), 1, step) {
-			pictures[frame] = must(picture, err)
+			pictures[frame] = testkit.Must(picture, err)
 		}
 	}
-	check(t, e.Close())
+	testkit.OK(t, e.Close())
 	return path, pictures
 }
 
@@ -64,8 +50,8 @@ func open(t testing.TB, path string, extensions ...extension.Extension) (*replay
 	t.Helper()
 	log := &testkit.Log{}
 	r, err := replay.Open(path, &replay.Options{Extensions: extensions, Logger: log.Logger()})
-	check(t, err)
-	t.Cleanup(func() { check(t, r.Close()) })
+	testkit.OK(t, err)
+	t.Cleanup(func() { testkit.OK(t, r.Close()) })
 	return r, log
 }
 
@@ -83,7 +69,7 @@ func boxAt(frame int) image.Rectangle { return image.Rect(frame%60, 15, frame%60
 func expectBox(t *testing.T, r *replay.Recording, frame int) {
 	t.Helper()
 	picture, err := r.Image(t.Context(), frame, 0, 0)
-	check(t, err)
+	testkit.OK(t, err)
 	if got := testkit.Extent(picture, testkit.Is(green)); got != boxAt(frame) {
 		t.Errorf("in frame %d the box covers %v, want %v", frame, got, boxAt(frame))
 	}
@@ -102,7 +88,7 @@ func TestAnyFrameIsAsItWasInWhateverOrder(t *testing.T) {
 	path, want := record(t, c.Scene, 310, func(frame int) bool { return frame < 6 || frame > 300 })
 	r, _ := open(t, path, churn.Gauges())
 	for _, frame := range order {
-		if got := must(r.Image(t.Context(), frame, 0, 0)); dioramatest.Compare(got, want[frame], 0).Share > 0 || dioramatest.Compare(got, want[2], 3).Share < 0.05 {
+		if got := testkit.Must(r.Image(t.Context(), frame, 0, 0)); dioramatest.Compare(got, want[frame], 0).Share > 0 || dioramatest.Compare(got, want[2], 3).Share < 0.05 {
 			t.Errorf("frame %d differs from what was drawn, or hardly from frame 2", frame)
 		}
 	}
@@ -118,7 +104,7 @@ func TestTimesSizesAndLimits(t *testing.T) {
 	if r.Len() != 30 || r.Time(10).Round(time.Microsecond) != 10*step || r.FrameAt(10*step+step/2) != 10 || r.FrameAt(0) != 1 || r.FrameAt(time.Hour) != 30 {
 		t.Errorf("%d frames, with the tenth at %v", r.Len(), r.Time(10))
 	}
-	if got := testkit.Extent(must(r.Image(t.Context(), 7, 160, 80)), testkit.Is(green)); got != image.Rect(14, 30, 34, 50) || log.String() != "" {
+	if got := testkit.Extent(testkit.Must(r.Image(t.Context(), 7, 160, 80)), testkit.Is(green)); got != image.Rect(14, 30, 34, 50) || log.String() != "" {
 		t.Errorf("at twice the size the box covers %v; the log has %q", got, log)
 	}
 	for phrase, ask := range map[string][3]int{"no frame 0": {0, 0, 0}, "it has 1 to 30": {31, 0, 0}, "at least 1": {1, 5, 0}, "this GPU takes": {1, 100_000, 9}} {
@@ -131,13 +117,13 @@ func TestTimesSizesAndLimits(t *testing.T) {
 
 func TestAKeptTargetHoldsEveryFrameBefore(t *testing.T) {
 	scene := slider()
-	check(t, scene.SetFrameGraph(framegraph.Group(
+	testkit.OK(t, scene.SetFrameGraph(framegraph.Group(
 		framegraph.Target(framegraph.TargetOptions{Name: "trail", Keep: true}, framegraph.ClearDepth(framegraph.Forward())),
 		framegraph.Blit(asset.Attachment{Target: "trail"}, framegraph.Rect{Width: 1, Height: 1}))))
 	path, _ := record(t, scene, 20, nil)
 	r, _ := open(t, path)
 	for _, frame := range []int{20, 8, 8, 9} {
-		if got := testkit.Extent(must(r.Image(t.Context(), frame, 0, 0)), testkit.Is(green)); got != boxAt(1).Union(boxAt(frame)) {
+		if got := testkit.Extent(testkit.Must(r.Image(t.Context(), frame, 0, 0)), testkit.Is(green)); got != boxAt(1).Union(boxAt(frame)) {
 			t.Errorf("in frame %d the trail covers %v", frame, got)
 		}
 	}
@@ -145,9 +131,9 @@ func TestAKeptTargetHoldsEveryFrameBefore(t *testing.T) {
 
 func TestARecordingThatIsCutOffOrDamagedOpensUpToThere(t *testing.T) {
 	path, _ := record(t, slider(), 12, nil)
-	whole, last := must(os.ReadFile(path)), 0
+	whole, last := testkit.Must(os.ReadFile(path)), 0
 	for size := range whole {
-		check(t, os.WriteFile(path, whole[:size], 0o600))
+		testkit.OK(t, os.WriteFile(path, whole[:size], 0o600))
 		log := &testkit.Log{}
 		r, err := replay.Open(path, &replay.Options{Logger: log.Logger()})
 		if err != nil {
@@ -163,14 +149,14 @@ func TestARecordingThatIsCutOffOrDamagedOpensUpToThere(t *testing.T) {
 			expectBox(t, r, r.Len())
 		}
 		last = r.Len()
-		check(t, r.Close())
+		testkit.OK(t, r.Close())
 	}
 	if last != 12 {
 		t.Errorf("all but its last byte hold %d frames", last)
 	}
 
 	clear(whole[len(whole)-110:])
-	check(t, os.WriteFile(path, whole, 0o600))
+	testkit.OK(t, os.WriteFile(path, whole, 0o600))
 	r, log := open(t, path)
 	if expectBox(t, r, r.Len()); r.Len() < 9 || r.Len() > 11 || !strings.Contains(log.String(), "damaged") {
 		t.Errorf("with zeros at its end it has %d frames, and says %q", r.Len(), log)
@@ -182,9 +168,9 @@ func TestAFullDiskStopsTheRecordingAndNotTheRun(t *testing.T) {
 		t.Skip("this system has no /dev/full")
 	}
 	log := &testkit.Log{}
-	e := must(diorama.NewEngine(slider(), &diorama.Options{NoGPU: true, Record: "/dev/full", Logger: log.Logger()}))
+	e := testkit.Must(diorama.NewEngine(slider(), &diorama.Options{NoGPU: true, Record: "/dev/full", Logger: log.Logger()}))
 	for range 40 {
-		check(t, e.Step(t.Context(), step))
+		testkit.OK(t, e.Step(t.Context(), step))
 	}
 	if err := e.Close(); err == nil || !strings.Contains(err.Error(), "no space left") || strings.Count(log.String(), "has stopped") != 1 {
 		t.Errorf("got %v, and the log has %q", err, log)
@@ -202,9 +188,9 @@ func TestVersion1(t *testing.T) {
 		t.Errorf("it has %d frames, and says %q", r.Len(), log)
 	}
 
-	later, path := must(os.ReadFile("testdata/version1.rec")), filepath.Join(t.TempDir(), "later.rec")
+	later, path := testkit.Must(os.ReadFile("testdata/version1.rec")), filepath.Join(t.TempDir(), "later.rec")
 	later[bytes.IndexByte(later, 0)+1] = 4
-	check(t, os.WriteFile(path, later, 0o600))
+	testkit.OK(t, os.WriteFile(path, later, 0o600))
 	if _, err := replay.Open(path, nil); err == nil || !strings.Contains(err.Error(), "version 4, and this release reads up to 3") {
 		t.Errorf("a later version gave %v", err)
 	}

@@ -40,13 +40,13 @@ func TestTheWindowPlaysPausesStepsAndSeeks(t *testing.T) {
 			return nil
 		})
 	}
-	check(t, program.Signal(os.Interrupt))
+	testkit.OK(t, program.Signal(os.Interrupt))
 	program.Succeeds()
 }
 
 func TestOnADenseDisplayTheOverlayKeepsItsProportions(t *testing.T) {
 	d, resources, scene := testkit.StartDisplay(t), filepath.Join(t.TempDir(), "resources"), frontend.NewScene()
-	check(t, os.WriteFile(resources, []byte("Xft.dpi: 192\n"), 0o600))
+	testkit.OK(t, os.WriteFile(resources, []byte("Xft.dpi: 192\n"), 0o600))
 	scene.AddSystem(func(frontend.Tick) {
 		overlay.Of(scene).Text(overlay.Place{}, "Hi", overlay.Style{Background: asset.RGB(0, 1, 0)})
 	})
@@ -59,6 +59,6 @@ func TestOnADenseDisplayTheOverlayKeepsItsProportions(t *testing.T) {
 		}
 		return nil
 	})
-	check(t, program.Signal(os.Interrupt))
+	testkit.OK(t, program.Signal(os.Interrupt))
 	program.Succeeds()
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/internal/testkit/stage"
 	"github.com/diorama3d/diorama/terrain"
 	"github.com/go-gl/mathgl/mgl64"
@@ -30,7 +31,7 @@ type course struct {
 
 func newCourse(tb testing.TB, o terrain.Options) *course {
 	land, err := terrain.New(tb.Context(), o)
-	must(tb, err)
+	testkit.OK(tb, err)
 	c := &course{land: land, scene: frontend.NewScene()}
 	land.Spawn(c.scene)
 	c.camera = c.scene.Spawn(components.Camera{}, components.Transform{})
@@ -88,9 +89,9 @@ func BenchmarkFlight(b *testing.B) {
 					stop()
 				}
 			}})
-			must(b, err)
-			must(b, engine.Run(ctx))
-			must(b, engine.Close())
+			testkit.OK(b, err)
+			testkit.OK(b, engine.Run(ctx))
+			testkit.OK(b, engine.Close())
 			times = slices.Sorted(slices.Values(times[warmUp:]))
 			median, slow := times[len(times)/2], times[len(times)*99/100]
 			b.ReportMetric(float64(median), "ns/op")
@@ -110,12 +111,12 @@ func BenchmarkTiles(b *testing.B) {
 			o.Detail, options.Width, options.Height = 20, 128, 72
 			c := newCourse(b, o)
 			engine, err := diorama.NewEngine(c.scene, &options)
-			must(b, err)
+			testkit.OK(b, err)
 			jump := func() int {
 				c.distance += 20_000
 				c.advance()
-				must(b, engine.Step(b.Context(), 0))
-				must(b, engine.Flush(b.Context()))
+				testkit.OK(b, engine.Step(b.Context(), 0))
+				testkit.OK(b, engine.Flush(b.Context()))
 				return c.land.Stats().Produced
 			}
 			first, last := jump(), 0
@@ -123,7 +124,7 @@ func BenchmarkTiles(b *testing.B) {
 				last = jump()
 			}
 			b.ReportMetric(float64(last-first)/b.Elapsed().Seconds(), "tiles/s")
-			must(b, engine.Close())
+			testkit.OK(b, engine.Close())
 		})
 	}
 }
@@ -150,11 +151,11 @@ func still(tb testing.TB, o terrain.Options) (c *course, frame func()) {
 	c = newCourse(tb, o)
 	c.scene.Spawn(components.DirectionalLight{Shadows: true})
 	engine, err := diorama.NewEngine(c.scene, &diorama.Options{NoGPU: true})
-	must(tb, err)
-	tb.Cleanup(func() { must(tb, engine.Close()) })
+	testkit.OK(tb, err)
+	tb.Cleanup(func() { testkit.OK(tb, engine.Close()) })
 	frame = func() {
 		c.scene.Redraw()
-		must(tb, engine.Step(context.Background(), time.Second/60))
+		testkit.OK(tb, engine.Step(context.Background(), time.Second/60))
 	}
 	for range 20 {
 		frame()
@@ -192,18 +193,18 @@ func TestMemoryStaysWithinItsBudget(t *testing.T) {
 	o.Grid, o.CacheBytes = 6, 8<<20
 	c := newCourse(t, o)
 	engine, err := diorama.NewEngine(c.scene, &diorama.Options{NoGPU: true, Width: 160, Height: 120})
-	must(t, err)
+	testkit.OK(t, err)
 	heap := func() int {
 		var m runtime.MemStats
 		runtime.GC()
 		runtime.ReadMemStats(&m)
 		return int(m.HeapAlloc)
 	}
-	must(t, engine.Step(t.Context(), 0))
+	testkit.OK(t, engine.Step(t.Context(), 0))
 	before := heap()
 	for frame := range 10_000 {
 		c.advance()
-		must(t, engine.Step(t.Context(), time.Second/60))
+		testkit.OK(t, engine.Step(t.Context(), time.Second/60))
 		if frame%2500 == 2499 {
 			// A quarter of the budget is heights on the heap, and the frames have buffers of their own.
 			if grown, s := heap()-before, c.land.Stats(); int64(grown) > o.CacheBytes/2 || int64(s.Bytes) > o.CacheBytes || s.Free > 0 {
@@ -214,5 +215,5 @@ func TestMemoryStaysWithinItsBudget(t *testing.T) {
 	if s := c.land.Stats(); s.Produced < 5*(s.Used+s.Unused) {
 		t.Errorf("the flight hardly turned the cache over: %+v", s)
 	}
-	must(t, engine.Close())
+	testkit.OK(t, engine.Close())
 }

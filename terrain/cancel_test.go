@@ -8,6 +8,7 @@ import (
 
 	"github.com/diorama3d/diorama"
 	"github.com/diorama3d/diorama/dioramatest"
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/internal/testkit/stage"
 	"github.com/diorama3d/diorama/terrain"
 )
@@ -42,9 +43,9 @@ func TestCancellingWhileTilesLoadLosesNothing(t *testing.T) {
 			}
 			err := engine.Flush(t.Context())
 			close(release)
-			must(t, err)
+			testkit.OK(t, err)
 			got, err := engine.Image(t.Context())
-			must(t, err)
+			testkit.OK(t, err)
 			if d := dioramatest.Compare(got, want, 0); d.Share > 0 {
 				t.Errorf("afterwards %.1f%% of the picture differs", 100*d.Share)
 			}
@@ -57,9 +58,9 @@ func TestAPictureAfterAStepThatLoadedTilesDrawsNoFurtherFrame(t *testing.T) {
 	build(t, terrain.Options{Elevation: bumps()}).Spawn(scene)
 	overhead(scene, 3000)
 	engine := dioramatest.NewEngine(t, scene, &diorama.Options{Width: 64, Height: 64, Device: stage.Device(t), OnFrame: func(diorama.Stats) { frames++ }})
-	must(t, engine.Step(t.Context(), 0))
+	testkit.OK(t, engine.Step(t.Context(), 0))
 	_, err := engine.Image(t.Context())
-	if must(t, err); frames != 1 {
+	if testkit.OK(t, err); frames != 1 {
 		t.Errorf("it took %d frames", frames)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/terrain"
 	"github.com/diorama3d/diorama/terrain/dem"
 	"github.com/go-gl/mathgl/mgl64"
@@ -85,7 +86,7 @@ func TestTheEarthHasItsContinentsInPlace(t *testing.T) {
 		eye, _ := land.FromDegrees(0, place.lon-30, terrain.EarthRadius)
 		ecs.Set(scene.World(), camera, components.LookAt(eye, mgl64.Vec3{}))
 		picture, err := engine.Image(t.Context())
-		must(t, err)
+		testkit.OK(t, err)
 		up, out := math.Sincos(mgl64.DegToRad(place.lat))
 		if c := picture.NRGBAAt(int(100+50*out), int(100-100*up)); !place.looks(c) {
 			t.Errorf("%s is %v", name, c)

@@ -50,7 +50,7 @@ func TestADescentNeverShowsTheBackgroundUnderTheHorizon(t *testing.T) {
 	}
 	land := build(t, terrain.Options{Elevation: slow, Radius: terrain.EarthRadius, Roughness: 1, Grid: 4, CacheBytes: 1 << 20, TilesPerFrame: 3, Detail: 6})
 	scene := frontend.NewScene()
-	must(t, scene.SetFrameGraph(fg.Clear(asset.RGB(1, 0, 1), fg.Forward(), fg.Capture("frame"))))
+	testkit.OK(t, scene.SetFrameGraph(fg.Clear(asset.RGB(1, 0, 1), fg.Forward(), fg.Capture("frame"))))
 	land.Spawn(scene)
 	// The way down ends by a corner of the cube, in a valley that the coarser levels fill.
 	site, camera := groundAt(t, land, mgl64.Vec3{1, 1, 1}), scene.Spawn(components.Camera{}, components.Transform{})
@@ -82,7 +82,7 @@ func TestADescentNeverShowsTheBackgroundUnderTheHorizon(t *testing.T) {
 			}
 		})
 	})
-	must(t, start(t, scene, 200, 150).Run(ctx))
+	testkit.OK(t, start(t, scene, 200, 150).Run(ctx))
 	if late == 0 || tight == 0 || deepest < 3 {
 		t.Errorf("%d frames lacked tiles, %d lacked memory, and the finest level was %d", late, tight, deepest)
 	}
@@ -101,8 +101,8 @@ func TestAFailingSourceLeavesCoarserGround(t *testing.T) {
 	land.Spawn(scene)
 	camera := scene.Spawn(components.Camera{}, components.LookAt(mgl64.Vec3{0, 6000, 0}, mgl64.Vec3{}))
 	engine := start(t, scene, 100, 100)
-	must(t, engine.Step(t.Context(), 0))
-	must(t, engine.Flush(t.Context()))
+	testkit.OK(t, engine.Step(t.Context(), 0))
+	testkit.OK(t, engine.Flush(t.Context()))
 
 	failing.Store(true)
 	ecs.Set(scene.World(), camera, components.LookAt(mgl64.Vec3{0, 400, 0}, mgl64.Vec3{}))
@@ -186,7 +186,7 @@ func TestClearanceInAWindowWaitsForTheTrueGround(t *testing.T) {
 			cancel()
 		}
 	})
-	if must(t, start(t, scene, 10, 10).Run(ctx)); math.Abs(scene.WorldPosition(e).Y()-1) > 1e-3 {
+	if testkit.OK(t, start(t, scene, 10, 10).Run(ctx)); math.Abs(scene.WorldPosition(e).Y()-1) > 1e-3 {
 		t.Errorf("it is at %v", scene.WorldPosition(e))
 	}
 }

@@ -24,13 +24,6 @@ import (
 
 func TestMain(m *testing.M) { stage.Main(m) }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // build makes a terrain that is quick to test, unless the options say otherwise.
 func build(t *testing.T, o terrain.Options) *terrain.Terrain {
 	t.Helper()
@@ -41,14 +34,14 @@ func build(t *testing.T, o terrain.Options) *terrain.Terrain {
 		o.CacheBytes = 32 << 20
 	}
 	land, err := terrain.New(t.Context(), o)
-	must(t, err)
+	testkit.OK(t, err)
 	return land
 }
 
 func groundAt(t *testing.T, land *terrain.Terrain, p mgl64.Vec3) terrain.Spot {
 	t.Helper()
 	spot, err := land.Ground(t.Context(), p)
-	must(t, err)
+	testkit.OK(t, err)
 	return spot
 }
 
@@ -97,7 +90,7 @@ var (
 func newScene(t *testing.T) *frontend.Scene {
 	scene := frontend.NewScene()
 	scene.Spawn(components.AmbientLight{Sky: asset.White()})
-	must(t, scene.SetFrameGraph(fg.Clear(asset.RGB(1, 0, 1), fg.Shadows(fg.ShadowOptions{Size: 512, Distance: 3000}, fg.Forward()))))
+	testkit.OK(t, scene.SetFrameGraph(fg.Clear(asset.RGB(1, 0, 1), fg.Shadows(fg.ShadowOptions{Size: 512, Distance: 3000}, fg.Forward()))))
 	return scene
 }
 
@@ -109,15 +102,15 @@ func overhead(scene *frontend.Scene, metres float64) {
 func start(t *testing.T, scene *frontend.Scene, width, height int) *diorama.Engine {
 	t.Helper()
 	engine, err := diorama.NewEngine(scene, &diorama.Options{Width: width, Height: height, Device: stage.Device(t), Logger: quiet})
-	must(t, err)
-	t.Cleanup(func() { must(t, engine.Close()) })
+	testkit.OK(t, err)
+	t.Cleanup(func() { testkit.OK(t, engine.Close()) })
 	return engine
 }
 
 func render(t *testing.T, scene *frontend.Scene, width, height int) *image.NRGBA {
 	t.Helper()
 	picture, err := diorama.Render(t.Context(), scene, &diorama.Options{Width: width, Height: height, Device: stage.Device(t)})
-	must(t, err)
+	testkit.OK(t, err)
 	return picture
 }
 
@@ -128,7 +121,7 @@ func near(a, b color.NRGBA, within float64) bool {
 func corpus[T interface{ Close() error }](t *testing.T, open func(context.Context, string, *dem.Options) (T, error), name string) T {
 	t.Helper()
 	opened, err := open(t.Context(), filepath.Join(testkit.Corpus(t), "dem", name), nil)
-	must(t, err)
-	t.Cleanup(func() { must(t, opened.Close()) })
+	testkit.OK(t, err)
+	t.Cleanup(func() { testkit.OK(t, opened.Close()) })
 	return opened
 }

@@ -54,7 +54,7 @@ func TestImageryGoesByItsCoordinates(t *testing.T) {
 
 func TestGroundTakesLightShadowsAndFog(t *testing.T) {
 	scene := frontend.NewScene()
-	must(t, scene.SetFrameGraph(fg.Shadows(fg.ShadowOptions{Distance: 3000}, fg.Forward())))
+	testkit.OK(t, scene.SetFrameGraph(fg.Shadows(fg.ShadowOptions{Distance: 3000}, fg.Forward())))
 	// The turn takes the slope, which rises eastwards and northwards, with it.
 	place := components.At(0, -675, 0)
 	place.RotateY(math.Pi / 2)
@@ -78,7 +78,7 @@ func TestGroundCastsShadows(t *testing.T) {
 	wall := ramp()
 	wall.low, wall.high, wall.at = 0, 300, func(x, _ float64) float32 { return map[bool]float32{true: 300}[x > 530] }
 	scene := frontend.NewScene()
-	must(t, scene.SetFrameGraph(fg.Shadows(fg.ShadowOptions{Distance: 3000}, fg.Forward())))
+	testkit.OK(t, scene.SetFrameGraph(fg.Shadows(fg.ShadowOptions{Distance: 3000}, fg.Forward())))
 	build(t, terrain.Options{Elevation: wall, Imagery: white(), Detail: 8}).Spawn(scene)
 	scene.Spawn(components.DirectionalLight{Direction: mgl64.Vec3{-1, -1, 0}, Shadows: true})
 	// The wall is 300 m to the east and out of view, and its shadow ends under the camera.
@@ -130,11 +130,11 @@ func TestASurfaceKnowsItsPosition(t *testing.T) {
 	for _, o := range []terrain.Options{{Size: 150, Surface: surface}, {Radius: 70, Surface: surface}} {
 		land, scene := build(t, o), frontend.NewScene()
 		scene.Spawn(components.AmbientLight{Sky: asset.White()})
-		must(t, scene.SetFrameGraph(fg.Forward()))
+		testkit.OK(t, scene.SetFrameGraph(fg.Forward()))
 		land.Spawn(scene)
 		overhead(scene, 200)
 		spot, _, err := land.Raycast(t.Context(), mgl64.Vec3{41, 200, -19}, mgl64.Vec3{0, -1, 0})
-		must(t, err)
+		testkit.OK(t, err)
 		want := srgb(spot.Point.Mul(1.0 / 200).Add(mgl64.Vec3{0.5, 0.5, 0.5}).Elem())
 		if got := render(t, scene, 100, 100).NRGBAAt(70, 40); !near(got, want, 2) {
 			t.Errorf("%v is %v, want %v", spot.Point, got, want)
@@ -166,7 +166,7 @@ func TestSeveralTerrainsShareAScene(t *testing.T) {
 	check := func(want ...image.Rectangle) {
 		t.Helper()
 		got, err := engine.Image(t.Context())
-		must(t, err)
+		testkit.OK(t, err)
 		for i, c := range []color.NRGBA{srgb(1, 0, 0), srgb(0, 1, 0), srgb(0, 0, 1)} {
 			if extent := testkit.Extent(got, testkit.Is(c)); !extent.In(want[i].Inset(-1)) || !want[i].Inset(1).In(extent) {
 				t.Errorf("%v covers %v, want %v", c, extent, want[i])
@@ -189,9 +189,9 @@ func TestACropIsPartOfTheWhole(t *testing.T) {
 	scene.Spawn(components.Camera{}, components.LookAt(eye, eye.Add(mgl64.Vec3{1, -0.3, 0})))
 	engine, part := start(t, scene, 240, 160), image.Rect(120, 40, 240, 120)
 	crop, err := engine.Crop(t.Context(), part)
-	must(t, err)
+	testkit.OK(t, err)
 	whole, err := engine.Image(t.Context())
-	must(t, err)
+	testkit.OK(t, err)
 	differing := 0
 	for i := range part.Dx() * part.Dy() {
 		at := image.Pt(i%part.Dx(), i/part.Dx())
@@ -206,7 +206,7 @@ func TestACropIsPartOfTheWhole(t *testing.T) {
 
 func TestTheAirMakesDayAndNight(t *testing.T) {
 	scene := frontend.NewScene()
-	must(t, scene.SetFrameGraph(fg.Clear(asset.RGB(0, 0, 0), fg.Forward())))
+	testkit.OK(t, scene.SetFrameGraph(fg.Clear(asset.RGB(0, 0, 0), fg.Forward())))
 	build(t, terrain.Options{Radius: terrain.EarthRadius, Atmosphere: true, Sea: true, SeaLevel: 9000}).Spawn(scene)
 	sun, camera := scene.Spawn(components.DirectionalLight{}), scene.Spawn(components.Camera{FOV: 1.2}, components.Transform{})
 	engine := start(t, scene, 60, 60)
@@ -215,7 +215,7 @@ func TestTheAirMakesDayAndNight(t *testing.T) {
 		ecs.Set(scene.World(), camera, components.LookAt(eye, eye.Add(mgl64.Vec3{1, 0, 0})))
 		ecs.Mut[components.DirectionalLight](scene.World(), sun).Direction = toSun.Mul(-1)
 		picture, err := engine.Image(t.Context())
-		must(t, err)
+		testkit.OK(t, err)
 		return picture.NRGBAAt(30, 0), picture.NRGBAAt(30, 28), picture
 	}
 	if high, low, _ := look(500, mgl64.Vec3{0, 1, 0}); high.B < high.R+30 || low.R < high.R+30 {

@@ -92,7 +92,7 @@ func TestRaysMeetTheFirstGround(t *testing.T) {
 			under := groundAt(t, land, middle.Add(anywhere().Mul(400)))
 			origin, way := under.Point.Add(under.Up.Mul(1+200*random.Float64())), anywhere().Sub(under.Up.Mul(0.4)).Normalize()
 			spot, hit, err := land.Raycast(t.Context(), origin, way.Mul(7))
-			must(t, err)
+			testkit.OK(t, err)
 			reach := 3000.0
 			if hit {
 				hits, reach = hits+1, spot.Point.Sub(origin).Len()
@@ -119,7 +119,7 @@ func TestTheScenePicksTheGround(t *testing.T) {
 	place.RotateZ(1)
 	e := land.Spawn(scene, place)
 	scene.Spawn(components.Camera{}, components.LookAt(mgl64.Vec3{100, 0, 150}, place.Position))
-	must(t, start(t, scene, 100, 100).Step(t.Context(), 0))
+	testkit.OK(t, start(t, scene, 100, 100).Step(t.Context(), 0))
 
 	hit, ok := scene.Pick(55, 45)
 	local := mgl64.TransformCoordinate(hit.Point, place.Matrix().Inv())
@@ -168,7 +168,7 @@ func TestPlacePutsASurveyOnItsGround(t *testing.T) {
 	for _, radius := range []float64{0, terrain.EarthRadius} {
 		land := build(t, terrain.Options{Elevation: ramp(), Exaggerate: 2, Radius: radius})
 		place, err := land.Place(survey)
-		must(t, err)
+		testkit.OK(t, err)
 		point := survey.Origin.Add(mgl64.Vec3{30, -20, 5})
 		if want, _ := land.FromMap(point.Elem()); mgl64.TransformCoordinate(point, place.Matrix()).Sub(want).Len() > 0.02 {
 			t.Errorf("%v goes to %v, want %v", point, mgl64.TransformCoordinate(point, place.Matrix()), want)
@@ -190,7 +190,7 @@ func TestPlaceFollowsTheUnitAndDirectionOfZ(t *testing.T) {
 	} {
 		survey.Origin = mgl64.Vec3{683_000, 5_238_000, 70}
 		place, err := land.Place(&survey)
-		must(t, err)
+		testkit.OK(t, err)
 		got := mgl64.TransformCoordinate(mgl64.Vec3{683_000, 5_238_000, 100}, place.Matrix())
 		if want, _ := land.FromMap(683_000, 5_238_000, height); got.Sub(want).Len() > 1e-6 {
 			t.Errorf("%+v: a Z of 100 goes to %v, want %v", survey, got, want)

@@ -14,13 +14,6 @@ import (
 	"github.com/diorama3d/diorama/internal/testkit"
 )
 
-func check(t *testing.T, errs ...error) {
-	t.Helper()
-	if err := errors.Join(errs...); err != nil {
-		t.Fatal(err)
-	}
-}
-
 func writeText(path, text string) error { return os.WriteFile(path, []byte(text), 0o666) }
 
 func savePicture(path string) error {
@@ -34,7 +27,7 @@ func savePicture(path string) error {
 // contents gives all that is under the working folder.
 func contents(t *testing.T) string {
 	var all strings.Builder
-	check(t, filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
+	testkit.OK(t, filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
 		if fmt.Fprintln(&all, path); err == nil && entry.Type().IsRegular() {
 			all.Write(readFile(t, path))
 		}
@@ -46,13 +39,13 @@ func contents(t *testing.T) string {
 func TestNoOutputReplacesAnInput(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const quad = "mtllib m.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n"
-	check(t, savePicture("dem.png"), savePicture("photo.png"), savePicture("skin2.png"), savePicture("unused.png"), savePicture("tiles/1/0/0.png"), savePicture("tiles/0/0/0.png"),
+	testkit.OK(t, savePicture("dem.png"), savePicture("photo.png"), savePicture("skin2.png"), savePicture("unused.png"), savePicture("tiles/1/0/0.png"), savePicture("tiles/0/0/0.png"),
 		writeText("m.obj", quad), writeText("m.mtl", "newmtl a\nmap_Kd skin2.png\nnewmtl b\nmap_Kd unused.png"), writeText("dem.pgw", "30\n0\n0\n-30\n500000\n4000000\n"),
 		writeText("sky.hdr", "#?RADIANCE"), os.Link("sky.hdr", "sky.png"), os.Symlink("dem.pgw", "world.mp4"), os.Symlink("m.mtl", "mtl.rec"), os.Link("tiles/0/0/0.png", "top.png"),
 		writeText("nats.conf", "port: 4333"))
 	expectOutput(t, "wall init")
 	expectOutput(t, "render m.obj --plain --size 8x8 --turntable --frames 3 -o a%d.png --record run3.png")
-	check(t, os.Symlink("wall.toml", "wall.png"))
+	testkit.OK(t, os.Symlink("wall.toml", "wall.png"))
 	before := contents(t)
 	const land, tiles = "render dem.png --encoding gray16 ", "render tiles --encoding gray16 --plain --size 8x8 "
 	for _, command := range []string{
@@ -77,16 +70,16 @@ func TestNoOutputReplacesAnInput(t *testing.T) {
 func TestEveryOutputGoesThroughItsLinkAndKeepsItsMode(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const draw = "render cube.gltf --plain --size 16x16 "
-	check(t, writeText("cube.gltf", cubeGLTF()), os.Mkdir("real", 0o777), os.Mkdir("keys", 0o777))
+	testkit.OK(t, writeText("cube.gltf", cubeGLTF()), os.Mkdir("real", 0o777), os.Mkdir("keys", 0o777))
 	names := []string{"a.png", "a.mp4", "a.rec", "keys/nats.conf", "keys/master.key", "wall.toml"}
 	for _, name := range names {
 		target, err := filepath.Abs(filepath.Join("real", filepath.Base(name)))
-		check(t, err, os.Symlink(target, name))
+		testkit.OK(t, err, os.Symlink(target, name))
 	}
 	expectOutput(t, "wall init")
 	for _, mode := range []fs.FileMode{0, 0o660} {
 		for i := 0; i < len(names) && mode != 0; i++ {
-			check(t, os.Chmod(names[i], mode))
+			testkit.OK(t, os.Chmod(names[i], mode))
 		}
 		expectOutput(t, draw+"-o a.png --record a.rec")
 		expectOutput(t, draw+"-o a.mp4 --turntable --frames 2")
@@ -94,7 +87,7 @@ func TestEveryOutputGoesThroughItsLinkAndKeepsItsMode(t *testing.T) {
 		for _, name := range names {
 			_, notLink := os.Readlink(name)
 			info, err := os.Stat(name)
-			if check(t, notLink, err); info.Size() == 0 || mode != 0 && info.Mode() != mode {
+			if testkit.OK(t, notLink, err); info.Size() == 0 || mode != 0 && info.Mode() != mode {
 				t.Errorf("%s has %d bytes, and the mode %v", name, info.Size(), info.Mode())
 			}
 		}
@@ -105,7 +98,7 @@ func TestAnyNameWillDo(t *testing.T) {
 	for _, name := range []string{"50%done", "-x: y", "caf\xe9"} {
 		t.Chdir(t.TempDir())
 		inside := filepath.Join(name+"%04d", name)
-		check(t, savePicture(name+".png"), savePicture(inside+".png"), writeText(inside+".gltf", cubeGLTF()))
+		testkit.OK(t, savePicture(name+".png"), savePicture(inside+".png"), writeText(inside+".gltf", cubeGLTF()))
 		run := func(args ...string) { t.Helper(); program.Start(t, args...).Succeeds() }
 		run("render", "--plain", "--size=16x16", "--encoding=gray16", "--imagery", inside+".png", "-o", name+" 2.png", "--record", name+".rec", "--", name+".png")
 		run("render", "--plain", "--size=16x16", "-o", name+" 3.png", "--record", name+" 3.rec", "--", inside+".gltf")

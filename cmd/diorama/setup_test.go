@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/diorama3d/diorama/internal/install"
+	"github.com/diorama3d/diorama/internal/testkit"
 )
 
 func installedLibrary(t *testing.T) string {
@@ -29,7 +30,7 @@ func TestDoctor(t *testing.T) {
 
 func TestAFlagPicksTheGPU(t *testing.T) {
 	t.Chdir(t.TempDir())
-	check(t, writeText("cube.gltf", cubeGLTF()))
+	testkit.OK(t, writeText("cube.gltf", cubeGLTF()))
 	const draw = "render cube.gltf --plain --size 8x8 -o a.png "
 	expectOutput(t, draw+"--record a.rec --gpu 0")
 	expectOutput(t, "doctor --gpu llvm", "ok       adapter  llvmpipe")

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/diorama3d/diorama/internal/frame"
+	"github.com/diorama3d/diorama/internal/testkit"
 )
 
 // pause holds the GPU goroutine, so that work queues up until resume is called.
@@ -27,7 +28,7 @@ func TestInfoAndLimits(t *testing.T) {
 	if l := d.Limits(); l.TextureSize < 8192 || l.StorageSize < 128<<20 || l.BufferSize < l.StorageSize {
 		t.Errorf("got %+v", l)
 	}
-	must(t, run(openContext(t, d, nil), canvas(d.Limits().TextureSize, 1)).Err)
+	testkit.OK(t, run(openContext(t, d, nil), canvas(d.Limits().TextureSize, 1)).Err)
 }
 
 func TestFramesArePipelinedAndFinishInOrder(t *testing.T) {
@@ -53,7 +54,7 @@ func TestFramesArePipelinedAndFinishInOrder(t *testing.T) {
 		})
 	}
 	resume()
-	must(t, c.Close())
+	testkit.OK(t, c.Close())
 	if want := []int{0, 1, 2, -1, 4, 5}; !slices.Equal(order, want) {
 		t.Errorf("finished %v, want %v", order, want)
 	}
@@ -74,7 +75,7 @@ func TestContextsShareADevice(t *testing.T) {
 					expect(t, render(t, c, f), 0, all(want))
 					f = &frame.Frame{Passes: f.Passes}
 					if i == 0 {
-						wantError(t, run(c, &frame.Frame{Writes: []frame.Write{{Buffer: verticesID, Data: []byte{1}}}}).Err, "writing")
+						testkit.ExpectError(t, run(c, &frame.Frame{Writes: []frame.Write{{Buffer: verticesID, Data: []byte{1}}}}).Err, "writing")
 					}
 					d.LiveObjects()
 				}
@@ -107,16 +108,16 @@ func TestObjectsAreCounted(t *testing.T) {
 		render(t, c, grown)
 	}
 	count("with one read-back buffer", cached+owned+1)
-	must(t, run(c, &frame.Frame{Releases: []frame.ID{targetID, pipelineID, verticesID, uniformsID, groupID}}).Err)
+	testkit.OK(t, run(c, &frame.Frame{Releases: []frame.ID{targetID, pipelineID, verticesID, uniformsID, groupID}}).Err)
 	count("after releases", cached+1)
-	must(t, c.Close())
+	testkit.OK(t, c.Close())
 	count("without a context", cached)
 }
 
 func TestClosing(t *testing.T) {
 	d := openDevice(t)
 	c := openContext(t, d, nil)
-	wantError(t, d.Close(), "close them first")
+	testkit.ExpectError(t, d.Close(), "close them first")
 	stillWorks(t, c)
 
 	var racers sync.WaitGroup
@@ -129,10 +130,10 @@ func TestClosing(t *testing.T) {
 		})
 	}
 	racers.Wait()
-	must(t, d.Close())
-	wantError(t, run(c, &frame.Frame{}).Err, "closed")
+	testkit.OK(t, d.Close())
+	testkit.ExpectError(t, run(c, &frame.Frame{}).Err, "closed")
 	_, err := d.NewContext(nil)
-	wantError(t, err, "closed")
+	testkit.ExpectError(t, err, "closed")
 	if live := d.LiveObjects(); live != 0 {
 		t.Errorf("%d objects on a closed device", live)
 	}
@@ -140,11 +141,11 @@ func TestClosing(t *testing.T) {
 
 func TestCloseReportsLeaks(t *testing.T) {
 	d := openDevice(t)
-	must(t, d.thread.Do("leak", func() error {
+	testkit.OK(t, d.thread.Do("leak", func() error {
 		_, err := d.driver.createBuffer(frame.Buffer{Size: 4})
 		return err
 	}))
-	wantError(t, d.Close(), "1 GPU objects")
+	testkit.ExpectError(t, d.Close(), "1 GPU objects")
 }
 
 func TestNoAdapter(t *testing.T) {
@@ -154,14 +155,14 @@ func TestNoAdapter(t *testing.T) {
 	t.Setenv("VK_ICD_FILENAMES", os.DevNull)
 	t.Setenv("VK_DRIVER_FILES", os.DevNull)
 	_, err := Open(Options{})
-	wantError(t, err, "mesa-vulkan-drivers libvulkan1")
+	testkit.ExpectError(t, err, "mesa-vulkan-drivers libvulkan1")
 }
 
 func TestBadWindow(t *testing.T) {
 	d := openDevice(t)
 	for _, window := range []Window{{}, {System: 99, Display: 1, Handle: 1}} {
 		_, err := d.NewContext(&window)
-		wantError(t, err, "not a window")
+		testkit.ExpectError(t, err, "not a window")
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/diorama3d/diorama/internal/frame"
+	"github.com/diorama3d/diorama/internal/testkit"
 )
 
 func TestTriangle(t *testing.T) {
@@ -167,7 +168,7 @@ func TestPartialReads(t *testing.T) {
 		f.Passes[0].Reads = append(f.Passes[0].Reads, frame.Read{Texture: sourceID, Rect: rect, Tag: uint64(100 + i)})
 	}
 	result := run(offscreen(t), f)
-	must(t, result.Err)
+	testkit.OK(t, result.Err)
 	for i, rect := range rects {
 		p := result.Pixels[i]
 		if p.Tag != uint64(100+i) || image.Pt(p.Width, p.Height) != rect.Size() {

@@ -111,13 +111,6 @@ var faults = []struct {
 	}},
 }
 
-func wantError(t *testing.T, err error, text string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), text) {
-		t.Errorf("got error %v, want one with %q", err, text)
-	}
-}
-
 // stillWorks checks a context with a frame that shares no ID with other frames.
 func stillWorks(t *testing.T, c *Context) {
 	t.Helper()
@@ -140,7 +133,7 @@ func TestFaultsAreErrors(t *testing.T) {
 			f := redFrame()
 			fault.spoil(parts{f, &f.Pipelines[0].Pipeline, &f.Textures[0], &f.Passes[0], &f.Passes[0].Draws[0]})
 			result := run(c, f)
-			wantError(t, result.Err, fault.want)
+			testkit.ExpectError(t, result.Err, fault.want)
 			if result.Pixels != nil || result.Err != nil && strings.Contains(result.Err.Error(), "panic") {
 				t.Errorf("got %+v", result)
 			}
@@ -155,18 +148,18 @@ func TestFailedFrameKeepsItsOtherObjects(t *testing.T) {
 	f := redFrame()
 	bad := frame.NamedPipeline{ID: spareID, Pipeline: frame.Pipeline{Label: "smoke", Source: "fn ("}}
 	f.Pipelines = []frame.NamedPipeline{bad, f.Pipelines[0]}
-	wantError(t, run(c, f).Err, "smoke")
+	testkit.ExpectError(t, run(c, f).Err, "smoke")
 
 	later := &frame.Frame{Passes: f.Passes}
 	expect(t, render(t, c, later), 0, all(red))
 	later.Passes[0].Draws[0].Pipeline = spareID
-	wantError(t, run(c, later).Err, "could not be created: smoke")
-	must(t, run(c, &frame.Frame{Releases: []frame.ID{spareID}}).Err)
+	testkit.ExpectError(t, run(c, later).Err, "could not be created: smoke")
+	testkit.OK(t, run(c, &frame.Frame{Releases: []frame.ID{spareID}}).Err)
 }
 
 func TestPanicIsAnError(t *testing.T) {
 	c := offscreen(t)
-	wantError(t, run(c, nil).Err, "panic: runtime error")
+	testkit.ExpectError(t, run(c, nil).Err, "panic: runtime error")
 	stillWorks(t, c)
 }
 
@@ -187,6 +180,6 @@ func TestLostDevice(t *testing.T) {
 		expect(t, r.Pixels[0], 0, all(red))
 	}
 	testkit.ExpectError(t, run(c, again).Err, "the device is lost", "open new ones", "goroutine ")
-	wantError(t, run(c, &frame.Frame{}).Err, "lost")
-	wantError(t, run(openContext(t, d, nil), redFrame()).Err, "lost")
+	testkit.ExpectError(t, run(c, &frame.Frame{}).Err, "lost")
+	testkit.ExpectError(t, run(openContext(t, d, nil), redFrame()).Err, "lost")
 }

@@ -9,6 +9,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/diorama3d/diorama/internal/frame"
+	"github.com/diorama3d/diorama/internal/testkit"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -39,29 +40,22 @@ var (
 func openDevice(t testing.TB) *Device {
 	t.Helper()
 	d, err := Open(Options{Software: true})
-	must(t, err)
-	t.Cleanup(func() { must(t, d.Close()) })
+	testkit.OK(t, err)
+	t.Cleanup(func() { testkit.OK(t, d.Close()) })
 	return d
 }
 
 func openContext(t testing.TB, d *Device, window *Window) *Context {
 	t.Helper()
 	c, err := d.NewContext(window)
-	must(t, err)
-	t.Cleanup(func() { must(t, c.Close()) })
+	testkit.OK(t, err)
+	t.Cleanup(func() { testkit.OK(t, c.Close()) })
 	return c
 }
 
 func offscreen(t testing.TB) *Context {
 	t.Helper()
 	return openContext(t, openDevice(t), nil)
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func run(c *Context, f *frame.Frame) Result {
@@ -74,7 +68,7 @@ func run(c *Context, f *frame.Frame) Result {
 func render(t testing.TB, c *Context, f *frame.Frame) Pixels {
 	t.Helper()
 	result := run(c, f)
-	must(t, result.Err)
+	testkit.OK(t, result.Err)
 	return result.Pixels[0]
 }
 

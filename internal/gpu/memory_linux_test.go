@@ -7,20 +7,21 @@ import (
 	"testing"
 
 	"github.com/diorama3d/diorama/internal/frame"
+	"github.com/diorama3d/diorama/internal/testkit"
 )
 
 // limitMemory lets the process map only so many more bytes, which is what a
 // software device runs out of.
 func limitMemory(t *testing.T, spare uint64) {
 	statm, err := os.ReadFile("/proc/self/statm")
-	must(t, err)
+	testkit.OK(t, err)
 	var pages uint64
 	_, err = fmt.Sscan(string(statm), &pages)
-	must(t, err)
+	testkit.OK(t, err)
 	var before syscall.Rlimit
-	must(t, syscall.Getrlimit(syscall.RLIMIT_AS, &before))
-	t.Cleanup(func() { must(t, syscall.Setrlimit(syscall.RLIMIT_AS, &before)) })
-	must(t, syscall.Setrlimit(syscall.RLIMIT_AS, &syscall.Rlimit{Cur: pages*uint64(os.Getpagesize()) + spare, Max: before.Max}))
+	testkit.OK(t, syscall.Getrlimit(syscall.RLIMIT_AS, &before))
+	t.Cleanup(func() { testkit.OK(t, syscall.Setrlimit(syscall.RLIMIT_AS, &before)) })
+	testkit.OK(t, syscall.Setrlimit(syscall.RLIMIT_AS, &syscall.Rlimit{Cur: pages*uint64(os.Getpagesize()) + spare, Max: before.Max}))
 }
 
 func TestOutOfMemory(t *testing.T) {
@@ -31,7 +32,7 @@ func TestOutOfMemory(t *testing.T) {
 		{Buffers: []frame.Buffer{{ID: verticesID, Usage: frame.VertexBuffer, Size: 1 << 30}}},
 		{Textures: []frame.Texture{{ID: targetID, Format: frame.RGBA16Float, Width: 8192, Height: 8192, Samples: 4}}},
 	} {
-		wantError(t, run(c, f).Err, "memory")
+		testkit.ExpectError(t, run(c, f).Err, "memory")
 		stillWorks(t, c)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/diorama3d/diorama/internal/frame"
+	"github.com/diorama3d/diorama/internal/testkit"
 )
 
 // useShapes makes and releases n textures, of all widths from 1 and of this height.
@@ -25,7 +26,7 @@ func (c *canary) Release() { c.released = true }
 
 func plantCanary(t *testing.T, d *Device) *canary {
 	c := &canary{}
-	must(t, d.thread.Do("plant", func() error {
+	testkit.OK(t, d.thread.Do("plant", func() error {
 		_, giveBack, err := d.driver.pipelines.borrow(pipelineKey{}, func(pipelineKey) (object, error) { return c, nil })
 		giveBack()
 		return err
@@ -46,8 +47,8 @@ func TestOnlyAWornDriverIsReplaced(t *testing.T) {
 				if drivers[d.driver] == nil {
 					drivers[d.driver] = plantCanary(t, d)
 				}
-				must(t, useShapes(context, c.shapes, 1+i%c.heights))
-				must(t, context.Close())
+				testkit.OK(t, useShapes(context, c.shapes, 1+i%c.heights))
+				testkit.OK(t, context.Close())
 			}
 			if len(drivers) != c.drivers {
 				t.Errorf("%d drivers were used, want %d", len(drivers), c.drivers)
@@ -82,7 +83,7 @@ func TestAContextOutlivesTheRenewalOfItsDevice(t *testing.T) {
 		t.Fatal("the driver was not replaced")
 	}
 	stillWorks(t, kept)
-	must(t, kept.Close())
+	testkit.OK(t, kept.Close())
 	if !canary.released {
 		t.Error("the old driver outlived its last context")
 	}

@@ -28,14 +28,14 @@ func startXvfb(t *testing.T) (display string) {
 	}
 	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "64x64x24", "-nolisten", "tcp")
 	out, err := server.StdoutPipe()
-	must(t, err)
-	must(t, server.Start())
+	testkit.OK(t, err)
+	testkit.OK(t, server.Start())
 	t.Cleanup(func() {
-		must(t, server.Process.Signal(os.Interrupt))
-		must(t, server.Wait())
+		testkit.OK(t, server.Process.Signal(os.Interrupt))
+		testkit.OK(t, server.Wait())
 	})
 	number, err := bufio.NewReader(out).ReadString('\n')
-	must(t, err)
+	testkit.OK(t, err)
 	return ":" + strings.TrimSpace(number)
 }
 
@@ -43,7 +43,7 @@ func openXWindow(t *testing.T, size image.Point) *xWindow {
 	t.Helper()
 	display := startXvfb(t)
 	xlib, err := purego.Dlopen("libX11.so.6", purego.RTLD_NOW)
-	must(t, err)
+	testkit.OK(t, err)
 	w := &xWindow{t: t, xlib: xlib}
 	var open func(string) uintptr
 	purego.RegisterLibFunc(&open, xlib, "XOpenDisplay")
@@ -59,7 +59,7 @@ func openXWindow(t *testing.T, size image.Point) *xWindow {
 
 func (w *xWindow) call(name string, args ...uintptr) uintptr {
 	function, err := purego.Dlsym(w.xlib, name)
-	must(w.t, err)
+	testkit.OK(w.t, err)
 	result, _, _ := purego.SyscallN(function, args...)
 	return result
 }
@@ -98,7 +98,7 @@ func present(t *testing.T, c *Context, size image.Point) {
 	var last Result
 	for range 8 {
 		last = run(c, presentation(size))
-		must(t, last.Err)
+		testkit.OK(t, last.Err)
 	}
 	if last.Stale {
 		t.Fatal("the window is still stale")
@@ -114,7 +114,7 @@ func TestPresent(t *testing.T) {
 		for _, size := range []image.Point{large, small} {
 			w.request("XResizeWindow", uintptr(size.X), uintptr(size.Y))
 			// While a window is resized, its frames lag behind it.
-			must(t, run(c, presentation(large.Add(small).Sub(size))).Err)
+			testkit.OK(t, run(c, presentation(large.Add(small).Sub(size))).Err)
 			present(t, c, size)
 			expect(t, w.screenshot(size), 1, gradient)
 		}
@@ -123,7 +123,7 @@ func TestPresent(t *testing.T) {
 		if now := d.LiveObjects(); now != live {
 			t.Errorf("presenting took the live objects from %d to %d", live, now)
 		}
-		must(t, c.Close())
+		testkit.OK(t, c.Close())
 	}
 }
 
@@ -131,7 +131,7 @@ func TestPresentWithoutSRGBFormat(t *testing.T) {
 	size := image.Pt(32, 32)
 	w := openXWindow(t, size)
 	c := openContext(t, openDevice(t), &w.Window)
-	must(t, c.device.thread.Do("configure", func() error {
+	testkit.OK(t, c.device.thread.Do("configure", func() error {
 		s := c.executor.surfaces[""]
 		s.format, s.size = surfaceFormats[2], size
 		s.handle.Configure(s.device, s.format.native, s.mode, size.X, size.Y)
@@ -145,17 +145,17 @@ func TestPresentFaults(t *testing.T) {
 	size := image.Pt(8, 8)
 	w := openXWindow(t, size)
 	c := openContext(t, openDevice(t), &w.Window)
-	wantError(t, run(c, &frame.Frame{Presents: []frame.Present{{Texture: 99}}}).Err, "no texture 99")
+	testkit.ExpectError(t, run(c, &frame.Frame{Presents: []frame.Present{{Texture: 99}}}).Err, "no texture 99")
 	depth := presentation(size)
 	depth.Textures[0].Format, depth.Textures[0].Pixels = frame.Depth32Float, nil
-	wantError(t, run(c, depth).Err, "not a colour one")
+	testkit.ExpectError(t, run(c, depth).Err, "not a colour one")
 	present(t, c, size)
 
 	w.request("XDestroyWindow")
 	if r := run(c, presentation(size)); r.Err == nil && !r.Stale {
 		t.Error("presented to a window that has gone")
 	}
-	wantError(t, run(c, presentation(size.Mul(2))).Err, "cannot present")
+	testkit.ExpectError(t, run(c, presentation(size.Mul(2))).Err, "cannot present")
 	stillWorks(t, c)
 }
 
@@ -166,8 +166,8 @@ func TestDeviceLostWhilePresenting(t *testing.T) {
 	c := openContext(t, d, &w.Window)
 	f := presentation(size)
 	f.Releases = nil
-	must(t, run(c, f).Err)
-	wantError(t, d.thread.Do("present", func() error {
+	testkit.OK(t, run(c, f).Err)
+	testkit.ExpectError(t, d.thread.Do("present", func() error {
 		s := c.executor.surfaces[""]
 		target, err := s.acquire(size)
 		if err != nil {
@@ -176,7 +176,7 @@ func TestDeviceLostWhilePresenting(t *testing.T) {
 		s.device.Destroy()
 		return s.paint(target, []pane{{texture: c.executor.objects[targetID].(*texture)}})
 	}), "lost")
-	wantError(t, run(c, &frame.Frame{Presents: []frame.Present{{Texture: targetID}}}).Err, "lost")
+	testkit.ExpectError(t, run(c, &frame.Frame{Presents: []frame.Present{{Texture: targetID}}}).Err, "lost")
 }
 
 func TestASuboptimalSurfaceIsConfiguredAgainOnce(t *testing.T) {
@@ -201,7 +201,7 @@ func TestTheAdapterIsOneThatReachesTheWindow(t *testing.T) {
 	w := openXWindow(t, size)
 	for _, window := range []*Window{nil, &w.Window} {
 		d, err := Open(Options{Window: window})
-		must(t, err)
+		testkit.OK(t, err)
 		// The headless one does not say that it is software.
 		if d.Info().Software != (window != nil) {
 			t.Errorf("for the window %v, got %+v", window, d.Info())
@@ -210,8 +210,8 @@ func TestTheAdapterIsOneThatReachesTheWindow(t *testing.T) {
 			c := openContext(t, d, window)
 			present(t, c, size)
 			expect(t, w.screenshot(size), 1, gradient)
-			must(t, c.Close())
+			testkit.OK(t, c.Close())
 		}
-		must(t, d.Close())
+		testkit.OK(t, d.Close())
 	}
 }

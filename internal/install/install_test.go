@@ -28,13 +28,6 @@ import (
 
 const rightVersion, wrongVersion = 0x1b000400, 0x16010005
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // release returns the files of a release whose library can tell its version
 // and nothing else.
 func release(t *testing.T, version int) fstest.MapFS {
@@ -45,9 +38,9 @@ func release(t *testing.T, version int) fstest.MapFS {
 	path := filepath.Join(t.TempDir(), "library")
 	cc := exec.Command("cc", "-shared", "-fPIC", "-o", path, "-x", "c", "-")
 	cc.Stdin = strings.NewReader(fmt.Sprintf("unsigned wgpuGetVersion(void) { return %d; }", version))
-	must(t, cc.Run())
+	testkit.OK(t, cc.Run())
 	library, err := os.ReadFile(path)
-	must(t, err)
+	testkit.OK(t, err)
 	return fstest.MapFS{
 		"lib/" + wgpu.FileName():  {Data: library},
 		"lib/libwgpu_native.a":    {Data: []byte("unwanted")},
@@ -60,8 +53,8 @@ func zipped(t *testing.T, files fstest.MapFS) []byte {
 	t.Helper()
 	var archive bytes.Buffer
 	w := zip.NewWriter(&archive)
-	must(t, w.AddFS(files))
-	must(t, w.Close())
+	testkit.OK(t, w.AddFS(files))
+	testkit.OK(t, w.Close())
 	return archive.Bytes()
 }
 
@@ -94,7 +87,7 @@ func newMachine(t *testing.T, releases http.HandlerFunc) *machine {
 	m.publish(nil)
 	var err error
 	m.dir, err = wgpu.CacheDir()
-	must(t, err)
+	testkit.OK(t, err)
 	return m
 }
 
@@ -104,19 +97,19 @@ func (m *machine) publish(archive []byte) {
 }
 
 func (m *machine) addClient(name, script string) {
-	must(m.t, os.WriteFile(filepath.Join(m.bin, name), []byte("#!/bin/sh\nPATH=/usr/bin:/bin\n"+script), 0o755))
+	testkit.OK(m.t, os.WriteFile(filepath.Join(m.bin, name), []byte("#!/bin/sh\nPATH=/usr/bin:/bin\n"+script), 0o755))
 }
 
 // wantInstalled runs the installer and checks that the cache holds its files alone.
 func (m *machine) wantInstalled() {
 	m.t.Helper()
 	path, err := m.run(m.t.Context())
-	must(m.t, err)
+	testkit.OK(m.t, err)
 	if found, err := Find(); found != path || path != libraryIn(m.dir) {
 		m.t.Errorf("installed %s, but found %s (%v)", path, found, err)
 	}
 	var got []string
-	must(m.t, filepath.WalkDir(filepath.Dir(m.dir), func(path string, entry fs.DirEntry, err error) error {
+	testkit.OK(m.t, filepath.WalkDir(filepath.Dir(m.dir), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			got = append(got, strings.TrimPrefix(path, m.dir+"/"))
 		}
@@ -195,7 +188,7 @@ func TestAnArchiveThatIsNotTheMakersIsRefused(t *testing.T) {
 	files["include/webgpu/wgpu.h"].Data = []byte("changed")
 	changed, name := zipped(t, files), filepath.Base(releasePath(runtime.GOOS, runtime.GOARCH))
 	local := filepath.Join(t.TempDir(), name)
-	must(t, os.WriteFile(local, changed, 0o644))
+	testkit.OK(t, os.WriteFile(local, changed, 0o644))
 	m := newMachine(t, serving(changed))
 	m.publish(genuine)
 	for _, m.From = range []string{"", local, m.releases + "/mirror/" + name + "?from=a/b"} {
@@ -208,7 +201,7 @@ func TestAnArchiveThatIsNotTheMakersIsRefused(t *testing.T) {
 func TestFromComesBeforeConda(t *testing.T) {
 	archive := zipped(t, release(t, rightVersion))
 	local := filepath.Join(t.TempDir(), "wgpu.zip")
-	must(t, os.WriteFile(local, archive, 0o644))
+	testkit.OK(t, os.WriteFile(local, archive, 0o644))
 	m := newMachine(t, serving(archive))
 	m.addClient("conda", "exit 1")
 	m.Force = true
@@ -241,7 +234,7 @@ func TestBadArchives(t *testing.T) {
 
 func TestFailureKeepsTheOldLibrary(t *testing.T) {
 	good := filepath.Join(t.TempDir(), "wgpu.zip")
-	must(t, os.WriteFile(good, zipped(t, release(t, rightVersion)), 0o644))
+	testkit.OK(t, os.WriteFile(good, zipped(t, release(t, rightVersion)), 0o644))
 	wrong := zipped(t, release(t, wrongVersion))
 	m := newMachine(t, serving(wrong))
 	m.publish(wrong)
@@ -261,7 +254,7 @@ func TestWrongVariableIsPointedOut(t *testing.T) {
 	m.publish(archive)
 	t.Setenv(wgpu.PathVariable, t.TempDir())
 	_, err := m.run(t.Context())
-	must(t, err)
+	testkit.OK(t, err)
 	m.wantLogged("will not be used yet: " + wgpu.PathVariable)
 }
 
@@ -277,7 +270,7 @@ func TestCancelledDownload(t *testing.T) {
 
 func TestConda(t *testing.T) {
 	packages := t.TempDir()
-	must(t, os.CopyFS(packages, release(t, rightVersion)))
+	testkit.OK(t, os.CopyFS(packages, release(t, rightVersion)))
 	m := newMachine(t, http.NotFound)
 	m.addClient("conda", "exit 1")
 	m.addClient("micromamba", `
@@ -296,7 +289,7 @@ func TestCondaFails(t *testing.T) {
 
 func TestTheArchiveStandsInForACondaThatFails(t *testing.T) {
 	archive, stale := zipped(t, release(t, rightVersion)), t.TempDir()
-	must(t, os.CopyFS(stale, release(t, wrongVersion)))
+	testkit.OK(t, os.CopyFS(stale, release(t, wrongVersion)))
 	for reason, script := range map[string]string{"nothing provides it": "echo nothing provides it; exit 1", "22.1.0.5": `cp -R "` + stale + `" "$4"`} {
 		m := newMachine(t, serving(archive))
 		m.publish(archive)

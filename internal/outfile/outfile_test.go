@@ -15,14 +15,8 @@ import (
 	"testing"
 
 	"github.com/diorama3d/diorama/internal/outfile"
+	"github.com/diorama3d/diorama/internal/testkit"
 )
-
-func check(t *testing.T, errs ...error) {
-	t.Helper()
-	if err := errors.Join(errs...); err != nil {
-		t.Fatal(err)
-	}
-}
 
 // eachWriter runs a test for both ways of writing, in an empty working folder.
 func eachWriter(t *testing.T, test func(t *testing.T, write func(path, text string) error)) {
@@ -47,14 +41,14 @@ func eachWriter(t *testing.T, test func(t *testing.T, write func(path, text stri
 // describe lists a tree, with its links' targets and its files' modes and contents.
 func describe(t *testing.T, root string) string {
 	var all strings.Builder
-	check(t, filepath.Walk(root, func(path string, info fs.FileInfo, err error) error {
+	testkit.OK(t, filepath.Walk(root, func(path string, info fs.FileInfo, err error) error {
 		if err != nil {
 			return err
 		}
 		content, _ := os.Readlink(path)
 		if info.Mode().IsRegular() {
 			data, err := os.ReadFile(path)
-			check(t, err)
+			testkit.OK(t, err)
 			content = string(data)
 		}
 		fmt.Fprintln(&all, strings.TrimPrefix(path, root), info.Mode(), content)
@@ -69,7 +63,7 @@ func TestFilesLandWhereTheSystemWouldPutThem(t *testing.T) {
 		random, landed := rand.New(rand.NewPCG(1, 1)), 0
 		for round := range 40 {
 			roots := []string{fmt.Sprint("ours", round), fmt.Sprint("system", round)}
-			both := func(do func(root string) error) { check(t, do(roots[0]), do(roots[1])) }
+			both := func(do func(root string) error) { testkit.OK(t, do(roots[0]), do(roots[1])) }
 			both(func(root string) error { return os.MkdirAll(root+"/a/a/a/a/b", 0o777) })
 			both(func(root string) error { return os.WriteFile(root+"/a/a/a/a/f", []byte("old"), 0o640) })
 			// No path climbs out of its tree, since the only links to folders lead down.
@@ -98,22 +92,22 @@ func TestAFileKeepsItsModeAndOwnerAndItsReadersTheOldContent(t *testing.T) {
 	eachWriter(t, func(t *testing.T, write func(path, text string) error) {
 		for _, mode := range []fs.FileMode{0o600, 0o666, 0o444, 0o750} {
 			name := fmt.Sprintf("\xe9%o", mode) + strings.Repeat("n", 251)
-			check(t, os.WriteFile(name, []byte("old"), 0o600), os.Chmod(name, mode))
+			testkit.OK(t, os.WriteFile(name, []byte("old"), 0o600), os.Chmod(name, mode))
 			if os.Geteuid() == 0 {
-				check(t, os.Chown(name, 1234, 5678))
+				testkit.OK(t, os.Chown(name, 1234, 5678))
 			}
 			reader, err := os.Open(name)
-			check(t, err)
+			testkit.OK(t, err)
 			before, err := reader.Stat()
-			check(t, err, write(name, "new"))
+			testkit.OK(t, err, write(name, "new"))
 			after, err := os.Stat(name)
-			check(t, err)
+			testkit.OK(t, err)
 			was, is := before.Sys().(*syscall.Stat_t), after.Sys().(*syscall.Stat_t)
 			if after.Mode() != mode || is.Uid != was.Uid || is.Gid != was.Gid {
 				t.Errorf("%v %d:%d became %v %d:%d", mode, was.Uid, was.Gid, after.Mode(), is.Uid, is.Gid)
 			}
 			old, err := io.ReadAll(reader)
-			if check(t, err, reader.Close()); string(old) != "old" {
+			if testkit.OK(t, err, reader.Close()); string(old) != "old" {
 				t.Errorf("a reader got %q", old)
 			}
 		}
@@ -122,11 +116,11 @@ func TestAFileKeepsItsModeAndOwnerAndItsReadersTheOldContent(t *testing.T) {
 
 func TestAPipeIsWrittenToAndStays(t *testing.T) {
 	eachWriter(t, func(t *testing.T, write func(path, text string) error) {
-		check(t, syscall.Mkfifo("pipe", 0o600), os.Symlink("pipe", "link"))
+		testkit.OK(t, syscall.Mkfifo("pipe", 0o600), os.Symlink("pipe", "link"))
 		reader, err := os.OpenFile("pipe", os.O_RDONLY|syscall.O_NONBLOCK, 0)
-		check(t, err, write("link", "new"))
+		testkit.OK(t, err, write("link", "new"))
 		got, err := io.ReadAll(reader)
-		if check(t, err, reader.Close()); string(got) != "new" || !strings.Contains(describe(t, "."), "pipe prw") {
+		if testkit.OK(t, err, reader.Close()); string(got) != "new" || !strings.Contains(describe(t, "."), "pipe prw") {
 			t.Errorf("the reader got %q, and the folder holds\n%s", got, describe(t, "."))
 		}
 	})
@@ -134,12 +128,12 @@ func TestAPipeIsWrittenToAndStays(t *testing.T) {
 
 func TestADraftIsPrivateAndChangesNothingUntilItIsCommitted(t *testing.T) {
 	t.Chdir(t.TempDir())
-	check(t, os.WriteFile("file", []byte("old"), 0o600))
+	testkit.OK(t, os.WriteFile("file", []byte("old"), 0o600))
 	before := describe(t, ".")
 	draft, err := outfile.NewDraft("file")
-	check(t, err, os.WriteFile(draft.Path, []byte("new"), 0o666))
+	testkit.OK(t, err, os.WriteFile(draft.Path, []byte("new"), 0o666))
 	folder, err := os.Stat(filepath.Dir(draft.Path))
-	check(t, err)
+	testkit.OK(t, err)
 	if draft.Discard(); folder.Mode().Perm() != 0o700 || describe(t, ".") != before {
 		t.Errorf("its folder was %v, and it left\n%s", folder.Mode(), describe(t, "."))
 	}

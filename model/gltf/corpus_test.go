@@ -26,7 +26,7 @@ func TestCorpus(t *testing.T) {
 			t.Parallel()
 			m, err := gltf.Load(t.Context(), file, nil)
 			if slices.Contains(cases[0].ExtensionsRequired, "KHR_draco_mesh_compression") {
-				wantError(t, err, "gltf-transform copy")
+				testkit.ExpectError(t, err, "gltf-transform copy")
 				return
 			}
 			if err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/model"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -81,7 +82,7 @@ func TestJointsOutsideTheSceneAreBroughtIn(t *testing.T) {
 	m := f.model(t)
 	wantOrigin(t, m.Pose(nil, 0), mgl64.Vec3{0, 6, 4})
 	equal(t, "triangles", m.Summarize().Triangles, 1)
-	equal(t, "merged", must(f.merged(t)).Positions[0], mgl32.Vec3{0, 6, 4})
+	equal(t, "merged", testkit.Must(f.merged(t)).Positions[0], mgl32.Vec3{0, 6, 4})
 }
 
 // morphing returns a triangle with a target that does nothing, and one that moves it along Z.
@@ -95,7 +96,7 @@ func TestMorphTargets(t *testing.T) {
 	m := morphing().add("nodes", `{"mesh":0,"weights":[1,2,3]}`).model(t)
 	equal(t, "targets", geometry(m).Targets, []asset.MorphTarget{{Name: "still"}, {Positions: slices.Repeat([]mgl32.Vec3{{0, 0, 1}}, 3), Normals: corners()}})
 	equal(t, "weights", [][]float32{m.Roots[0].Weights, m.Roots[1].Weights}, [][]float32{{0, 0.5}, {1, 2}})
-	equal(t, "merged", must(morphing().merged(t)).Positions[0], mgl32.Vec3{0, 0, 0.5})
+	equal(t, "merged", testkit.Must(morphing().merged(t)).Positions[0], mgl32.Vec3{0, 0, 0.5})
 
 	f := triangle().list("meshes", `{"extras":"hello","primitives":[{"attributes":{"POSITION":0},"targets":[{"COLOR_0":0}]}]}`)
 	f.model(t, "colours are not applied")
@@ -141,7 +142,7 @@ func TestInstances(t *testing.T) {
 	f := instanced(`"TRANSLATION":0,"ROTATION":1,"SCALE":0,"_ID":1`)
 	equal(t, "second", f.model(t, `"_ID" is not applied`).Roots[0].Instances[1],
 		components.Transform{Position: mgl64.Vec3{1, 0, 0}, Rotation: mgl64.Quat{V: mgl64.Vec3{0, 1, 0}}, Scale: mgl64.Vec3{1, 0, 0}})
-	equal(t, "merged", must(instanced(`"TRANSLATION":0`).merged(t)).Positions[4], mgl32.Vec3{2, 0, 1})
+	equal(t, "merged", testkit.Must(instanced(`"TRANSLATION":0`).merged(t)).Positions[4], mgl32.Vec3{2, 0, 1})
 	equal(t, "none", instanced(`"SCALE":2`).model(t).Summarize().Triangles, 0)
 }
 

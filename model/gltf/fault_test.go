@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/go-gl/mathgl/mgl32"
 )
 
@@ -29,8 +30,8 @@ func wantRefused(t *testing.T, cases map[string]*file) {
 	for message, f := range cases {
 		wantCheap(t, func() {
 			_, err := f.load()
-			wantError(t, err, "gltf: test.glb: ")
-			wantError(t, err, message)
+			testkit.ExpectError(t, err, "gltf: test.glb: ")
+			testkit.ExpectError(t, err, message)
 		})
 	}
 }
@@ -155,7 +156,7 @@ func TestUnsupportedFiles(t *testing.T) {
 		string(glb(chunk("BIN\x00", nil))):     `the first GLB chunk is "BIN\x00", not JSON`,
 	} {
 		_, err := loadBytes([]byte(data))
-		wantError(t, err, message)
+		testkit.ExpectError(t, err, message)
 	}
 }
 
@@ -184,15 +185,15 @@ func TestSmallFilesCannotAmplify(t *testing.T) {
 func TestEveryTruncationIsAnError(t *testing.T) {
 	f := textured(`{"bufferView":2}`).view(0, dot(red()))
 	for _, whole := range [][]byte{f.glb(), f.embedded()} {
-		must(loadBytes(whole))
+		testkit.Must(loadBytes(whole))
 		for length := range whole {
 			cut := slices.Clone(whole[:length])
 			_, err := loadBytes(cut)
-			wantError(t, err, "gltf: test.glb: ")
+			testkit.ExpectError(t, err, "gltf: test.glb: ")
 			if length >= 12 && whole[0] == 'g' { // and with a header that hides the cut
 				binary.LittleEndian.PutUint32(cut[8:], uint32(length))
 				_, err = loadBytes(cut)
-				wantError(t, err, "gltf: test.glb: ")
+				testkit.ExpectError(t, err, "gltf: test.glb: ")
 			}
 		}
 	}

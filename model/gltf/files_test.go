@@ -14,6 +14,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/model/gltf"
 	"golang.org/x/text/encoding/unicode"
 )
@@ -38,14 +39,14 @@ func TestEverySpellingReadsAlike(t *testing.T) {
 	f := nodes(`{"mesh":0,"name":"würfel"}`)
 	clean := f.embedded()
 	var indented bytes.Buffer
-	must(&indented, json.Indent(&indented, clean, "", "\t"))
+	testkit.Must(&indented, json.Indent(&indented, clean, "", "\t"))
 	integers := regexp.MustCompile(`":(\d+)`)
 	for name, data := range map[string][]byte{
 		"clean":             clean,
 		"BOM":               slices.Concat([]byte("\uFEFF"), clean),
 		"CRLF and tabs":     bytes.ReplaceAll(slices.Concat([]byte("\n"), indented.Bytes()), []byte("\n"), []byte("\r\n")),
-		"UTF-16LE":          must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(clean)),
-		"UTF-16BE":          must(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().Bytes(clean)),
+		"UTF-16LE":          testkit.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(clean)),
+		"UTF-16BE":          testkit.Must(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().Bytes(clean)),
 		"integers as 1.0":   integers.ReplaceAll(clean, []byte(`":${1}.0`)),
 		"integers as 1e0":   integers.ReplaceAll(clean, []byte(`":${1}e0`)),
 		"percent-coded URI": f.text("data:application/gltf-buffer," + url.PathEscape(string(f.bin))),
@@ -82,19 +83,19 @@ func TestNothingOutsideTheFolderIsRead(t *testing.T) {
 		return err
 	}
 	for _, uri := range []string{"../outside.bin", "%2E%2E%2Foutside.bin", `..\outside.bin`, "a/../../outside.bin"} {
-		wantError(t, load(uri), "outside the model's folder")
+		testkit.ExpectError(t, load(uri), "outside the model's folder")
 	}
 	for _, uri := range []string{outside, "file://" + outside, "/" + outside, `C:\outside.bin`, "scheme:outside.bin"} {
-		wantError(t, load(uri), "URLs and absolute paths are not opened")
+		testkit.ExpectError(t, load(uri), "URLs and absolute paths are not opened")
 	}
 	link(t, outside, filepath.Join(top, "model", "link.bin"))
-	wantError(t, load("link.bin"), `buffers[0]: "link.bin": path escapes`)
+	testkit.ExpectError(t, load("link.bin"), `buffers[0]: "link.bin": path escapes`)
 }
 
 func TestAllOfAFileSystemIsReached(t *testing.T) {
 	f := triangle()
 	fsys := fstest.MapFS{"models/a.gltf": {Data: f.text("../data/a.bin")}, "data/a.bin": {Data: f.bin}}
-	equal(t, "positions", geometry(must(loadFS(fsys, "models/a.gltf"))).Positions, corners())
+	equal(t, "positions", geometry(testkit.Must(loadFS(fsys, "models/a.gltf"))).Positions, corners())
 }
 
 func TestLinkedModelFindsItsNeighbours(t *testing.T) {
@@ -102,7 +103,7 @@ func TestLinkedModelFindsItsNeighbours(t *testing.T) {
 	write(t, filepath.Join(there, "by-target.bin"), f.bin)
 	write(t, filepath.Join(here, "by-link.png"), dot(red()))
 	target := write(t, filepath.Join(there, "target.gltf"), f.text("by-target.bin"))
-	m := must(gltf.Load(t.Context(), link(t, target, filepath.Join(here, "link.gltf")), nil))
+	m := testkit.Must(gltf.Load(t.Context(), link(t, target, filepath.Join(here, "link.gltf")), nil))
 	equal(t, "warnings", m.Warnings, nil)
 	equal(t, "name", m.Name, "link")
 	equal(t, "textures", m.Summarize().Textures, 1)
@@ -112,23 +113,23 @@ func TestUnreadablePaths(t *testing.T) {
 	folder := t.TempDir()
 	missing := filepath.Join(folder, "missing.glb")
 	_, err := gltf.Load(t.Context(), missing, nil)
-	if wantError(t, err, missing); !errors.Is(err, fs.ErrNotExist) {
+	if testkit.ExpectError(t, err, missing); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("error %v is not fs.ErrNotExist", err)
 	}
 	_, err = gltf.Load(t.Context(), folder, nil)
-	wantError(t, err, "not a file")
+	testkit.ExpectError(t, err, "not a file")
 	_, err = gltf.Load(t.Context(), "", nil)
-	wantError(t, err, "name is empty")
+	testkit.ExpectError(t, err, "name is empty")
 	_, err = loadFS(fstest.MapFS{"pipe": {Mode: fs.ModeNamedPipe}}, "pipe")
-	wantError(t, err, "not a file")
+	testkit.ExpectError(t, err, "not a file")
 }
 
 func TestLargeForeignFileIsNotRead(t *testing.T) {
 	path := write(t, filepath.Join(t.TempDir(), "film.glb"), []byte("RIFF"))
-	must(path, os.Truncate(path, 128<<20))
+	testkit.Must(path, os.Truncate(path, 128<<20))
 	wantCheap(t, func() {
 		_, err := gltf.Load(t.Context(), path, nil)
-		wantError(t, err, "not a glTF file")
+		testkit.ExpectError(t, err, "not a glTF file")
 	})
 }
 
@@ -142,7 +143,7 @@ func BenchmarkLoad(b *testing.B) {
 	data := f.primitives(`{"attributes":{"POSITION":1,"NORMAL":1},"indices":2}`).glb()
 	b.ReportAllocs()
 	for b.Loop() {
-		must(loadBytes(data))
+		testkit.Must(loadBytes(data))
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/triangles, "ns/triangle")
 }

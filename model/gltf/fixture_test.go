@@ -18,6 +18,7 @@ import (
 	"testing/fstest"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/model"
 	"github.com/diorama3d/diorama/model/gltf"
 	"github.com/go-gl/mathgl/mgl32"
@@ -97,7 +98,7 @@ func (f *file) text(uri string) []byte {
 	for key, value := range f.values {
 		top[key] = json.RawMessage(value)
 	}
-	return must(json.Marshal(top))
+	return testkit.Must(json.Marshal(top))
 }
 
 func (f *file) embedded() []byte { return f.text(dataURI(f.bin)) }
@@ -149,7 +150,9 @@ func material(m *model.Model) asset.MaterialOptions {
 	return m.Roots[0].Drawables[0].Material.Options()
 }
 
-func pack[T any](values []T) []byte { return must(binary.Append(nil, binary.LittleEndian, values)) }
+func pack[T any](values []T) []byte {
+	return testkit.Must(binary.Append(nil, binary.LittleEndian, values))
+}
 
 func pad(data []byte, with byte) []byte {
 	return slices.Concat(data, bytes.Repeat([]byte{with}, -len(data)&3))
@@ -164,27 +167,13 @@ func dot(c color.NRGBA) []byte {
 	img := image.NewNRGBA(image.Rect(0, 0, 1, 1))
 	img.SetNRGBA(0, 0, c)
 	var out bytes.Buffer
-	return must(&out, png.Encode(&out, img)).Bytes()
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
+	return testkit.Must(&out, png.Encode(&out, img)).Bytes()
 }
 
 func equal[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("%s: got %+v, want %+v", what, got, want)
-	}
-}
-
-func wantError(t *testing.T, err error, part string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), part) {
-		t.Errorf("error %v, want one that says %q", err, part)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/model"
 )
 
@@ -29,7 +30,7 @@ func seeds() []*file {
 func exercise(t *testing.T, data []byte) {
 	m, err := loadBytes(data)
 	if err != nil {
-		wantError(t, err, "gltf: test.glb: ")
+		testkit.ExpectError(t, err, "gltf: test.glb: ")
 		return
 	}
 	scene := frontend.NewScene()

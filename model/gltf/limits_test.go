@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/model"
 	"github.com/diorama3d/diorama/model/gltf"
 )
@@ -27,26 +28,26 @@ func zeros(points int) *file {
 func TestMaxBytesLowersTheLimitOnGeometry(t *testing.T) {
 	const points = 2 * mebibyte / 12
 	for _, maxBytes := range []int64{0, 8 * mebibyte} {
-		equal(t, "points", len(geometry(must(zeros(points).loadWithin(t, maxBytes))).Positions), points)
+		equal(t, "points", len(geometry(testkit.Must(zeros(points).loadWithin(t, maxBytes))).Positions), points)
 	}
 	_, err := zeros(points).loadWithin(t, mebibyte)
-	wantError(t, err, "limit of 1048576 bytes")
+	testkit.ExpectError(t, err, "limit of 1048576 bytes")
 }
 
 func TestMaxBytesRaisesNoLimit(t *testing.T) {
 	_, err := zeros(32*mebibyte/12).loadWithin(t, 1024*mebibyte)
-	wantError(t, err, "limit of 167")
+	testkit.ExpectError(t, err, "limit of 167")
 }
 
 func TestMaxBytesLeavesOutATextureWithAWarning(t *testing.T) {
 	var picture bytes.Buffer
-	must(0, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 1024, 512))))
+	testkit.Must(0, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 1024, 512))))
 	f := textured(`{"uri":"wide.png"}`).beside("wide.png", picture.Bytes())
 
-	m := must(f.loadWithin(t, 3*mebibyte))
+	m := testkit.Must(f.loadWithin(t, 3*mebibyte))
 	equal(t, "textures and warnings within the limit", []int{m.Summarize().Textures, len(m.Warnings)}, []int{1, 0})
 
-	m = must(f.loadWithin(t, mebibyte))
+	m = testkit.Must(f.loadWithin(t, mebibyte))
 	equal(t, "textures and triangles over it", []int{m.Summarize().Textures, m.Summarize().Triangles}, []int{0, 1})
 	if len(m.Warnings) != 1 || !strings.Contains(m.Warnings[0], "limit of 1048576 bytes") {
 		t.Errorf("warnings %q, want one with the limit", m.Warnings)

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/testkit"
 )
 
 func red() color.NRGBA { return color.NRGBA{R: 255, A: 255} }
@@ -52,7 +53,7 @@ func TestMaterialFactors(t *testing.T) {
 func TestFiveTexturesFromEverySource(t *testing.T) {
 	var grey bytes.Buffer
 	img := &image.Gray{Pix: []byte{128}, Stride: 1, Rect: image.Rect(0, 0, 1, 1)}
-	must(&grey, jpeg.Encode(&grey, img, nil))
+	testkit.Must(&grey, jpeg.Encode(&grey, img, nil))
 	want := []color.NRGBA{{R: 9, A: 0}, {G: 1, A: 255}, {B: 2, A: 100}, {R: 128, G: 128, B: 128, A: 255}, red()}
 
 	f := textured(fmt.Sprintf(`{"uri":%q}`, dataURI(dot(want[0])))).

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/model/gltf"
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -45,7 +46,7 @@ func wantNormalsAsWound(t *testing.T, g asset.Geometry) {
 }
 
 func TestMeshMergesInModelSpace(t *testing.T) {
-	g := must(slanted().list("nodes",
+	g := testkit.Must(slanted().list("nodes",
 		`{"mesh":0,"translation":[10,0,0],"scale":[-2,1,1],"children":[1]}`,
 		`{"mesh":0,"translation":[1,0,0],"scale":[1,-3,1]}`).merged(t))
 	equal(t, "positions", g.Positions, []mgl32.Vec3{{8, 0, 0}, {10, 1, 0}, {10, 0, 1}, {6, 0, 0}, {8, -3, 0}, {8, 0, 1}})
@@ -56,7 +57,7 @@ func TestMeshMergesInModelSpace(t *testing.T) {
 }
 
 func TestMeshFillsInWhatPartsLack(t *testing.T) {
-	g := must(slanted().
+	g := testkit.Must(slanted().
 		accessor(`"type":"SCALAR","componentType":5121,"count":6`, []byte{0, 1, 2, 0, 2, 1}).
 		accessor(`"type":"VEC2","componentType":5126,"count":3`, pack([]float32{1, 2, 3, 4, 5, 6})).
 		add("meshes", `{"primitives":[{"attributes":{"POSITION":0,"COLOR_0":1,"TEXCOORD_1":5},"indices":4},{"attributes":{"POSITION":0},"mode":0}]}`).
@@ -68,29 +69,29 @@ func TestMeshFillsInWhatPartsLack(t *testing.T) {
 }
 
 func TestMeshSurvivesZeroScale(t *testing.T) {
-	g := must(slanted().list("nodes", `{"mesh":0,"scale":[1,1,0]}`, `{"mesh":0,"scale":[0,0,0]}`).merged(t))
+	g := testkit.Must(slanted().list("nodes", `{"mesh":0,"scale":[1,1,0]}`, `{"mesh":0,"scale":[0,0,0]}`).merged(t))
 	wantNear(t, "flattened normal", g.Normals[0], mgl32.Vec3{0, 0, 1})
 	equal(t, "collapsed normal's length", g.Normals[3].Len(), 1)
 }
 
 func TestMeshReadsNoImages(t *testing.T) {
-	g := must(textured(`{"bufferView":99}`).merged(t))
+	g := testkit.Must(textured(`{"bufferView":99}`).merged(t))
 	equal(t, "positions", g.Positions, corners())
 	equal(t, "normals", len(g.Normals), 0)
 }
 
 func TestMeshErrors(t *testing.T) {
 	_, err := triangle().primitives(`{"attributes":{"POSITION":0},"mode":0}`).merged(t)
-	wantError(t, err, `test.glb": the scene has no triangles`)
+	testkit.ExpectError(t, err, `test.glb": the scene has no triangles`)
 
 	forest := row(30_000).primitives(`{"attributes":{"POSITION":1}}`).list("nodes", slices.Repeat([]string{`{"mesh":0}`}, 2000)...)
 	wantCheap(t, func() { _, err = forest.merged(t) })
-	wantError(t, err, "merged geometry would pass the limit")
+	testkit.ExpectError(t, err, "merged geometry would pass the limit")
 
 	path := filepath.Join(t.TempDir(), "late.glb")
 	mesh := gltf.Mesh(path)
 	write(t, path, triangle().glb())
-	must(mesh.Load(t.Context()))
+	testkit.Must(mesh.Load(t.Context()))
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := mesh.Load(ctx); !errors.Is(err, context.Canceled) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/model"
 	"github.com/diorama3d/diorama/model/gltf"
 	"github.com/go-gl/mathgl/mgl64"
@@ -65,7 +66,7 @@ func TestMatricesDecompose(t *testing.T) {
 		}
 		want := mgl64.Translate3D(1, -2, 3).Mul4(mgl64.HomogRotate3D(angle, axis.Normalize())).
 			Mul4(mgl64.Scale3D(scales[i%5], scales[i/5%5], scales[i/25%5]))
-		got := transformOf(t, fmt.Sprintf(`{"matrix":%s}`, must(json.Marshal(want)))).Matrix()
+		got := transformOf(t, fmt.Sprintf(`{"matrix":%s}`, testkit.Must(json.Marshal(want)))).Matrix()
 		for column := range 4 {
 			if off := got.Col(column).Sub(want.Col(column)).Len(); !(off <= 1e-9*want.Col(column).Len()) {
 				t.Fatalf("got\n%vwant\n%v", got, want)
@@ -91,11 +92,11 @@ func TestScenesAreChosenByNameThenIndex(t *testing.T) {
 		return gltf.Load(t.Context(), "test.glb", &model.Options{FS: f.beside("test.glb", f.glb()).neighbours, Scene: scene})
 	}
 	for scene, want := range map[string]string{"": "b", "0": "a", "night": "b"} {
-		equal(t, scene, outline(must(load(scene)).Roots), want)
+		equal(t, scene, outline(testkit.Must(load(scene)).Roots), want)
 	}
 	equal(t, "names", f.model(t).Scenes, []string{"", "night"})
 	_, err := load("2")
-	wantError(t, err, `there is no scene "2": the file has 0 "", 1 "night"`)
+	testkit.ExpectError(t, err, `there is no scene "2": the file has 0 "", 1 "night"`)
 }
 
 // three.js builds a scene from its roots down, and so never sees the parent.

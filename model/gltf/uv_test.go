@@ -71,7 +71,7 @@ func TestGeneratedTangentsPartAtAMirrorSeam(t *testing.T) {
 func TestGeneratedTangentsAreThoseThatExportersWrite(t *testing.T) {
 	for _, name := range []string{"WaterBottle/WaterBottle.gltf", "NormalTangentMirrorTest/NormalTangentMirrorTest.glb"} {
 		path := filepath.Join(testkit.Corpus(t), "models/gltf", name)
-		want := geometry(must(gltf.Load(t.Context(), path, nil)))
+		want := geometry(testkit.Must(gltf.Load(t.Context(), path, nil)))
 		f := mapped(`{"normalTexture":{"index":0}}`).primitives(`{"attributes":{"POSITION":2,"NORMAL":3,"TEXCOORD_0":4},"indices":5,"material":0}`)
 		f.counted(`"type":"VEC3","componentType":5126`, len(want.Positions), pack(want.Positions))
 		f.counted(`"type":"VEC3","componentType":5126`, len(want.Normals), pack(want.Normals))

@@ -17,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/terrain/dem"
 	"github.com/gofrs/flock"
 )
@@ -36,9 +37,9 @@ func newCache(t *testing.T, room float64) *cache {
 	c := &cache{t, dem.Options{MemoryPixels: 10_000, Cache: t.TempDir()}, sources.write(t, "")}
 	c.use("a")
 	info, err := os.Stat(c.file("a", "tiles"))
-	must(t, err)
+	testkit.OK(t, err)
 	index, err := os.Stat(c.file("a", "index"))
-	must(t, err)
+	testkit.OK(t, err)
 	c.Options = dem.Options{MemoryPixels: 10_000, Cache: t.TempDir(), CacheBytes: int64(room * float64(info.Size()+index.Size()+4096))}
 	return c
 }
@@ -48,31 +49,31 @@ func (c *cache) source(name string) string { return filepath.Join(c.sources, nam
 func (c *cache) use(names ...string) {
 	for _, name := range names {
 		e, err := dem.Open(c.Context(), c.source(name), &c.Options)
-		must(c, err)
+		testkit.OK(c, err)
 		warns(c, e.Warnings())
-		must(c, e.Close())
+		testkit.OK(c, e.Close())
 	}
 }
 
 func (c *cache) file(source, name string) string {
 	folders, err := filepath.Glob(filepath.Join(c.Cache, source+".asc-*"))
-	must(c, err)
+	testkit.OK(c, err)
 	return filepath.Join(folders[0], name)
 }
 
 // age makes a pyramid look last used some days ago.
 func (c *cache) age(source string, days time.Duration) {
 	paths, err := filepath.Glob(c.file(source, "*"))
-	must(c, err)
+	testkit.OK(c, err)
 	for _, path := range paths {
-		must(c, os.Chtimes(path, time.Time{}, time.Now().Add(-days*24*time.Hour)))
+		testkit.OK(c, os.Chtimes(path, time.Time{}, time.Now().Add(-days*24*time.Hour)))
 	}
 }
 
 func (c *cache) holds(want string) {
 	c.Helper()
 	folders, err := filepath.Glob(filepath.Join(c.Cache, "?.asc-*"))
-	must(c, err)
+	testkit.OK(c, err)
 	got := ""
 	for _, folder := range folders {
 		got += filepath.Base(folder)[:1]
@@ -115,7 +116,7 @@ func TestPyramidsInUseOutlastTheBound(t *testing.T) {
 func TestRoomIsMadeWhileAPyramidIsBuilt(t *testing.T) {
 	c := newCache(t, 1.5)
 	c.use("a")
-	must(t, os.WriteFile(c.source("b"), []byte(asciiHills(400, 650)), 0o666))
+	testkit.OK(t, os.WriteFile(c.source("b"), []byte(asciiHills(400, 650)), 0o666))
 	c.Progress = func(done, total int64) {
 		if done == total {
 			c.holds("b")
@@ -129,13 +130,13 @@ func TestWhatIsLeftBehindIsEvicted(t *testing.T) {
 	bound := c.CacheBytes
 	c.CacheBytes = 0
 	c.use("a", "b", "c", "d")
-	must(t, os.Remove(c.source("a")))
+	testkit.OK(t, os.Remove(c.source("a")))
 	// A pyramid may have no file for readers, and a killed build may have no index but a temporary one.
-	must(t, os.Remove(c.file("b", "readers")))
-	must(t, os.Rename(c.file("c", "index"), c.file("c", ".index123")))
+	testkit.OK(t, os.Remove(c.file("b", "readers")))
+	testkit.OK(t, os.Rename(c.file("c", "index"), c.file("c", ".index123")))
 	building := flock.New(c.file("d", "lock"))
-	must(t, building.Lock())
-	defer func() { must(t, building.Close()) }()
+	testkit.OK(t, building.Lock())
+	defer func() { testkit.OK(t, building.Close()) }()
 	c.CacheBytes = bound
 	c.use("e")
 	c.holds("de")
@@ -150,17 +151,17 @@ func TestOnlyPyramidsAreEvicted(t *testing.T) {
 		"site" + ending + "index": "<html>a page of some length", "site" + ending + "lock": "", "site" + ending + "tiles": "x",
 	}
 	c.Cache = others.write(t, "")
-	must(t, os.Symlink("maps", filepath.Join(c.Cache, "link"+strings.TrimSuffix(ending, "/"))))
+	testkit.OK(t, os.Symlink("maps", filepath.Join(c.Cache, "link"+strings.TrimSuffix(ending, "/"))))
 	c.use("a")
 	notes := c.file("a", "notes.txt")
-	must(t, os.WriteFile(notes, nil, 0o666))
+	testkit.OK(t, os.WriteFile(notes, nil, 0o666))
 	c.use("b")
 	left, err := filepath.Glob(c.file("a", "*"))
-	must(t, err)
+	testkit.OK(t, err)
 	equal(t, "left of a", left, []string{notes})
 	for name, want := range others {
 		got, err := os.ReadFile(filepath.Join(c.Cache, name))
-		must(t, err)
+		testkit.OK(t, err)
 		equal(t, name, string(got), want)
 	}
 }
@@ -171,7 +172,7 @@ func TestAPyramidThatAnotherProcessHasOpenIsKept(t *testing.T) {
 		open(t, source, &dem.Options{MemoryPixels: 10_000, Cache: os.Getenv(cacheVariable)})
 		fmt.Println("open")
 		_, err := io.ReadAll(os.Stdin)
-		must(t, err)
+		testkit.OK(t, err)
 		return
 	}
 	c := newCache(t, 0.1)
@@ -181,14 +182,14 @@ func TestAPyramidThatAnotherProcessHasOpenIsKept(t *testing.T) {
 	other.Env = append(os.Environ(), sourceVariable+"="+c.source("a"), cacheVariable+"="+c.Cache)
 	_, inErr := other.StdinPipe()
 	out, outErr := other.StdoutPipe()
-	must(t, cmp.Or(inErr, outErr, other.Start()))
+	testkit.OK(t, cmp.Or(inErr, outErr, other.Start()))
 	line, err := bufio.NewReader(out).ReadString('\n')
-	must(t, err)
+	testkit.OK(t, err)
 	equal(t, "the other process says", line, "open\n")
 	c.use("b")
 	c.holds("ab")
-	must(t, other.Process.Kill())
-	says(t, other.Wait(), "")
+	testkit.OK(t, other.Process.Kill())
+	testkit.ExpectError(t, other.Wait(), "")
 	c.use("c")
 	c.holds("c")
 }
@@ -216,7 +217,7 @@ func TestManyOpenAndEvictAtOnce(t *testing.T) {
 	group.Wait()
 	c.use("f")
 	left, err := filepath.Glob(filepath.Join(c.Cache, "?.asc-*"))
-	must(t, err)
+	testkit.OK(t, err)
 	equal(t, "pyramids", len(left), 2)
 }
 
@@ -224,11 +225,11 @@ func TestTheDefaultCacheIsClosedToOtherUsers(t *testing.T) {
 	c, home := newCache(t, 2), t.TempDir()
 	t.Setenv("XDG_CACHE_HOME", home)
 	folder := filepath.Join(home, "diorama", "pyramids")
-	must(t, os.MkdirAll(folder, 0o755))
+	testkit.OK(t, os.MkdirAll(folder, 0o755))
 	c.Cache = ""
 	c.use("a")
 	info, err := os.Stat(folder)
-	if must(t, err); info.Mode().Perm() != 0o700 {
+	if testkit.OK(t, err); info.Mode().Perm() != 0o700 {
 		t.Errorf("its mode is %v", info.Mode())
 	}
 }

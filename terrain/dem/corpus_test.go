@@ -44,8 +44,8 @@ func TestCorpusAgreesWithGDAL(t *testing.T) {
 	folder := filepath.Join(testkit.Corpus(t), "dem")
 	var readings map[string]reading
 	text, err := os.ReadFile(filepath.Join(folder, "expected.json"))
-	must(t, err)
-	must(t, json.Unmarshal(text, &readings))
+	testkit.OK(t, err)
+	testkit.OK(t, json.Unmarshal(text, &readings))
 	if len(readings) < 8 {
 		t.Fatalf("expected.json has %d files, want 8", len(readings))
 	}
@@ -65,7 +65,7 @@ func TestCorpusAgreesWithGDAL(t *testing.T) {
 func (r reading) checkGrid(t *testing.T, got geo.Grid) {
 	want := geo.Grid{Width: r.Width, Height: r.Height, Corner: r.Corner, Pixel: r.Pixel}
 	_, err := fmt.Sscanf(r.CRS, "EPSG:%d", &want.System.EPSG)
-	must(t, err)
+	testkit.OK(t, err)
 	if r.Unit == "degree" {
 		want.System.Unit = geo.Degree
 	}

@@ -5,6 +5,8 @@ import (
 	"image"
 	"image/jpeg"
 	"testing"
+
+	"github.com/diorama3d/diorama/internal/testkit"
 )
 
 func TestExifTurnsAPictureThatHasNoPlace(t *testing.T) {
@@ -14,7 +16,7 @@ func TestExifTurnsAPictureThatHasNoPlace(t *testing.T) {
 		picture.Pix[i] = uint8(32 + 64*(i%32/16+2*(i/32/136)))
 	}
 	var plain bytes.Buffer
-	must(t, jpeg.Encode(&plain, picture, nil))
+	testkit.OK(t, jpeg.Encode(&plain, picture, nil))
 	quarters := func(beside files) (text string) {
 		m := openImagery(t, beside.write(t, "a.jpg"))
 		all, width := colors(t, m, 0), m.Grid().Width

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/terrain/dem"
 	"golang.org/x/text/encoding/unicode"
 )
@@ -25,8 +26,8 @@ func (f files) write(t testing.TB, name string) string {
 	folder := t.TempDir()
 	for path, data := range f {
 		path = filepath.Join(folder, path)
-		must(t, os.MkdirAll(filepath.Dir(path), 0o777))
-		must(t, os.WriteFile(path, []byte(data), 0o666))
+		testkit.OK(t, os.MkdirAll(filepath.Dir(path), 0o777))
+		testkit.OK(t, os.WriteFile(path, []byte(data), 0o666))
 	}
 	return filepath.Join(folder, name)
 }
@@ -35,20 +36,11 @@ func write(t testing.TB, name, data string) string { return files{name: data}.wr
 
 func encoded(encoding dem.Encoding) *dem.Options { return &dem.Options{Encoding: encoding} }
 
-func says(t testing.TB, err error, phrases ...string) {
-	t.Helper()
-	for _, phrase := range phrases {
-		if err == nil || !strings.Contains(err.Error(), phrase) {
-			t.Errorf("got the error %v, want one with %q", err, phrase)
-		}
-	}
-}
-
 // refuses expects an error that names the file and has the phrase.
 func refuses(t testing.TB, path string, options *dem.Options, phrase string) {
 	t.Helper()
 	_, err := dem.Open(t.Context(), path, options)
-	says(t, err, path, phrase)
+	testkit.ExpectError(t, err, path, phrase)
 }
 
 // warns expects a warning with each phrase, and no others.
@@ -62,7 +54,7 @@ func warns(t testing.TB, got []string, phrases ...string) {
 // saved returns a text as other editors and systems would save it, by name.
 func saved(t testing.TB, text string) map[string]string {
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
-	must(t, err)
+	testkit.OK(t, err)
 	return map[string]string{
 		"clean":       text,
 		"CRLF":        strings.ReplaceAll(text, "\n", "\r\n"),

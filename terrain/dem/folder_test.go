@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/terrain/dem"
 )
 
@@ -97,7 +98,7 @@ func TestFilesListsAllThatWasRead(t *testing.T) {
 		for i := range want {
 			var err error
 			want[i], err = filepath.Abs(want[i])
-			must(t, err)
+			testkit.OK(t, err)
 		}
 		equal(t, "elevation", open(t, name, nil).Files(), want)
 		equal(t, "imagery", openImagery(t, name).Files(), want)

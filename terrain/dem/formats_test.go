@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/terrain/dem"
 	"github.com/diorama3d/diorama/terrain/geo"
 	"github.com/go-gl/mathgl/mgl64"
@@ -139,11 +140,11 @@ func TestUnfitFilesAndEncodingsAreRefused(t *testing.T) {
 func TestEncodingsAreParsed(t *testing.T) {
 	for typed, want := range map[string]dem.Encoding{"": "", "Terrain-RGB\n": dem.TerrainRGB, "GRAY16:1:0": "gray16", "gray16:.10": "gray16:0.1", "gray16:1:-5": "gray16:1:-5"} {
 		var got dem.Encoding
-		must(t, got.UnmarshalText([]byte(typed)))
+		testkit.OK(t, got.UnmarshalText([]byte(typed)))
 		equal(t, typed, got, want)
 	}
 	for _, typed := range []string{"gray", "gray16:", "gray16:0", "gray16:nan", "gray16:1:inf", "gray16:1:2:3", "terrarium:2"} {
-		says(t, new(dem.Encoding).UnmarshalText([]byte(typed)), typed, "terrain-rgb")
+		testkit.ExpectError(t, new(dem.Encoding).UnmarshalText([]byte(typed)), typed, "terrain-rgb")
 	}
 }
 
@@ -152,7 +153,7 @@ func TestImageryGoesByContent(t *testing.T) {
 	equal(t, "PNG", colors(t, openImagery(t, write(t, "a.jpeg", colorPNG(1, 1, orange))), 0), []color.NRGBA{orange})
 	whole := orangeJPEG(t)
 	_, err := dem.OpenImagery(t.Context(), write(t, "a.jpg", string(whole[:len(whole)-6])), nil)
-	says(t, err, "a.jpg", "truncated")
+	testkit.ExpectError(t, err, "a.jpg", "truncated")
 }
 
 func TestRecognizes(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/terrain/dem"
 	"github.com/diorama3d/diorama/terrain/dem/internal/pyramid"
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
@@ -89,8 +90,8 @@ func FuzzEncoding(f *testing.F) {
 		var first, second dem.Encoding
 		if first.UnmarshalText([]byte(typed)) == nil {
 			name, err := first.MarshalText()
-			must(t, err)
-			must(t, second.UnmarshalText(name))
+			testkit.OK(t, err)
+			testkit.OK(t, second.UnmarshalText(name))
 			equal(t, "read again", second, first)
 		}
 	})

@@ -8,16 +8,10 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/terrain/dem"
 	"github.com/diorama3d/diorama/terrain/geo"
 )
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func equal[T any](t testing.TB, what string, got, want T) {
 	t.Helper()
@@ -45,16 +39,16 @@ func sameGrid(t testing.TB, got, want geo.Grid) {
 func open(t testing.TB, path string, options *dem.Options) *dem.Elevation {
 	t.Helper()
 	e, err := dem.Open(t.Context(), path, options)
-	must(t, err)
-	t.Cleanup(func() { must(t, e.Close()) })
+	testkit.OK(t, err)
+	t.Cleanup(func() { testkit.OK(t, e.Close()) })
 	return e
 }
 
 func openImagery(t testing.TB, path string) *dem.Imagery {
 	t.Helper()
 	m, err := dem.OpenImagery(t.Context(), path, &dem.Options{Cache: t.TempDir()})
-	must(t, err)
-	t.Cleanup(func() { must(t, m.Close()) })
+	testkit.OK(t, err)
+	t.Cleanup(func() { testkit.OK(t, m.Close()) })
 	return m
 }
 
@@ -62,7 +56,7 @@ func heights(t testing.TB, e *dem.Elevation, level int) []float32 {
 	t.Helper()
 	width, height := e.Grid().Level(level)
 	all := make([]float32, width*height)
-	must(t, e.Read(t.Context(), level, image.Rect(0, 0, width, height), all))
+	testkit.OK(t, e.Read(t.Context(), level, image.Rect(0, 0, width, height), all))
 	return all
 }
 
@@ -70,6 +64,6 @@ func colors(t testing.TB, m *dem.Imagery, level int) []color.NRGBA {
 	t.Helper()
 	width, height := m.Grid().Level(level)
 	all := make([]color.NRGBA, width*height)
-	must(t, m.Read(t.Context(), level, image.Rect(0, 0, width, height), all))
+	testkit.OK(t, m.Read(t.Context(), level, image.Rect(0, 0, width, height), all))
 	return all
 }

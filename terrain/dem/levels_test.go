@@ -12,6 +12,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/terrain/dem"
 )
 
@@ -104,7 +105,7 @@ func TestAWindowIsPartOfItsLevelAndInsideItsRange(t *testing.T) {
 			for range 20 {
 				window := randomWindow(random, width, height)
 				got := make([]float32, window.Dx()*window.Dy())
-				must(t, e.Read(t.Context(), level, window, got))
+				testkit.OK(t, e.Read(t.Context(), level, window, got))
 				equal(t, fmt.Sprint(level, window), got, part(all, width, window))
 				if lo, hi := e.Range(image.Rectangle{window.Min.Mul(1 << level), window.Max.Mul(1 << level)}); slices.Min(got) < lo || slices.Max(got) > hi {
 					t.Errorf("level %d, %v: the range %g to %g leaves out heights", level, window, lo, hi)
@@ -149,9 +150,9 @@ func TestColorsAreAveragedAsLightByOpacity(t *testing.T) {
 func TestBadReadsAreErrors(t *testing.T) {
 	path := write(t, "a.tif", square.String())
 	e, all, into := open(t, path, nil), image.Rect(0, 0, 2, 2), make([]float32, 4)
-	says(t, e.Read(t.Context(), -1, all, into), path, "no level -1")
-	says(t, e.Read(t.Context(), 1, all, into), "not inside level 1")
-	says(t, e.Read(t.Context(), 0, all, into[:3]), "does not fit")
+	testkit.ExpectError(t, e.Read(t.Context(), -1, all, into), path, "no level -1")
+	testkit.ExpectError(t, e.Read(t.Context(), 1, all, into), "not inside level 1")
+	testkit.ExpectError(t, e.Read(t.Context(), 0, all, into[:3]), "does not fit")
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	equal(t, "reading is cancelled", errors.Is(e.Read(ctx, 0, all, into), context.Canceled), true)

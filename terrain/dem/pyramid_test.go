@@ -18,6 +18,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/terrain/dem"
 	"github.com/gofrs/flock"
 )
@@ -73,7 +74,7 @@ func (l *large) check(t *testing.T, builds bool) {
 // file returns the path of one of the pyramid's files.
 func (l *large) file(t *testing.T, name string) string {
 	folders, err := os.ReadDir(l.cache)
-	must(t, err)
+	testkit.OK(t, err)
 	if len(folders) != 1 {
 		t.Fatalf("the cache holds %v, want one pyramid", folders)
 	}
@@ -83,11 +84,11 @@ func (l *large) file(t *testing.T, name string) string {
 // edit changes a file's bytes, but not its time.
 func edit(t *testing.T, path string, change func([]byte) []byte) {
 	info, err := os.Stat(path)
-	must(t, err)
+	testkit.OK(t, err)
 	data, err := os.ReadFile(path)
-	must(t, err)
-	must(t, os.WriteFile(path, change(data), 0o666))
-	must(t, os.Chtimes(path, time.Time{}, info.ModTime()))
+	testkit.OK(t, err)
+	testkit.OK(t, os.WriteFile(path, change(data), 0o666))
+	testkit.OK(t, os.Chtimes(path, time.Time{}, info.ModTime()))
 }
 
 func flipAt(share float64) func([]byte) []byte {
@@ -139,7 +140,7 @@ func TestACancelledBuildGoesOnToTheSamePyramid(t *testing.T) {
 				equal(t, fmt.Sprint("cancelled at ", percent), errors.Is(err, context.Canceled), true)
 				// The first cancel comes before any regular checkpoint.
 				_, err = os.Stat(l.file(t, "index"))
-				must(t, err)
+				testkit.OK(t, err)
 			}
 			l.check(t, true)
 			l.check(t, false)
@@ -155,7 +156,7 @@ func TestAKilledBuildKeepsItsWork(t *testing.T) {
 	open(t, l.path, l.options(func(done, total int64) {
 		if len(left) < len(percents) && done*100 >= total*percents[len(left)] {
 			left = append(left, t.TempDir())
-			must(t, os.CopyFS(left[len(left)-1], os.DirFS(l.cache)))
+			testkit.OK(t, os.CopyFS(left[len(left)-1], os.DirFS(l.cache)))
 		}
 	}))
 	equal(t, "kills", len(left), len(percents))
@@ -183,7 +184,7 @@ func TestSmallFilesLeaveNoPyramid(t *testing.T) {
 	cache := t.TempDir()
 	open(t, write(t, "a.asc", asciiGrid), &dem.Options{Cache: cache})
 	entries, err := os.ReadDir(cache)
-	must(t, err)
+	testkit.OK(t, err)
 	equal(t, "entries", len(entries), 0)
 }
 
@@ -193,12 +194,12 @@ func TestImageryOnDiskIsAsInMemory(t *testing.T) {
 	for _, builds := range []bool{true, false} {
 		built := false
 		got, err := dem.OpenImagery(t.Context(), path, &dem.Options{Cache: cache, MemoryPixels: 25_000, Progress: func(int64, int64) { built = true }})
-		must(t, err)
+		testkit.OK(t, err)
 		equal(t, "built", built, builds)
 		for level := range 10 {
 			equal(t, fmt.Sprint("level ", level), colors(t, got, level), colors(t, want, level))
 		}
-		must(t, got.Close())
+		testkit.OK(t, got.Close())
 	}
 }
 
@@ -207,8 +208,8 @@ func TestAChangedSourceGetsANewPyramid(t *testing.T) {
 	options := &dem.Options{Cache: t.TempDir(), MemoryPixels: 1}
 	highestAfter := func(source, name, data string) float64 {
 		if name != "" {
-			must(t, os.WriteFile(filepath.Join(folder, name), []byte(data), 0o666))
-			must(t, os.Chtimes(filepath.Join(folder, name), time.Time{}, time.Unix(1e9, 0)))
+			testkit.OK(t, os.WriteFile(filepath.Join(folder, name), []byte(data), 0o666))
+			testkit.OK(t, os.Chtimes(filepath.Join(folder, name), time.Time{}, time.Unix(1e9, 0)))
 		}
 		return open(t, filepath.Join(folder, source), options).Summary().Max
 	}
@@ -231,15 +232,15 @@ func TestADamagedPyramidIsRebuilt(t *testing.T) {
 	l.check(t, true)
 	half := func(data []byte) []byte { return data[:len(data)/2] }
 	for name, damage := range map[string]func(){
-		"no index":      func() { must(t, os.Remove(l.file(t, "index"))) },
-		"no tiles":      func() { must(t, os.Remove(l.file(t, "tiles"))) },
+		"no index":      func() { testkit.OK(t, os.Remove(l.file(t, "index"))) },
+		"no tiles":      func() { testkit.OK(t, os.Remove(l.file(t, "tiles"))) },
 		"half an index": func() { edit(t, l.file(t, "index"), half) },
 		"half of tiles": func() { edit(t, l.file(t, "tiles"), half) },
 		"index's bit":   func() { edit(t, l.file(t, "index"), flipAt(0.5)) },
 		"tile's bit": func() {
 			edit(t, l.file(t, "tiles"), flipAt(0.001))
 			err := open(t, l.path, l.options(nil)).Read(t.Context(), 0, image.Rect(0, 0, 1, 1), make([]float32, 1))
-			says(t, err, l.path, l.cache, "is damaged, and will be rebuilt")
+			testkit.ExpectError(t, err, l.path, l.cache, "is damaged, and will be rebuilt")
 		},
 	} {
 		damage()
@@ -268,7 +269,7 @@ func TestConcurrentOpensBuildOnceAndReadAlike(t *testing.T) {
 		})
 	}
 	group.Wait()
-	must(t, cmp.Or(errs...))
+	testkit.OK(t, cmp.Or(errs...))
 	equal(t, "builds", builds.Load(), 1)
 	for i := range 9 {
 		group.Go(func() {
@@ -284,8 +285,8 @@ func TestConcurrentOpensBuildOnceAndReadAlike(t *testing.T) {
 	}
 	group.Wait()
 	for _, e := range opened {
-		must(t, e.Close())
-		says(t, e.Read(t.Context(), 0, image.Rect(0, 0, 1, 1), make([]float32, 1)), "closed")
+		testkit.OK(t, e.Close())
+		testkit.ExpectError(t, e.Read(t.Context(), 0, image.Rect(0, 0, 1, 1), make([]float32, 1)), "closed")
 	}
 }
 
@@ -293,8 +294,8 @@ func TestWaitingForAnotherBuildCanBeCancelled(t *testing.T) {
 	l := newLarge(t, write(t, "a.asc", asciiGrid), "")
 	l.check(t, true)
 	lock := flock.New(l.file(t, "lock"))
-	must(t, lock.Lock())
-	defer func() { must(t, lock.Close()) }()
+	testkit.OK(t, lock.Lock())
+	defer func() { testkit.OK(t, lock.Close()) }()
 	// The bubble's clock reaches the deadline only once Open is waiting.
 	synctest.Test(t, func(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
@@ -308,13 +309,13 @@ func TestWaitingForAnotherBuildCanBeCancelled(t *testing.T) {
 // a new format adds a fixture of its own.
 func TestAPyramidOfVersion1Opens(t *testing.T) {
 	path := write(t, "a.asc", asciiHills(131, 5))
-	must(t, os.Chtimes(path, time.Time{}, time.Unix(1e9, 0)))
+	testkit.OK(t, os.Chtimes(path, time.Time{}, time.Unix(1e9, 0)))
 	l := newLarge(t, path, "")
 	l.check(t, true)
 	for _, name := range []string{"index", "tiles"} {
 		data, err := os.ReadFile(filepath.Join("testdata", "pyramid1", name))
-		must(t, err)
-		must(t, os.WriteFile(l.file(t, name), data, 0o666))
+		testkit.OK(t, err)
+		testkit.OK(t, os.WriteFile(l.file(t, name), data, 0o666))
 		equal(t, name+" names the version", strings.HasPrefix(string(data), "diorama pyramid 1\n"), name == "index")
 	}
 	l.check(t, false)

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/terrain/dem"
 	"github.com/diorama3d/diorama/terrain/dem/internal/pyramid"
 	"github.com/diorama3d/diorama/terrain/geo"
@@ -254,7 +255,7 @@ func TestEveryCutOfABinaryFileIsCalledTruncated(t *testing.T) {
 	for name, data := range map[string]string{"a.tif": placed.String(), "big.tif": big.String(), "a.png": grayPNG(9, 9, 1, 500, 3)} {
 		for n := 1; n < len(data); n++ {
 			_, _, err := dem.Decode(name, []byte(data[:n]), pyramid.Heights, "")
-			says(t, err, "truncated")
+			testkit.ExpectError(t, err, "truncated")
 		}
 	}
 }
@@ -294,7 +295,7 @@ func TestTIFFColors(t *testing.T) {
 		"another size":       jpegTIFF(t).with(tags{323: shorts(8)}),
 	} {
 		_, err := dem.OpenImagery(t.Context(), write(t, "a.tif", f.String()), nil)
-		says(t, err, phrase)
+		testkit.ExpectError(t, err, phrase)
 	}
 }
 
@@ -303,7 +304,7 @@ var orange = color.NRGBA{200, 120, 40, 255}
 func orangeJPEG(t testing.TB) []byte {
 	picture := image.NewPaletted(image.Rect(0, 0, 16, 16), color.Palette{orange})
 	var out bytes.Buffer
-	must(t, jpeg.Encode(&out, picture, &jpeg.Options{Quality: 100}))
+	testkit.OK(t, jpeg.Encode(&out, picture, &jpeg.Options{Quality: 100}))
 	return out.Bytes()
 }
 

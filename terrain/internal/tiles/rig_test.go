@@ -18,6 +18,7 @@ import (
 	"github.com/diorama3d/diorama/extension"
 	fg "github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/internal/testkit/stage"
 	"github.com/diorama3d/diorama/terrain"
 	"github.com/diorama3d/diorama/terrain/internal/tiles"
@@ -25,13 +26,6 @@ import (
 )
 
 func TestMain(m *testing.M) { stage.Main(m) }
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // Small grids and little memory keep the tests quick.
 var (
@@ -58,10 +52,10 @@ type rig struct {
 func start(t *testing.T, options terrain.Options, engine diorama.Options) *rig {
 	t.Helper()
 	land, err := terrain.New(t.Context(), options)
-	must(t, err)
+	testkit.OK(t, err)
 	r := &rig{t: t, land: land, scene: frontend.NewScene(), system: &tiles.System{}, spy: &spy{}, fetched: map[tiles.Request]int{}}
 	r.entity, r.camera = land.Spawn(r.scene), r.scene.Spawn(components.Camera{}, components.At(0, 3e7, 0))
-	must(t, r.scene.SetFrameGraph(fg.Clear(asset.RGB(1, 0, 1), fg.Shadows(fg.ShadowOptions{Size: 256, Distance: 800}, fg.Forward()))))
+	testkit.OK(t, r.scene.SetFrameGraph(fg.Clear(asset.RGB(1, 0, 1), fg.Shadows(fg.ShadowOptions{Size: 256, Distance: 800}, fg.Forward()))))
 
 	e := &r.scene.Extensions()[0]
 	e.NewSystem = func() extension.System {
@@ -90,15 +84,15 @@ func start(t *testing.T, options terrain.Options, engine diorama.Options) *rig {
 		engine.Width, engine.Height = 160, 120
 	}
 	r.engine, err = diorama.NewEngine(r.scene, &engine)
-	must(t, err)
-	t.Cleanup(func() { must(t, r.engine.Close()) })
+	testkit.OK(t, err)
+	t.Cleanup(func() { testkit.OK(t, r.engine.Close()) })
 	return r
 }
 
 // stand puts the camera at a height over the ground at a point, looking along a direction.
 func (r *rig) stand(over mgl64.Vec3, height float64, along mgl64.Vec3) mgl64.Vec3 {
 	spot, err := r.land.Ground(r.t.Context(), over)
-	must(r.t, err)
+	testkit.OK(r.t, err)
 	t := components.Transform{Position: spot.Point.Add(spot.Up.Mul(height))}.WithDefaults()
 	t.Face(t.Position.Add(along), spot.Up)
 	ecs.Set(r.scene.World(), r.camera, t)
@@ -108,14 +102,14 @@ func (r *rig) stand(over mgl64.Vec3, height float64, along mgl64.Vec3) mgl64.Vec
 func (r *rig) step() {
 	r.t.Helper()
 	r.scene.Redraw()
-	must(r.t, r.engine.Step(r.t.Context(), time.Second/60))
-	must(r.t, r.engine.Flush(r.t.Context()))
+	testkit.OK(r.t, r.engine.Step(r.t.Context(), time.Second/60))
+	testkit.OK(r.t, r.engine.Flush(r.t.Context()))
 }
 
 func (r *rig) picture() *image.NRGBA {
 	r.t.Helper()
 	picture, err := r.engine.Image(r.t.Context())
-	must(r.t, err)
+	testkit.OK(r.t, err)
 	return picture
 }
 

@@ -66,8 +66,8 @@ func TestTreesAndCacheHoldWhileLoading(t *testing.T) {
 					// The last frame has all its tiles, and the others whichever came in time.
 					r.spy.live = frame < 9
 					r.step()
-					must(t, r.system.CheckCache())
-					must(t, r.system.CheckTrees())
+					testkit.OK(t, r.system.CheckCache())
+					testkit.OK(t, r.system.CheckTrees())
 					forced += r.system.Forced()
 				}
 				r.spy.seesAll = jump%3 == 0
@@ -86,14 +86,14 @@ func TestViewsShareTiles(t *testing.T) {
 	alone := r.land.Stats()
 
 	twin := r.scene.Spawn(components.Camera{}, ecs.Get[components.Transform](r.scene.World(), r.camera))
-	must(t, r.scene.SetFrameGraph(fg.Group(fg.Camera(r.camera, fg.Forward()), fg.Camera(twin, fg.Forward()))))
+	testkit.OK(t, r.scene.SetFrameGraph(fg.Group(fg.Camera(r.camera, fg.Forward()), fg.Camera(twin, fg.Forward()))))
 	r.step()
 	if both := r.land.Stats(); both.Produced != alone.Produced || both.Quads != 2*alone.Quads {
 		t.Errorf("a second view of the same made %+v of %+v", both, alone)
 	}
 	ecs.Mut[components.Transform](r.scene.World(), twin).Position[2] += 700
 	r.step()
-	must(t, r.system.CheckTrees())
+	testkit.OK(t, r.system.CheckTrees())
 	if apart := r.land.Stats(); apart.Used <= alone.Used || apart.Unused != 0 {
 		t.Errorf("a view elsewhere made %+v of %+v", apart, alone)
 	}
@@ -124,7 +124,7 @@ func TestShadowsGiveWayToWhatIsSeen(t *testing.T) {
 		options := hills
 		seen := func(shadows bool) (terrain.Stats, []diorama.Problem) {
 			r := start(t, options, diorama.Options{NoGPU: true, Width: 1280, Height: 720})
-			must(t, r.scene.SetFrameGraph(fg.Default()))
+			testkit.OK(t, r.scene.SetFrameGraph(fg.Default()))
 			r.scene.Spawn(components.DirectionalLight{Shadows: shadows})
 			ecs.Set(r.scene.World(), r.camera, lens)
 			r.stand(mgl64.Vec3{}, 60, mgl64.Vec3{1, -0.5, 0})
@@ -237,7 +237,7 @@ func TestRemovingAndClosingCancelWork(t *testing.T) {
 				t.Errorf("it holds %d resources, and a frame has %v and %+v", r.spy.held, r.spy.steps, r.engine.Stats())
 			}
 		} else {
-			must(t, r.engine.Close())
+			testkit.OK(t, r.engine.Close())
 		}
 		testkit.Receive(t, "the fetch to be cancelled", cancelled)
 	}
