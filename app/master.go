@@ -23,11 +23,10 @@ func (f *Flags) showOnWall(ctx context.Context, scene *frontend.Scene, options d
 	}
 	if options.Width, options.Height = 0, 0; f.Output != "" {
 		size := cmp.Or(f.Size, Size{own.X, own.Y})
-		if options.Width, options.Height = size.Width, size.Height; f.Output.isVideo() {
-			if err := checkVideo(size); err != nil {
-				return err
-			}
+		if err := f.Output.checkSize(size); err != nil {
+			return err
 		}
+		options.Width, options.Height = size.Width, size.Height
 	}
 	// Nodes that are started here need no secret that outlasts them.
 	var secret string

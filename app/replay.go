@@ -107,7 +107,7 @@ func (c *ReplayCommand) film(ctx context.Context, r *replay.Recording, first int
 		c.Size = Size{max(width&^1, 2), max(height&^1, 2)}
 	}
 	fps := *cmp.Or(c.FPS, new(steadyRate(r)))
-	if err := cmp.Or(checkRate(fps), checkVideo(c.Size)); err != nil {
+	if err := cmp.Or(checkRate(fps), c.Output.checkSize(c.Size)); err != nil {
 		return err
 	}
 	start := r.Time(first)

@@ -1,8 +1,9 @@
 package app
 
 import (
-	"bytes"
+	"context"
 	"fmt"
+	"io"
 	"log/slog"
 	"os"
 	"sync"
@@ -68,13 +69,9 @@ func writeTrace(path string, trace *jobs.Trace) error {
 	if trace == nil {
 		return nil
 	}
-	var encoded bytes.Buffer
-	_, err := trace.WriteTo(&encoded)
-	if err == nil {
-		err = outfile.Write(path, encoded.Bytes(), 0o666)
-	}
-	if err != nil {
-		return fmt.Errorf("save %s: %w", path, err)
-	}
-	return nil
+	// This may run while the program exits, when it is too late to hold that off.
+	return outfile.Save(context.Background(), path, func(w io.Writer) error {
+		_, err := trace.WriteTo(w)
+		return err
+	})
 }

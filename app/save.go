@@ -1,18 +1,17 @@
 package app
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"image"
 	"image/png"
+	"io"
 	"math"
 	"path/filepath"
 	"time"
 
 	"github.com/diorama3d/diorama"
-	"github.com/diorama3d/diorama/internal/interrupt"
 	"github.com/diorama3d/diorama/internal/outfile"
 	"github.com/diorama3d/diorama/internal/progress"
 )
@@ -23,17 +22,13 @@ const (
 )
 
 func (f *Flags) checkSaving() error {
-	switch {
-	case checkRate(f.fps()) != nil:
-		return checkRate(f.fps())
-	case f.frames() < 1:
-		return fmt.Errorf("--frames is %d; it must be at least 1", f.frames())
-	case f.Output.isVideo():
-		if err := checkVideo(f.Size); err != nil {
-			return err
-		}
+	if err := checkRate(f.fps()); err != nil {
+		return err
 	}
-	return f.Output.check()
+	if f.frames() < 1 {
+		return fmt.Errorf("--frames is %d; it must be at least 1", f.frames())
+	}
+	return cmp.Or(f.Output.checkSize(f.Size), f.Output.check())
 }
 
 func checkRate(fps float64) error {
@@ -80,16 +75,7 @@ func (f *Flags) shoot(ctx context.Context, engine *diorama.Engine) (err error) {
 
 // savePNG is diorama.SavePNG for a program that Ctrl-C may end while it encodes, but not while it writes.
 func savePNG(ctx context.Context, path string, picture image.Image) error {
-	var encoded bytes.Buffer
-	err := png.Encode(&encoded, picture)
-	if err == nil {
-		defer interrupt.Hold(ctx)()
-		err = outfile.Write(path, encoded.Bytes(), 0o666)
-	}
-	if err != nil {
-		return fmt.Errorf("save %s: %w", path, err)
-	}
-	return nil
+	return outfile.Save(ctx, path, func(w io.Writer) error { return png.Encode(w, picture) })
 }
 
 // reel is a run of frames at a steady step.

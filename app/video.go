@@ -16,8 +16,8 @@ import (
 	"github.com/diorama3d/diorama/internal/outfile"
 )
 
-func checkVideo(size Size) error {
-	if size.Width%2 != 0 || size.Height%2 != 0 {
+func (o Output) checkSize(size Size) error {
+	if o.isVideo() && (size.Width%2 != 0 || size.Height%2 != 0) {
 		return fmt.Errorf("--size is %dx%d; a video's sides must be even", size.Width, size.Height)
 	}
 	return nil

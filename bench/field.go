@@ -20,7 +20,7 @@ const width, height = 640, 360
 type field struct {
 	scene      *frontend.Scene
 	n, side    int
-	looks      [8]components.Drawable
+	drawables  [8]components.Drawable
 	offsets    [64]mgl64.Vec3
 	cubes      *ecs.Map2[components.Transform, components.Drawable]
 	transforms *ecs.Map[components.Transform]
@@ -36,10 +36,10 @@ func newField(n int) *field {
 		transforms: ecs.NewMap[components.Transform](scene.World()),
 	}
 	cube := asset.Box(1, 1, 1)
-	for m := range f.looks {
+	for m := range f.drawables {
 		channel := func(bit int) float32 { return 0.3 + 0.7*float32(m>>bit&1) }
 		material := asset.NewMaterial(asset.MaterialOptions{Shading: asset.Lambert, Color: asset.RGB(channel(0), channel(1), channel(2))})
-		f.looks[m] = components.Drawable{Mesh: cube, Material: material}
+		f.drawables[m] = components.Drawable{Mesh: cube, Material: material}
 	}
 	for k := range f.offsets {
 		sin, cos := math.Sincos(float64(k) * math.Pi / 32)
@@ -58,9 +58,9 @@ func (f *field) plant() {
 	})
 }
 
-func (f *field) fill(places []components.Transform, looks []components.Drawable) {
+func (f *field) fill(places []components.Transform, drawables []components.Drawable) {
 	for i := range places {
-		places[i].Position, looks[i] = f.home(i), f.looks[i%8]
+		places[i].Position, drawables[i] = f.home(i), f.drawables[i%8]
 	}
 }
 

@@ -69,7 +69,7 @@ func churn(f *field) {
 	f.eachFrame(func(frame int, _ frontend.Tick) {
 		f.eachPicked(frame, func(i int) {
 			f.scene.Destroy(f.entities[i])
-			f.entities[i] = f.cubes.Spawn(components.Transform{Position: f.moved(i, frame)}, f.looks[(i+frame)%8])
+			f.entities[i] = f.cubes.Spawn(components.Transform{Position: f.moved(i, frame)}, f.drawables[(i+frame)%8])
 		})
 	})
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
-	"github.com/go-gl/mathgl/mgl32"
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -78,7 +78,7 @@ func (d *debugLines) show(s *Scene) {
 	origin, g := lines[0].from, asset.Geometry{Topology: asset.Lines}
 	for _, line := range lines {
 		for _, end := range [...]mgl64.Vec3{line.from.Sub(origin), line.to.Sub(origin)} {
-			g.Positions, g.Colors = append(g.Positions, mgl32.Vec3{float32(end[0]), float32(end[1]), float32(end[2])}), append(g.Colors, line.color)
+			g.Positions, g.Colors = append(g.Positions, affine.Narrow(end)), append(g.Colors, line.color)
 		}
 	}
 	ecs.Set(s.world, d.entity, components.At(origin.Elem()))

@@ -83,17 +83,10 @@ func (n *posedNode) apply(t *Track, seconds float64) {
 
 func (p *Pose) place(node *Node, parent affine.Matrix) {
 	posed := p.nodes[node]
-	posed.world = under(parent, &posed.local)
+	posed.world.ComposeUnder(&parent, &posed.local.Position, &posed.local.Rotation, &posed.local.Scale)
 	for _, child := range node.Children {
 		p.place(child, posed.world)
 	}
-}
-
-func under(parent affine.Matrix, t *components.Transform) affine.Matrix {
-	var local affine.Matrix
-	local.Compose(&t.Position, &t.Rotation, &t.Scale)
-	parent.Mul(&parent, &local)
-	return parent
 }
 
 // Parts yields each mesh once for each node and instance that draws it. It panics if a
@@ -120,7 +113,8 @@ func (p *Pose) yieldParts(node *Node, drawable components.Drawable, yield func(P
 		if len(node.Instances) > 0 && part.skin == nil {
 			place := node.Instances[i]
 			affine.FillBlank(&place.Rotation, &place.Scale)
-			world := under(posed.world, &place)
+			var world affine.Matrix
+			world.ComposeUnder(&posed.world, &place.Position, &place.Rotation, &place.Scale)
 			part.Matrix = world.Mat4()
 		}
 		if !yield(part) {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/diorama3d/diorama/internal/desktop"
+	"github.com/diorama3d/diorama/internal/parallel"
 )
 
 // ShowOptions configure a window. The zero value plays from the start, at the recorded size.
@@ -79,10 +80,7 @@ func (s *showing) change(edit func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	edit()
-	select {
-	case s.changed <- struct{}{}:
-	default:
-	}
+	parallel.Signal(s.changed)
 }
 
 func (s *showing) outdate() { s.change(func() { s.outdated = true }) }

@@ -108,7 +108,7 @@ func (r *registry) terrainOf(e ecs.Entity) *Terrain {
 }
 
 func (r *registry) serve(ctx context.Context, data []byte) ([]byte, error) {
-	request, err := tiles.DecodeRequest(data)
+	request, err := tiles.Decode[tiles.Request](data)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +120,7 @@ func (r *registry) serve(ctx context.Context, data []byte) ([]byte, error) {
 }
 
 func (r *registry) hear(data []byte) {
-	if report, err := tiles.DecodeReport(data); err == nil {
+	if report, err := tiles.Decode[tiles.Report](data); err == nil {
 		if t := r.terrainOf(report.Entity); t != nil {
 			t.report.Store(&report)
 		}

@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"os"
 
@@ -60,14 +61,9 @@ func (s sample) save(path string) (size int64, err error) {
 	}
 	w := writer{bufio.NewWriter(file)}
 	s.write(w)
-	if err := errors.Join(w.Flush(), file.Sync(), file.Close()); err != nil {
-		return 0, err
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return 0, err
-	}
-	return info.Size(), nil
+	err = w.Flush()
+	size, seekErr := file.Seek(0, io.SeekCurrent)
+	return size, errors.Join(err, seekErr, file.Sync(), file.Close())
 }
 
 // writer leaves errors for Flush to report.

@@ -15,18 +15,17 @@ type comparison struct {
 }
 
 func (r runner) wholeFrames() error {
-	header("Whole frames, in milliseconds", "Workload", "Entities", "Qt3D", "OpenSceneGraph", "Diorama", "÷ OpenSceneGraph", "Goal")
+	header("Whole frames, in milliseconds", "Workload", "Entities", "Qt3D", "OpenSceneGraph", "Diorama", "÷ OpenSceneGraph")
 	var bars []comparison
 	var last []figures
 	for _, w := range []struct {
 		name string
 		// Qt3D takes seconds for some frames, so it gets fewer.
 		n, frames, qtFrames int
-		goal                float64
 	}{
-		{"static", 100_000, 200, 30, 0.9}, {"sparse", 100_000, 200, 30, 1}, {"moving", 100_000, 200, 3, 0.45},
-		{"tree", 100_000, 200, 3, 0.8}, {"views", 100_000, 200, 30, 0.9}, {"churn", 100_000, 200, 3, 0.85},
-		{"visible", 10_000, 100, 30, 1.1}, {"moving", million, 50, 0, 0.45},
+		{"static", 100_000, 200, 30}, {"sparse", 100_000, 200, 30}, {"moving", 100_000, 200, 3},
+		{"tree", 100_000, 200, 3}, {"views", 100_000, 200, 30}, {"churn", 100_000, 200, 3},
+		{"visible", 10_000, 100, 30}, {"moving", million, 50, 0},
 	} {
 		trials := []trial{r.ours(w.name, w.n, w.frames), r.peer("osg", w.name, w.n, w.frames), {}}
 		if w.qtFrames > 0 {
@@ -37,17 +36,17 @@ func (r runner) wholeFrames() error {
 			return err
 		}
 		c := comparison{w.name, last[2].frame(), last[1].frame(), last[0].frame()}
-		row(w.name, thousands(w.n), number(c.qt3d), number(c.osg), number(c.ours), ratio(c.ours, c.osg), fmt.Sprint(w.goal, "×"))
+		row(w.name, thousands(w.n), number(c.qt3d), number(c.osg), number(c.ours), ratio(c.ours, c.osg))
 		if w.n == million {
 			c.name += ", a million"
 		}
 		bars = append(bars, c)
 	}
 
-	header("A million moving entities", "", "OpenSceneGraph", "Diorama", "÷ OpenSceneGraph", "Goal")
-	for _, f := range [][3]string{{"Set-up, ms", "setup_ms", "0.4×"}, {"Peak memory, MiB", "peak_rss_mb", "0.75×"}} {
+	header("A million moving entities", "", "OpenSceneGraph", "Diorama", "÷ OpenSceneGraph")
+	for _, f := range [][2]string{{"Set-up, ms", "setup_ms"}, {"Peak memory, MiB", "peak_rss_mb"}} {
 		ours, osg := last[0][f[1]], last[1][f[1]]
-		row(f[0], number(osg), number(ours), ratio(ours, osg), f[2])
+		row(f[0], number(osg), number(ours), ratio(ours, osg))
 	}
 	if r.chart == "" || r.peers == "" {
 		return nil
@@ -56,23 +55,20 @@ func (r runner) wholeFrames() error {
 }
 
 func (r runner) engineAlone() error {
-	header("The engine alone, a million entities", "Workload", "Frame, ms", "Copy, ms", "Frame ÷ copy", "Goal", "Allocations a frame")
-	for _, w := range []struct {
-		name string
-		goal float64
-	}{{"static", 0.25}, {"sparse", 0.6}, {"views", 0.8}, {"churn", 1.5}, {"moving", 4.5}, {"tree", 7}} {
-		all, err := alternate(r.ours(w.name, million, 200, "-no-gpu"))
+	header("The engine alone, a million entities", "Workload", "Frame, ms", "Copy, ms", "Frame ÷ copy", "Allocations a frame")
+	for _, name := range []string{"static", "sparse", "views", "churn", "moving", "tree"} {
+		all, err := alternate(r.ours(name, million, 200, "-no-gpu"))
 		if err != nil {
 			return err
 		}
 		f := all[0]
-		row(w.name, number(f.frame()), number(f["copy_ms"]), number(f["copies"]), fmt.Sprint(w.goal), fmt.Sprintf("%.0f", f["allocs_per_frame"]))
+		row(name, number(f.frame()), number(f["copy_ms"]), number(f["copies"]), fmt.Sprintf("%.0f", f["allocs_per_frame"]))
 	}
 	return nil
 }
 
 func (r runner) scaling() error {
-	header("Ten times the entities, the engine alone (goal: at most 12×)", "Workload", "Up to", "Frame", "Set-up", "Peak memory")
+	header("Ten times the entities, the engine alone", "Workload", "Up to", "Frame", "Set-up", "Peak memory")
 	for _, name := range []string{"static", "sparse", "views", "churn", "moving", "tree", "fan", "chain"} {
 		n := million
 		if name == "chain" {
@@ -86,7 +82,7 @@ func (r runner) scaling() error {
 		row(name, thousands(n), growth("frame_ms_median"), growth("setup_ms"), growth("peak_rss_mb"))
 	}
 
-	header("Two cores against one, a million entities (goal: at least 1.5×)", "Workload", "One, ms", "Two, ms", "Speed-up")
+	header("Two cores against one, a million entities", "Workload", "One, ms", "Two, ms", "Speed-up")
 	for _, name := range []string{"moving", "tree"} {
 		one, two := r.ours(name, million, 100, "-no-gpu"), r.ours(name, million, 100, "-no-gpu")
 		one.env, two.env = []string{"GOMAXPROCS=1"}, []string{"GOMAXPROCS=2"}
@@ -115,18 +111,12 @@ func entityStore() error {
 			times[match[1]] = append(times[match[1]], value)
 		}
 	}
-	header("The entity store, 100,000 entities", "Benchmark", "ns an entity", "÷ Baseline", "Goal")
-	for _, b := range []struct {
-		name string
-		goal float64
-	}{
-		{"Baseline", 0}, {"Iterate", 1.1}, {"Iterate32", 1.15}, {"Get", 8.5},
-		{"Create", 42}, {"CreateBatch", 12}, {"AddRemove", 150}, {"Destroy", 28},
-	} {
-		if len(times[b.name]) == 0 {
-			return fmt.Errorf("package ecs has no Benchmark%s", b.name)
+	header("The entity store, 100,000 entities", "Benchmark", "ns an entity", "÷ Baseline")
+	for _, name := range []string{"Baseline", "Iterate", "Iterate32", "Get", "Create", "CreateBatch", "AddRemove", "Destroy"} {
+		if len(times[name]) == 0 {
+			return fmt.Errorf("package ecs has no Benchmark%s", name)
 		}
-		row(b.name, number(median(times[b.name])), number(median(times[b.name])/median(times["Baseline"])), number(b.goal))
+		row(name, number(median(times[name])), number(median(times[name])/median(times["Baseline"])))
 	}
 	return nil
 }

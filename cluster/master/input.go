@@ -7,6 +7,7 @@ import (
 
 	"github.com/diorama3d/diorama/cluster/internal/link"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/parallel"
 )
 
 const (
@@ -70,7 +71,7 @@ func (m *Master) setKey(p *peer, key frontend.Key, down bool) {
 
 func (m *Master) addInput(e frontend.Event) {
 	m.input = append(m.input, e)
-	signal(m.typed)
+	parallel.Signal(m.typed)
 }
 
 // passInput waits on the scene, so that the nodes' messages never do.

@@ -177,13 +177,6 @@ func (m *Master) spawn(job func()) {
 	}
 }
 
-func signal(c chan struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
-	}
-}
-
 // keepTime sends the beacon, and notices what has not happened.
 func (m *Master) keepTime() {
 	ticker := time.NewTicker(link.Heartbeat)

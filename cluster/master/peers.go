@@ -8,6 +8,7 @@ import (
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/cluster/internal/link"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/parallel"
 	"github.com/diorama3d/diorama/internal/wire"
 	"github.com/nats-io/nats.go"
 )
@@ -164,7 +165,7 @@ func (m *Master) ready(p *peer, seq uint64, r *link.Ready) error {
 		m.log.Info("a node has joined", "node", p.name, "frame", seq)
 	}
 	m.admit(p, p.heard)
-	signal(m.changed)
+	parallel.Signal(m.changed)
 	return nil
 }
 
@@ -204,7 +205,7 @@ func (m *Master) drop(p *peer, state State, reason string) {
 		close(waiting)
 	}
 	p.state, p.peeks, p.snapshot, p.pieces, p.problems, p.joiner = state, nil, nil, nil, nil, link.Joiner{}
-	signal(m.changed)
+	parallel.Signal(m.changed)
 	switch state {
 	case Absent:
 		m.log.Info("a node has left", "node", p.name)

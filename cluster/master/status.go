@@ -1,6 +1,7 @@
 package master
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -77,9 +78,7 @@ type StatusOptions struct {
 
 // AskStatus is [Master.Status] for a master in another process. Nil options are the defaults.
 func AskStatus(ctx context.Context, options *StatusOptions) ([]Status, error) {
-	if options == nil {
-		options = &StatusOptions{}
-	}
+	options = cmp.Or(options, &StatusOptions{})
 	server, subjects, err := link.Find(options.URL, options.Key, options.Secret, options.Wall)
 	if err != nil {
 		return nil, err

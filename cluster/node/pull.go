@@ -5,11 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
-	"sync/atomic"
 
 	"github.com/diorama3d/diorama/cluster/internal/link"
 	"github.com/diorama3d/diorama/internal/interrupt"
+	"github.com/diorama3d/diorama/internal/parallel"
 	"github.com/diorama3d/diorama/internal/wire"
 )
 
@@ -19,28 +18,6 @@ const (
 	// tries is how often a request is made before giving up, when it or its reply is lost or corrupt.
 	tries = 3
 )
-
-// inParallel calls do for each of n items, a few at a time, and stops at the first error.
-func inParallel(ctx context.Context, n int, do func(ctx context.Context, i int) error) error {
-	if n == 0 {
-		return nil
-	}
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(n, width) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				if err := do(ctx, i); err != nil {
-					stop(err)
-				}
-			}
-		})
-	}
-	workers.Wait()
-	return context.Cause(ctx)
-}
 
 func ask[Reply, Request any](ctx context.Context, s *session, kind link.Kind, request Request) (reply Reply, err error) {
 	for range tries {
@@ -76,8 +53,11 @@ func (s *session) fetch(ctx context.Context, extension string, request []byte) (
 }
 
 func (s *session) gather(refs []wire.Ref) ([][]byte, error) {
+	if len(refs) == 0 { // as in most frames
+		return nil, nil
+	}
 	blobs := make([][]byte, len(refs))
-	return blobs, inParallel(s.ctx, len(refs), func(ctx context.Context, i int) (err error) {
+	return blobs, parallel.For(s.ctx, len(refs), width, func(ctx context.Context, i int) (err error) {
 		blobs[i], err = s.load(ctx, refs[i], s.cache)
 		return err
 	})
@@ -101,7 +81,7 @@ func (s *session) pull(ctx context.Context, ref wire.Ref) ([]byte, error) {
 	}
 	// Its memory is taken as its ranges arrive.
 	ranges := make([][]byte, (ref.Size+link.RangeBytes-1)/link.RangeBytes)
-	err := inParallel(ctx, len(ranges), func(ctx context.Context, i int) (err error) {
+	err := parallel.For(ctx, len(ranges), width, func(ctx context.Context, i int) (err error) {
 		ranges[i], err = ask[[]byte](ctx, s, link.RangeKind, link.Range{Hash: ref.Hash, Offset: i * link.RangeBytes})
 		return err
 	})

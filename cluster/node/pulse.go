@@ -8,6 +8,7 @@ import (
 
 	"github.com/diorama3d/diorama/cluster/internal/link"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/parallel"
 )
 
 // pulser gathers what the next pulse will say. Any goroutine may add to it.
@@ -25,7 +26,7 @@ func (p *pulser) wantFrame() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.pending.Redraw = true
-	signal(p.wanted)
+	parallel.Signal(p.wanted)
 }
 
 // note takes input. A dropped file stays here, since its path means nothing on the master.
@@ -45,7 +46,7 @@ func (p *pulser) note(events []frontend.Event) {
 			next.Events = append(next.Events, e)
 		}
 	}
-	signal(p.wanted)
+	parallel.Signal(p.wanted)
 }
 
 // keepPulse has its own goroutine, so that a node which is busy is not taken for dead.

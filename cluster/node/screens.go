@@ -12,6 +12,7 @@ import (
 	"github.com/diorama3d/diorama/cluster/internal/link"
 	"github.com/diorama3d/diorama/cluster/wall"
 	"github.com/diorama3d/diorama/internal/gpu"
+	"github.com/diorama3d/diorama/internal/parallel"
 	"github.com/diorama3d/diorama/internal/replica"
 )
 
@@ -154,7 +155,7 @@ func (s *screens) present() error {
 			return fatal{fmt.Errorf("screen %q: %w", on.Name, err)}
 		}
 		if stale {
-			signal(s.exposed)
+			parallel.Signal(s.exposed)
 		}
 	}
 	return nil
@@ -172,11 +173,4 @@ func (s *screen) panes(size image.Point) []image.Rectangle {
 		return []image.Rectangle{first}
 	}
 	return []image.Rectangle{first, second}
-}
-
-func signal(c chan struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
-	}
 }

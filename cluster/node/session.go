@@ -11,6 +11,7 @@ import (
 
 	"github.com/diorama3d/diorama/cluster/internal/link"
 	"github.com/diorama3d/diorama/extension"
+	"github.com/diorama3d/diorama/internal/parallel"
 	"github.com/diorama3d/diorama/internal/replica"
 	"github.com/nats-io/nats.go"
 )
@@ -168,7 +169,7 @@ func (s *session) listen() {
 		if message.Kind == link.FrameKind && message.Epoch == s.epoch {
 			if s.received.Store(message.Seq); bytes > unreported {
 				bytes = 0
-				signal(s.wanted)
+				parallel.Signal(s.wanted)
 			}
 		}
 		select {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/desktop"
+	"github.com/diorama3d/diorama/internal/parallel"
 )
 
 // windows is the desktop, which belongs to the main goroutine.
@@ -41,7 +42,7 @@ func (n *node) withWindows(ctx context.Context, d *desktop.Desktop) error {
 			stop()
 		case desktop.Changed:
 			w.opened[event.Window].size.Store(new(image.Pt(event.Window.Pixels())))
-			signal(n.exposed)
+			parallel.Signal(n.exposed)
 		case desktop.Input:
 			n.forward(w.opened[event.Window], event.Events)
 		}

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"strings"
 
 	"github.com/diorama3d/diorama/internal/infile"
@@ -66,12 +64,7 @@ func (w *word) UnmarshalText(text []byte) error {
 
 // Load reads a wall file, of up to 256 KiB and 512 screens. An error names the line, and the screen.
 func Load(path string) (*Wall, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close() //nolint:errcheck // it was only read
-	data, err := io.ReadAll(io.LimitReader(f, maxFile+1))
+	data, err := infile.Head(path, maxFile+1)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -53,12 +54,7 @@ func (s *staging) frame(all subject, how motion) (framing, error) {
 		return framing{}, errors.New("the eye is at the target; move --eye or --target")
 	}
 
-	if s.Far != nil {
-		f.lens.Far = *s.Far
-	}
-	if s.Near != nil {
-		f.lens.Near = *s.Near
-	}
+	f.lens.Near, f.lens.Far = *cmp.Or(s.Near, &f.lens.Near), *cmp.Or(s.Far, &f.lens.Far)
 	return f, nil
 }
 

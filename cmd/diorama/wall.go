@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,10 +74,7 @@ const screenAdvice = `
 
 func (c *wallInit) Run() error {
 	text := caveFile + fmt.Sprintf(screenAdvice, "front")
-	if grid := (app.Size{Width: 2, Height: 2}); !c.Cave {
-		if c.Grid != nil {
-			grid = *c.Grid
-		}
+	if grid := cmp.Or(c.Grid, &app.Size{Width: 2, Height: 2}); !c.Cave {
 		text = fmt.Sprintf(gridFile+screenAdvice, grid.Width, grid.Height, "r1c1")
 	}
 	w, err := wall.Parse(c.File, []byte(text))

@@ -61,11 +61,11 @@ func turn(g *asset.Geometry, i int, m *affine.Matrix) {
 	side := math.Copysign(1, x.Dot(y.Cross(z)))
 	if len(g.Normals) > 0 {
 		cofactors := mgl64.Mat3FromCols(y.Cross(z), z.Cross(x), x.Cross(y))
-		g.Normals[i] = unit(cofactors.Mul3x1(affine.Widen(g.Normals[i])).Mul(side))
+		g.Normals[i] = affine.Unit(cofactors.Mul3x1(affine.Widen(g.Normals[i])).Mul(side))
 	}
 	if len(g.Tangents) > 0 {
 		t := g.Tangents[i]
-		g.Tangents[i] = unit(mgl64.Mat3FromCols(x, y, z).Mul3x1(affine.Widen(t.Vec3()))).Vec4(t.W() * float32(side))
+		g.Tangents[i] = affine.Unit(mgl64.Mat3FromCols(x, y, z).Mul3x1(affine.Widen(t.Vec3()))).Vec4(t.W() * float32(side))
 	}
 }
 
@@ -112,11 +112,6 @@ func (s *skin) blend(m *affine.Matrix, joints *[4]uint16, weights mgl32.Vec4) {
 			}
 		}
 	}
-}
-
-func unit(v mgl64.Vec3) mgl32.Vec3 {
-	v = v.Normalize()
-	return mgl32.Vec3{narrow(v[0]), narrow(v[1]), narrow(v[2])}
 }
 
 // narrow keeps a number finite: what has collapsed or overflowed must not spoil the bounds.

@@ -5,10 +5,21 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"os"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
+
+// Head returns up to n bytes from the start of a file.
+func Head(path string, n int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close() //nolint:errcheck // It was only read.
+	return io.ReadAll(io.LimitReader(file, n))
+}
 
 // Text turns a stream that starts with a byte order mark into UTF-8. Any other comes as it is.
 func Text(from io.Reader) io.Reader {

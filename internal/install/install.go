@@ -26,9 +26,7 @@ type Options struct {
 }
 
 // Find returns the library that the engine would load.
-func Find() (path string, err error) {
-	return wgpu.Find()
-}
+func Find() (path string, err error) { return wgpu.Find() }
 
 // Run installs the library and its headers, unless [Find] finds one, and returns
 // the library's path. It takes them from options.From, or else from conda-forge

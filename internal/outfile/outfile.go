@@ -4,11 +4,16 @@
 package outfile
 
 import (
+	"bytes"
+	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/diorama3d/diorama/internal/interrupt"
 )
 
 // Write replaces a file with the data. A new one gets perm, less the umask.
@@ -22,6 +27,21 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 		return err
 	}
 	return draft.Commit()
+}
+
+// Save is Write for what encode makes, with the path in any error. Once that is done, and until
+// the file is written, Ctrl-C does not end the program.
+func Save(ctx context.Context, path string, encode func(io.Writer) error) error {
+	var encoded bytes.Buffer
+	err := encode(&encoded)
+	if err == nil {
+		defer interrupt.Hold(ctx)()
+		err = Write(path, encoded.Bytes(), 0o666)
+	}
+	if err != nil {
+		return fmt.Errorf("save %s: %w", path, err)
+	}
+	return nil
 }
 
 // Draft is a file on its way to a path.

@@ -114,11 +114,8 @@ func (m *merger) add(g asset.Geometry, at placement) {
 			m.addVertex(&g, uint32(i), &at)
 		}
 	}
-	for start := uint32(0); start < uint32(3*g.Primitives()); start += 3 {
-		corners := [3]uint32{start, start + 1, start + 2}
-		if len(g.Indices) > 0 {
-			corners = [3]uint32(g.Indices[start:])
-		}
+	for i := range g.Primitives() {
+		corners := triangleOf(&g, i)
 		if at.handedness < 0 {
 			corners[1], corners[2] = corners[2], corners[1]
 		}
@@ -182,9 +179,4 @@ func newPlacement(world mgl64.Mat4) placement {
 }
 
 // unit normalises v. What has collapsed has no direction, so any will do.
-func unit(v mgl64.Vec3) mgl32.Vec3 {
-	if length := v.Len(); length > 0 && length <= math.MaxFloat64 {
-		return affine.Narrow(v.Mul(1 / length))
-	}
-	return mgl32.Vec3{0, 1, 0}
-}
+func unit(v mgl64.Vec3) mgl32.Vec3 { return cmp.Or(affine.Unit(v), mgl32.Vec3{0, 1, 0}) }

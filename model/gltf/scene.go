@@ -166,7 +166,10 @@ func (l *loader) trees(indices []whole, parent affine.Matrix) ([]*model.Node, er
 		if err != nil {
 			return nil, fmt.Errorf("nodes[%d]: %w", index, err)
 		}
-		world := place(node, parent)
+		world := parent
+		if t := node.Transform; t != nil {
+			world.ComposeUnder(&parent, &t.Position, &t.Rotation, &t.Scale)
+		}
 		if !world.Finite() {
 			return nil, fmt.Errorf("nodes[%d]: its transform, with its ancestors', is too large to be finite", index)
 		}
@@ -176,14 +179,4 @@ func (l *loader) trees(indices []whole, parent affine.Matrix) ([]*model.Node, er
 		built = append(built, node)
 	}
 	return built, nil
-}
-
-// place returns the matrix from a node's space to the model's.
-func place(node *model.Node, parent affine.Matrix) affine.Matrix {
-	if t := node.Transform; t != nil {
-		var local affine.Matrix
-		local.Compose(&t.Position, &t.Rotation, &t.Scale)
-		parent.Mul(&parent, &local)
-	}
-	return parent
 }

@@ -5,9 +5,9 @@ import (
 	"math"
 	"runtime"
 	"slices"
-	"sync"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/parallel"
 	"github.com/diorama3d/diorama/model/internal/mesh"
 )
 
@@ -115,20 +115,13 @@ func classColors() *[256]asset.Color {
 
 // paint colours several tiles at a time.
 func paint(ctx context.Context, tiles []*tile, color painter) error {
-	var workers sync.WaitGroup
-	count := runtime.GOMAXPROCS(0)
-	for first := range min(count, len(tiles)) {
-		workers.Go(func() {
-			for i := first; i < len(tiles) && ctx.Err() == nil; i += count {
-				t := tiles[i]
-				t.colors = make([]asset.Color, len(t.samples))
-				for point := range t.colors {
-					t.colors[point] = color(&t.samples[point], t.height(point))
-				}
-				t.samples = nil
-			}
-		})
-	}
-	workers.Wait()
-	return ctx.Err()
+	return parallel.For(ctx, len(tiles), runtime.GOMAXPROCS(0), func(_ context.Context, i int) error {
+		t := tiles[i]
+		t.colors = make([]asset.Color, len(t.samples))
+		for point := range t.colors {
+			t.colors[point] = color(&t.samples[point], t.height(point))
+		}
+		t.samples = nil
+		return nil
+	})
 }

@@ -2,6 +2,7 @@ package las
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -151,10 +152,7 @@ func (h *header) checkScale() error {
 }
 
 func (h *header) setCount(fileSize int64) error {
-	count := h.Count
-	if count == 0 {
-		count = uint64(h.LegacyCount)
-	}
+	count := cmp.Or(h.Count, uint64(h.LegacyCount))
 	if held := max(fileSize-int64(h.PointsAt), 0) / int64(h.RecordBytes); count > uint64(held) {
 		return fmt.Errorf("is truncated: the header says %d points from byte %d, but its %d bytes hold %d", count, h.PointsAt, fileSize, held)
 	}

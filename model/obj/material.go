@@ -15,20 +15,20 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// looks is the materials that a file's parts use.
-type looks struct {
-	byNumber map[int32]look
+// materials are those that a file's parts use.
+type materials struct {
+	byNumber map[int32]variants
 	// plain and colored are for the parts that have none.
 	plain, colored *asset.Material
 	warnings       *warnings
 }
 
-// look is a material, and the same without maps for the parts that have no texture coordinates.
-type look struct{ textured, bare *asset.Material }
+// variants are a material, and the same without maps for the parts that have no texture coordinates.
+type variants struct{ textured, bare *asset.Material }
 
-// readLooks takes the geometry of each part.
-func readLooks(s *source.Source, c *contents, geometries []asset.Geometry) (*looks, error) {
-	l := &looks{map[int32]look{}, asset.NewMaterial(mesh.Matte(false)), asset.NewMaterial(mesh.Matte(true)), &c.warnings}
+// readMaterials takes the geometry of each part.
+func readMaterials(s *source.Source, c *contents, geometries []asset.Geometry) (*materials, error) {
+	l := &materials{map[int32]variants{}, asset.NewMaterial(mesh.Matte(false)), asset.NewMaterial(mesh.Matte(true)), &c.warnings}
 	uvs, wanted := map[int32][][]mgl32.Vec2{}, map[string]*definition{}
 	for i, p := range c.parts {
 		uvs[p.material] = append(uvs[p.material], geometries[i].UVs[0])
@@ -65,7 +65,7 @@ func readLooks(s *source.Source, c *contents, geometries []asset.Geometry) (*loo
 	for _, name := range names {
 		if d := wanted[name]; d != nil {
 			number := c.material.numbers[name]
-			l.byNumber[number] = d.look(name, sheet, func() asset.Bounds { return areaOf(uvs[number]) })
+			l.byNumber[number] = d.variants(name, sheet, func() asset.Bounds { return areaOf(uvs[number]) })
 		}
 	}
 	return l, nil
@@ -100,19 +100,19 @@ func readLibraries(s *source.Source, statements []string, wanted map[string]*def
 }
 
 // material returns that of a part with this geometry.
-func (l *looks) material(g *asset.Geometry, number int32) *asset.Material {
-	look, ok := l.byNumber[number]
+func (l *materials) material(g *asset.Geometry, number int32) *asset.Material {
+	v, ok := l.byNumber[number]
 	switch {
 	case !ok && g.Colors != nil:
 		return l.colored
 	case !ok:
 		return l.plain
 	case g.UVs[0] != nil:
-		return look.textured
-	case look.bare != look.textured:
-		l.warnings.add("the material %.64q has textures, but is used with no texture coordinates", look.bare.Options().Name)
+		return v.textured
+	case v.bare != v.textured:
+		l.warnings.add("the material %.64q has textures, but is used with no texture coordinates", v.bare.Options().Name)
 	}
-	return look.bare
+	return v.bare
 }
 
 // areaOf returns the bounds of texture coordinates, which are zero if there are none.
@@ -129,18 +129,18 @@ func areaOf(sets [][]mgl32.Vec2) asset.Bounds {
 	return area
 }
 
-// look takes a function for the area of texture coordinates in which the material is used.
-func (d *definition) look(name string, maps *sheet, area func() asset.Bounds) look {
+// variants takes a function for the area of texture coordinates in which the material is used.
+func (d *definition) variants(name string, maps *sheet, area func() asset.Bounds) variants {
 	bare := d.material(name, &sheet{}, area)
 	if bare.Options().Color.A == 0 {
 		maps.warnings.add("the material %.64q is invisible, since its d is 0", name)
 	}
 	for _, m := range d.maps {
 		if maps.textures[m] != nil {
-			return look{d.material(name, maps, area), bare}
+			return variants{d.material(name, maps, area), bare}
 		}
 	}
-	return look{bare, bare}
+	return variants{bare, bare}
 }
 
 func (d *definition) material(name string, sheet *sheet, area func() asset.Bounds) *asset.Material {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/model/internal/source"
 	"github.com/diorama3d/diorama/model/internal/stream"
 	"github.com/go-gl/mathgl/mgl32"
@@ -115,7 +116,7 @@ func (d *definition) statement(keyword string, s *stream.Scanner) error {
 		if !(math.Abs(v[0])+math.Abs(v[1])+math.Abs(v[2]) <= math.MaxFloat32) {
 			return s.Errorf("a number is not finite")
 		}
-		d.values[keyword] = mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])}
+		d.values[keyword] = affine.Narrow(v)
 	}
 	return nil
 }

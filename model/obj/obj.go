@@ -80,12 +80,12 @@ func load(s *source.Source, origin *mesh.Origin) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	looks, err := readLooks(s, c, geometries)
+	materials, err := readMaterials(s, c, geometries)
 	if err != nil {
 		return nil, err
 	}
 	for i, p := range c.parts {
-		drawable, err := mesh.Drawable(geometries[i], looks.material(&geometries[i], p.material))
+		drawable, err := mesh.Drawable(geometries[i], materials.material(&geometries[i], p.material))
 		if err != nil {
 			return nil, err
 		}

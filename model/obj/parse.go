@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/model/internal/mesh"
 	"github.com/diorama3d/diorama/model/internal/stream"
 	"github.com/go-gl/mathgl/mgl32"
@@ -79,7 +80,7 @@ func (b *batch) statement(s *stream.Scanner, unended bool) (err error) {
 		b.uvs = append(b.uvs, mesh.UV(v[0], v[1]))
 	case "vn":
 		_, err = s.Floats(v[:], 3)
-		b.normals = append(b.normals, mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])})
+		b.normals = append(b.normals, affine.Narrow(v))
 	case "f", "fo":
 		return b.element(s, face, unended)
 	case "l":

@@ -37,9 +37,9 @@ func (c *contents) model(s *source.Source, textureFiles []string) (*model.Model,
 		if p.texture != nil {
 			p.Colors = nil // MeshLab saves them too, and shows one or the other
 		}
-		look := mesh.Matte(p.texture != nil || p.Colors != nil)
-		look.ColorMap.Texture = p.texture
-		drawable, err := mesh.Drawable(p.Geometry, asset.NewMaterial(look))
+		options := mesh.Matte(p.texture != nil || p.Colors != nil)
+		options.ColorMap.Texture = p.texture
+		drawable, err := mesh.Drawable(p.Geometry, asset.NewMaterial(options))
 		if err != nil {
 			return nil, err
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/model/internal/mesh"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -142,8 +143,7 @@ func (v *vertices) vertexTaker(e *element) (func(*record) error, error) {
 	return func(r *record) error {
 		v.fresh = append(v.fresh, r.vector(position))
 		if normal != nil {
-			n := r.vector(normal)
-			g.Normals = append(g.Normals, mgl32.Vec3{float32(n[0]), float32(n[1]), float32(n[2])})
+			g.Normals = append(g.Normals, affine.Narrow(r.vector(normal)))
 		}
 		if uv != nil {
 			g.UVs[0] = append(g.UVs[0], mesh.UV(r.value(uv[0]), r.value(uv[1])))

@@ -1,6 +1,7 @@
 package ply
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -187,11 +188,7 @@ func (h *header) finish(room int64) error {
 // leastBytes returns the size of a binary record whose lists are empty.
 func (e *element) leastBytes() (sum int) {
 	for _, p := range e.properties {
-		if p.length != none {
-			sum += p.length.bytes()
-		} else {
-			sum += p.value.bytes()
-		}
+		sum += cmp.Or(p.length, p.value).bytes()
 	}
 	return sum
 }

@@ -39,11 +39,11 @@ func (p palette) color(attribute uint16) asset.Color {
 func (p palette) paint(g asset.Geometry, attributes []uint16) (asset.Geometry, *asset.Material) {
 	first := p.color(attributes[0])
 	if !slices.ContainsFunc(attributes, func(a uint16) bool { return a != attributes[0] && p.color(a) != first }) {
-		look := mesh.Matte(false)
-		if look.Color = first; attributes[0] == 0 { // which is every writer's default, and not meant as black
-			look.Color = p.part
+		options := mesh.Matte(false)
+		if options.Color = first; attributes[0] == 0 { // which is every writer's default, and not meant as black
+			options.Color = p.part
 		}
-		return g, asset.NewMaterial(look)
+		return g, asset.NewMaterial(options)
 	}
 	g.Colors = make([]asset.Color, 0, len(g.Positions))
 	for _, attribute := range attributes {

@@ -122,16 +122,13 @@ func (m *mosaic) openTile(path string) (input, error) {
 }
 
 func (m *mosaic) read(ctx context.Context, window image.Rectangle, into []raster.Pixel) error {
-	for y := window.Min.Y / m.side; y*m.side < window.Max.Y; y++ {
-		for x := window.Min.X / m.side; x*m.side < window.Max.X; x++ {
-			if err := m.readTile(ctx, m.paths[m.bounds.Min.Add(image.Pt(x, y))]); err != nil {
-				return err
-			}
-			whole := image.Rect(x*m.side, y*m.side, (x+1)*m.side, (y+1)*m.side)
-			part := whole.Intersect(window)
-			for row := part.Min.Y; row < part.Max.Y; row++ {
-				copy(raster.Row(into, window, part, row), raster.Row(m.pixels, whole, part, row))
-			}
+	for at, whole := range raster.Blocks(window, image.Pt(m.side, m.side)) {
+		if err := m.readTile(ctx, m.paths[m.bounds.Min.Add(at)]); err != nil {
+			return err
+		}
+		part := whole.Intersect(window)
+		for row := part.Min.Y; row < part.Max.Y; row++ {
+			copy(raster.Row(into, window, part, row), raster.Row(m.pixels, whole, part, row))
 		}
 	}
 	return nil

@@ -1,9 +1,7 @@
 package dem
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -82,7 +80,7 @@ func readSmallText(path string) (string, error) {
 	}
 	data, err := os.ReadFile(path)
 	if err == nil {
-		data, err = io.ReadAll(infile.Text(bytes.NewReader(data)))
+		data, err = infile.UTF8(data)
 	}
 	return string(data), err
 }

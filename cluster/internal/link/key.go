@@ -5,8 +5,6 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 
 	"github.com/diorama3d/diorama/internal/infile"
 	"github.com/pelletier/go-toml/v2"
@@ -38,12 +36,10 @@ func LoadKey(path string) (*Key, error) {
 	if path == "" {
 		return nil, nil
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
+	data, err := infile.Head(path, maxKey)
+	if err == nil {
+		data, err = infile.UTF8(data)
 	}
-	defer file.Close() //nolint:errcheck // it was only read
-	data, err := io.ReadAll(infile.Text(io.LimitReader(file, maxKey)))
 	if err != nil {
 		return nil, err
 	}

@@ -6,9 +6,9 @@ import (
 	"context"
 	"fmt"
 	"runtime"
-	"sync"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/parallel"
 	"github.com/diorama3d/diorama/model/internal/source"
 )
 
@@ -53,29 +53,23 @@ func (s *Set) Add(label string, data []byte, err error) *asset.Texture {
 // been read, so that which ones fit never depends on timing. The only error
 // is the context's.
 func (s *Set) Decode(ctx context.Context, from *source.Source) (warnings []string, err error) {
-	var decoders sync.WaitGroup
-	slots := make(chan struct{}, min(runtime.GOMAXPROCS(0), maxDecoders))
 	room := from.Budget("textures", freeBytes, bytesPerInput)
 	for _, p := range s.pending {
 		if p.err == nil {
 			p.err = p.admit(room)
 		}
-		if p.err == nil && ctx.Err() == nil {
-			slots <- struct{}{}
-			decoders.Go(func() {
-				p.decode()
-				<-slots
-			})
-		}
 	}
-	decoders.Wait()
+	err = parallel.For(ctx, len(s.pending), min(runtime.GOMAXPROCS(0), maxDecoders), func(_ context.Context, i int) error {
+		s.pending[i].decode()
+		return nil
+	})
 	for _, p := range s.pending {
 		if p.err != nil {
 			warnings = append(warnings, fmt.Sprintf("%s is left out: %v", p.label, p.err))
 		}
 	}
 	s.pending = nil
-	return warnings, ctx.Err()
+	return warnings, err
 }
 
 // admit checks an image's header against the limits.
@@ -105,6 +99,9 @@ func (p *pending) admit(room *source.Budget) (err error) {
 }
 
 func (p *pending) decode() {
+	if p.err != nil {
+		return
+	}
 	img, err := p.format.decode(bytes.NewReader(p.data))
 	if p.err = err; err == nil {
 		p.texture.SetImage(img)

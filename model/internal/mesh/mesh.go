@@ -26,7 +26,7 @@ func CheckCount(count uint64, plural string) error {
 	return nil
 }
 
-// Matte returns the look of a surface of which a file says nothing. It has two
+// Matte returns the material of a surface of which a file says nothing. It has two
 // sides, since these formats' writers take little care over winding.
 func Matte(colored bool) asset.MaterialOptions {
 	o := asset.MaterialOptions{Color: asset.RGB(0.8, 0.8, 0.8), Roughness: 1, DoubleSided: true}
@@ -84,14 +84,7 @@ func SumNormals(g *asset.Geometry, sum func(vertex uint32) *mgl32.Vec3) {
 	}
 }
 
-// unit returns zero for a vector that has no direction.
-func unit(v mgl32.Vec3) mgl32.Vec3 {
-	wide := affine.Widen(v)
-	if length := wide.Len(); length > 0 && length < math.Inf(1) {
-		return affine.Narrow(wide.Mul(1 / length))
-	}
-	return mgl32.Vec3{}
-}
+func unit(v mgl32.Vec3) mgl32.Vec3 { return affine.Unit(affine.Widen(v)) }
 
 // UV converts texture coordinates that start at an image's bottom left.
 func UV(u, v float64) mgl32.Vec2 {

@@ -77,9 +77,7 @@ func With[T any](ctx context.Context, file string, options *model.Options, read 
 	if file == "" {
 		return none, errors.New("the file's name is empty")
 	}
-	if options == nil {
-		options = &model.Options{}
-	}
+	options = cmp.Or(options, &model.Options{})
 	s := &Source{ctx: ctx, progress: options.Progress, maxBytes: cmp.Or(options.MaxBytes, math.MaxInt64), contents: map[string][]byte{}, listings: map[string]map[string]string{}, files: map[string]bool{}}
 	if options.FS != nil {
 		if err := s.enterFS(options.FS, path.Clean(options.Root), path.Clean(file)); err != nil {

@@ -3,6 +3,7 @@ package heightfield
 import (
 	"math"
 
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -38,20 +39,10 @@ func (l *Layout) roughen(p, parent *Patch) {
 				slope = float32(math.Sqrt(float64(dx*dx+dy*dy))) * perMetre
 				ridge = ((h[at] - h[at+1]) + (h[at] - h[at-1]) + (h[at] - h[at+stride]) + (h[at] - h[at-stride])) * perMetre
 			}
-			high := clamp((p.Heights[i]-l.Shore)/l.Relief*2, 0, 1)
-			gain := clamp(0.05+high*highlands+slope+2*ridge, 0.05, 1)
+			high := mgl32.Clamp((p.Heights[i]-l.Shore)/l.Relief*2, 0, 1)
+			gain := mgl32.Clamp(0.05+high*highlands+slope+2*ridge, 0.05, 1)
 			cube := l.Cube(p.Face, p.Level, float64(x), float64(y))
 			p.Heights[i] += most * gain * Random(seed, int32(cube[0]), int32(cube[1]), int32(cube[2]))
 		}
 	}
-}
-
-func clamp(v, low, high float32) float32 {
-	switch {
-	case v < low:
-		return low
-	case v > high:
-		return high
-	}
-	return v
 }

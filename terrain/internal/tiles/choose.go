@@ -136,10 +136,6 @@ func (g *ground) isUnder(v *viewer, n *node) bool {
 	}
 	r := n.tile.Quadrant(int(n.quadrant))
 	x, y := g.Nearest(v.foot, r.Level)
-	return holds(r, x, y)
-}
-
-func holds(r heightfield.Region, x, y float64) bool {
 	return int(x) >= r.X && int(x) < r.X+r.Cells && int(y) >= r.Y && int(y) < r.Y+r.Cells
 }
 

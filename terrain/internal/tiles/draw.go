@@ -7,6 +7,7 @@ import (
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/extension"
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -24,8 +25,6 @@ type instance struct {
 func bytesOf[T instance | record](values []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(values[0])))
 }
-
-func narrow(v mgl64.Vec3) mgl32.Vec3 { return mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])} }
 
 // gridMesh returns a quad's cells, in a ring of skirt. A position is a vertex's column and
 // row, and its uv is the way out of the quad if it hangs from the edge.
@@ -90,7 +89,7 @@ func (g *ground) listFour(v *viewer, first int, view uint64, behind *skyline) {
 		case behind == nil || !behind.hides(&n.quad().drawn):
 			g.report.Level = max(g.report.Level, int32(t.Level))
 			g.instances = append(g.instances, instance{
-				anchor: narrow(t.anchor.Sub(eye)),
+				anchor: affine.Narrow(t.anchor.Sub(eye)),
 				bits:   uint32(t.slot) | uint32(q)<<16 | uint32(n.forced)<<18,
 				foot:   mgl32.Vec2{float32(x - float64(q&1)), float32(y - float64(q>>1))},
 				above:  float32(max(v.above/side, math.Abs(from.Dot(axes.Out))*v.weight.Y())),
@@ -141,7 +140,7 @@ func (g *ground) paramsFor(n int, eye mgl64.Vec3) drawParams {
 		axes[i] = float32(value)
 	}
 	setParam(g.params[n], "terrain_axes", axes)
-	setParam(g.params[n], "terrain_eye", asset.Vec3(narrow(eye)))
+	setParam(g.params[n], "terrain_eye", asset.Vec3(affine.Narrow(eye)))
 	return g.params[n]
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/extension"
 	"github.com/diorama3d/diorama/framegraph"
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -134,10 +135,10 @@ func (g *ground) recordOf(t *tile) record {
 	}
 	if g.Planet() {
 		cell := 1 / float64(half)
-		r.corner, r.across, r.down = narrow(g.Cube(t.Face, t.Level, x, y).Mul(cell)), narrow(axes.Across.Mul(cell)), narrow(axes.Down.Mul(cell))
+		r.corner, r.across, r.down = affine.Narrow(g.Cube(t.Face, t.Level, x, y).Mul(cell)), affine.Narrow(axes.Across.Mul(cell)), affine.Narrow(axes.Down.Mul(cell))
 		return r
 	}
 	step := g.Step.Mul(1 / float64(int(1)<<t.Level))
-	r.corner, r.across, r.down = narrow(g.Position(0, t.Level, x, y, 0)), narrow(axes.Across.Mul(step.X())), narrow(axes.Down.Mul(step.Y()))
+	r.corner, r.across, r.down = affine.Narrow(g.Position(0, t.Level, x, y, 0)), affine.Narrow(axes.Across.Mul(step.X())), affine.Narrow(axes.Down.Mul(step.Y()))
 	return r
 }

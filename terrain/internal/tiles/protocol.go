@@ -118,12 +118,6 @@ func requestFor(e ecs.Entity, r heightfield.Region) Request {
 	return Request{e, int32(r.Face), int32(r.Level), int32(r.X), int32(r.Y)}
 }
 
-// DecodeRequest reads what the system passed to its Fetch.
-func DecodeRequest(data []byte) (r Request, err error) {
-	_, err = binary.Decode(data, binary.LittleEndian, &r)
-	return r, err
-}
-
 // Tile returns the region that is asked for, if the terrain has such a tile.
 func (r Request) Tile(l *heightfield.Layout) (heightfield.Region, error) {
 	tile := heightfield.Region{Face: int(r.Face), Level: int(r.Level), X: int(r.X), Y: int(r.Y), Cells: l.TileCells()}
@@ -189,10 +183,10 @@ type Report struct {
 	Detail float64
 }
 
-// DecodeReport reads one of the system's replies.
-func DecodeReport(data []byte) (r Report, err error) {
-	_, err = binary.Decode(data, binary.LittleEndian, &r)
-	return r, err
+// Decode reads what the system passed to its Fetch, or one of its replies.
+func Decode[T Request | Report](data []byte) (message T, err error) {
+	_, err = binary.Decode(data, binary.LittleEndian, &message)
+	return message, err
 }
 
 func appendFixed[T Request | Report | [4]heightfield.Range | []float32](to []byte, value T) []byte {

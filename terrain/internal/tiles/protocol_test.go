@@ -19,7 +19,7 @@ func FuzzProtocol(f *testing.F) {
 	f.Add(description, Request{}.encode(), make([]byte, 2000))
 	f.Fuzz(func(t *testing.T, description, request, data []byte) {
 		d, err := decodeDescription(description)
-		r, requestErr := DecodeRequest(request)
+		r, requestErr := Decode[Request](request)
 		if err != nil || requestErr != nil {
 			return
 		}

@@ -66,7 +66,7 @@ func start(t *testing.T, options terrain.Options, engine diorama.Options) *rig {
 	}
 	serve := e.Serve
 	e.Serve = func(ctx context.Context, data []byte) ([]byte, error) {
-		request, _ := tiles.DecodeRequest(data)
+		request, _ := tiles.Decode[tiles.Request](data)
 		r.mu.Lock()
 		r.fetched[request]++
 		r.mu.Unlock()

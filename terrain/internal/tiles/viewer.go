@@ -2,6 +2,7 @@ package tiles
 
 import (
 	"math"
+	"slices"
 
 	"github.com/diorama3d/diorama/extension"
 	"github.com/diorama3d/diorama/terrain/internal/heightfield"
@@ -71,10 +72,7 @@ func (g *ground) gather(views []extension.View) (changed bool) {
 			}
 		}
 		if v == nil {
-			if len(g.viewers) == cap(g.viewers) {
-				g.viewers = append(g.viewers, viewer{})[:len(g.viewers)]
-			}
-			g.viewers = g.viewers[:len(g.viewers)+1]
+			g.viewers = slices.Grow(g.viewers, 1)[:len(g.viewers)+1] // with the last frame's memory
 			v = &g.viewers[len(g.viewers)-1]
 			origin := mgl64.TransformCoordinate(given.Viewer.Position, g.local)
 			changed = changed || v.eye != given.Viewer || v.origin != origin

@@ -65,8 +65,8 @@ func (p *Pyramid) build(ctx context.Context, source *raster.Source, advanced fun
 		total += cost(job, p.bounds(job.level))
 	}
 	for _, job := range passes {
-		for at := range cells(p.bounds(job.level), job.size) {
-			window := cell(at, job.size).Intersect(p.bounds(job.level))
+		for _, window := range raster.Blocks(p.bounds(job.level), job.size) {
+			window = window.Intersect(p.bounds(job.level))
 			if err := ctx.Err(); err != nil {
 				return err
 			}
@@ -149,7 +149,7 @@ func (t *Totals) add(pixels []raster.Pixel) {
 // take copies a window of the source into tiles.
 func (b *builder) take(_ int, window image.Rectangle) error {
 	missing := false
-	for tile := range cells(window, tileSize) {
+	for tile := range raster.Blocks(window, tileSize) {
 		missing = missing || !b.tiles.has(keyOf(measured, 0, tile))
 	}
 	if !missing {
@@ -159,8 +159,8 @@ func (b *builder) take(_ int, window image.Rectangle) error {
 	if err := b.source.Read(b.ctx, window, b.input.pixels); err != nil {
 		return err
 	}
-	for tile := range cells(window, tileSize) {
-		b.tile.cut(&b.input, b.tileBounds(0, tile))
+	for _, tile := range raster.Blocks(window, tileSize) {
+		b.tile.cut(&b.input, tile.Intersect(b.bounds(0)))
 		if err := b.keep(measured, 0); err != nil {
 			return err
 		}
@@ -178,7 +178,7 @@ func (b *builder) halveMeasured(level int, window image.Rectangle) error {
 
 // halveFinal makes a tile over voids the mean of what they were filled with.
 func (b *builder) halveFinal(level int, window image.Rectangle) error {
-	for child := range cells(doubled(window), tileSize) {
+	for child := range raster.Blocks(doubled(window), tileSize) {
 		if b.tiles.has(keyOf(final, level-1, child)) {
 			return b.halve(final, level, window)
 		}

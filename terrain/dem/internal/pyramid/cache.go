@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/diorama3d/diorama/internal/infile"
 )
 
 // Cache is a folder of pyramids, which any number of processes may share. It may hold other things too.
@@ -72,13 +73,7 @@ func inspect(folder string) (s stored, ok bool) {
 
 // isIndex holds for one of any version.
 func isIndex(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close() //nolint:errcheck // nothing was written
-	head := make([]byte, len(indexMagic))
-	_, err = io.ReadFull(file, head)
+	head, err := infile.Head(path, int64(len(indexMagic)))
 	return err == nil && string(head) == indexMagic
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"iter"
 	"math/bits"
 	"sync"
 
@@ -103,28 +102,7 @@ func (p *Pyramid) bounds(level int) image.Rectangle {
 	return image.Rect(0, 0, width, height)
 }
 
-// cells yields, row by row, the place of each cell of a size that a window touches.
-func cells(window image.Rectangle, size image.Point) iter.Seq[image.Point] {
-	return func(yield func(image.Point) bool) {
-		for y := window.Min.Y / size.Y; y*size.Y < window.Max.Y; y++ {
-			for x := window.Min.X / size.X; x*size.X < window.Max.X; x++ {
-				if !yield(image.Pt(x, y)) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func cell(at, size image.Point) image.Rectangle {
-	return image.Rectangle{Max: size}.Add(image.Pt(at.X*size.X, at.Y*size.Y))
-}
-
 var tileSize = image.Pt(tileSide, tileSide)
-
-func (p *Pyramid) tileBounds(level int, tile image.Point) image.Rectangle {
-	return cell(tile, tileSize).Intersect(p.bounds(level))
-}
 
 // Read fills into with a window of a level, passing each run of pixels through convert.
 func Read[T any](ctx context.Context, p *Pyramid, level int, window image.Rectangle, into []T, convert func([]T, []raster.Pixel)) error {
@@ -144,7 +122,7 @@ func Read[T any](ctx context.Context, p *Pyramid, level int, window image.Rectan
 func gather[T any](ctx context.Context, p *Pyramid, s stage, level int, window image.Rectangle, into []T, convert func([]T, []raster.Pixel)) error {
 	room := scratches.Get().(*scratch)
 	defer scratches.Put(room)
-	for tile := range cells(window, tileSize) {
+	for tile, whole := range raster.Blocks(window, tileSize) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -156,7 +134,7 @@ func gather[T any](ctx context.Context, p *Pyramid, s stage, level int, window i
 		if err != nil {
 			return err
 		}
-		whole := p.tileBounds(level, tile)
+		whole = whole.Intersect(p.bounds(level))
 		if len(pixels) != whole.Dx()*whole.Dy() {
 			return fmt.Errorf("tile %v of the pyramid's level %d has the wrong size", tile, level)
 		}

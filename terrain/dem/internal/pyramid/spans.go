@@ -3,6 +3,8 @@ package pyramid
 import (
 	"image"
 	"math"
+
+	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
 )
 
 // span bounds heights.
@@ -34,8 +36,8 @@ func (p *Pyramid) leafCount() int {
 func (p *Pyramid) boundLeaves(tile *patch) {
 	level := p.leafLevel()
 	size, across := image.Pt(1<<level, 1<<level), p.bounds(level).Dx()
-	for leaf := range cells(tile.Rectangle, size) {
-		part, s := cell(leaf, size).Intersect(tile.Rectangle), noSpan
+	for leaf, square := range raster.Blocks(tile.Rectangle, size) {
+		part, s := square.Intersect(tile.Rectangle), noSpan
 		for y := part.Min.Y; y < part.Max.Y; y++ {
 			for _, pixel := range tile.row(part, y) {
 				// Comparisons are several times faster than min and max, which mind NaNs.
@@ -61,8 +63,8 @@ func (p *Pyramid) halveSpans() {
 	for level := p.leafLevel(); len(fine) > 1; level++ {
 		below := p.bounds(level)
 		coarse := make([]span, 0, len(fine)/4)
-		for at := range cells(below, image.Pt(2, 2)) {
-			coarse = append(coarse, unite(fine, below.Dx(), cell(at, image.Pt(2, 2)).Intersect(below)))
+		for _, four := range raster.Blocks(below, image.Pt(2, 2)) {
+			coarse = append(coarse, unite(fine, below.Dx(), four.Intersect(below)))
 		}
 		p.spans, fine = append(p.spans, coarse), coarse
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"iter"
 	"math"
 
 	"github.com/diorama3d/diorama/internal/crs"
@@ -122,4 +123,17 @@ func (s *Source) turnOver() {
 // Row returns the part of a window's pixels that lies in the row y and the columns of part.
 func Row[T any](pixels []T, window, part image.Rectangle, y int) []T {
 	return pixels[(y-window.Min.Y)*window.Dx()+part.Min.X-window.Min.X:][:part.Dx()]
+}
+
+// Blocks yields, row by row, the place and the bounds of each block of a size that a window touches.
+func Blocks(window image.Rectangle, size image.Point) iter.Seq2[image.Point, image.Rectangle] {
+	return func(yield func(image.Point, image.Rectangle) bool) {
+		for y := window.Min.Y / size.Y; y*size.Y < window.Max.Y; y++ {
+			for x := window.Min.X / size.X; x*size.X < window.Max.X; x++ {
+				if !yield(image.Pt(x, y), image.Rectangle{Max: size}.Add(image.Pt(x*size.X, y*size.Y))) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -44,17 +44,14 @@ type rowReader struct {
 }
 
 func (r *rowReader) read(ctx context.Context, window image.Rectangle, into []raster.Pixel) error {
-	for down := window.Min.Y / r.block.Y; down*r.block.Y < window.Max.Y; down++ {
-		for across := window.Min.X / r.block.X; across*r.block.X < window.Max.X; across++ {
-			corner := image.Pt(across*r.block.X, down*r.block.Y)
-			part := image.Rectangle{corner, corner.Add(r.block)}.Intersect(window)
-			for y := part.Min.Y; y < part.Max.Y; y++ {
-				if err := ctx.Err(); err != nil {
-					return err
-				}
-				if err := r.readRow(image.Pt(part.Min.X, y), raster.Row(into, window, part, y)); err != nil {
-					return err
-				}
+	for _, block := range raster.Blocks(window, r.block) {
+		part := block.Intersect(window)
+		for y := part.Min.Y; y < part.Max.Y; y++ {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if err := r.readRow(image.Pt(part.Min.X, y), raster.Row(into, window, part, y)); err != nil {
+				return err
 			}
 		}
 	}
