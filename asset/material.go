@@ -136,7 +136,8 @@ func NewMaterial(o MaterialOptions) *Material {
 }
 
 // Options returns a copy of the material's current options.
-func (m *Material) Options() (o MaterialOptions) {
+func (m *Material) Options() MaterialOptions {
+	var o MaterialOptions
 	m.Read(func(current *MaterialOptions) { o = current.clone() })
 	return o
 }
