@@ -18,7 +18,7 @@ func (e *Engine) captureTiles(ctx context.Context, again bool) error {
 	requests, size := scene.Captures.Items(), e.size.Load()
 	e.stitched = make([]arbiter.Capture, len(requests))
 	for tile := range tilesOf(image.Rectangle{Max: *size}) {
-		if err := cmp.Or(e.order(ctx, drawing{settle: true, partial: true, pieces: requests, crop: tile, again: again}, size), e.Flush(ctx)); err != nil {
+		if err := cmp.Or(e.order(ctx, drawing{awaitLoads: true, partial: true, pieces: requests, crop: tile, again: again}, size), e.Flush(ctx)); err != nil {
 			return err
 		}
 		again = true

@@ -59,7 +59,7 @@ type Engine struct {
 
 	stats    Stats
 	problems []Problem
-	// quiet keeps problems out of the log while a caller is about to return them.
+	// quiet keeps problems out of the log, when they will be returned as an error instead.
 	quiet bool
 	// pictures have been read back, and not yet handed out.
 	pictures []*image.NRGBA
@@ -151,7 +151,7 @@ func (e *Engine) openDevice(o *replica.Options) error {
 // textureLimit returns the most pixels along a side that the GPU can draw at once.
 func (e *Engine) textureLimit() int { return e.pipeline.renderer.Limits().TextureSize }
 
-// guardRecording has the recording finished if Ctrl-C cannot wait for the frames under way.
+// guardRecording closes the recording properly if Ctrl-C ends the process with frames under way.
 func (e *Engine) guardRecording(ctx context.Context) {
 	if recorder, log := e.pipeline.recorder, e.options.Logger; recorder != nil && e.unguard == nil {
 		e.unguard = interrupt.BeforeExit(ctx, func() {

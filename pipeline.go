@@ -71,7 +71,8 @@ func (p *pipeline) start(framesInFlight int, alive func(ecs.Entity) bool) {
 	go p.run()
 }
 
-// stop returns once all that was ordered has been submitted. The results have room to wait.
+// stop returns once all that was ordered has been submitted. Results that nobody takes are
+// left in their channel, which has room for all.
 func (p *pipeline) stop() {
 	p.orders.Close()
 	<-p.stopped

@@ -57,8 +57,8 @@ func (e *Engine) isPoster(size image.Point) (bool, error) {
 	return err == nil, nil
 }
 
-// readPart takes the picture that a Step has drawn, if nothing has changed since. Where that
-// cannot be had, it at least does not run the Step's compute shaders twice.
+// readPart reuses the picture that a Step has drawn, if nothing has changed since. If it must
+// draw that moment again, it skips the compute steps, which the Step has already run.
 func (e *Engine) readPart(ctx context.Context, part image.Rectangle) (*image.NRGBA, error) {
 	again := e.stepped && e.stats.Frame == e.ports.Scene.Clock.Frame && !e.outdated()
 	// What failed to load gets another try.
@@ -111,7 +111,7 @@ func paste(into *image.NRGBA, at image.Point, tile *image.NRGBA) {
 }
 
 func (e *Engine) read(ctx context.Context, how drawing) (*image.NRGBA, error) {
-	how.settle, how.read = true, true
+	how.awaitLoads, how.read = true, true
 	if err := e.draw(ctx, how); err != nil {
 		return nil, err
 	}

@@ -64,7 +64,7 @@ func (e *Engine) Frames(ctx context.Context, count int, elapsed time.Duration) i
 func (e *Engine) orderPicture(ctx context.Context) error {
 	size := *e.size.Load()
 	if poster, _ := e.isPoster(size); !poster {
-		return e.draw(ctx, drawing{settle: true, read: true})
+		return e.draw(ctx, drawing{awaitLoads: true, read: true})
 	}
 	if err := e.Flush(ctx); err != nil {
 		return err

@@ -29,9 +29,9 @@ func (e *Engine) Run(ctx context.Context) error {
 		switch {
 		case drew && e.options.Surface != nil && e.size.Load().X > 0:
 			// The window sets the pace.
-		case drew || e.ports.Scene.Restless:
+		case drew || e.ports.Scene.Active:
 			timer.Reset(time.Until(now.Add(tickInterval)))
-			e.rest(ctx, timer.C)
+			e.waitUntil(ctx, timer.C)
 		default:
 			e.sleep(ctx)
 			last = time.Now()
@@ -40,8 +40,8 @@ func (e *Engine) Run(ctx context.Context) error {
 	return e.err
 }
 
-// tick updates the scene and reports whether that called for a frame. What can
-// go wrong is left in e.err or in ctx.
+// tick updates the scene and reports whether that called for a frame. An error
+// is left in e.err or in ctx.
 func (e *Engine) tick(ctx context.Context, elapsed time.Duration) (drew bool) {
 	return e.update(ctx, elapsed) == nil && (e.outdated() || e.animated) && e.draw(ctx, drawing{}) == nil
 }
@@ -50,8 +50,8 @@ func (e *Engine) outdated() bool {
 	return e.drawn != e.size.Load() || e.windows.drawn != e.windows.sizes.Load() || e.source.Pending()
 }
 
-// rest takes results until the time comes.
-func (e *Engine) rest(ctx context.Context, until <-chan time.Time) {
+// waitUntil handles finished frames until the timer fires.
+func (e *Engine) waitUntil(ctx context.Context, until <-chan time.Time) {
 	for e.err == nil {
 		select {
 		case r := <-e.pipeline.results:
@@ -64,10 +64,9 @@ func (e *Engine) rest(ctx context.Context, until <-chan time.Time) {
 	}
 }
 
-// sleep takes results until there is something to do, which a result's callbacks
-// may also have caused.
+// sleep handles finished frames until there is something to do. Their callbacks can cause that too.
 func (e *Engine) sleep(ctx context.Context) {
-	for e.err == nil && !e.outdated() && !e.animated && !e.ports.Scene.Restless {
+	for e.err == nil && !e.outdated() && !e.animated && !e.ports.Scene.Active {
 		select {
 		case r := <-e.pipeline.results:
 			e.finish(&r)

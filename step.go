@@ -20,7 +20,7 @@ func (e *Engine) Step(ctx context.Context, elapsed time.Duration) error {
 	if err := e.update(ctx, elapsed); err != nil {
 		return err
 	}
-	return e.draw(ctx, drawing{settle: true})
+	return e.draw(ctx, drawing{awaitLoads: true})
 }
 
 // Flush waits until every frame under way has finished.
@@ -28,14 +28,16 @@ func (e *Engine) Flush(ctx context.Context) error { return e.await(ctx, 0) }
 
 // drawing is how a frame is wanted.
 type drawing struct {
-	// settle waits for meshes that are loading, and read returns the picture.
-	settle, read bool
-	// crop is empty for all of it. Again says that the last frame was of the same moment.
-	crop  image.Rectangle
+	// awaitLoads waits for meshes that are loading, and read returns the picture.
+	awaitLoads, read bool
+	// crop is empty for the whole picture.
+	crop image.Rectangle
+	// again says that the last frame showed the same moment, and ran its compute steps.
 	again bool
-	// A partial frame leaves the scene's captures for the next, and takes these pieces of its crop.
+	// partial says that only the crop is drawn, so the scene's captures must wait for a later frame.
 	partial bool
-	pieces  []arbiter.Request
+	// pieces are captures to take of the crop alone, for stitching.
+	pieces []arbiter.Request
 }
 
 func (e *Engine) update(ctx context.Context, elapsed time.Duration) error {
@@ -74,7 +76,7 @@ func (e *Engine) draw(ctx context.Context, how drawing) error {
 		return err
 	}
 	if poster && how.crop.Empty() {
-		how.crop = image.Rect(0, 0, 1, 1) // Nothing will show or read it.
+		how.crop = image.Rect(0, 0, 1, 1) // Nobody sees a poster that is only stepped.
 	}
 	how.partial = e.pipeline.remote == nil && !how.crop.Empty() && how.crop.Size() != *size
 	if how.partial && len(e.ports.Scene.Captures.Items()) > 0 {
@@ -97,15 +99,15 @@ func (e *Engine) order(ctx context.Context, how drawing, size *image.Point) erro
 		return err
 	}
 	start := time.Now()
-	e.source.CommitWith(ctx, &o.batch, arbiter.CommitOptions{Settle: how.settle, KeepPlan: how.again, KeepCaptures: how.partial})
+	e.source.CommitWith(ctx, &o.batch, arbiter.CommitOptions{AwaitLoads: how.awaitLoads, KeepPlan: how.again, KeepCaptures: how.partial})
 	if how.partial {
 		o.batch.Captures = how.pieces
 	}
-	e.stepped, e.drawn, e.windows.drawn = how.settle && !how.read, size, e.windows.sizes.Load()
+	e.stepped, e.drawn, e.windows.drawn = how.awaitLoads && !how.read, size, e.windows.sizes.Load()
 	o.request = backend.Request{
 		Extensions: e.scene.Extensions(), Width: size.X, Height: size.Y, Windows: *e.windows.drawn,
 		Crop: how.crop.Intersect(image.Rectangle{Max: *size}), Again: how.again, Read: how.read, Piece: how.pieces != nil,
-		Still: how.settle, Context: ctx, Redraw: e.redraw,
+		Still: how.awaitLoads, Context: ctx, Redraw: e.redraw,
 	}
 	o.stats = Stats{Frame: o.batch.Clock.Frame, Entities: e.scene.World().Len(), Changes: o.batch.Rows()}
 	o.stats.Times, e.updateTime = StageTimes{Update: e.updateTime, Commit: e.timed("commit", start)}, 0

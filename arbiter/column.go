@@ -59,6 +59,9 @@ func (u *underuse) shouldShrink(capacity, rows int) bool {
 
 // reset sizes the column for n rows.
 func (c *Column[T]) reset(removed []ecs.Entity, n int) {
+	if n+len(removed)+cap(c.Entities)+cap(c.Removed) == 0 {
+		return // Most columns of most scenes are never used.
+	}
 	if c.underuse.shouldShrink(cap(c.Entities)+cap(c.Removed), n+len(removed)) {
 		*c = Column[T]{}
 	}

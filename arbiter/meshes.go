@@ -36,7 +36,7 @@ type load struct {
 	id       ID
 	job      *jobs.Job
 	geometry asset.Geometry
-	// ended is closed just before the job wakes the engine.
+	// ended is closed before the job wakes the engine, which may be sooner than the job is Done.
 	ended chan struct{}
 }
 

@@ -64,8 +64,8 @@ type piece[T any] struct {
 	at       int
 }
 
-// single is a piece of one row. Those are mostly far apart, and copying them in a
-// loop that does nothing else lets their cache misses overlap.
+// single is a piece of one row. Such rows are mostly far apart in memory, and copying
+// them in a tight loop of their own lets their cache misses overlap.
 type single[T any] struct {
 	entity *ecs.Entity
 	value  *T

@@ -33,8 +33,8 @@ type ScenePort struct {
 	Cameras []ecs.Entity
 	// Extensions only grows.
 	Extensions []Extension
-	// Restless is true while time alone can change the scene.
-	Restless bool
+	// Active is true while time alone can change the scene.
+	Active bool
 
 	// These wait for the next batch.
 	SwitchedOnce Queue[string]

@@ -58,7 +58,7 @@ func (r *registry[K, V]) release(id ID) {
 	}
 }
 
-// sweep frees the entries that nothing uses, showing each to drop.
+// sweep frees the entries that nothing uses, and calls drop for each.
 func (r *registry[K, V]) sweep(drop func(*entry[K, V])) {
 	for _, id := range r.unused {
 		if e := r.entries[id]; e != nil && e.uses == 0 {

@@ -34,15 +34,15 @@ func (s *Source) Pending() bool {
 
 // CommitOptions say what a batch waits for, and what it leaves for a later one.
 type CommitOptions struct {
-	// Settle waits for the meshes that are loading, unless the context ends.
-	Settle bool
+	// AwaitLoads waits for the meshes that are loading, unless the context ends.
+	AwaitLoads bool
 	// KeepPlan suits another part of the last batch's picture.
 	KeepPlan, KeepCaptures bool
 }
 
-// Commit fills b with all that changed since the last call. Settle is as in [CommitOptions].
-func (s *Source) Commit(ctx context.Context, b *Batch, settle bool) {
-	s.CommitWith(ctx, b, CommitOptions{Settle: settle})
+// Commit fills b with all that changed since the last call. See [CommitOptions] for awaitLoads.
+func (s *Source) Commit(ctx context.Context, b *Batch, awaitLoads bool) {
+	s.CommitWith(ctx, b, CommitOptions{AwaitLoads: awaitLoads})
 }
 
 // CommitWith is like Commit, with options.
@@ -57,7 +57,7 @@ func (s *Source) CommitWith(ctx context.Context, b *Batch, o CommitOptions) {
 	s.waker.outdated.Store(false)
 	s.drawables.pack(b)
 	s.columns.pack(b, s.scene, s.pool)
-	if o.Settle {
+	if o.AwaitLoads {
 		s.drawables.meshes.await(ctx)
 	}
 	s.drawables.meshes.packLoaded(&b.Assets)

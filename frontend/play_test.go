@@ -48,8 +48,8 @@ func (s subject) transform() components.Transform {
 func (s subject) after(seconds, x float64, restless bool) {
 	s.t.Helper()
 	s.Update(time.Duration(math.Round(seconds * 1e9)))
-	if got := s.transform().Position.X(); !(math.Abs(got-x) < 1e-9) || portOf(s.Scene).Restless != restless {
-		s.t.Fatalf("X is %g and restless %v, want %g and %v", got, portOf(s.Scene).Restless, x, restless)
+	if got := s.transform().Position.X(); !(math.Abs(got-x) < 1e-9) || portOf(s.Scene).Active != restless {
+		s.t.Fatalf("X is %g and restless %v, want %g and %v", got, portOf(s.Scene).Active, x, restless)
 	}
 }
 
@@ -63,14 +63,14 @@ func (s subject) wantIdle() {
 	}
 	s.Update(time.Second)
 	equal(s.t, "changes", changes.Count(), 0)
-	equal(s.t, "restless", portOf(s.Scene).Restless, false)
+	equal(s.t, "restless", portOf(s.Scene).Active, false)
 }
 
 func TestAClipPlaysOnceAndHolds(t *testing.T) {
 	s, ends := newSubject(t), 0
 	p := s.PlayWith(frontend.PlayOptions{OnEnd: func() { ends++ }}, s.e, slide(0, 4))
 	equal(t, "at once", s.transform().Position.X(), 0)
-	equal(t, "wakes", portOf(s.Scene).Restless, true)
+	equal(t, "wakes", portOf(s.Scene).Active, true)
 	s.after(1, 1, true)
 	p.SetSpeed(0)
 	s.after(1, 1, false)

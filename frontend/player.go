@@ -165,7 +165,7 @@ func (p *player) busy() bool {
 func (p *player) wake(edited *Playback) {
 	if !p.awake && edited.busy() {
 		p.awake, p.animator.awake = true, append(p.animator.awake, p)
-		p.animator.scene.checkRestless()
+		p.animator.scene.checkActive()
 	}
 }
 

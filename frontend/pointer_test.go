@@ -78,7 +78,7 @@ func TestHoverAndClickBubbleToTheNearestHandler(t *testing.T) {
 	d.expect("leave group")
 	d.expect("enter group", stage.PointAt(16, 32), leftDown)
 	d.expect("leave group", frontend.Event{Kind: frontend.FocusLost})
-	if portOf(d.Scene).Restless {
+	if portOf(d.Scene).Active {
 		t.Error("the handlers keep the engine awake")
 	}
 }

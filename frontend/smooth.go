@@ -55,7 +55,7 @@ func (s *Scene) AddPose(e ecs.Entity, seconds float64, pose components.Transform
 	mustBeFinite("a pose's time", seconds)
 	ecs.Mut[Smooth](s.world, e).add(timedPose{seconds, pose.WithDefaults()})
 	s.smoother.gliding = true
-	s.checkRestless()
+	s.checkActive()
 }
 
 func (m *Smooth) add(p timedPose) {

@@ -62,7 +62,7 @@ func TestTimedPosesAreReplayed(t *testing.T) {
 	s := newSubject(t, frontend.Smooth{Delay: 2 * time.Second})
 	add := func(seconds, x float64) { s.AddPose(s.e, 1000+seconds, components.At(x, 0, 0)) }
 	add(0, 0)
-	equal(t, "wakes", portOf(s.Scene).Restless, true)
+	equal(t, "wakes", portOf(s.Scene).Active, true)
 	s.after(1, 0, true)
 	add(2, 4)
 	add(1, 1)

@@ -104,12 +104,12 @@ func (y *System) Remove() {
 // setSystems takes a new slice, since an update may be walking the old one.
 func (s *Scene) setSystems(systems []*System) {
 	s.systems = systems
-	s.checkRestless()
+	s.checkActive()
 }
 
-// checkRestless tells the engine whether time alone can change the scene.
-func (s *Scene) checkRestless() {
-	s.port.Restless = len(s.animator.awake) > 0 || s.smoother.gliding || s.emitters.emitting ||
+// checkActive tells the engine whether time alone can change the scene.
+func (s *Scene) checkActive() {
+	s.port.Active = len(s.animator.awake) > 0 || s.smoother.gliding || s.emitters.emitting ||
 		slices.ContainsFunc(s.systems, func(y *System) bool { return !y.options.Passive })
 }
 
@@ -150,7 +150,7 @@ func (s *Scene) Update(elapsed time.Duration) {
 	}
 	s.show()
 	s.emitters.update(s)
-	s.checkRestless()
+	s.checkActive()
 }
 
 // Context is for systems and handlers that wait. During an update it is the one that the

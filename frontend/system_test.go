@@ -76,11 +76,11 @@ func TestAddAndRemoveDuringAnUpdate(t *testing.T) {
 func TestOnlyActiveSystemsKeepAnEngineAwake(t *testing.T) {
 	s := frontend.NewScene()
 	s.AddSystemWith(frontend.SystemOptions{Passive: true}, func(frontend.Tick) {})
-	equal(t, "passive", portOf(s).Restless, false)
+	equal(t, "passive", portOf(s).Active, false)
 	active := s.AddSystem(func(frontend.Tick) {})
-	equal(t, "active", portOf(s).Restless, true)
+	equal(t, "active", portOf(s).Active, true)
 	active.Remove()
-	equal(t, "removed", portOf(s).Restless, false)
+	equal(t, "removed", portOf(s).Active, false)
 }
 
 func TestSystemMisusePanics(t *testing.T) {

@@ -61,6 +61,13 @@ var fixtures = map[string][]fact{
 		{"a shadow", 112, 45, func(c color.NRGBA) bool { return c.R < 20 }},
 		{"the light of one sun", 80, 70, func(c color.NRGBA) bool { return c.R > 185 && c.R < 205 }},
 	},
+	// Three boxes start blue, and their materials change in the later frames.
+	"version3/edits": {
+		{"an edited colour", 30, 45, reddish},
+		{"an edited parameter", 80, 45, greenish},
+		{"the left of a new texture", 120, 45, reddish},
+		{"its right", 140, 45, greenish},
+	},
 }
 
 func TestStoredRecordingsShowWhatTheyDid(t *testing.T) {

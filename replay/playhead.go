@@ -65,7 +65,7 @@ func (p *playhead) show(ctx context.Context, frame int, size image.Point) (*imag
 func (p *playhead) reach(ctx context.Context, target int, size image.Point) (o replica.Outcome, err error) {
 	// A snapshot is of the end of its frame, whose compute steps may follow its draws.
 	snapshot := p.reader.SnapshotBefore(target)
-	stale := p.replica == nil || p.last > target || p.restoringIsQuicker(snapshot, target) || p.replica.Keeps() && (p.size != size || p.last == target)
+	stale := p.replica == nil || p.last > target || p.restoringIsQuicker(snapshot, target) || p.replica.KeepsTargets() && (p.size != size || p.last == target)
 	if p.size = size; stale {
 		if err := p.restore(ctx, snapshot, target-leastPassed); err != nil {
 			return o, err

@@ -8,8 +8,8 @@
 //	checksum   4 bytes, of all the above
 //	payload
 //
-// Numbers are little-endian, and checksums are CRC-32C. A frame's blobs, and the answers
-// that it needed, come before it. A snapshot is of the frame before it.
+// Numbers are little-endian, and checksums are CRC-32C. A frame comes after its blobs, and
+// after the answers to its extensions' requests. A snapshot is of the frame before it.
 package recording
 
 import (

@@ -91,7 +91,7 @@ func (r *Recorder) Encode(from wire.Frame) *Frame {
 		cost = gpuFrameCost
 	}
 	r.frames, r.framesCost = r.frames+1, r.framesCost+int64(len(f.encoded.Data)+cost)
-	if r.frames >= leastBetween && r.framesCost >= r.snapshotCost.Load() && !r.encoder.Keeps() && (len(evolving) == 0 || r.readsBuffers) {
+	if r.frames >= leastBetween && r.framesCost >= r.snapshotCost.Load() && !r.encoder.KeepsTargets() && (len(evolving) == 0 || r.readsBuffers) {
 		f.snapshot, f.Evolving, r.frames, r.framesCost = r.encoder.Snapshot(), evolving, 0, 0
 	}
 	return f

@@ -17,7 +17,7 @@ type coder struct {
 	// same compares bits, so that a NaN is itself and 0 is not −0.
 	same func(a, b unsafe.Pointer) bool
 	put  func(w *writer, v, base unsafe.Pointer)
-	// get turns the base at v into the value. It never writes to what the base points to.
+	// get finds the base at v, and replaces it with the value. It never writes to what the base points to.
 	get func(r *reader, v unsafe.Pointer)
 }
 
@@ -122,7 +122,7 @@ func compile(t reflect.Type) *coder {
 		return memory(8)
 	case reflect.String:
 		return scalar(func(w *writer, v string) { w.data = append(binary.AppendUvarint(w.data, uint64(len(v))), v...) },
-			func(r *reader) string { return string(r.take(r.count())) })
+			func(r *reader) string { return string(r.bytes(r.count())) })
 	case reflect.Struct:
 		return record(fieldsOf(t))
 	case reflect.Array:
@@ -163,7 +163,7 @@ func signed[T int | int32 | int64]() *coder {
 func memory(size int) *coder {
 	return &coder{
 		put: func(w *writer, v, _ unsafe.Pointer) { w.data = append(w.data, unsafe.Slice((*byte)(v), size)...) },
-		get: func(r *reader, v unsafe.Pointer) { copy(unsafe.Slice((*byte)(v), size), r.take(size)) },
+		get: func(r *reader, v unsafe.Pointer) { copy(unsafe.Slice((*byte)(v), size), r.bytes(size)) },
 	}
 }
 

@@ -5,7 +5,7 @@
 // blobs. Numbers are little-endian, and kept to the bit.
 //
 // Recordings last for good, so the form may only grow: a struct takes new fields at
-// its end, and a frame new sections. A test holds [Schema] to that.
+// its end, and a frame new sections. A test of [Schema] enforces that.
 package wire
 
 import (

@@ -13,9 +13,9 @@ import (
 type Encoder struct {
 	*scene
 	store
-	// between is the time from the last frame but one to the last, in seconds.
-	between float64
-	frames  int
+	// interval is the time between the last two frames, in seconds.
+	interval float64
+	frames   int
 	// lastSize is that of the last frame's body, and a guess at the next's.
 	lastSize int
 	hashes   hashes
@@ -29,8 +29,8 @@ func NewEncoder() *Encoder { return &Encoder{scene: newScene(), store: newStore(
 // Encode leaves the batch as it is. After an error, the encoder is of no more use.
 func (e *Encoder) Encode(f Frame) (Encoded, error) {
 	if !f.Again {
-		if e.between = f.Clock.Time - e.head.Clock.Time; e.frames == 0 {
-			e.between = f.Clock.Seconds
+		if e.interval = f.Clock.Time - e.head.Clock.Time; e.frames == 0 {
+			e.interval = f.Clock.Seconds
 		}
 	}
 	names := arbiter.Names.In(f.Batch)
@@ -44,8 +44,8 @@ func (e *Encoder) Encode(f Frame) (Encoded, error) {
 	return encoded, err
 }
 
-// encode gives the list of blobs, the head, and the sections. W starts with a zero, which
-// is an empty list.
+// encode writes the list of blobs, the head, and the sections. The writer starts with a zero
+// byte: an empty list of blobs, which is replaced if the sections add any.
 func (s *scene) encode(w *writer, f Frame) (Encoded, error) {
 	if f.IndexLimit > maxEntities {
 		return Encoded{}, fmt.Errorf("the scene has %d entities, and only %d can be recorded or sent", f.IndexLimit, maxEntities)

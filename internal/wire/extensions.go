@@ -139,10 +139,10 @@ func readWords(r *reader, value *[]byte, size int) {
 	var mask []byte
 	for at := 0; at < size && r.err == nil; at += wordBytes {
 		if at%groupBytes == 0 {
-			mask = r.take(1)
+			mask = r.bytes(1)
 		}
 		if mask != nil && mask[0]>>(at%groupBytes/wordBytes)&1 == 1 {
-			copy((*value)[at:], r.take(min(wordBytes, size-at)))
+			copy((*value)[at:], r.bytes(min(wordBytes, size-at)))
 		}
 	}
 }

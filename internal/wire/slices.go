@@ -19,8 +19,8 @@ func slice(t reflect.Type) *coder {
 	return list(t)
 }
 
-// numbers writes a slice's memory as it is: its length in bytes, doubled, and then
-// those. An odd number names a blob instead.
+// numbers writes twice a slice's length in bytes, and then its memory as it is. An odd
+// number in that place names a blob instead.
 func numbers(size int) *coder {
 	bytesAt := func(p unsafe.Pointer) []byte {
 		return unsafe.Slice((*byte)((*header)(p).data), (*header)(p).length*size)
@@ -49,7 +49,7 @@ func numbers(size int) *coder {
 func (r *reader) numbers() []byte {
 	switch n := r.uint(); {
 	case n&1 == 0:
-		return aligned(r.take(int(min(n>>1, MaxBytes))))
+		return aligned(r.bytes(int(min(n>>1, MaxBytes))))
 	case n>>1 >= uint64(len(r.blobs)):
 		r.failf("it names blob %d of %d", n>>1, len(r.blobs))
 		return nil

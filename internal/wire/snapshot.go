@@ -9,7 +9,7 @@ import (
 	"github.com/diorama3d/diorama/ecs"
 )
 
-// store is what only snapshots need of a scene.
+// store holds the parts of a scene that only snapshots need.
 type store struct {
 	meshes      map[arbiter.ID]arbiter.Mesh
 	textures    map[arbiter.ID]arbiter.Texture
@@ -84,7 +84,7 @@ type hashes struct {
 // the frames so far have taken theirs.
 func (e *Encoder) Snapshot() *Snapshot {
 	f := e.whole(e.scene)
-	f.Clock.Seconds, f.Again = e.between, true
+	f.Clock.Seconds, f.Again = e.interval, true
 	return &Snapshot{f, &e.hashes}
 }
 
@@ -116,8 +116,7 @@ func (s *store) whole(of *scene) Frame {
 	return Frame{b, of.head.Width, of.head.Height, of.head.Again}
 }
 
-// Merger makes one frame of all that a decoder has given, which is much quicker for a
-// backend to apply than they are.
+// Merger combines a decoder's frames into one, which a backend applies much faster than all of them.
 type Merger struct {
 	decoder *Decoder
 	store   store

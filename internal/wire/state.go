@@ -9,10 +9,10 @@ import (
 )
 
 // KeepsState reports whether the GPU holds anything that depends on its having run every frame.
-func (s *scene) KeepsState() bool { return s.Keeps() || len(s.evolving) > 0 }
+func (s *scene) KeepsState() bool { return s.KeepsTargets() || len(s.evolving) > 0 }
 
-// Keeps reports whether the frame graph keeps a target from frame to frame, which no snapshot holds.
-func (s *scene) Keeps() bool {
+// KeepsTargets reports whether the frame graph keeps a target from frame to frame, which no snapshot holds.
+func (s *scene) KeepsTargets() bool {
 	return s.plan != nil && slices.ContainsFunc(s.plan.Targets, func(t plan.TargetOptions) bool { return t.Keep })
 }
 

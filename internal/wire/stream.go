@@ -84,8 +84,8 @@ func (r *reader) count() int {
 	return int(n)
 }
 
-// take returns nil if there are fewer than n bytes.
-func (r *reader) take(n int) (part []byte) {
+// bytes returns nil if there are fewer than n bytes.
+func (r *reader) bytes(n int) (part []byte) {
 	if n > len(r.data) {
 		r.fail(errShort)
 		return nil
