@@ -15,15 +15,6 @@ type inbox struct {
 	drained []ID
 }
 
-// notice marks a new asset as changed, and returns what marks it again and wakes the engine.
-func (b *inbox) notice(id ID, waker *Waker) func() {
-	b.put(id)
-	return func() {
-		b.put(id)
-		waker.Wake()
-	}
-}
-
 func (b *inbox) put(id ID) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -35,10 +26,10 @@ func (b *inbox) put(id ID) {
 	}
 }
 
-func (b *inbox) empty() bool {
+func (b *inbox) count() int {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return len(b.ids) == 0
+	return len(b.ids)
 }
 
 // drain empties the inbox. It returns the ids in increasing order, good until the next call.

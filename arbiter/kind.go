@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/diorama3d/diorama/ecs"
+	"github.com/diorama3d/diorama/jobs"
 )
 
 // Kind describes a built-in component to code that treats them all alike, such as the encoder.
@@ -21,8 +22,11 @@ type Kind struct {
 
 	newColumn func() AnyColumn
 	// track is nil for a column that the Source fills in another way.
-	track func(*ecs.World) columnPacker
+	track func(*ecs.World) (tracker, packFunc)
 }
+
+// packFunc fills one column of a batch.
+type packFunc func(*Batch, *jobs.Pool)
 
 // Scope is what a decoded value may refer to.
 type Scope interface {
@@ -66,14 +70,20 @@ func declare[T any](number int) BuiltIn[T] {
 // copied declares a component that crosses as it is. What it points to must be immutable.
 func copied[T any](number int) BuiltIn[T] {
 	c := declare[T](number)
-	c.track = func(w *ecs.World) columnPacker { return &copier[T]{newPacker[T](w), c} }
+	c.track = func(w *ecs.World) (tracker, packFunc) {
+		p := newPacker[T](w)
+		return p, func(b *Batch, pool *jobs.Pool) { p.pack(c.In(b), pool) }
+	}
 	return c
 }
 
 // converted declares a component that must first be turned into plain data.
 func converted[From, T any](number int, convert func(From) T) BuiltIn[T] {
 	c := declare[T](number)
-	c.track = func(w *ecs.World) columnPacker { return &converter[From, T]{ecs.NewTracker[From](w), c, convert} }
+	c.track = func(w *ecs.World) (tracker, packFunc) {
+		t := ecs.NewTracker[From](w)
+		return t, func(b *Batch, _ *jobs.Pool) { packConverted(t, c.In(b), convert) }
+	}
 	return c
 }
 

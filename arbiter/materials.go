@@ -7,95 +7,59 @@ import (
 	"github.com/diorama3d/diorama/asset"
 )
 
-// materials tracks the materials that a scene draws with, and what they use.
+// materials tracks the materials that a scene draws with, and what they use. The state of a
+// material or a texture is what the backend has of it.
 type materials struct {
-	registry[*asset.Material, materialState]
-	changed  inbox
+	watchList[*asset.Material, Material]
+	textures watchList[*asset.Texture, *image.NRGBA]
+	shaders  watchList[*asset.Shader, struct{}]
+	buffers  watchList[*asset.Buffer, struct{}]
 	waker    *Waker
-	textures shared[*asset.Texture]
-	shaders  shared[*asset.Shader]
-	buffers  shared[*asset.Buffer]
-	// images are the textures as the backend has them.
-	images map[ID]*image.NRGBA
-}
-
-type materialState struct {
-	stopWatching func()
-	// sent is the material as the backend has it, and zero until then.
-	sent Material
-}
-
-func (m *materials) use(material *asset.Material) ID {
-	e, added := m.acquire(material)
-	if added {
-		e.state.stopWatching = material.Watch(m.changed.notice(e.id, m.waker))
-	}
-	return e.id
 }
 
 func (m *materials) pack(into *Assets) {
-	m.sweep(func(e *entry[*asset.Material, materialState]) {
-		e.state.stopWatching()
-		m.releaseAssets(&e.state.sent)
-		into.ReleasedMaterials = append(into.ReleasedMaterials, e.id)
-	})
-	changed := m.changed.drain()
-	for i, id := range changed {
-		if e := m.entries[id]; e != nil {
-			m.packMaterial(e, into, len(changed)-i)
-		}
-	}
-	m.packTextures(into)
-	m.shaders.pack(&into.ReleasedShaders, into.addShader)
-	m.buffers.pack(&into.ReleasedBuffers, into.addBuffer)
-}
-
-// packMaterial sends what has changed. Left counts it and those that follow, to size the lists.
-func (m *materials) packMaterial(e *entry[*asset.Material, materialState], into *Assets, left int) {
-	var next Material
-	e.key.Read(func(o *asset.MaterialOptions) { next = m.flatten(e.id, o) })
-	switch edit, ok := editBetween(&e.state.sent, &next); {
-	case !ok:
-		into.Materials = append(slices.Grow(into.Materials, left), next)
-	case edit.Changed != 0 || len(edit.Params) > 0:
-		into.MaterialEdits = append(slices.Grow(into.MaterialEdits, left), edit)
-	}
-	m.releaseAssets(&e.state.sent)
-	e.state.sent = next
-}
-
-func (m *materials) packTextures(into *Assets) {
-	m.textures.pack(&into.ReleasedTextures, func(id ID, t *asset.Texture) {
-		if m.images == nil {
-			m.images = map[ID]*image.NRGBA{}
-		}
-		next := t.Image()
-		if change, changed := textureChange(id, m.images[id], next); changed {
+	into.ReleasedMaterials = m.dropUnused(m.releaseAssets)
+	m.packChanged(into)
+	into.ReleasedTextures, into.ReleasedShaders, into.ReleasedBuffers = m.textures.dropUnused(nil), m.shaders.dropUnused(nil), m.buffers.dropUnused(nil)
+	for e := range m.textures.changed() {
+		next := e.key.Image()
+		if change, changed := textureChange(e.id, e.state, next); changed {
 			into.Textures = append(into.Textures, change)
 		}
-		m.images[id] = next
-	})
-	for _, id := range into.ReleasedTextures {
-		delete(m.images, id)
+		e.state = next
+	}
+	for e := range m.shaders.changed() {
+		into.Shaders = append(into.Shaders, Shader{e.id, e.key.Name(), e.key.Source()})
+	}
+	for e := range m.buffers.changed() {
+		into.Buffers = append(into.Buffers, Buffer{e.id, e.key.Bytes()})
 	}
 }
 
-func (a *Assets) addShader(id ID, s *asset.Shader) {
-	a.Shaders = append(a.Shaders, Shader{id, s.Name(), s.Source()})
-}
-
-func (a *Assets) addBuffer(id ID, b *asset.Buffer) {
-	a.Buffers = append(a.Buffers, Buffer{id, b.Bytes()})
+// packChanged makes room for all that are left at once, since a list that grows by steps would
+// leave several times its size in garbage.
+func (m *materials) packChanged(into *Assets) {
+	left := m.inbox.count()
+	for e := range m.changed() {
+		var next Material
+		e.key.Read(func(o *asset.MaterialOptions) { next = m.flatten(e.id, o) })
+		switch edit, ok := editBetween(&e.state, &next); {
+		case !ok:
+			into.Materials = append(slices.Grow(into.Materials, left), next)
+		case edit.Changed != 0 || len(edit.Params) > 0:
+			into.MaterialEdits = append(slices.Grow(into.MaterialEdits, left), edit)
+		}
+		m.releaseAssets(&e.state)
+		e.state, left = next, max(left-1, 0)
+	}
 }
 
 func (m *materials) pending() bool {
-	return !m.changed.empty() || !m.textures.changed.empty() || !m.shaders.changed.empty() || !m.buffers.changed.empty()
+	return m.inbox.count()+m.textures.inbox.count()+m.shaders.inbox.count()+m.buffers.inbox.count() > 0
 }
 
 func (m *materials) close() {
-	for e := range m.all() {
-		e.state.stopWatching()
-	}
+	m.watchList.close()
 	m.textures.close()
 	m.shaders.close()
 	m.buffers.close()

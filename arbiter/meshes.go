@@ -14,18 +14,16 @@ const loadJob = "load"
 // meshes tracks the meshes that a scene draws, and loads the lazy ones. Users'
 // loaders run here, beside the application, so that a backend needs none.
 type meshes struct {
-	registry[*asset.Mesh, meshState]
-	waker   *Waker
-	pool    *jobs.Pool
-	changed inbox
-	loads   []*load
+	watchList[*asset.Mesh, meshState]
+	waker *Waker
+	pool  *jobs.Pool
+	loads []*load
 	// background is cancelled by close.
 	background context.Context
 	cancel     context.CancelFunc
 }
 
 type meshState struct {
-	stopWatching func()
 	// version is the one that the backend has.
 	version uint64
 	// load is the load whose result is wanted, or nil.
@@ -40,42 +38,22 @@ type load struct {
 	ended chan struct{}
 }
 
-// use returns 0 for a nil mesh.
-func (m *meshes) use(mesh *asset.Mesh) ID {
-	if mesh == nil {
-		return 0
-	}
-	e, added := m.acquire(mesh)
-	if added {
-		e.state.stopWatching = mesh.Watch(m.changed.notice(e.id, m.waker))
-	}
-	return e.id
-}
-
 // pack sends the meshes that changed, and starts loading those that must.
 func (m *meshes) pack(into *Assets) {
-	m.sweep(func(e *entry[*asset.Mesh, meshState]) {
-		e.state.stopWatching()
-		e.state.abandonLoad()
-		into.ReleasedMeshes = append(into.ReleasedMeshes, e.id)
-	})
-	for _, id := range m.changed.drain() {
-		e := m.entries[id]
-		if e == nil {
-			continue
-		}
+	into.ReleasedMeshes = m.dropUnused((*meshState).abandonLoad)
+	for e := range m.changed() {
 		change := e.key.Since(e.state.version)
 		if change.Version == e.state.version {
 			continue
 		}
 		if e.state.version = change.Version; change.Whole == nil {
-			into.MeshEdits = append(into.MeshEdits, MeshEdit{id, change})
+			into.MeshEdits = append(into.MeshEdits, MeshEdit{e.id, change})
 			continue
 		}
 		e.state.abandonLoad()
-		into.Meshes = append(into.Meshes, Mesh{ID: id, Geometry: *change.Whole, Loading: change.Lazy, Edited: change.Edited})
+		into.Meshes = append(into.Meshes, Mesh{ID: e.id, Geometry: *change.Whole, Loading: change.Lazy, Edited: change.Edited})
 		if change.Lazy {
-			e.state.load = m.startLoad(id, e.key)
+			e.state.load = m.startLoad(e.id, e.key)
 		}
 	}
 }
@@ -167,14 +145,12 @@ func loaded(id ID, geometry asset.Geometry, err error) Mesh {
 }
 
 func (m *meshes) pending() bool {
-	return !m.changed.empty() || slices.ContainsFunc(m.loads, (*load).finished)
+	return m.inbox.count() > 0 || slices.ContainsFunc(m.loads, (*load).finished)
 }
 
 func (m *meshes) close() {
 	m.cancel()
-	for e := range m.all() {
-		e.state.stopWatching()
-	}
+	m.watchList.close()
 	for _, l := range m.loads {
 		<-l.job.Done()
 	}

@@ -15,39 +15,6 @@ type tracker interface {
 	Close()
 }
 
-// columnPacker fills a built-in component's column of each batch.
-type columnPacker interface {
-	tracker
-	packInto(*Batch, *jobs.Pool)
-}
-
-type copier[T any] struct {
-	*packer[T]
-	component BuiltIn[T]
-}
-
-func (c *copier[T]) packInto(b *Batch, pool *jobs.Pool) { c.pack(c.component.In(b), pool) }
-
-type converter[From, T any] struct {
-	*ecs.Tracker[From]
-	component BuiltIn[T]
-	convert   func(From) T
-}
-
-func (c *converter[From, T]) packInto(b *Batch, _ *jobs.Pool) {
-	into := c.component.In(b)
-	clear(into.Values)
-	if into.reset(c.Removed(), 0); !c.Pending() {
-		return
-	}
-	for entities, values := range c.Changed() {
-		into.Entities = append(into.Entities, entities...)
-		for _, value := range values {
-			into.Values = append(into.Values, c.convert(value))
-		}
-	}
-}
-
 // packer copies one component's changes into columns.
 type packer[T any] struct {
 	*ecs.Tracker[T]
@@ -112,5 +79,18 @@ func (p *packer[T]) divide(entities []ecs.Entity, values []T, at, share int) {
 	for lo := 0; lo < len(entities); lo += share {
 		hi := min(lo+share, len(entities))
 		p.pieces = append(p.pieces, piece[T]{entities[lo:hi], values[lo:hi], at + lo})
+	}
+}
+
+func packConverted[From, T any](t *ecs.Tracker[From], into *Column[T], convert func(From) T) {
+	clear(into.Values)
+	if into.reset(t.Removed(), 0); !t.Pending() {
+		return
+	}
+	for entities, values := range t.Changed() {
+		into.Entities = append(into.Entities, entities...)
+		for _, value := range values {
+			into.Values = append(into.Values, convert(value))
+		}
 	}
 }

@@ -49,7 +49,7 @@ func (p *plans) pack(port *ScenePort, materials *materials) *Plan {
 		}
 	}
 	for _, material := range from.Materials {
-		made.Materials = append(made.Materials, materials.use(material))
+		made.Materials = append(made.Materials, materials.use(material, materials.waker))
 	}
 	if p.sent != nil {
 		for _, id := range p.sent.Materials {

@@ -1,7 +1,5 @@
 package arbiter
 
-import "iter"
-
 // registry gives ids to the assets of one kind and counts their uses.
 type registry[K comparable, V any] struct {
 	ids map[K]ID
@@ -17,13 +15,15 @@ type entry[K comparable, V any] struct {
 	key   K
 	uses  int
 	state V
+	// stopWatching is for a watchList.
+	stopWatching func()
 }
 
 // acquire counts one more use of key, and reports whether it is new.
 func (r *registry[K, V]) acquire(key K) (e *entry[K, V], added bool) {
-	if e = r.find(key); e != nil {
-		e.uses++
-		return e, false
+	if id := r.ids[key]; id != 0 {
+		r.entries[id].uses++
+		return r.entries[id], false
 	}
 	if r.ids == nil {
 		r.ids, r.entries = map[K]ID{}, make([]*entry[K, V], 1)
@@ -36,14 +36,6 @@ func (r *registry[K, V]) acquire(key K) (e *entry[K, V], added bool) {
 	}
 	r.ids[key], r.entries[e.id] = e.id, e
 	return e, true
-}
-
-// find returns key's entry, or nil.
-func (r *registry[K, V]) find(key K) *entry[K, V] {
-	if id := r.ids[key]; id != 0 {
-		return r.entries[id]
-	}
-	return nil
 }
 
 // release counts one use fewer. The entry lasts until the next sweep, so an
@@ -69,15 +61,4 @@ func (r *registry[K, V]) sweep(drop func(*entry[K, V])) {
 		}
 	}
 	r.unused = r.unused[:0]
-}
-
-// all yields the entries in order of id.
-func (r *registry[K, V]) all() iter.Seq[*entry[K, V]] {
-	return func(yield func(*entry[K, V]) bool) {
-		for _, e := range r.entries {
-			if e != nil && !yield(e) {
-				return
-			}
-		}
-	}
 }

@@ -73,7 +73,7 @@ func (s *Source) Close() {
 type columns struct {
 	world      *ecs.World
 	trackers   []tracker
-	builtIn    []columnPacker
+	builtIn    []packFunc
 	extensions [][]rawPacker
 	skins      *ecs.Query[components.Skin]
 }
@@ -82,8 +82,8 @@ func newColumns(w *ecs.World) *columns {
 	c := &columns{world: w, skins: ecs.NewQuery[components.Skin](w)}
 	for _, kind := range kinds {
 		if kind.track != nil {
-			p := kind.track(w)
-			c.trackers, c.builtIn = append(c.trackers, p), append(c.builtIn, p)
+			t, pack := kind.track(w)
+			c.trackers, c.builtIn = append(c.trackers, t), append(c.builtIn, pack)
 		}
 	}
 	return c
@@ -91,8 +91,8 @@ func newColumns(w *ecs.World) *columns {
 
 func (c *columns) pack(b *Batch, port *ScenePort, pool *jobs.Pool) {
 	b.CameraOrder = append(b.CameraOrder[:0], port.Cameras...)
-	for _, p := range c.builtIn {
-		p.packInto(b, pool)
+	for _, pack := range c.builtIn {
+		pack(b, pool)
 	}
 	c.findBrokenSkins(b)
 	for i, extension := range port.Extensions {
