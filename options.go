@@ -44,10 +44,10 @@ type Options struct {
 	OnFrame func(Stats)
 
 	// remote is set by a wall's master.
-	remote
+	remote //nolint:unused // arbiter.Inside reaches it
 }
 
-type remote = arbiter.Private[replica.Remote]
+type remote = arbiter.Private[replica.Remote] //nolint:unused // Options embeds it
 
 const maxFramesInFlight = 16
 

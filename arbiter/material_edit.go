@@ -25,14 +25,14 @@ type ParamEdit struct {
 
 const factorCount = unsafe.Sizeof(Factors{}) / 4
 
-// bits lets factors be compared exactly, NaNs included.
-func (f *Factors) bits() *[factorCount]uint32 { return (*[factorCount]uint32)(unsafe.Pointer(f)) }
+// bitsOf lets factors be compared exactly, NaNs included.
+func bitsOf(f *Factors) *[factorCount]uint32 { return (*[factorCount]uint32)(unsafe.Pointer(f)) }
 
 // Apply changes m, but nothing that it points to, which others may share.
 func (e *MaterialEdit) Apply(m *Material) {
-	for i, value := range e.Factors.bits() {
+	for i, value := range bitsOf(&e.Factors) {
 		if e.Changed>>i&1 == 1 {
-			m.Factors.bits()[i] = value
+			bitsOf(&m.Factors)[i] = value
 		}
 	}
 	if len(e.Params) > 0 {
@@ -57,9 +57,9 @@ func editBetween(old, next *Material) (edit MaterialEdit, ok bool) {
 		return edit, false
 	}
 	edit.ID = next.ID
-	for i, value := range next.Factors.bits() {
-		if value != old.Factors.bits()[i] {
-			edit.Changed, edit.Factors.bits()[i] = edit.Changed|1<<i, value
+	for i, value := range bitsOf(&next.Factors) {
+		if value != bitsOf(&old.Factors)[i] {
+			edit.Changed, bitsOf(&edit.Factors)[i] = edit.Changed|1<<i, value
 		}
 	}
 	for i, p := range next.Params {

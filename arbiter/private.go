@@ -2,9 +2,9 @@ package arbiter
 
 // Private gives a public struct a value that is no part of its API. The struct embeds it under
 // an unexported alias, and the engine's other packages reach the value with [Inside].
-type Private[T any] struct{ value T }
+type Private[T any] struct{ value T } //nolint:unused // Inside reaches it
 
-func (p *Private[T]) private() *T { return &p.value }
+func (p *Private[T]) private() *T { return &p.value } //nolint:unused // Inside calls it
 
 // Inside returns the value of the Private that a struct embeds.
 func Inside[T any](owner interface{ private() *T }) *T { return owner.private() }

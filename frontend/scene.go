@@ -17,7 +17,7 @@ import (
 // entity, panics.
 type Scene struct {
 	world *ecs.World
-	ports
+	ports //nolint:unused // arbiter.Inside reaches it
 	// These three are the parts of the ports.
 	port   *arbiter.ScenePort
 	engine *arbiter.EnginePort
@@ -47,7 +47,7 @@ type Scene struct {
 	captures   []captured
 }
 
-type ports = arbiter.Private[arbiter.Ports]
+type ports = arbiter.Private[arbiter.Ports] //nolint:unused // Scene embeds it
 
 // NewScene returns an empty scene with the default frame graph.
 func NewScene() *Scene {
