@@ -12,22 +12,15 @@ long=(
 	TestAFrameLongAfterItsSnapshotIsAsItWas
 )
 
-# The quick tier runs these a second time, under the race detector: the packages whose job is
-# concurrency, and the tests that overlap an engine's stages, workers and callers.
-concurrent_packages=(./jobs ./arbiter ./extension ./internal/gpu ./cluster/internal/link ./model/internal/stream)
-overlapping_packages=(. ./frontend ./test/scenes)
-overlapping=(
-	TestEnginesShareADeviceAndAPool
-	TestEveryPanicComesBackWithItsStackAndLeavesNothing
-	TestFramesYieldsEveryFrameInOrderEvenAfterABreak
-	TestAnIdleEngineSleepsUntilThereIsAReasonToDraw
-	TestALazyMeshNeverHoldsUpARunningEngine
-	TestPostKeepsEachGoroutinesOrder
-	TestLatencyWorkersAndCullingNeverChangeThePicture
+# The quick tier runs these packages a second time, under the race detector: the scheduler, the
+# stages of a frame, and what crosses between goroutines. None needs SDL, which is slow to build.
+concurrent=(
+	. ./jobs ./frontend ./arbiter ./backend ./extension ./internal/gpu
+	./cluster/internal/link ./model/internal/stream ./test/scenes
 )
 
-# The slow tier runs all under the race detector but these, which only the quick tier has. They
-# take smaller tests' paths on much more data, and the detector makes them many times slower.
+# These never run under the race detector, so only the quick tier has them. They take smaller
+# tests' paths on much more data, which the detector makes many times slower.
 bulky=(
 	TestAgainstReference
 	TestRenderFramesTheModel
@@ -55,7 +48,7 @@ if [[ -n ${DIORAMA_CORPUS:-} ]]; then
 fi
 
 # A test that is renamed would otherwise drop out of its list unnoticed.
-for name in "${long[@]}" "${overlapping[@]}" "${bulky[@]}"; do
+for name in "${long[@]}" "${bulky[@]}"; do
 	grep -rqF --include='*_test.go' "func $name(" . || {
 		say "scripts/test.sh lists $name, and there is no such test"
 		exit 1
@@ -78,6 +71,5 @@ if [[ ${1:-} == --slow ]]; then
 else
 	announce_sdl_build
 	run -skip "$(any_of "${long[@]}")" "$@" ./...
-	run -race "$@" "${concurrent_packages[@]}"
-	run -race -run "$(any_of "${overlapping[@]}")" "$@" "${overlapping_packages[@]}"
+	run -race -skip "$(any_of "${bulky[@]}")" "$@" "${concurrent[@]}"
 fi
