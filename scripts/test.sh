@@ -21,7 +21,7 @@ concurrent=(
 
 # These never run under the race detector, so only the quick tier has them. They take smaller
 # tests' paths on much more data, which the detector makes many times slower.
-bulky=(
+large=(
 	TestAgainstReference
 	TestRenderFramesTheModel
 	TestCorpus
@@ -48,7 +48,7 @@ if [[ -n ${DIORAMA_CORPUS:-} ]]; then
 fi
 
 # A test that is renamed would otherwise drop out of its list unnoticed.
-for name in "${long[@]}" "${bulky[@]}"; do
+for name in "${long[@]}" "${large[@]}"; do
 	grep -rqF --include='*_test.go' "func $name(" . || {
 		say "scripts/test.sh lists $name, and there is no such test"
 		exit 1
@@ -67,9 +67,9 @@ run() { go test -vet=off -p $(($(getconf _NPROCESSORS_ONLN) + 1)) -timeout 30m "
 
 if [[ ${1:-} == --slow ]]; then
 	announce_sdl_build -race
-	run -race -skip "$(any_of "${bulky[@]}")" "${@:2}" ./...
+	run -race -skip "$(any_of "${large[@]}")" "${@:2}" ./...
 else
 	announce_sdl_build
 	run -skip "$(any_of "${long[@]}")" "$@" ./...
-	run -race -skip "$(any_of "${bulky[@]}")" "$@" "${concurrent[@]}"
+	run -race -skip "$(any_of "${large[@]}")" "$@" "${concurrent[@]}"
 fi

@@ -8,6 +8,17 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
+// updateUntil runs frames in which nothing moves, until the index is in a state.
+func updateUntil(t *testing.T, x *Index, want state) {
+	t.Helper()
+	for frames := 0; x.state != want; frames++ {
+		if frames == mostFrames {
+			t.Fatalf("the index stays in state %d", x.state)
+		}
+		x.Update(nil)
+	}
+}
+
 func TestCastFindsTheNearestSphereAndStopsEarly(t *testing.T) {
 	for _, mode := range []state{outdated, current} {
 		random := rand.New(rand.NewPCG(3, 4))
@@ -18,12 +29,7 @@ func TestCastFindsTheNearestSphereAndStopsEarly(t *testing.T) {
 			at := vector().Mul(10)
 			x.Spheres[id], _ = Enclose(at[0], at[1], at[2], random.Float64())
 		}
-		for frames := 0; x.state != mode; frames++ {
-			if frames == mostFrames {
-				t.Fatalf("the index stays in state %d", x.state)
-			}
-			x.Update(nil)
-		}
+		updateUntil(t, &x, mode)
 		var (
 			caster          Caster
 			visits, crossed int

@@ -11,8 +11,11 @@ import (
 
 // Linear colours. The engine draws a broken material in Magenta.
 var (
-	Red, Green, Blue = asset.RGB(1, 0, 0), asset.RGB(0, 1, 0), asset.RGB(0, 0, 1)
-	Black, Magenta   = asset.RGB(0, 0, 0), asset.RGB(1, 0, 1)
+	Red     = asset.RGB(1, 0, 0)
+	Green   = asset.RGB(0, 1, 0)
+	Blue    = asset.RGB(0, 0, 1)
+	Black   = asset.RGB(0, 0, 0)
+	Magenta = asset.RGB(1, 0, 1)
 )
 
 // Grey returns the colour with this linear value in each channel.

@@ -18,7 +18,10 @@ import (
 const FrameOverhead = 4096
 
 // The two halves of a picture, as viewports.
-var LeftHalf, RightHalf = framegraph.Rect{Width: 0.5, Height: 1}, framegraph.Rect{X: 0.5, Width: 0.5, Height: 1}
+var (
+	LeftHalf  = framegraph.Rect{Width: 0.5, Height: 1}
+	RightHalf = framegraph.Rect{X: 0.5, Width: 0.5, Height: 1}
+)
 
 // New returns a scene cleared to black, and its orthographic camera, which looks down -Z at
 // the square from -1 to 1.

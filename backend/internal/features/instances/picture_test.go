@@ -100,7 +100,7 @@ func puppet() *model.Model {
 	}}
 }
 
-func TestInstancesOnAModelsRootDrawAsCopiesOfTheModelDo(t *testing.T) {
+func TestInstancesOnAModelsRootDrawAsSeparateModelsDo(t *testing.T) {
 	random, m := rand.New(rand.NewPCG(10, 10)), puppet()
 	var in components.Instances
 	for i := range 9 {

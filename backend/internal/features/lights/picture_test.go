@@ -170,3 +170,15 @@ func TestAnyNumberOfSunsAddUp(t *testing.T) {
 	stage.ExpectPixel(t, img, 32, 32, stage.Grey(lux/math.Pi))
 	stage.ExpectPixel(t, img, 8, 8, asset.White())
 }
+
+func TestALampLightsASceneOfMicrometres(t *testing.T) {
+	const scale = 1e-6
+	scene := frontend.NewScene()
+	scene.Spawn(components.Camera{}, components.LookAt(mgl64.Vec3{3, 4, 6}.Mul(scale), mgl64.Vec3{}))
+	scene.Spawn(components.Drawable{Mesh: asset.Plane(40, 40), Material: stage.Lambert()}, components.Transform{}.Scaled(scale, scale, scale))
+	scene.Spawn(components.PointLight{Candela: 2 * math.Pi * scale * scale}, components.At(0, 2*scale, 0).Scaled(scale, scale, scale))
+	img := stage.Render(t, scene)
+	if want, _, _, _ := stage.Grey(0.5).SRGB(); math.Abs(float64(img.NRGBAAt(32, 32).R)-float64(want)) > 3 {
+		t.Errorf("under the lamp it shows %v, want %d", img.NRGBAAt(32, 32), want)
+	}
+}

@@ -230,18 +230,6 @@ func TestThingsOnTerrainHaveShadows(t *testing.T) {
 	}
 }
 
-func TestALampLightsASceneOfMicrometres(t *testing.T) {
-	const scale = 1e-6
-	y := newYard(scale, mgl64.Vec3{}, components.Camera{}).addGround(40)
-	y.Destroy(y.sun)
-	y.Spawn(components.PointLight{Candela: 2 * math.Pi * scale * scale}, y.place(mgl64.Vec3{0, 2, 0}, 1))
-	y.lookAt(yardEye, mgl64.Vec3{})
-	img := stage.Render(t, y.Scene)
-	if got, _, _, _ := stage.Grey(0.5).SRGB(); math.Abs(float64(img.NRGBAAt(32, 32).R)-float64(got)) > 3 {
-		t.Errorf("under the lamp it shows %v, want %d", img.NRGBAAt(32, 32), got)
-	}
-}
-
 func TestALongLensHasSharpShadows(t *testing.T) {
 	for _, times := range []float64{5, 20, 100, 2000} {
 		t.Run(fmt.Sprint(times), func(t *testing.T) {
