@@ -3,8 +3,8 @@ package diorama
 import (
 	"cmp"
 
+	"github.com/diorama3d/diorama/backend"
 	"github.com/diorama3d/diorama/internal/gpu"
-	"github.com/diorama3d/diorama/internal/ibl"
 )
 
 // DeviceOptions choose a device. The zero value is the fastest one.
@@ -21,8 +21,8 @@ type DeviceOptions struct {
 // Device is an open GPU, which any number of engines can share, along with the
 // shaders compiled on it and its last four panoramas. It is safe for use by several goroutines.
 type Device struct {
-	gpu       *gpu.Device
-	panoramas ibl.Cache
+	gpu   *gpu.Device
+	cache backend.Cache
 }
 
 // DeviceInfo describes a device.

@@ -7,7 +7,6 @@ import (
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/frontend"
-	"github.com/diorama3d/diorama/internal/ibl"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -21,30 +20,26 @@ func TestEnginesOnOneDeviceShareABlurredPanorama(t *testing.T) {
 			t.Error(err)
 		}
 	})
-	skyOf := func(panorama *asset.Panorama) color.NRGBA {
+	red := asset.NewPanorama(2, func(mgl64.Vec3) asset.Color { return asset.RGB(1, 0, 0) })
+	skyOf := func(device *Device) color.NRGBA {
 		scene := frontend.NewScene()
 		scene.Spawn(components.Camera{})
-		scene.Spawn(components.Environment{Panorama: panorama})
+		scene.Spawn(components.Environment{Panorama: red})
 		picture, err := Render(t.Context(), scene, &Options{Width: 8, Height: 8, Device: device})
 		if err != nil {
 			t.Fatal(err)
 		}
 		return picture.NRGBAAt(4, 4)
 	}
-	red := asset.NewPanorama(2, func(mgl64.Vec3) asset.Color { return asset.RGB(1, 0, 0) })
-	green := asset.NewPanorama(2, func(mgl64.Vec3) asset.Color { return asset.RGB(0, 1, 0) })
+	first := skyOf(device)
 
-	first := skyOf(red)
+	// Nothing may change a panorama's pixels, so only an engine that blurs them afresh can notice this.
 	pixels, _, _ := red.Pixels()
-	light := device.panoramas.Get(pixels, func() ibl.Light {
-		t.Fatal("the first engine left no panorama on the device")
-		return ibl.Light{}
-	})
-
-	// With the red light filed under the green panorama, only an engine that blurs afresh shows green.
-	pixels, _, _ = green.Pixels()
-	device.panoramas.Get(pixels, func() ibl.Light { return light })
-	if second, want := skyOf(green), (color.NRGBA{R: 255, A: 255}); first != want || second != want {
-		t.Errorf("the skies are %v and %v, want both %v", first, second, want)
+	for i := range pixels {
+		pixels[i] = [3]float32{0, 1, 0}
+	}
+	got := [...]color.NRGBA{first, skyOf(device), skyOf(nil)}
+	if want := [...]color.NRGBA{{R: 255, A: 255}, {R: 255, A: 255}, {G: 255, A: 255}}; got != want {
+		t.Errorf("the skies are %v, want red twice on one device and green on another", got)
 	}
 }

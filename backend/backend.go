@@ -1,209 +1,156 @@
-// Package backend mirrors a scene and turns it into frames, without calling the
-// GPU. Each frame runs these jobs, in order:
+// Package backend is the inside of the engine. Programs should not import it: it changes freely
+// between releases.
 //
-//	apply        a batch's changes reach the render tree
-//	load meshes  one job a changed mesh: its bounds and its upload
-//	transforms   world matrices of the inner nodes under a change
-//	bounds       spheres of the entities under a change, and the spatial index
-//	eyes         the lights, their shadow maps, and from where each step looks
-//	systems      one job an extension
-//	cull         one job an eye for its entities, and one for its lamps
-//	instances    records of the entities that are seen and not yet on the GPU
-//	views        one job a view: filter, sort, merge into instanced commands
-//	assemble     the commands become passes, in the frame graph's order
+// It mirrors a scene and turns it into frames, without calling the GPU. A frame is a chain of jobs,
+// each of which calls one package under internal:
+//
+//	apply        resources, rendertree   take in a batch's changes
+//	load meshes  resources               a job for each new mesh: its bounds and its upload
+//	transforms   rendertree              world matrices under a change
+//	bounds       rendertree              bounding spheres under a change, and their index
+//	views        views                   a RenderView for each leaf of the frame graph
+//	update       features                a job for each extension
+//	cull         culling                 a job for each camera
+//	records      records                 matrices of the visible objects that the GPU lacks
+//	sort         views                   a job for each view: filter, sort, batch
+//	commands     views                   a job for each view: its RenderCommands
+//	passes       passes                  the commands become a frame's passes
+//
+// Lights, shadows and the rest are features, which join those stages through hooks.
 package backend
 
 import (
+	"cmp"
 	"context"
-	"image"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/diorama3d/diorama/arbiter"
-	"github.com/diorama3d/diorama/extension"
+	"github.com/diorama3d/diorama/backend/internal/feature"
+	"github.com/diorama3d/diorama/backend/internal/features/environment/ibl"
+	"github.com/diorama3d/diorama/backend/internal/features/extensions"
+	"github.com/diorama3d/diorama/backend/internal/fitting"
+	"github.com/diorama3d/diorama/backend/internal/passes"
+	"github.com/diorama3d/diorama/backend/internal/picking"
+	"github.com/diorama3d/diorama/backend/internal/records"
+	"github.com/diorama3d/diorama/backend/internal/rendertree"
+	"github.com/diorama3d/diorama/backend/internal/report"
+	"github.com/diorama3d/diorama/backend/internal/resources"
+	"github.com/diorama3d/diorama/backend/internal/shader"
+	"github.com/diorama3d/diorama/backend/internal/targets"
+	"github.com/diorama3d/diorama/backend/internal/views"
+	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/internal/frame"
-	"github.com/diorama3d/diorama/internal/ibl"
-	"github.com/diorama3d/diorama/internal/shader"
 	"github.com/diorama3d/diorama/jobs"
 )
 
-// Backend is one scene's mirror. It belongs to one goroutine.
+// Backend is one scene's mirror. It belongs to one goroutine. It only wires the stages together:
+// none of them can reach it.
 type Backend struct {
-	// Panoramas, if it is set before Build, is shared with other backends.
-	Panoramas *ibl.Cache
+	gpu     *frame.Builder
+	shaders *shader.Library
+	report  report.Report
 
-	pool *jobs.Pool
+	// These last from frame to frame.
+	assets     *resources.Assets
+	tree       *rendertree.Tree
+	layout     targets.Layout
+	cameras    views.Cameras
+	log        *records.Log
+	extensions *extensions.Systems
 
-	tree      *tree
-	assets    assets
-	sparse    sparseComponents
-	systems   []*system
-	clock     arbiter.Clock
-	sinceLast float64
+	setup   views.Setup
+	culler  views.Culler
+	emitter views.Emitter
+	encoder passes.Encoder
+	last    picking.Scene
 
-	plan arbiter.Plan
-	// planStencils says that a step uses the stencil. Steps with the same
-	// overrides have the same overrideKeys.
-	planStencils  bool
-	overrideKeys  []string
-	targetOptions map[string]targetOptions
+	features  []feature.Feature
+	meshHooks []resources.MeshHooks
+	modifiers []rendertree.Modifier
 
-	lights   lighting
-	panorama panorama
-	shadows  []*shadowMaps
-	clusters []*clusters
-	finder   bodyFinder
-	fitter   planeFitter
-	surveyor surveyor
-	probe    depthProbe
-
-	// screens frame the steps that run one material.
-	screens []framing
-	sights  []*sight
-	views   []*view
-	// anchors are the extensions' draws.
-	anchors   []*anchoredDraw
-	instances *instances
-	assembler assembler
-	memory    memory
-	// saidEmpty is true from a frame that drew nothing until one that draws.
-	saidEmpty bool
-	// These are true once lamps, and suns, have been found to want more maps than there are.
-	saidShadowless, saidShadowlessSuns bool
-
-	graph  jobs.Graph
-	stages struct{ apply, meshes, transforms, bounds, eyes, systems, cull, instances, views, assemble *jobs.Task }
-
-	// request is the last one, without its batch.
-	request Request
-	// background is the systems' jobs, which life's end cancels.
-	background sync.WaitGroup
-	life       context.Context
-	end        context.CancelFunc
-	// panicked fails the next frame, since a system need not look at how its job ended.
-	panicked atomic.Pointer[jobs.PanicError]
-	// These are set during Build.
-	out      *Output
-	captures []arbiter.Request
+	graph jobs.Graph
+	// stages lists the graph's tasks, each with the time that it adds to.
+	stages []stage
+	times  Times
+	frame  current
 }
 
-// Request asks for one frame.
-type Request struct {
-	// Batch is spent by being applied: the backend may swap its memory for other.
-	Batch *arbiter.Batch
-	// Applied, if not nil, is called once the batch is no longer needed.
-	Applied func()
-	// Extensions must include those that the batch names.
-	Extensions []extension.Extension
-	// Width and Height are the picture's, in pixels, and zero while it cannot be seen.
-	Width, Height int
-	// Crop, if not empty, is the only part of it that is wanted.
-	Crop image.Rectangle
-	// Again says that the last frame showed the same moment, and ran its compute steps.
-	Again bool
-	// Piece says that other machines draw the rest, so captures too are of the crop alone.
-	Piece bool
-	// Room is nil unless the picture is on screens around a viewer.
-	Room *Room
-	// Windows holds the sizes of the other windows that are open.
-	Windows map[string]image.Point
-	// Read asks for the finished picture, or its crop, under [PictureTag].
-	Read bool
-	// Still has the systems wait for what they are loading, until Context ends.
-	Still   bool
-	Context context.Context
-	// Redraw, if not nil, asks for another frame. Any goroutine may call it, until Close returns.
-	Redraw func()
+type stage struct {
+	task *jobs.Task
+	time *time.Duration
 }
 
-// Times are how long each stage of a frame took.
-type Times struct{ Apply, Transforms, Bounds, Systems, Cull, Commands time.Duration }
+// Cache holds what backends that come and go on one device can share. The zero value is empty.
+type Cache = ibl.Cache
 
-// New returns an empty backend whose frames stay within the limits.
-func New(pool *jobs.Pool, limits frame.Limits) *Backend {
-	b := &Backend{pool: pool, assets: newAssets(limits), memory: memory{sizes: map[frame.ID]int{}}}
-	b.assembler = assembler{backend: b, targets: targets{held: map[string]*images{}}, pipelines: map[shader.Job]*pipeline{}}
-	b.life, b.end = context.WithCancel(context.Background())
-	b.findTargets()
-	b.tree = newTree(pool, &b.assets)
-	b.instances = newInstances(b.tree, limits)
+// New returns an empty backend whose frames stay within the limits. The cache may be nil. Backends
+// that draw on one GPU context must each have another number, which keeps their IDs apart.
+func New(pool *jobs.Pool, limits frame.Limits, cache *Cache, number int) *Backend {
+	b := &Backend{gpu: frame.NewBuilder(limits, frame.ID(number)<<48), shaders: shader.NewLibrary(), layout: targets.Layout{MaxSide: limits.TextureSize}}
+	b.layout.SetPlan(&arbiter.Plan{})
+	b.assets = resources.New(b.gpu, b.shaders)
+	b.tree = rendertree.New(pool, b.assets)
+	b.cameras = views.Cameras{Tree: b.tree, Fitter: fitting.New(b.tree), Layout: &b.layout}
+	b.log = records.New(b.tree, b.gpu)
+	b.extensions = extensions.New(b.tree, b.assets, b.gpu, &b.report)
 
-	var previous []*jobs.Task
-	stage := func(name string, body func(*jobs.Context) error) *jobs.Task {
-		previous = []*jobs.Task{b.graph.Add(name, body, previous...).Perpetual()}
-		return previous[0]
+	images := targets.NewPool(&b.layout, b.assets, b.gpu, &b.report)
+	b.setup = views.Setup{Cameras: &b.cameras, Assets: b.assets, Report: &b.report}
+	b.emitter = views.Emitter{Tree: b.tree, Assets: b.assets, Layout: &b.layout, Targets: images, Shaders: b.shaders, GPU: b.gpu}
+	b.encoder = passes.Encoder{Layout: &b.layout, Targets: images, Assets: b.assets, Report: &b.report}
+	b.last = picking.Scene{Tree: b.tree, Assets: b.assets, Cameras: &b.cameras}
+	for _, f := range b.newFeatures(cache) {
+		b.addFeature(f)
 	}
-	s := &b.stages
-	s.apply = stage("apply", b.apply)
-	s.meshes = stage("load meshes", b.loadMeshes)
-	s.transforms = stage("transforms", func(*jobs.Context) error { b.tree.updateWorlds(); return nil })
-	s.bounds = stage("bounds", func(*jobs.Context) error { b.tree.updateBounds(); return nil })
-	s.eyes = stage("eyes", b.frameSteps)
-	s.systems = stage("systems", b.runSystems)
-	s.cull = stage("cull", b.cull)
-	s.instances = stage("instances", b.placeInstances)
-	s.views = stage("views", b.buildViews)
-	s.assemble = stage("assemble", b.assemble)
+	b.addStages()
 	return b
 }
-
-// Share lets this backend draw on one GPU context with others, which each have another place.
-// Call it before Build.
-func (b *Backend) Share(place int) { b.assets.lastID = frame.ID(place) << 48 }
 
 // Build applies the request's batch and fills out with the frame that shows it.
 // The frames must be executed in order, all of them. After an error, the backend
 // is of no more use.
 func (b *Backend) Build(r *Request, out *Output) error {
-	out.reset(&b.assets.lastID)
-	b.request, b.out = *r, out
+	b.gpu.Begin(&out.Frame)
+	b.report, b.times, out.Counts, out.Animated = report.Report{}, Times{}, Counts{}, false
+	b.frame.Request, b.frame.out = *r, out
 	// A frame half built would leave the GPU's objects out of step, so it cannot be cancelled.
-	err := b.pool.Run(context.Background(), &b.graph)
-	if caught := b.panicked.Load(); caught != nil && err == nil {
-		err = caught
+	err := cmp.Or(b.tree.Pool.Run(context.Background(), &b.graph), b.extensions.Err())
+	b.frame.Request, b.frame.out = Request{}, nil
+
+	for _, s := range b.stages {
+		*s.time += s.task.Elapsed()
 	}
-	b.request.Batch, b.request.Applied, b.out = nil, nil, nil
+	out.Feedback, out.Warnings, out.Times = b.report.Feedback, b.report.Warnings, b.times
 	out.Settled = r.Still && (r.Context == nil || r.Context.Err() == nil)
-	out.Counts.GPUBytes = b.memory.count(&out.Frame)
-
-	s := &b.stages
-	out.Times = Times{
-		Apply:      s.apply.Elapsed() + s.meshes.Elapsed(),
-		Transforms: s.transforms.Elapsed(),
-		Bounds:     s.bounds.Elapsed(),
-		Systems:    s.systems.Elapsed(),
-		Cull:       s.eyes.Elapsed() + s.cull.Elapsed(),
-		Commands:   s.instances.Elapsed() + s.views.Elapsed() + s.assemble.Elapsed(),
-	}
+	out.Counts.UploadedBytes, out.Counts.GPUBytes = b.gpu.End()
 	return err
 }
 
-// Close ends the systems' background jobs.
-func (b *Backend) Close() {
-	b.end()
-	b.background.Wait()
+// Close ends the extensions' background jobs.
+func (b *Backend) Close() { b.extensions.Close() }
+
+// NewPicker returns a picker for use between frames, whose rays pass through entities that are not alive.
+func (b *Backend) NewPicker(alive func(ecs.Entity) bool) arbiter.Picker {
+	return picking.NewPicker(&b.last, alive)
 }
 
-func (b *Backend) apply(*jobs.Context) error {
-	batch := b.request.Batch
-	// Frames and updates do not pair up, so shaders get the time between frames.
-	if b.assets.clock == 0 {
-		b.sinceLast = batch.Clock.Seconds
-	} else if !b.request.Again {
-		b.sinceLast = batch.Clock.Time - b.clock.Time
+// Explain says what each view of the last frame did with an entity.
+func (b *Backend) Explain(e ecs.Entity) []arbiter.Verdict { return b.last.Explain(e) }
+
+// ExplainFault turns the GPU compiler's complaint about a pipeline into one line for the user.
+func ExplainFault(name, source, complaint string) string {
+	return shader.Explain(name, source, complaint)
+}
+
+// ReadBuffers has a frame end by reading back some of the scene's buffers.
+func (b *Backend) ReadBuffers(f *frame.Frame, ids []arbiter.ID) {
+	var pass frame.Pass
+	for _, id := range ids {
+		if buffer := b.assets.Buffer(id); buffer != 0 {
+			pass.BufferReads = append(pass.BufferReads, frame.BufferRead{Buffer: buffer, Tag: BufferTag + uint64(id)})
+		}
 	}
-	b.clock, b.captures = batch.Clock, append(b.captures[:0], batch.Captures...)
-	if batch.Plan != nil {
-		b.applyPlan(batch.Plan)
+	if pass.BufferReads != nil {
+		f.Passes = append(f.Passes, pass)
 	}
-	b.assets.apply(&batch.Assets, b.out)
-	b.tree.apply(batch)
-	b.sparse.apply(batch)
-	err := b.applyExtensions(batch.Extensions)
-	batch.DropAssets()
-	if b.request.Applied != nil {
-		b.request.Applied()
-	}
-	return err
 }

@@ -1,4 +1,4 @@
-package backend
+package backend_test
 
 import (
 	"fmt"
@@ -8,6 +8,8 @@ import (
 
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/backend/internal/backendtest"
+	"github.com/diorama3d/diorama/backend/internal/backendtest/rig"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/framegraph"
@@ -36,24 +38,23 @@ func TestBackendEqualsANaiveRecomputation(t *testing.T) {
 			if err := c.Scene.SetFrameGraph(mirrorGraph()); err != nil {
 				t.Fatal(err)
 			}
-			s := newSender(t, c.Scene, size.workers)
-			direct, remote := newRig(s.pool, roomy), newRig(s.pool, roomy)
+			s := backendtest.NewSender(t, c.Scene, size.workers)
+			direct, remote := rig.New(t, s.Pool, backendtest.Roomy), rig.New(t, s.Pool, backendtest.Roomy)
 			encoder, decoder, instances := wire.NewEncoder(), wire.NewDecoder(), 0
 			for frame := range size.frames {
 				c.Edit(size.edits)
 				if frame%10 == 9 {
 					c.MoveAll()
 				}
-				batch := s.commit(t)
-				viaBytes := remote.build(t, decoded(t, decoder)(encoder.Encode(wire.Frame{Batch: batch})))
-				got := direct.build(t, batch)
-				afresh := newRig(s.pool, roomy).build(t, decoded(t, wire.NewDecoder())(encoder.Snapshot().Encode(nil)))
+				batch := s.Commit()
+				viaBytes := remote.Run(decoded(t, decoder)(encoder.Encode(wire.Frame{Batch: batch})))
+				got := direct.Run(batch)
+				afresh := rig.New(t, s.Pool, backendtest.Roomy).Run(decoded(t, wire.NewDecoder())(encoder.Snapshot().Encode(nil)))
 				if !slices.Equal(got, viaBytes) || !slices.Equal(got, afresh) {
 					t.Fatalf("frame %d: %d instances drawn directly, %d through bytes and %d from a snapshot, or they differ",
 						frame, len(got), len(viaBytes), len(afresh))
 				}
-				checkFirstUsers(t, direct.tree)
-				left := slices.DeleteFunc(got, func(d drawn) bool { return d.viewport.Min.X > 0 })
+				left := slices.DeleteFunc(got, func(d rig.Drawn) bool { return d.Viewport.Min.X > 0 })
 				if err := compareWithNaive(c, left); err != nil {
 					t.Fatalf("frame %d: %v", frame, err)
 				}
@@ -79,7 +80,7 @@ func decoded(t *testing.T, d *wire.Decoder) func(wire.Encoded, error) *arbiter.B
 	}
 }
 
-func compareWithNaive(c *churn.Churn, got []drawn) error {
+func compareWithNaive(c *churn.Churn, got []rig.Drawn) error {
 	var opaque, blended []ecs.Entity
 	for _, e := range c.Alive() {
 		drawable, ok := ecs.Lookup[components.Drawable](c.Scene.World(), e)
@@ -106,10 +107,10 @@ func compareWithNaive(c *churn.Churn, got []drawn) error {
 	return nil
 }
 
-func compareInstance(scene *frontend.Scene, e ecs.Entity, got drawn) error {
+func compareInstance(scene *frontend.Scene, e ecs.Entity, got rig.Drawn) error {
 	world := naiveWorld(scene, e)
-	for row, values := range got.record.Rows {
-		matrix := mgl64.Vec4{float64(values[0]), float64(values[1]), float64(values[2]), float64(values[3]) + float64(got.record.High[row])}
+	for row, values := range got.Record.Rows {
+		matrix := mgl64.Vec4{float64(values[0]), float64(values[1]), float64(values[2]), float64(values[3]) + float64(got.Record.High[row])}
 		if want := world.Row(row); matrix.Sub(want).Len() > 1e-6*want.Len() {
 			return fmt.Errorf("row %d is %v, want %v", row, matrix, want)
 		}
@@ -120,9 +121,9 @@ func compareInstance(scene *frontend.Scene, e ecs.Entity, got drawn) error {
 	options := drawable.Material.Options()
 
 	want := got
-	want.record.Tint = uint32(r) | uint32(g)<<8 | uint32(b)<<16 | uint32(a)<<24
-	want.material.Color, want.blend = options.Color, options.AlphaMode == asset.Blend
-	want.corners, want.clockwise = uint32(3*geometry.Primitives()), world.Det() < 0
+	want.Record.Tint = uint32(r) | uint32(g)<<8 | uint32(b)<<16 | uint32(a)<<24
+	want.Material.Color, want.Blend = options.Color, options.AlphaMode == asset.Blend
+	want.Count, want.Clockwise = uint32(3*geometry.Primitives()), world.Det() < 0
 	if got != want {
 		return fmt.Errorf("drawn as %+v, want %+v", got, want)
 	}
@@ -131,7 +132,10 @@ func compareInstance(scene *frontend.Scene, e ecs.Entity, got drawn) error {
 
 // naiveTint rounds to eight bits at each step from the root, as the backend does.
 func naiveTint(scene *frontend.Scene, e ecs.Entity) asset.Color {
-	rounded := func(c asset.Color) asset.Color { return unpackTint(packTint(c)) }
+	rounded := func(c asset.Color) asset.Color {
+		r, g, b, a := c.SRGB()
+		return asset.SRGB(r, g, b).WithAlpha(float32(a) / 255)
+	}
 	tint, ok := ecs.Lookup[components.Tint](scene.World(), e)
 	if !ok {
 		tint = components.Tint(asset.White())
@@ -165,17 +169,4 @@ func naiveLayers(scene *frontend.Scene, e ecs.Entity) components.Layers {
 		}
 	}
 	return components.DefaultLayer
-}
-
-func checkFirstUsers(t *testing.T, tree *tree) {
-	a := tree.assets
-	looks, materials := map[arbiter.ID]uint32{}, map[arbiter.ID]uint32{}
-	for i, r := range slices.Backward(tree.rows) {
-		looks[r.look], materials[a.looks[r.look].material] = uint32(i), uint32(i)
-	}
-	for id, first := range looks {
-		if l := &a.looks[id]; id != 0 && (l.first != first || a.materials[l.material].first != materials[l.material]) {
-			t.Fatalf("look %d and its material start at %d and %d, want %d and %d", id, l.first, a.materials[l.material].first, first, materials[l.material])
-		}
-	}
 }

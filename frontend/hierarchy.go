@@ -152,6 +152,11 @@ func (s *Scene) Hidden(e ecs.Entity) bool {
 // WorldMatrix returns the matrix from e's space to the world's. It is worked out
 // from e's ancestors on each call, so it is never stale.
 func (s *Scene) WorldMatrix(e ecs.Entity) mgl64.Mat4 {
+	world := s.worldMatrix(e)
+	return world.Mat4()
+}
+
+func (s *Scene) worldMatrix(e ecs.Entity) affine.Matrix {
 	s.mustBeAlive(e)
 	world := affine.Identity()
 	for ; e != 0; e = s.tree.of(e).parent {
@@ -163,7 +168,7 @@ func (s *Scene) WorldMatrix(e ecs.Entity) mgl64.Mat4 {
 			world = local
 		}
 	}
-	return world.Mat4()
+	return world
 }
 
 // WorldPosition returns where e's origin is in the world.

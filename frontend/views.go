@@ -8,6 +8,7 @@ import (
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/framegraph"
+	"github.com/diorama3d/diorama/internal/camera"
 	"github.com/diorama3d/diorama/internal/plan"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -25,15 +26,11 @@ type View struct {
 	// Pickable says that it ends up where it is in its window, and is under no NoPicking.
 	Pickable bool
 
-	scene   *Scene
-	filters []plan.LayerFilter
+	scene *Scene
+	step  *plan.Step
 	// pixels is empty unless points can be projected.
 	pixels image.Rectangle
-	lens   components.Camera
-	eye    mgl64.Vec3
-	// turn takes a direction to the camera's space, and scale a metre there to pixels.
-	turn  mgl64.Mat3
-	scale float64
+	camera camera.Camera
 	// surround is nil unless a wall's screens take the place of the lens.
 	surround func(mgl64.Vec3) (mgl64.Vec2, bool)
 }
@@ -44,13 +41,14 @@ func (s *Scene) Size() (width, height int) { return s.engine.Width, s.engine.Hei
 // Views lists those of the frame graph, in order, that are not under a Switch that is off.
 // Those that draw shadow maps are among them.
 func (s *Scene) Views() (views []View) {
-	for _, step := range s.graph.whole.Steps {
-		if !step.Action.Draws() || s.graph.offSwitch(step) >= 0 {
+	for i := range s.graph.whole.Steps {
+		step := &s.graph.whole.Steps[i]
+		if !step.Action.Draws() || s.graph.offSwitch(*step) >= 0 {
 			continue
 		}
 		v := View{
 			Path: step.Path, Camera: s.cameraOf(step.Camera), Window: step.Window, Target: step.Target, Viewport: framegraph.Rect(step.Viewport),
-			Pickable: !step.Offscreen && !step.NoPicking, scene: s, filters: step.Filters,
+			Pickable: !step.Offscreen && !step.NoPicking, scene: s, step: step,
 		}
 		if v.Camera != 0 && !step.Offscreen && step.Window == "" {
 			v.aim(step.Viewport)
@@ -80,15 +78,11 @@ func (s *Scene) cameraOf(named ecs.Entity) ecs.Entity {
 }
 
 func (v *View) aim(viewport plan.Rect) {
-	engine, world := v.scene.engine, v.scene.WorldMatrix(v.Camera)
-	v.pixels, v.lens = viewport.Pixels(engine.Width, engine.Height), ecs.Get[components.Camera](v.scene.world, v.Camera)
-	back := world.Col(2).Vec3().Normalize()
-	right := world.Col(1).Vec3().Cross(back).Normalize()
-	v.eye, v.turn = world.Col(3).Vec3(), mgl64.Mat3FromRows(right, back.Cross(right), back)
-	if v.scale = float64(v.pixels.Dy()) / v.lens.Height; !v.lens.Orthographic {
-		if v.scale = float64(v.pixels.Dy()) / (2 * math.Tan(v.lens.FOV/2)); viewport == plan.Whole() {
-			v.surround = engine.Surround
-		}
+	engine, world := v.scene.engine, v.scene.worldMatrix(v.Camera)
+	v.pixels = viewport.Pixels(engine.Width, engine.Height)
+	// The backend reports a lens that does not work. Here it just sees nothing.
+	if v.camera, _ = camera.New(ecs.Get[components.Camera](v.scene.world, v.Camera), &world, 1); !v.camera.Orthographic && viewport == plan.Whole() {
+		v.surround = engine.Surround
 	}
 }
 
@@ -97,19 +91,18 @@ func (v *View) aim(viewport plan.Rect) {
 // though something may cover it. A view that is not in the main window's picture has none,
 // and neither does a scene with no engine.
 func (v *View) Project(point mgl64.Vec3) (pixel mgl64.Vec2, distance float64, ok bool) {
-	// This is Mul3x1 without its copies, which a label on every entity would notice.
-	dx, dy, dz, m := point[0]-v.eye[0], point[1]-v.eye[1], point[2]-v.eye[2], &v.turn
-	p := mgl64.Vec3{m[0]*dx + m[3]*dy + m[6]*dz, m[1]*dx + m[4]*dy + m[7]*dz, m[2]*dx + m[5]*dy + m[8]*dz}
-	scale, depth := v.scale, -p[2]
-	if distance = depth; !v.lens.Orthographic {
-		scale, distance = scale/depth, math.Sqrt(dx*dx+dy*dy+dz*dz)
+	c := &v.camera
+	p, scale, distance := c.ToLocal(point), c.PixelsPerMetre(v.pixels.Dy()), c.Distance(point[0], point[1], point[2])
+	depth := -p[2]
+	if !c.Orthographic {
+		scale /= depth
 	}
 	if v.surround != nil {
 		pixel, ok = v.surround(p)
-		return pixel, distance, ok && distance >= v.lens.Near && distance <= v.lens.Far
+		return pixel, distance, ok && distance >= c.Near && distance <= c.Far
 	}
 	x, y, middle := p[0]*scale, -p[1]*scale, v.pixels.Min.Add(v.pixels.Max)
-	ok = depth >= v.lens.Near && depth <= v.lens.Far && 2*math.Abs(x) < float64(v.pixels.Dx()) && 2*math.Abs(y) < float64(v.pixels.Dy())
+	ok = depth >= c.Near && depth <= c.Far && 2*math.Abs(x) < float64(v.pixels.Dx()) && 2*math.Abs(y) < float64(v.pixels.Dy())
 	return mgl64.Vec2{float64(middle.X)/2 + x, float64(middle.Y)/2 + y}, distance, ok
 }
 
@@ -119,11 +112,11 @@ func (v *View) Admits(e ecs.Entity) bool {
 		return false
 	}
 	layers := components.DefaultLayer
-	for ; e != 0 && len(v.filters) > 0; e = v.scene.Parent(e) {
+	for ; e != 0 && len(v.step.Filters) > 0; e = v.scene.Parent(e) {
 		if own, ok := ecs.Lookup[components.Layers](v.scene.world, e); ok {
 			layers = own
 			break
 		}
 	}
-	return !slices.ContainsFunc(v.filters, func(f plan.LayerFilter) bool { return !f.Passes(layers) })
+	return v.step.Dropping(layers) < 0
 }

@@ -20,11 +20,11 @@ import (
 
 	"github.com/diorama3d/diorama"
 	"github.com/diorama3d/diorama/arbiter"
-	"github.com/diorama3d/diorama/backend"
 	"github.com/diorama3d/diorama/cluster/internal/link"
 	"github.com/diorama3d/diorama/cluster/wall"
 	"github.com/diorama3d/diorama/extension"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/camera"
 	"github.com/diorama3d/diorama/internal/wire"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -75,7 +75,7 @@ type Master struct {
 	head     link.Head
 	squeeze  squeezer
 	// room is that of the last frame, and nil for a wall with no viewer.
-	room atomic.Pointer[backend.Room]
+	room atomic.Pointer[camera.Room]
 
 	// mu guards the rest, and keeps what is published in order.
 	mu sync.Mutex

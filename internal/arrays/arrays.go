@@ -32,3 +32,30 @@ func Advise(array unsafe.Pointer, bytes uintptr) {
 		adviseHuge(unsafe.Slice((*byte)(unsafe.Add(array, skip)), (bytes-skip)&^(hugePage-1)))
 	}
 }
+
+// Lengthened returns s with at least n items. A slice that is only ever lengthened gains zeros.
+func Lengthened[T any](s []T, n int) []T { return Resized(s, max(n, len(s))) }
+
+// At returns the item for an id, lengthening the slice if it must.
+func At[T any, ID ~uint32](s *[]T, id ID) *T {
+	*s = Lengthened(*s, int(id)+1)
+	return &(*s)[id]
+}
+
+// Next lengthens a list by one item, reusing any that an earlier frame left beyond its end.
+func Next[T any](list *[]*T) *T {
+	*list = Resized(*list, len(*list)+1)
+	last := &(*list)[len(*list)-1]
+	if *last == nil {
+		*last = new(T)
+	}
+	return *last
+}
+
+// Cast returns the memory of values as items of another type. Neither type may hold pointers.
+func Cast[To, From any](values []From) []To {
+	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(values))), uintptr(len(values))*unsafe.Sizeof(*new(From))/unsafe.Sizeof(*new(To)))
+}
+
+// Words returns the memory of a value that is made of 32-bit numbers.
+func Words[T any](value *T) []uint32 { return Cast[uint32](unsafe.Slice(value, 1)) }

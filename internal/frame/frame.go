@@ -23,9 +23,12 @@ type Frame struct {
 	Presents []Present
 	// Releases are the objects that no later frame uses.
 	Releases []ID
+
+	// scratch is the memory behind [Builder.Scratch].
+	scratch []byte
 }
 
-// Reset empties the frame, keeping its memory but none of the bulk data that
+// Reset empties the frame, keeping its memory but none of the meshes and images that
 // it pointed to.
 func (f *Frame) Reset() {
 	*f = Frame{
@@ -38,6 +41,7 @@ func (f *Frame) Reset() {
 		Groups:    emptied(f.Groups),
 		Passes:    emptied(f.Passes),
 		Releases:  f.Releases[:0],
+		scratch:   f.scratch[:0],
 	}
 }
 
@@ -94,7 +98,7 @@ type Dispatch struct {
 	Workgroups [3]uint32
 }
 
-// BufferRead copies a whole storage buffer back to the CPU.
+// BufferRead scratch a whole storage buffer back to the CPU.
 type BufferRead struct {
 	Buffer ID
 	Tag    uint64
@@ -140,7 +144,7 @@ type Slice struct {
 	Offset uint64
 }
 
-// Read copies part of a layer of an RGBA8 or SRGBA8 texture back to the CPU.
+// Read scratch part of a layer of an RGBA8 or SRGBA8 texture back to the CPU.
 type Read struct {
 	Texture ID
 	Layer   int

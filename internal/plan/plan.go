@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 )
 
@@ -54,6 +55,9 @@ const (
 // Draws reports whether a draws entities, which makes its step a view.
 func (a Action) Draws() bool { return a == DrawOpaque || a == DrawBlended }
 
+// Clears reports whether a clears colour or depth.
+func (a Action) Clears() bool { return a == ClearAll || a == ClearDepthOnly }
+
 // Step is one thing that a frame does, with all that it inherits.
 type Step struct {
 	Action Action
@@ -99,6 +103,11 @@ type Step struct {
 	Capture string
 	// Vertices is how many DrawScreen has. Zero means the one triangle that covers the viewport.
 	Vertices uint32
+}
+
+// Dropping returns the index of the first filter that drops an entity on these layers, or -1.
+func (s *Step) Dropping(layers components.Layers) int {
+	return slices.IndexFunc(s.Filters, func(f LayerFilter) bool { return !f.Passes(layers) })
 }
 
 // Proximity keeps the entities whose middle is within Distance of Entity's origin.

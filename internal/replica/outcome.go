@@ -9,7 +9,6 @@ import (
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/backend"
 	"github.com/diorama3d/diorama/internal/gpu"
-	"github.com/diorama3d/diorama/internal/shader"
 )
 
 // Outcome is what came of a frame, in the backend and on the GPU.
@@ -34,7 +33,7 @@ type Outcome struct {
 func collect(out *backend.Output, drawn gpu.Result) Outcome {
 	o := Outcome{Feedback: out.Feedback, Warnings: out.Warnings, Stale: drawn.Stale, Encode: drawn.Encode, Wait: drawn.Wait, Err: drawn.Err, pixels: drawn.Pixels}
 	for _, fault := range drawn.Faults {
-		o.AddProblem(arbiter.Problem{Message: shader.Explain(fault.Label, fault.Source, fault.Message)})
+		o.AddProblem(arbiter.Problem{Message: backend.ExplainFault(fault.Label, fault.Source, fault.Message)})
 	}
 	for _, buffer := range drawn.Buffers {
 		if buffer.Tag >= backend.BufferTag {

@@ -8,7 +8,6 @@ import (
 	"github.com/diorama3d/diorama/backend"
 	"github.com/diorama3d/diorama/internal/frame"
 	"github.com/diorama3d/diorama/internal/gpu"
-	"github.com/diorama3d/diorama/internal/ibl"
 	"github.com/diorama3d/diorama/jobs"
 )
 
@@ -18,8 +17,8 @@ type Options struct {
 	Device *gpu.Device
 	Window *gpu.Window
 	Jobs   *jobs.Pool
-	// Panoramas, if not nil, is shared with other renderers.
-	Panoramas *ibl.Cache
+	// Cache, if not nil, is shared with other renderers.
+	Cache *backend.Cache
 	// Eyes is 2 for stereo. Zero means 1.
 	Eyes int
 }
@@ -69,10 +68,7 @@ func NewRenderer(o Options) (r *Renderer, err error) {
 
 func (r *Renderer) startBackends() {
 	for i := range r.eyes {
-		b := backend.New(r.options.Jobs, r.limits)
-		b.Panoramas = r.options.Panoramas
-		b.Share(i)
-		r.eyes[i] = eye{backend: b}
+		r.eyes[i] = eye{backend: backend.New(r.options.Jobs, r.limits, r.options.Cache, i)}
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/diorama3d/diorama/backend"
+	"github.com/diorama3d/diorama/internal/camera"
 	"github.com/diorama3d/diorama/internal/wire"
 )
 
@@ -27,7 +28,7 @@ func New(screens ...*Renderer) *Replica { return &Replica{wire.NewDecoder(), scr
 type View struct {
 	Crop image.Rectangle
 	// Rooms has the [backend.Request]'s Room for each eye.
-	Rooms [2]*backend.Room
+	Rooms [2]*camera.Room
 }
 
 // Draw gives a decoded frame to every screen, each with its view, and waits for their outcomes.

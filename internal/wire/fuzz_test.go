@@ -26,7 +26,7 @@ func FuzzDecode(f *testing.F) {
 	pool := jobs.NewPool(1)
 	f.Cleanup(pool.Close)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		d, b := wire.NewDecoder(), backend.New(pool, frame.Limits{TextureSize: 1024, TextureLayers: 16, BufferSize: 1 << 20, StorageSize: 1 << 20})
+		d, b := wire.NewDecoder(), backend.New(pool, frame.Limits{TextureSize: 1024, TextureLayers: 16, BufferSize: 1 << 20, StorageSize: 1 << 20}, nil, 0)
 		defer b.Close()
 		for i, encoded := range []wire.Encoded{start, {Data: data}} {
 			next, err := decode(d, encoded)

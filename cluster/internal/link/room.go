@@ -5,8 +5,8 @@ import (
 	"image"
 	"math"
 
-	"github.com/diorama3d/diorama/backend"
 	"github.com/diorama3d/diorama/cluster/wall"
+	"github.com/diorama3d/diorama/internal/camera"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -23,7 +23,7 @@ type Layout struct {
 	Size  image.Point
 	Parts []image.Rectangle
 
-	screens    []backend.Screen
+	screens    []camera.Screen
 	halfHeight float64
 }
 
@@ -37,7 +37,7 @@ func (l *Layout) Fit(size image.Point) *Layout {
 		if l.Wall.Viewer == nil {
 			break
 		}
-		screen := backend.Screen{Corner: s.UpperLeft.Sub(l.Wall.Viewer.Position), Across: s.LowerRight.Sub(s.LowerLeft), Down: s.LowerLeft.Sub(s.UpperLeft), Pixels: l.Parts[i]}
+		screen := camera.Screen{Corner: s.UpperLeft.Sub(l.Wall.Viewer.Position), Across: s.LowerRight.Sub(s.LowerLeft), Down: s.LowerLeft.Sub(s.UpperLeft), Pixels: l.Parts[i]}
 		distance := math.Abs(screen.Corner.Dot(screen.Across.Cross(screen.Down).Normalize()))
 		// The screen whose pixels look smallest sets the detail for all.
 		if half := screen.Down.Len() * float64(size.Y) / float64(max(screen.Pixels.Dy(), 1)) / distance / 2; i == 0 || half < l.halfHeight {
@@ -50,7 +50,7 @@ func (l *Layout) Fit(size image.Point) *Layout {
 
 // Room returns what a backend needs to draw one screen, or none for -1. Side is -1 for the
 // left eye, 1 for the right and 0 for neither. It is nil for a wall with no viewer.
-func (l *Layout) Room(head Head, screen int, side float64) *backend.Room {
+func (l *Layout) Room(head Head, screen int, side float64) *camera.Room {
 	const usualSeparation = 0.064
 	v := l.Wall.Viewer
 	if v == nil {
@@ -58,5 +58,5 @@ func (l *Layout) Room(head Head, screen int, side float64) *backend.Room {
 	}
 	at := head.Position.Sub(v.Position)
 	eye := at.Add(head.Right.Mul(side * cmp.Or(v.EyeSeparation, usualSeparation) / 2))
-	return &backend.Room{Screens: l.screens, Shown: screen, Head: at, Eye: eye, HalfHeight: l.halfHeight}
+	return &camera.Room{Screens: l.screens, Shown: screen, Head: at, Eye: eye, HalfHeight: l.halfHeight}
 }

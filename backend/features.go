@@ -1,0 +1,39 @@
+package backend
+
+import (
+	"github.com/diorama3d/diorama/backend/internal/feature"
+	"github.com/diorama3d/diorama/backend/internal/features/environment"
+	"github.com/diorama3d/diorama/backend/internal/features/instances"
+	"github.com/diorama3d/diorama/backend/internal/features/lights"
+	"github.com/diorama3d/diorama/backend/internal/features/lines"
+	"github.com/diorama3d/diorama/backend/internal/features/particles"
+	"github.com/diorama3d/diorama/backend/internal/features/points"
+	"github.com/diorama3d/diorama/backend/internal/features/shadows"
+	"github.com/diorama3d/diorama/backend/internal/features/skins"
+)
+
+// newFeatures lists the features, in the order in which they are called and their WGSL is joined.
+func (b *Backend) newFeatures(cache *Cache) []feature.Feature {
+	lit := lights.New(b.tree, b.assets, b.shaders, b.gpu, &b.report)
+	repeated := instances.New(b.tree)
+	return []feature.Feature{
+		b.extensions.Feature(),
+		lit.Feature(),
+		environment.New(b.tree, b.shaders, b.gpu, &b.report, cache),
+		shadows.New(lit, &b.cameras, b.assets, b.emitter.Targets, b.shaders, &b.report),
+		points.New(b.tree, b.gpu),
+		lines.New(b.shaders, b.gpu),
+		skins.New(b.tree, b.shaders),
+		repeated.Feature(),
+		particles.New(b.tree, repeated),
+	}
+}
+
+// addFeature hands each stage its hooks.
+func (b *Backend) addFeature(f feature.Feature) {
+	b.features, b.meshHooks, b.modifiers = append(b.features, f), append(b.meshHooks, f.Meshes), append(b.modifiers, f.Bounds)
+	b.setup.Hooks = append(b.setup.Hooks, f.Views)
+	if b.emitter.Hooks = b.setup.Hooks; f.Raycast != nil {
+		b.last.Casters = append(b.last.Casters, f.Raycast)
+	}
+}

@@ -1,0 +1,30 @@
+// Package feature says how a feature joins the stages of a frame.
+package feature
+
+import (
+	"github.com/diorama3d/diorama/arbiter"
+	"github.com/diorama3d/diorama/backend/internal/picking"
+	"github.com/diorama3d/diorama/backend/internal/rendertree"
+	"github.com/diorama3d/diorama/backend/internal/resources"
+	"github.com/diorama3d/diorama/backend/internal/views"
+	"github.com/diorama3d/diorama/jobs"
+)
+
+// Feature lists a feature's hooks, in the order of the stages that call them. It sets only those
+// that it needs. Each stage calls the features in the order of the backend's list.
+type Feature struct {
+	// Apply mirrors the feature's components. It must not keep the batch.
+	Apply func(*arbiter.Batch)
+	// Meshes derives data from meshes, and Bounds bends or repeats entities.
+	Meshes resources.MeshHooks
+	Bounds rendertree.Modifier
+	// Prepare runs once world transforms and bounds are up to date, before there are views.
+	Prepare func()
+	// Views takes part in setting up views and in emitting their commands.
+	Views views.Hooks
+	// Update and then Cull see all the views, and may spawn jobs. The jobs of Update end before
+	// Cull is called, and those of Cull run beside culling.
+	Update, Cull func(*jobs.Context, []*views.RenderView)
+	// Raycast lets rays hit what the feature draws by itself.
+	Raycast picking.Caster
+}

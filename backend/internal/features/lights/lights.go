@@ -1,0 +1,228 @@
+// Package lights is the feature that lights surfaces: with ambient light, with suns, which are
+// directional lights, and with lamps, which are point and spot lights.
+package lights
+
+import (
+	_ "embed"
+	"slices"
+
+	"github.com/diorama3d/diorama/arbiter"
+	"github.com/diorama3d/diorama/backend/internal/feature"
+	"github.com/diorama3d/diorama/backend/internal/rendertree"
+	"github.com/diorama3d/diorama/backend/internal/report"
+	"github.com/diorama3d/diorama/backend/internal/resources"
+	"github.com/diorama3d/diorama/backend/internal/shader"
+	"github.com/diorama3d/diorama/backend/internal/views"
+	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/internal/affine"
+	"github.com/diorama3d/diorama/internal/arrays"
+	"github.com/diorama3d/diorama/internal/frame"
+	"github.com/diorama3d/diorama/internal/plan"
+	"github.com/diorama3d/diorama/jobs"
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// MaxSuns is the number of suns in a view's uniform. Any more are in the frame's table, and cast no shadows.
+const MaxSuns = 4
+
+var (
+	//go:embed lights.wgsl
+	source string
+	chunk  = shader.MustParse(source, nil)
+)
+
+// uniform has the memory layout of the fields in lights.wgsl.
+type uniform struct {
+	sky, ground mgl32.Vec4
+	suns        [MaxSuns]sun
+	grid        grid
+}
+
+type sun struct{ toward, lux mgl32.Vec4 }
+
+// Lights are a scene's.
+type Lights struct {
+	// Casting holds the directions towards the suns that cast shadows, and zeros for the others.
+	Casting [MaxSuns]mgl64.Vec3
+	Lamps   []Lamp
+	// LampsCast says that some lamp casts shadows.
+	LampsCast bool
+	// LampMaps, unless nil, appends the shadow maps that a lamp has under a name, and returns their number.
+	LampMaps func(to []uint32, shadows string, lamp int) ([]uint32, int)
+
+	tree   *rendertree.Tree
+	assets *resources.Assets
+	gpu    *frame.Builder
+	report *report.Report
+
+	suns         rendertree.Sparse[components.DirectionalLight]
+	ambients     rendertree.Sparse[components.AmbientLight]
+	points       rendertree.Sparse[components.PointLight]
+	spots        rendertree.Sparse[components.SpotLight]
+	environments rendertree.Sparse[arbiter.Environment]
+
+	block   shader.Uniform[uniform]
+	options struct{ suns, moreSuns, lamps, spots int }
+	texture int
+	// table holds moreSuns, and then the words of each of the clusters.
+	table resources.Table
+
+	// These are the frame's.
+	uniform            uniform
+	sunCount           int
+	moreSuns           []sun
+	anyLamps, anySpots bool
+	sources            map[uint64]bool
+	clusters           []*clusters
+	// ofView is indexed by view.
+	ofView []*clusters
+	tasks  []*jobs.Task
+	upload func(*jobs.Context) error
+
+	saidShadowless bool
+}
+
+// New returns the lights of a tree.
+func New(tree *rendertree.Tree, assets *resources.Assets, shaders *shader.Library, gpu *frame.Builder, r *report.Report) *Lights {
+	l := &Lights{tree: tree, assets: assets, gpu: gpu, report: r, sources: map[uint64]bool{}, block: shader.AddWithUniform[uniform](shaders, chunk)}
+	l.options.suns, l.options.moreSuns = shaders.AddOption("Suns", shader.GlobalLight), shaders.AddOption("MoreSuns", shader.GlobalLight)
+	l.options.lamps, l.options.spots = shaders.AddOption("Lamps", shader.LocalLight), shaders.AddOption("Spots", shader.LocalLight)
+	l.texture, l.upload = shaders.AddTexture(shader.Texture{Name: "lights", Format: frame.RGBA32Uint, Slot: frame.UintTexture}), l.uploadTable
+	return l
+}
+
+// Feature returns the hooks.
+func (l *Lights) Feature() feature.Feature {
+	return feature.Feature{Apply: l.apply, Prepare: l.gather, Views: views.Hooks{Setup: l.setUp, Bind: l.bind}, Cull: l.spawnClusters}
+}
+
+func (l *Lights) apply(b *arbiter.Batch) {
+	l.suns.Apply(arbiter.Suns.In(b))
+	l.ambients.Apply(arbiter.Ambients.In(b))
+	l.points.Apply(arbiter.PointLights.In(b))
+	l.spots.Apply(arbiter.SpotLights.In(b))
+	l.environments.Apply(arbiter.Environments.In(b))
+}
+
+// gather finds the lights that are not hidden. A scene with no light of any kind gets the default ones.
+func (l *Lights) gather() {
+	l.uniform, l.Casting, l.sunCount, l.moreSuns = uniform{}, [MaxSuns]mgl64.Vec3{}, 0, l.moreSuns[:0]
+	l.clusters, l.ofView = l.clusters[:0], l.ofView[:0]
+	if len(l.suns)+len(l.ambients)+len(l.points)+len(l.spots)+len(l.environments) == 0 {
+		sun := components.DirectionalLight{}.WithDefaults()
+		l.addSun(&sun, sun.Direction)
+		l.addAmbient(components.AmbientLight{}.WithDefaults())
+	}
+	for e, ambient := range l.ambients.Shown(l.tree) {
+		if !l.addAmbient(*ambient) {
+			l.report.Problem(e, "the light %s has a colour that is not finite", l.tree.Describe(e))
+		}
+	}
+	l.gatherSuns()
+	l.gatherLamps()
+}
+
+func (l *Lights) gatherSuns() {
+	clear(l.sources)
+	for e, sun := range l.suns.Shown(l.tree) {
+		if sun.Source != 0 && l.sources[sun.Source] {
+			continue
+		}
+		if l.sources[sun.Source] = true; sun.Shadows && l.sunCount == MaxSuns && !l.saidShadowless {
+			l.saidShadowless = true
+			l.report.Warn("only the first %d directional lights cast shadows", MaxSuns)
+		}
+		if world := l.tree.World(e); !l.addSun(sun, world.Mat4().Mat3().Mul3x1(sun.Direction)) {
+			l.report.Problem(e, "the light %s has no direction, or a strength that is not finite", l.tree.Describe(e))
+		}
+	}
+	// Their number is compiled into shaders, so dark ones pad it to a power of two, which changes seldom.
+	for n := len(l.moreSuns); n&(n-1) != 0; n++ {
+		l.moreSuns = append(l.moreSuns, sun{})
+	}
+}
+
+// addSun adds a light that travels this way in the world, if it is finite.
+func (l *Lights) addSun(light *components.DirectionalLight, direction mgl64.Vec3) bool {
+	toward := direction.Normalize().Mul(-1)
+	s := sun{affine.Narrow(toward).Vec4(0), shader.RGB(light.Color).Mul(light.Lux).Vec4(0)}
+	switch {
+	case !shader.Finite(s.toward.Add(s.lux).Vec3()):
+		return false
+	case l.sunCount == MaxSuns:
+		l.moreSuns = append(l.moreSuns, s)
+	default:
+		if l.uniform.suns[l.sunCount] = s; light.Shadows {
+			l.Casting[l.sunCount] = toward
+		}
+		l.sunCount++
+	}
+	return true
+}
+
+// addAmbient adds a light, if it is finite.
+func (l *Lights) addAmbient(light components.AmbientLight) bool {
+	u, sky, ground := &l.uniform, shader.RGB(light.Sky), shader.RGB(light.Ground)
+	if !shader.Finite(sky.Add(ground)) {
+		return false
+	}
+	u.sky, u.ground = u.sky.Add(sky.Vec4(0)), u.ground.Add(ground.Vec4(0))
+	return true
+}
+
+// setUp gives clusters to a view that may shade with lamps. Views with one camera share them.
+func (l *Lights) setUp(v *views.RenderView) {
+	var own *clusters
+	if l.anyLamps && v.HasCamera && !v.Shadow && !v.Viewport.Empty() &&
+		(v.Step.Action.Draws() || v.Step.Action == plan.DrawScreen && l.assets.Mentions(v.Material, "shade")) {
+		if i := slices.IndexFunc(l.clusters, func(c *clusters) bool { return c.camera == v.Camera && c.shadows == v.Step.Shadows }); i >= 0 {
+			own = l.clusters[i]
+		} else {
+			own = arrays.Next(&l.clusters)
+			own.aim(l, v)
+		}
+	}
+	l.ofView = append(l.ofView, own)
+}
+
+// HasLamps reports whether lamps light a view.
+func (l *Lights) HasLamps(v *views.RenderView) bool { return l.ofView[v.Index] != nil }
+
+func (l *Lights) spawnClusters(c *jobs.Context, _ []*views.RenderView) {
+	l.tasks = l.tasks[:0]
+	for _, clusters := range l.clusters {
+		l.tasks = append(l.tasks, c.Spawn("lamps", clusters.job))
+	}
+	if len(l.clusters)+len(l.moreSuns) > 0 {
+		c.Spawn("upload lights", l.upload, l.tasks...)
+	}
+}
+
+func (l *Lights) uploadTable(*jobs.Context) error {
+	const vector = resources.VectorWords
+	suns := arrays.Cast[uint32](l.moreSuns)
+	words := len(suns)
+	for _, c := range l.clusters {
+		c.grid.lamps, c.grid.starts = uint32(words/vector), c.grid.starts+uint32(words)
+		words += len(c.words)
+	}
+	if vectors := words / vector; vectors > l.table.Capacity {
+		l.table.Replace("lights", max(vectors, min(2*vectors, resources.TableLimit(l.gpu.Limits))), l.gpu)
+	}
+	data := append(arrays.Cast[uint32](l.gpu.Scratch(4 * words))[:0], suns...)
+	for _, c := range l.clusters {
+		data = append(data, c.words...)
+	}
+	l.table.Write(0, arrays.Cast[byte](data), l.gpu)
+	return nil
+}
+
+func (l *Lights) bind(v *views.RenderView, b *shader.Bindings) {
+	u := l.block.In(b)
+	*u, b.Textures[l.texture] = l.uniform, l.table.ID
+	b.Options[l.options.suns], b.Options[l.options.moreSuns] = uint32(l.sunCount), uint32(len(l.moreSuns))
+	if c := l.ofView[v.Index]; c != nil {
+		u.grid, b.Options[l.options.lamps], b.Options[l.options.spots] = c.grid, 1, shader.Flag(l.anySpots)
+	}
+}

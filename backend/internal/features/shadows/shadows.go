@@ -1,0 +1,219 @@
+// Package shadows is the feature that draws shadow maps for suns and lamps, and darkens what they
+// shade. Each map is a view like any other.
+package shadows
+
+import (
+	_ "embed"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/diorama3d/diorama/backend/internal/feature"
+	"github.com/diorama3d/diorama/backend/internal/features/lights"
+	"github.com/diorama3d/diorama/backend/internal/fitting"
+	"github.com/diorama3d/diorama/backend/internal/report"
+	"github.com/diorama3d/diorama/backend/internal/resources"
+	"github.com/diorama3d/diorama/backend/internal/shader"
+	"github.com/diorama3d/diorama/backend/internal/targets"
+	"github.com/diorama3d/diorama/backend/internal/views"
+	"github.com/diorama3d/diorama/internal/affine"
+	"github.com/diorama3d/diorama/internal/arrays"
+	"github.com/diorama3d/diorama/internal/camera"
+	"github.com/diorama3d/diorama/internal/frame"
+	"github.com/diorama3d/diorama/internal/plan"
+	"github.com/diorama3d/diorama/internal/spatial"
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+const (
+	maxCascades = 4
+	// cascadeCore is the share of a cascade's radius within which it alone is used.
+	cascadeCore = 0.88
+	// sunReach is how many radii towards the sun a cascade looks for casters.
+	sunReach = 1 << 30
+)
+
+var (
+	//go:embed shadows.wgsl
+	source string
+	chunk  = shader.MustParse(source, map[string]float64{"cascadeCore": cascadeCore, "sunReach": sunReach})
+)
+
+// uniform has the memory layout of the fields in shadows.wgsl.
+type uniform struct {
+	suns [lights.MaxSuns]struct {
+		// right and up are the axes of a sun's maps, and layer holds its first cascade.
+		right mgl32.Vec3
+		layer float32
+		up    mgl32.Vec4
+		// cascades are spheres along those axes from the camera, with the radius last.
+		cascades [maxCascades]mgl32.Vec4
+	}
+	// texel is one's share of a layer. Depth is 1 if the last cascade ends behind its sphere, and otherwise 0.
+	texel, depth float32
+}
+
+type shadows struct {
+	lights  *lights.Lights
+	cameras *views.Cameras
+	assets  *resources.Assets
+	targets *targets.Pool
+	report  *report.Report
+
+	block   shader.Uniform[uniform]
+	options struct {
+		suns            [lights.MaxSuns]int
+		cascades, lamps int
+	}
+	texture int
+
+	// sets are the frame's.
+	sets           []*mapSet
+	saidShadowless bool
+}
+
+// mapSet is the maps of one CastShadows node in one frame. Each of a sun's takes a layer of the
+// target, and the lamps' share the layers after those.
+type mapSet struct {
+	plan.ShadowMaps
+	fitter *fitting.Fitter
+	// viewer is the camera that they are fitted to, whose viewport is viewerHeight pixels high.
+	viewer       camera.Camera
+	viewerHeight int
+	// cascades are the same for each sun. Powers is memory for fitting them.
+	cascades []cascade
+	powers   []int
+	maps     []shadowMap
+	layers   int
+	// lamps are those that have maps, nearest first.
+	lamps []lampMaps
+	// receivers are the cameras that see the shadows, and volumes is memory for the maps'.
+	receivers []camera.Camera
+	volumes   []spatial.Frustum
+}
+
+type shadowMap struct {
+	camera   camera.Camera
+	layer    int
+	viewport image.Rectangle
+	// record is zero for a sun's.
+	record lampRecord
+	// views draw into it.
+	views []*views.RenderView
+}
+
+// New returns the feature.
+func New(lit *lights.Lights, cameras *views.Cameras, assets *resources.Assets, images *targets.Pool, shaders *shader.Library, r *report.Report) feature.Feature {
+	s := &shadows{lights: lit, cameras: cameras, assets: assets, targets: images, report: r, block: shader.AddWithUniform[uniform](shaders, chunk)}
+	for i := range s.options.suns {
+		s.options.suns[i] = shaders.AddOption(fmt.Sprint("SunShadows", i), shader.LocalLight)
+	}
+	s.options.cascades, s.options.lamps = shaders.AddOption("Cascades", shader.LocalLight), shaders.AddOption("LampShadows", shader.LocalLight)
+	s.texture = shaders.AddTexture(shader.Texture{
+		Name: "shadows", Format: frame.Depth32Float, Slot: frame.DepthTextureArray, SamplerSlot: frame.ComparisonSampler, Sampler: resources.Clamped(),
+	})
+	lit.LampMaps = s.appendLampMaps
+	return feature.Feature{Prepare: s.fit, Views: views.Hooks{Claim: s.addViews, Bind: s.bind}, Cull: s.cullCasters}
+}
+
+// find returns nil unless there are maps of this name in this frame.
+func (s *shadows) find(name string) *mapSet {
+	if i := slices.IndexFunc(s.sets, func(set *mapSet) bool { return set.Name == name && len(set.maps) > 0 }); i >= 0 {
+		return s.sets[i]
+	}
+	return nil
+}
+
+// fit places the maps of each CastShadows node that is on.
+func (s *shadows) fit() {
+	layout, sunsCast := s.cameras.Layout, s.lights.Casting != [lights.MaxSuns]mgl64.Vec3{}
+	s.sets = s.sets[:0]
+	for _, wanted := range layout.Plan.Shadows {
+		if layout.DepthLayers[wanted.Name] = 0; !sunsCast && !s.lights.LampsCast {
+			continue
+		}
+		size, _ := layout.Extent(wanted.Target)
+		viewport := wanted.Viewport.Pixels(size.X, size.Y)
+		viewer, _, err := s.cameras.Viewer(wanted.Camera, wanted.Target, wanted.Viewport)
+		if err != nil || viewport.Empty() || !slices.ContainsFunc(layout.Plan.Steps, func(s plan.Step) bool { return s.Target == wanted.Name }) {
+			continue
+		}
+		set := arrays.Next(&s.sets)
+		set.ShadowMaps, set.fitter, set.viewer, set.viewerHeight = wanted, s.cameras.Fitter, viewer, viewport.Dy()
+		if set.maps, set.layers, set.cascades = set.maps[:0], 0, set.cascades[:0]; sunsCast {
+			set.fitCascades()
+		}
+		for _, toward := range s.lights.Casting {
+			for n := 0; n < len(set.cascades) && toward != (mgl64.Vec3{}); n++ {
+				set.addCascade(toward, set.cascades[n])
+			}
+		}
+		if wanting := set.addLamps(s.lights.Lamps); wanting > set.Lamps && !s.saidShadowless {
+			s.saidShadowless = true
+			s.report.Warn("%d lamps in view cast shadows, and only the nearest %d have maps; raise ShadowOptions.Lamps", wanting, set.Lamps)
+		}
+		layout.DepthLayers[wanted.Name] = set.layers
+	}
+}
+
+func (s *mapSet) add(m shadowMap) {
+	s.maps = arrays.Resized(s.maps, len(s.maps)+1)
+	last := &s.maps[len(s.maps)-1]
+	m.views = last.views[:0]
+	*last, s.layers = m, m.layer+1
+}
+
+// addViews gives a step that draws casters a view for each map.
+func (s *shadows) addViews(step *plan.Step, add func() *views.RenderView) bool {
+	if _, isShadows := s.cameras.Layout.DepthLayers[step.Target]; !isShadows || !step.Action.Draws() {
+		return false
+	}
+	set := s.find(step.Target)
+	for i := 0; set != nil && i < len(set.maps); i++ {
+		v, m := add(), &set.maps[i]
+		v.Shadow, v.Layer, v.Whole, v.Viewport = true, m.layer, m.viewport, m.viewport
+		v.HasCamera, v.Camera, v.Viewer, v.ViewerHeight = true, m.camera, set.viewer, set.viewerHeight
+		m.views = append(m.views, v)
+	}
+	return true
+}
+
+// received returns the maps that darken a view, or nil.
+func (s *shadows) received(v *views.RenderView) *mapSet {
+	if !v.HasCamera || v.Shadow || v.Step.Action == plan.Dispatch {
+		return nil
+	}
+	return s.find(v.Step.Shadows)
+}
+
+func (s *shadows) bind(v *views.RenderView, b *shader.Bindings) {
+	set := s.received(v)
+	if set == nil {
+		return
+	}
+	b.Textures[s.texture] = s.targets.Hold(set.Name, v.StepIndex).DepthImage
+	b.Options[s.options.lamps] = shader.Flag(s.lights.LampsCast && s.lights.HasLamps(v))
+	u := s.block.In(b)
+	u.texel, u.depth = 1/float32(set.Size), float32(shader.Flag(!set.bounded()))
+
+	// The shader has room for all the cascades there could be, so that it stays the same as they
+	// come and go. Those in use are the last. A model that is seen whole needs just one.
+	rest, room := set.maps, set.Cascades
+	if set.bounded() && len(set.cascades) == 1 {
+		room = 1
+	}
+	unused := room - len(set.cascades)
+	for i, toward := range s.lights.Casting {
+		if toward == (mgl64.Vec3{}) {
+			continue
+		}
+		sun, c := &u.suns[i], &rest[0].camera
+		sun.layer, sun.right, sun.up = float32(rest[0].layer-unused), affine.Narrow(c.Right), affine.Narrow(c.Up).Vec4(0)
+		for n := range set.cascades {
+			offset := rest[n].camera.Position.Sub(v.Camera.Position)
+			sun.cascades[unused+n] = affine.Narrow(mgl64.Vec3{offset.Dot(c.Right), offset.Dot(c.Up), offset.Dot(c.Back)}).Vec4(float32(rest[n].camera.HalfWidth))
+		}
+		b.Options[s.options.suns[i]], b.Options[s.options.cascades], rest = 1, uint32(room), rest[len(set.cascades):]
+	}
+}

@@ -1,0 +1,193 @@
+// Package passes joins the commands of a frame's views into as few GPU passes as it can, and adds
+// the reads and the presents.
+package passes
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+
+	"github.com/diorama3d/diorama/arbiter"
+	"github.com/diorama3d/diorama/backend/internal/report"
+	"github.com/diorama3d/diorama/backend/internal/resources"
+	"github.com/diorama3d/diorama/backend/internal/targets"
+	"github.com/diorama3d/diorama/backend/internal/views"
+	"github.com/diorama3d/diorama/internal/arrays"
+	"github.com/diorama3d/diorama/internal/frame"
+	"github.com/diorama3d/diorama/internal/plan"
+)
+
+// PictureTag marks the read of the whole picture. Capture i has the tag i+1.
+const PictureTag = 0
+
+// Request is what a frame must hand back.
+type Request struct {
+	// Captures get their answers, in order, in the report.
+	Captures []arbiter.Request
+	// Read asks for the picture, or its crop. Piece says that captures too are of the crop alone.
+	Read, Piece bool
+}
+
+// Encoder makes a frame's passes.
+type Encoder struct {
+	Layout  *targets.Layout
+	Targets *targets.Pool
+	Assets  *resources.Assets
+	Report  *report.Report
+
+	frame  *frame.Frame
+	memory *Memory
+	// into and layer are where the last pass draws. Into is nil if it does not.
+	into  *targets.Images
+	layer int
+}
+
+// Memory holds the passes' commands. It must last until the frame has been drawn.
+type Memory struct {
+	Commands []views.RenderCommand
+}
+
+// Run fills f's passes and presents. It returns where the picture, or its crop, will be.
+func (e *Encoder) Run(all []*views.RenderView, r Request, f *frame.Frame, memory *Memory) (picture frame.Pane) {
+	e.frame, e.memory = f, memory
+	commands := 0
+	for _, v := range all {
+		commands += len(v.Commands)
+	}
+	memory.Commands = arrays.Resized(memory.Commands[:0], commands)[:0]
+	for _, request := range r.Captures {
+		node := "Capture"
+		if request.Buffer {
+			node = "CaptureBuffer"
+		}
+		failure := fmt.Sprintf("capture: the frame graph has no %s node called %q that is on and not empty", node, request.Name)
+		e.Report.Captures = append(e.Report.Captures, arbiter.Capture{Failure: failure})
+	}
+	for _, kept := range e.Targets.Kept {
+		e.clean(kept)
+	}
+	for _, v := range all {
+		e.add(v, &r)
+	}
+	if texture, part := e.present(""); texture != 0 {
+		if picture = (frame.Pane{Texture: texture, From: cmp.Or(e.Layout.Crop, part).Sub(part.Min)}); r.Read {
+			e.read(frame.Read{Texture: texture, Rect: picture.From, Tag: PictureTag})
+		}
+	}
+	for _, w := range e.Layout.Plan.Windows {
+		e.present(w.Name)
+	}
+	e.frame, e.memory, e.into = nil, nil, nil
+	return picture
+}
+
+func (e *Encoder) add(v *views.RenderView, r *Request) {
+	for _, p := range v.Report.Problems {
+		e.Report.Once(p.Message)
+	}
+	if v.Target != nil {
+		e.clean(v.Target)
+	}
+	switch action := v.Step.Action; {
+	case len(v.Commands) > 0:
+		pass, commands := e.passInto(v.Target.Images, v.Layer), append(e.memory.Commands, v.Commands...)
+		e.memory.Commands, pass.Draws = commands, commands[len(commands)-len(v.Commands)-len(pass.Draws):]
+	case len(v.Dispatches) > 0:
+		pass := e.passInto(nil, 0)
+		pass.Dispatches = append(pass.Dispatches, v.Dispatches...)
+	case action.Clears() && v.Target != nil:
+		e.clear(v)
+	case action == plan.TakeCapture && v.Target != nil, action == plan.TakeBuffer && e.Layout.Shown():
+		for i, request := range r.Captures {
+			if request == views.RequestOf(v.Step) {
+				e.capture(v, i, r.Piece)
+			}
+		}
+	}
+}
+
+// clean clears a target's images, if this is their first use in the frame.
+func (e *Encoder) clean(t *targets.Target) {
+	for layer := t.Layers - 1; layer >= 0 && t.Dirty; layer-- {
+		pass := e.open(t.Images, layer)
+		pass.ClearColor, pass.ClearDepth = true, true
+	}
+	t.Dirty = false
+}
+
+// open starts a pass, with no attachments for nil images.
+func (e *Encoder) open(into *targets.Images, layer int) *frame.Pass {
+	var pass frame.Pass
+	if e.into, e.layer = into, layer; into != nil {
+		pass = into.Pass(layer)
+	}
+	e.frame.Passes = append(e.frame.Passes, pass)
+	return &e.frame.Passes[len(e.frame.Passes)-1]
+}
+
+// passInto returns a pass to which more can be added: the last, if it will do.
+func (e *Encoder) passInto(into *targets.Images, layer int) *frame.Pass {
+	if n := len(e.frame.Passes); n > 0 && e.into == into && e.layer == layer {
+		if last := &e.frame.Passes[n-1]; len(last.Reads)+len(last.BufferReads) == 0 {
+			return last
+		}
+	}
+	return e.open(into, layer)
+}
+
+func (e *Encoder) clear(v *views.RenderView) {
+	pass := e.passInto(v.Target.Images, v.Layer)
+	if len(pass.Draws) > 0 {
+		pass = e.open(v.Target.Images, v.Layer)
+	}
+	if pass.ClearDepth = true; v.Step.Action == plan.ClearAll {
+		pass.ClearColor = true
+		for i, value := range views.Premultiplied(v.Step.Color) {
+			pass.Background[i] = float64(value)
+		}
+	}
+}
+
+// capture answers the request at an index, unless there is nothing to read.
+func (e *Encoder) capture(v *views.RenderView, request int, piece bool) {
+	answer, tag := &e.Report.Captures[request], uint64(request+1)
+	if v.Step.Action == plan.TakeBuffer {
+		if buffer := e.Assets.Buffer(v.Material.Params[0].Buffer); buffer != 0 {
+			pass := e.passInto(nil, 0)
+			pass.BufferReads, answer.Failure = append(pass.BufferReads, frame.BufferRead{Buffer: buffer, Tag: tag}), ""
+		}
+		return
+	}
+	part := v.Viewport
+	if piece {
+		_, crop := e.Layout.Within(v.Step.Target, e.Layout.Crop)
+		part = part.Intersect(crop.Sub(v.Origin))
+		answer.Corner, answer.Whole = part.Min.Add(v.Origin).Sub(v.Whole.Min), v.Whole.Size()
+	}
+	if !part.Empty() {
+		e.read(frame.Read{Texture: v.Target.Results[0], Layer: v.Layer, Rect: part, Tag: tag})
+		answer.Failure = ""
+	}
+}
+
+// read follows the last pass. A kept target can be read before the frame has any.
+func (e *Encoder) read(read frame.Read) {
+	if len(e.frame.Passes) == 0 {
+		e.open(nil, 0)
+	}
+	last := &e.frame.Passes[len(e.frame.Passes)-1]
+	last.Reads = append(last.Reads, read)
+}
+
+// present shows a window's picture if all of it is drawn. It returns zero if none is.
+func (e *Encoder) present(window string) (texture frame.ID, part image.Rectangle) {
+	size, part := e.Layout.Extent(window)
+	if part.Empty() {
+		return 0, part
+	}
+	t := e.Targets.Hold(window, len(e.Layout.Plan.Steps))
+	if e.clean(t); part.Size() == size {
+		e.frame.Presents = append(e.frame.Presents, frame.Present{Window: window, Texture: t.Results[0]})
+	}
+	return t.Results[0], part
+}

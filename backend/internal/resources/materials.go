@@ -1,0 +1,153 @@
+package resources
+
+import (
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/diorama3d/diorama/arbiter"
+	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/backend/internal/shader"
+	"github.com/diorama3d/diorama/internal/arrays"
+	"github.com/diorama3d/diorama/internal/plan"
+)
+
+// NoEntity is above the index of every entity.
+const NoEntity = math.MaxUint32
+
+// Material has nothing on the GPU until one of its passes is drawn: see [Assets.Bind].
+type Material struct {
+	arbiter.Material
+	Traits shader.Material
+	// FirstUser is the lowest index of an entity that has it, or NoEntity. The render tree keeps it.
+	FirstUser uint32
+	// replaced is the frame in which it last came whole, and edited that in which its numbers last changed.
+	replaced, edited uint64
+	bindings         Bindings
+}
+
+// Material returns the material of an id, which is empty while the id is free.
+func (a *Assets) Material(id arbiter.ID) *Material {
+	m := arrays.At(&a.materials, id)
+	if *m == nil {
+		*m = &Material{FirstUser: NoEntity}
+	}
+	return *m
+}
+
+func (a *Assets) releaseMaterial(m *Material) {
+	a.count(m, -1)
+	m.bindings.Release(a.gpu)
+	*m = Material{FirstUser: NoEntity}
+}
+
+func (a *Assets) applyMaterial(from *arbiter.Material) {
+	m := a.Material(from.ID)
+	if m.ID != 0 && (m.Displacement != from.Displacement || m.Billboard != from.Billboard) {
+		a.BoundsChanged = true
+	}
+	a.count(m, -1)
+	m.Material, m.replaced = *from, a.Frame
+	a.count(m, 1)
+	a.findTraits(m)
+}
+
+func (a *Assets) editMaterial(edit *arbiter.MaterialEdit) {
+	m := a.Material(edit.ID)
+	edit.Apply(&m.Material)
+	m.edited = a.Frame
+	a.findTraits(m)
+}
+
+func (a *Assets) findTraits(m *Material) {
+	m.Traits = shader.Material{Shading: m.Shading, AlphaMode: m.AlphaMode, DoubleSided: m.DoubleSided, Billboard: m.Billboard, Thick: m.Thickness > 1}
+	for i := range m.Traits.Maps {
+		if used := m.Map(i); !arrays.At(&a.textures, used.Texture).empty() {
+			m.Traits.Maps[i] = shader.Map{Present: true, UV: used.UV, Transformed: used.Transform != asset.UVTransform{}}
+		}
+	}
+	if color := &m.Traits.Maps[shader.ColorMap]; color.Present {
+		// With a cutoff of zero, even what is transparent shows its colour.
+		cuts := m.AlphaCutoff > 0
+		if own := m.Params.Find("alpha_cutoff"); own != nil {
+			cuts = len(own.Floats) > 0 && own.Floats[0] > 0
+		}
+		cuts = cuts && m.AlphaMode == asset.Mask
+		color.SeeThrough, color.CutOut = cuts || m.AlphaMode == asset.Blend, cuts && !m.Map(shader.ColorMap).Sampler.NoMipmaps
+	}
+}
+
+// count adds a material to the tallies of what is in use, or takes it off.
+func (a *Assets) count(m *Material, by int) {
+	if m.AlphaMode == asset.Blend {
+		a.Blending += by
+	}
+	a.countReads(m, m.Params, by)
+	for _, technique := range m.Techniques {
+		for _, pass := range technique.Passes {
+			if a.countReads(m, pass.Params, by); pass.State.Stencil != (asset.Stencil{}) {
+				a.Stencilling += by
+			}
+		}
+	}
+}
+
+func (a *Assets) countReads(m *Material, params arbiter.Params, by int) {
+	for i := range params {
+		switch target := params[i].Attachment.Target; {
+		case target == "":
+		case by < 0:
+			if delete(a.readers[target], m); len(a.readers[target]) == 0 {
+				delete(a.readers, target)
+			}
+		case a.readers[target] == nil:
+			a.readers[target] = map[*Material]bool{m: true}
+		default:
+			a.readers[target][m] = true
+		}
+	}
+}
+
+// Readers returns the materials that read a target of the frame graph.
+func (a *Assets) Readers(target string) map[*Material]bool { return a.readers[target] }
+
+// Mentions reports whether a name appears in any of a material's shaders.
+func (a *Assets) Mentions(m *Material, name string) bool {
+	return slices.ContainsFunc(m.Techniques, func(t arbiter.Technique) bool {
+		return slices.ContainsFunc(t.Passes, func(pass arbiter.Pass) bool { return a.programs[pass.Shader].source.Mentions(name) })
+	})
+}
+
+// String names the material in a message.
+func (m *Material) String() string {
+	if m.Name == "" {
+		return "a material with no name"
+	}
+	return fmt.Sprintf("the material %q", m.Name)
+}
+
+// Technique returns the index of the first that has all the keys, or -1.
+func (m *Material) Technique(keys []string) int {
+	return slices.IndexFunc(m.Techniques, func(t arbiter.Technique) bool { return hasAll(t.Keys, keys) })
+}
+
+// Pass names one pass of one of a material's techniques.
+type Pass struct{ technique, pass int32 }
+
+// Passes yields those that have a step's keys, each with its whole state.
+func (m *Material) Passes(step *plan.Step, use shader.Use) iter.Seq2[Pass, asset.State] {
+	return func(yield func(Pass, asset.State) bool) {
+		t := m.Technique(step.TechniqueKeys)
+		for i := 0; t >= 0 && i < len(m.Techniques[t].Passes); i++ {
+			pass := &m.Techniques[t].Passes[i]
+			if hasAll(pass.Keys, step.PassKeys) && !yield(Pass{int32(t), int32(i)}, pass.State.Over(step.State).Over(m.Traits.DefaultState(use))) {
+				return
+			}
+		}
+	}
+}
+
+func hasAll(has, wanted []string) bool {
+	return !slices.ContainsFunc(wanted, func(key string) bool { return !slices.Contains(has, key) })
+}

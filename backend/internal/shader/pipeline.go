@@ -1,0 +1,147 @@
+package shader
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/frame"
+)
+
+// Target is what a pipeline must know of the images that it draws into.
+type Target struct {
+	Colors  [frame.MaxColors]frame.Format
+	Depth   frame.Format
+	Samples int
+}
+
+// Outputs returns the number of colour images.
+func (t Target) Outputs() int {
+	if n := slices.Index(t.Colors[:], frame.NoFormat); n >= 0 {
+		return n
+	}
+	return len(t.Colors)
+}
+
+// Bound is a program with the layout of the bind group that was made for it.
+type Bound struct {
+	// Linked is nil to draw magenta, or to clear.
+	Linked *Linked
+	Layout frame.Layout
+	// BufferSizes has eight bytes for each buffer that only the compiler can check: its size.
+	BufferSizes string
+}
+
+// Key is everything that decides a pipeline.
+type Key struct {
+	Bound
+	Material
+	Options Options
+	Target  Target
+	// State has no zero field, but for its stencil and bias.
+	State asset.State
+	Use   Use
+	// Clears fills the viewport with the premultiplied colour that starts the view's uniform.
+	Clears bool
+
+	Topology asset.Topology
+	Has      [Attributes]bool
+	// Tinted says that some object has a tint, and Mirrored that these are turned inside out.
+	Tinted, Mirrored bool
+	// Faceted says that a triangle's first vertex has the normal of all of it.
+	Faceted bool
+	// OneRecord says that all the instances share one.
+	OneRecord bool
+	// Quads says that each line or point is an instance of a quad, whose vertex stage a feature supplies.
+	Quads bool
+	// Table says that the mesh has a table, in a bind group of TableLayout.
+	Table bool
+}
+
+// TableLayout is the layout of a mesh's table.
+var TableLayout = frame.Layout{frame.UintTexture}
+
+// TableGroup returns the number of the table's bind group, which follows the material's if there is one.
+func (k *Key) TableGroup() int { return 1 + int(Flag(k.Layout[0] != frame.NoSlot)) }
+
+// Pipeline describes a key's pipeline. A mesh's streams are the slots of its instances' records,
+// then the attributes that it has. What may fail to compile has a fallback, in magenta.
+func (l *Library) Pipeline(k Key) (named frame.NamedPipeline) {
+	p := &named.Pipeline
+	*p = frame.Pipeline{Label: "fill", Layouts: [frame.MaxGroups]frame.Layout{l.GroupLayout(k.Use), k.Layout}, Compute: k.Use == ForCompute}
+	if !p.Compute {
+		k.setState(p)
+	}
+	if k.Use == ForMeshes {
+		k.setStreams(p)
+	}
+	if k.Table {
+		p.Layouts[k.TableGroup()] = TableLayout
+	}
+	linked := k.Linked
+	if linked == nil {
+		p.Source = l.fill(k)
+		return named
+	}
+	parts := [...][]string{ForMeshes: {"view", "lighting", "vertex", "fragment"}, ForScreen: {"view", "lighting", "screen"}, ForCompute: {"view"}}[k.Use]
+	p.Label, p.Source, p.Custom = linked.Name, linked.head+l.variant(&k, linked.program, linked.standard).expand(parts...), !linked.BuiltIn()
+	if p.Custom || k.Target.Outputs() > 1 {
+		named.Fallback = l.fill(k)
+	}
+	for i, sizes := 0, []byte(k.BufferSizes); len(sizes) > 0; i++ {
+		if v := &linked.Variables[i]; v.Unsure {
+			size := binary.LittleEndian.Uint64(sizes)
+			named.Checks = append(named.Checks, frame.SizeCheck{Binding: i, Bytes: size, Failure: fmt.Sprintf("%s has %d bytes; its type needs more", v.Name, size)})
+			sizes = sizes[8:]
+		}
+	}
+	return named
+}
+
+// fill returns the shader that draws the key's shape in one colour.
+func (l *Library) fill(k Key) string {
+	outputs := k.Target.Outputs()
+	k.Material, k.Has, k.Target = Material{Shading: asset.Unlit, Billboard: k.Billboard}, [Attributes]bool{}, Target{}
+	v := l.variant(&k, nil, false)
+	if v.Outputs, v.Fills = outputs, true; k.Use != ForMeshes {
+		return v.expand("screen", "fill")
+	}
+	v.Custom = true // which leaves out the material
+	return v.expand("view", "vertex", "fill")
+}
+
+// setState relies on the constants of both packages being in the same order.
+func (k *Key) setState(p *frame.Pipeline) {
+	s := k.State
+	p.Colors, p.Depth, p.Samples = k.Target.Colors, k.Target.Depth, k.Target.Samples
+	p.Cull, p.Clockwise = frame.Cull(s.Cull-asset.CullNone), k.Mirrored
+	p.DepthTest, p.DepthWrite = frame.Compare(s.DepthTest-asset.Always), s.DepthWrite == asset.On
+	if k.Topology == asset.Triangles && s.DepthBias != 0 {
+		// A face that is square on has no slope, and needs a few steps all the same.
+		const stepsPerPixel = 8
+		p.SlopeBias, p.DepthBias = s.DepthBias, int32(s.DepthBias*stepsPerPixel)
+	}
+	p.StencilTest = frame.Compare(cmp.Or(s.Stencil.Test, asset.Always) - asset.Always)
+	p.OnPass, p.OnFail, p.OnDepthFail = frame.StencilOp(s.Stencil.OnPass), frame.StencilOp(s.Stencil.OnFail), frame.StencilOp(s.Stencil.OnDepthFail)
+	if p.Blend = frame.Blend(s.Blending - asset.BlendReplace); s.ColorWrite == asset.Off {
+		p.Blend = frame.Keep
+	}
+}
+
+func (k *Key) setStreams(p *frame.Pipeline) {
+	p.Topology = [...]frame.Topology{frame.Triangles, frame.Lines, frame.Points}[k.Topology]
+	p.Streams[0] = frame.Stream{Attribute: frame.Uint, PerInstance: true, Constant: k.OneRecord || k.Quads}
+	if k.Quads {
+		p.Topology, p.Cull = frame.TriangleStrip, frame.CullNone
+	}
+	types := [Attributes]frame.Attribute{frame.Float3, frame.Float3, frame.Float4, frame.Float2, frame.Float2, frame.Float4, frame.Uint4}
+	next := 1
+	for attribute, has := range k.Has {
+		if has {
+			p.Streams[next] = frame.Stream{Attribute: types[attribute], Location: uint8(attribute + 1), PerInstance: k.Quads, Paired: k.Quads && k.Topology == asset.Lines}
+			next++
+		}
+	}
+}

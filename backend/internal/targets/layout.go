@@ -1,0 +1,122 @@
+// Package targets sizes the images that a frame graph draws into, and shares a pool of them among
+// its targets. The main picture is the target with no name, and each other window is one too.
+package targets
+
+import (
+	"image"
+	"slices"
+
+	"github.com/diorama3d/diorama/arbiter"
+	"github.com/diorama3d/diorama/internal/plan"
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// Picture is the size of what a frame draws.
+type Picture struct {
+	// Size is zero while the main window cannot be seen.
+	Size image.Point
+	// Crop, if not empty, is the only part of it that is wanted.
+	Crop image.Rectangle
+	// Windows holds the sizes of the other windows that are open.
+	Windows map[string]image.Point
+}
+
+// Layout gives the sizes of a plan's targets, for one picture.
+type Layout struct {
+	Picture
+	Plan arbiter.Plan
+	// MaxSide is the GPU's limit, in pixels.
+	MaxSide int
+	// DepthLayers holds the targets whose number of layers a feature picks for each frame. They get no stencil.
+	DepthLayers map[string]int
+
+	options map[string]options
+}
+
+type options struct {
+	plan.TargetOptions
+	// window is the one whose size the target follows, and empty for the main one.
+	window string
+}
+
+// SetPlan replaces the plan.
+func (l *Layout) SetPlan(p *arbiter.Plan) {
+	// Only entities have edges to smooth.
+	edges := slices.ContainsFunc(p.Steps, func(s plan.Step) bool { return s.Action.Draws() && s.Target == s.Window })
+	picture := plan.TargetOptions{Colors: []plan.Format{plan.SRGB8}, Antialias: p.Antialias && edges}
+	if p.Linear {
+		picture.Colors[0] = plan.Linear8
+	}
+	l.Plan, l.options, l.DepthLayers = *p, map[string]options{"": {picture, ""}}, map[string]int{}
+	for _, t := range p.Targets {
+		o := options{TargetOptions: t}
+		if i := slices.IndexFunc(p.Steps, func(s plan.Step) bool { return s.Target == t.Name }); i >= 0 {
+			o.window = p.Steps[i].Window
+		}
+		l.options[t.Name] = o
+	}
+	for _, w := range p.Windows {
+		l.options[w.Name] = options{picture, w.Name}
+	}
+}
+
+// Shown is false while no window can be seen, so that the frame graph has nothing to draw.
+func (l *Layout) Shown() bool { return l.Size.X > 0 || len(l.Windows) > 0 }
+
+// WindowSize returns the size of the main picture, or of another window.
+func (l *Layout) WindowSize(name string) image.Point {
+	if size, ok := l.Windows[name]; ok {
+		return size
+	}
+	for _, w := range l.Plan.Windows {
+		if w.Name == name {
+			return image.Pt(w.Width, w.Height)
+		}
+	}
+	return l.Size
+}
+
+// FollowsPicture reports whether a target is the main picture, or in proportion to it.
+func (l *Layout) FollowsPicture(name string) bool {
+	o := l.options[name]
+	return o.window == "" && o.Width == 0
+}
+
+// Within returns a target's size, and its pixels that go with some of the main picture's.
+func (l *Layout) Within(name string, picture image.Rectangle) (size image.Point, part image.Rectangle) {
+	o, whole := l.options[name], l.Size
+	if window := l.WindowSize(o.window); window.X > 0 {
+		size = o.Size(window)
+	}
+	if picture.Size() == whole || whole.X == 0 || !l.FollowsPicture(name) {
+		return size, image.Rectangle{Max: size}
+	}
+	return size, image.Rect(picture.Min.X*size.X/whole.X, picture.Min.Y*size.Y/whole.Y,
+		(picture.Max.X*size.X+whole.X-1)/whole.X, (picture.Max.Y*size.Y+whole.Y-1)/whole.Y)
+}
+
+// Extent returns a target's size, and the part of it that is drawn for the crop to be right.
+func (l *Layout) Extent(name string) (size image.Point, part image.Rectangle) {
+	size, part, _ = l.extent(name)
+	return size, part
+}
+
+func (l *Layout) extent(name string) (size image.Point, part image.Rectangle, cutDown bool) {
+	drawn := image.Rectangle{Max: l.Size}
+	if !l.Crop.Empty() && l.Plan.CropMargin >= 0 {
+		drawn = l.Crop.Inset(-l.Plan.CropMargin).Intersect(drawn)
+		// Derivatives are taken in squares of four pixels, which must be the same ones in every crop.
+		drawn.Min = drawn.Min.Div(2).Mul(2)
+	}
+	if size, part = l.Within(name, drawn); max(part.Dx(), part.Dy()) <= l.MaxSide {
+		return size, part, false
+	}
+	size = image.Pt(min(size.X, l.MaxSide), min(size.Y, l.MaxSide))
+	return size, image.Rectangle{Max: size}, true
+}
+
+// Fractions returns r's corner and size as fractions of unit.
+func Fractions(r, unit image.Rectangle) mgl32.Vec4 {
+	width, height, corner := float32(max(unit.Dx(), 1)), float32(max(unit.Dy(), 1)), r.Min.Sub(unit.Min)
+	return mgl32.Vec4{float32(corner.X) / width, float32(corner.Y) / height, float32(r.Dx()) / width, float32(r.Dy()) / height}
+}

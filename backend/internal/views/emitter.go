@@ -1,0 +1,214 @@
+package views
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/backend/internal/rendertree"
+	"github.com/diorama3d/diorama/backend/internal/resources"
+	"github.com/diorama3d/diorama/backend/internal/shader"
+	"github.com/diorama3d/diorama/backend/internal/targets"
+	"github.com/diorama3d/diorama/internal/arrays"
+	"github.com/diorama3d/diorama/internal/frame"
+	"github.com/diorama3d/diorama/internal/plan"
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// Emitter has a frame's views emit their commands.
+type Emitter struct {
+	Tree    *rendertree.Tree
+	Assets  *resources.Assets
+	Layout  *targets.Layout
+	Targets *targets.Pool
+	Shaders *shader.Library
+	GPU     *frame.Builder
+	Hooks   []Hooks
+
+	// uniforms has a block for each view, and slots holds the views' slots.
+	uniforms, slots scratchBuffer
+	groups          []viewGroup
+	placeholders    [len(shader.Bindings{}.Textures)]frame.ID
+
+	// These are the frame's. Busy are the views that have something to emit.
+	frame    Frame
+	bindings shader.Bindings
+	busy     []*RenderView
+	emit     func(lo, hi int)
+}
+
+// Frame is what the views of one frame share.
+type Frame struct {
+	// Time is since the scene began, and Seconds since the last frame.
+	Time, Seconds float64
+	// Again says that the last frame showed the same moment, and ran its compute steps.
+	Again bool
+	// Records is the table of the log.
+	Records frame.ID
+	*Memory
+}
+
+// Memory holds what the views upload. It must last until the frame has been drawn.
+type Memory struct{ uniforms, slots []uint32 }
+
+// scratchBuffer is a GPU buffer that each frame writes afresh.
+type scratchBuffer struct {
+	id   frame.ID
+	size int
+}
+
+func (s *scratchBuffer) reserve(label string, usage frame.BufferUsage, size int, gpu *frame.Builder) {
+	if s.id == 0 || size > s.size {
+		gpu.Release(&s.id)
+		s.size = max(2*size, 1024)
+		s.id = gpu.NewBuffer(label, usage, s.size)
+	}
+}
+
+// Run first gives each view its target and its bind group, in order. Then the views emit their
+// commands, in parallel.
+func (e *Emitter) Run(views []*RenderView, f Frame) {
+	if e.emit == nil {
+		e.emit = func(lo, hi int) {
+			for _, v := range e.busy[lo:hi] {
+				v.draw.run()
+			}
+		}
+	}
+	e.frame, e.busy = f, e.busy[:0]
+	e.uniforms.reserve("views", frame.UniformBuffer, len(views)*e.Shaders.Stride(), e.GPU)
+	f.uniforms = f.uniforms[:0]
+	slots, batches := 0, 0
+	for _, v := range views {
+		if e.start(v) {
+			v.draw = drawing{Emitter: e, view: v, firstSlot: uint32(slots)}
+			v.draw.bind()
+			e.busy, slots, batches = append(e.busy, v), slots+len(v.slots)+len(v.Custom), batches+len(v.Batches)
+		}
+	}
+	f.slots = arrays.Resized(f.slots, slots)
+	e.slots.reserve("slots", frame.VertexBuffer, 4*slots, e.GPU)
+
+	// Waking a worker takes longer than emitting a few commands does.
+	const fewBatches, fewSlots = 64, 1 << 16
+	grain := 1
+	if batches < fewBatches && slots < fewSlots {
+		grain = max(len(e.busy), 1)
+	}
+	e.Tree.Pool.For(len(e.busy), grain, e.emit)
+	e.GPU.Write(e.uniforms.id, 0, arrays.Cast[byte](f.uniforms))
+	e.GPU.Write(e.slots.id, 0, arrays.Cast[byte](f.slots))
+	e.groups = slices.DeleteFunc(e.groups, func(g viewGroup) bool {
+		if g.lastUsed != e.Assets.Frame {
+			e.GPU.Release(&g.id)
+		}
+		return g.id == 0
+	})
+}
+
+// start gives a view its target, if it has one, and reports whether it has anything to emit.
+func (e *Emitter) start(v *RenderView) bool {
+	switch action := v.Step.Action; {
+	case v.StepIndex < 0:
+		return len(v.Custom) > 0
+	case !e.Layout.Shown() || action == plan.TakeBuffer:
+		return false
+	case action == plan.Dispatch:
+		return !e.frame.Again
+	case v.Viewport.Empty():
+		return false
+	default:
+		v.Target = e.Targets.Hold(v.Step.Target, v.StepIndex)
+		// A pass can clear only whole images, so part of one is cleared by drawing over it.
+		return action == plan.DrawScreen || len(v.Batches)+len(v.Custom) > 0 || action.Clears() && v.Viewport.Size() != v.Target.Size
+	}
+}
+
+// viewGroup is a bind group 0, kept for as long as each frame uses it.
+type viewGroup struct {
+	objects  viewObjects
+	id       frame.ID
+	lastUsed uint64
+}
+
+// viewObjects has only its uniforms for a compute shader.
+type viewObjects struct {
+	uniforms, records frame.ID
+	textures          [len(shader.Bindings{}.Textures)]frame.ID
+}
+
+// bind fills the view's uniform, and finds its bind group and what its pipelines share.
+func (d *drawing) bind() {
+	v, memory, b := d.view, d.frame.Memory, &d.bindings
+	offset := len(memory.uniforms)
+	memory.uniforms = arrays.Resized(memory.uniforms, offset+d.Shaders.Stride()/4)
+	*b = shader.Bindings{Uniform: memory.uniforms[offset:]}
+	clear(b.Uniform)
+
+	use := shader.ForScreen
+	if v.Step.Action == plan.Dispatch {
+		use = shader.ForCompute
+	} else if v.Step.Action.Draws() {
+		use = shader.ForMeshes
+	}
+	if v.Step.Action.Clears() {
+		arrays.Cast[mgl32.Vec4](b.Uniform)[0] = Premultiplied(v.Step.Color)
+	} else {
+		d.fillUniform(b)
+	}
+	d.key = shader.Key{Use: use, Tinted: use == shader.ForMeshes && d.Tree.Tinted()}
+	if v.Target != nil {
+		d.key.Target = v.Target.Target
+	}
+	if use != shader.ForCompute && !v.Shadow {
+		d.key.Options = b.Options
+	}
+	d.context = resources.Context{Use: use, Shadow: v.Shadow, Overrides: v.overrides, Attachments: d}
+	d.group = frame.Binding{Group: d.findGroup(use, b), Offset: uint32(4 * offset)}
+}
+
+func (d *drawing) fillUniform(b *shader.Bindings) {
+	v, u := d.view, &arrays.Cast[shader.View](b.Uniform)[0]
+	whole := v.Whole.Sub(v.Origin)
+	u.Viewport = mgl32.Vec4{float32(whole.Min.X), float32(whole.Min.Y), float32(whole.Dx()), float32(whole.Dy())}
+	u.Crop, u.Time, u.Seconds = targets.Fractions(v.Viewport, whole), float32(d.frame.Time), float32(d.frame.Seconds)
+	if v.HasCamera {
+		u.SetCamera(&v.Camera, &v.Viewer)
+	}
+	for i := range d.Hooks {
+		if bind := d.Hooks[i].Bind; bind != nil {
+			bind(v, b)
+		}
+	}
+}
+
+func (e *Emitter) findGroup(use shader.Use, b *shader.Bindings) frame.ID {
+	o, textures := viewObjects{uniforms: e.uniforms.id}, e.Shaders.Textures[:0]
+	if use != shader.ForCompute {
+		o.records, textures = e.frame.Records, e.Shaders.Textures
+	}
+	for i, t := range textures {
+		if b.Textures[i] == 0 && e.placeholders[i] == 0 {
+			e.placeholders[i] = e.GPU.NewTexture(frame.Texture{Label: "no " + t.Name, Format: t.Format, Width: 1, Height: 1})
+		}
+		o.textures[i] = cmp.Or(b.Textures[i], e.placeholders[i])
+	}
+	at := slices.IndexFunc(e.groups, func(g viewGroup) bool { return g.objects == o })
+	if at < 0 {
+		entries := []frame.Entry{{Object: o.uniforms, Size: uint64(e.Shaders.Stride())}}
+		if use != shader.ForCompute {
+			entries = append(entries, frame.Entry{Object: o.records})
+		}
+		for i, t := range textures {
+			if entries = append(entries, frame.Entry{Object: o.textures[i]}); t.SamplerSlot != frame.NoSlot {
+				entries = append(entries, frame.Entry{Sampler: t.Sampler})
+			}
+		}
+		at, e.groups = len(e.groups), append(e.groups, viewGroup{objects: o, id: e.GPU.NewGroup(e.Shaders.GroupLayout(use), entries...)})
+	}
+	e.groups[at].lastUsed = e.Assets.Frame
+	return e.groups[at].id
+}
+
+// Premultiplied returns a colour times its alpha.
+func Premultiplied(c asset.Color) mgl32.Vec4 { return shader.RGB(c).Mul(c.A).Vec4(c.A) }

@@ -1,0 +1,138 @@
+package views
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/diorama3d/diorama/arbiter"
+	"github.com/diorama3d/diorama/backend/internal/culling"
+	"github.com/diorama3d/diorama/backend/internal/report"
+	"github.com/diorama3d/diorama/backend/internal/resources"
+	"github.com/diorama3d/diorama/internal/arrays"
+	"github.com/diorama3d/diorama/internal/plan"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// beforeGraph is the step of a frame's first view, which holds the extensions' dispatches.
+var beforeGraph = plan.Step{Action: plan.Dispatch}
+
+// Setup makes the views of a frame, and gives them their viewports and cameras.
+type Setup struct {
+	Cameras *Cameras
+	Assets  *resources.Assets
+	Hooks   []Hooks
+	Report  *report.Report
+
+	views []*RenderView
+	// step is the index of the one in hand.
+	step int
+	// addView is the method add, bound once so that no frame allocates.
+	addView func() *RenderView
+}
+
+// Run returns the views in the order of the plan, after one for the extensions' dispatches. A step
+// that captures has a view only if a request names it.
+func (s *Setup) Run(captures []arbiter.Request) []*RenderView {
+	if s.addView == nil {
+		s.addView = s.add
+	}
+	s.views, s.step = s.views[:0], -1
+	s.add()
+	steps := s.Cameras.Layout.Plan.Steps
+	for s.step = range steps {
+		step := &steps[s.step]
+		switch {
+		case (step.Action == plan.TakeCapture || step.Action == plan.TakeBuffer) && !slices.Contains(captures, RequestOf(step)):
+		case slices.ContainsFunc(s.Hooks, func(h Hooks) bool { return h.Claim != nil && h.Claim(step, s.addView) }):
+		default:
+			s.place(s.add())
+		}
+	}
+	for _, v := range s.views {
+		for i := range s.Hooks {
+			if setup := s.Hooks[i].Setup; setup != nil {
+				setup(v)
+			}
+		}
+	}
+	return s.views
+}
+
+// RequestOf returns the request that a step which captures answers.
+func RequestOf(step *plan.Step) arbiter.Request {
+	return arbiter.Request{Name: step.Capture, Buffer: step.Action == plan.TakeBuffer}
+}
+
+// add returns a new view of the step in hand, with no viewport or camera.
+func (s *Setup) add() *RenderView {
+	v, tree, graph, step := arrays.Next(&s.views), s.Cameras.Tree, &s.Cameras.Layout.Plan, &beforeGraph
+	if s.step >= 0 {
+		step = &graph.Steps[s.step]
+	}
+	if v.scratch == nil {
+		v.scratch = &scratch{}
+	}
+	*v = RenderView{
+		Index: len(s.views) - 1, StepIndex: s.step, Step: step, Layer: step.Layer, Query: culling.Query{Unculled: step.NoCulling}, Margin: 1,
+		Custom: v.Custom[:0], Items: v.Items[:0], Batches: v.Batches[:0], Ranges: v.Ranges[:0], Commands: v.Commands[:0], Dispatches: v.Dispatches[:0],
+		tree: tree, overrides: v.overrides[:0], nearTo: v.nearTo[:0], scratch: v.scratch,
+	}
+	v.slots = v.slots[:0]
+	if action := step.Action; s.step >= 0 && (action == plan.DrawScreen || action == plan.Dispatch || action == plan.TakeBuffer) {
+		v.Material = s.Assets.Material(graph.Materials[step.Material])
+	}
+	for _, override := range step.Overrides {
+		v.overrides = append(v.overrides, s.Assets.Material(graph.Materials[override]))
+	}
+	for _, near := range step.Near {
+		origin := mgl64.Vec3{math.NaN()} // An entity that has died is near nothing.
+		if near.Entity != 0 {
+			world := tree.World(near.Entity)
+			origin = world.Column(3)
+		}
+		v.nearTo = append(v.nearTo, origin)
+	}
+	return v
+}
+
+// place gives a view its step's viewport and, if it can use one, its camera.
+func (s *Setup) place(v *RenderView) {
+	step := v.Step
+	size, part := s.Cameras.Layout.Extent(step.Target)
+	v.Whole, v.Origin = step.Viewport.Pixels(size.X, size.Y), part.Min
+	v.Viewport = v.Whole.Intersect(part).Sub(part.Min)
+	switch {
+	case step.Action == plan.DrawScreen || step.Action == plan.Dispatch:
+		// Its shader may have no use for a camera, so it needs one only if it names one.
+		if err := s.Cameras.aim(v); err != nil && step.Camera != 0 {
+			s.Report.Problem(v.CameraEntity, "%s has no camera: %v", step.Path, err)
+		}
+	case step.Action.Draws() && !v.Viewport.Empty():
+		err := s.Cameras.aim(v)
+		if err != nil && !slices.ContainsFunc(s.Report.Problems, func(p arbiter.Problem) bool { return strings.HasSuffix(p.Message, err.Error()) }) {
+			s.Report.Problem(v.CameraEntity, "%s draws nothing: %v", step.Path, err)
+		}
+	}
+}
+
+// Culler holds the visible sets of a frame.
+type Culler struct{ sets []*culling.Visible }
+
+// Group gives a set to each view that draws entities, and returns the sets, which are yet to be
+// filled. Views with one camera share a set, as the opaque and the blended view of a forward pass do.
+func (c *Culler) Group(views []*RenderView) []*culling.Visible {
+	c.sets = c.sets[:0]
+	for _, v := range views {
+		if !v.DrawsEntities() {
+			continue
+		}
+		if i := slices.IndexFunc(c.sets, func(set *culling.Visible) bool { return set.Equal(&v.Query) }); i >= 0 {
+			v.Visible = c.sets[i]
+		} else {
+			v.Visible = arrays.Next(&c.sets)
+			v.Visible.Aim(&v.Query, v.Viewport, v.Margin)
+		}
+	}
+	return c.sets
+}

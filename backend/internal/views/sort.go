@@ -1,0 +1,178 @@
+package views
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/diorama3d/diorama/backend/internal/culling"
+	"github.com/diorama3d/diorama/backend/internal/rendertree"
+	"github.com/diorama3d/diorama/backend/internal/shader"
+	"github.com/diorama3d/diorama/internal/arrays"
+	"github.com/diorama3d/diorama/internal/camera"
+	"github.com/diorama3d/diorama/internal/plan"
+)
+
+// Sort filters the view's visible objects, orders them, and merges neighbours of one kind into batches.
+func (v *RenderView) Sort(hooks []Hooks) {
+	v.filter()
+	// Stable sorts, the last key first, leave each key's ties in the order of the next.
+	for _, key := range slices.Backward(v.Step.Sort) {
+		if key == plan.ByMaterial {
+			v.Items = v.byMaterial(v.Items, v.tree.Drawables)
+		} else {
+			v.Items = v.byDistance(v.Items, v.tree, &v.Camera, key == plan.BackToFront)
+		}
+	}
+	v.merge()
+	for i := range hooks {
+		if hooks[i].Sorted != nil {
+			hooks[i].Sorted(v)
+		}
+	}
+}
+
+// filter is [RenderView.Check] for all the visible objects, whose LODs culling has already checked.
+func (v *RenderView) filter() {
+	v.reasons = arrays.Resized(v.reasons, len(v.tree.Drawables))
+	clear(v.reasons)
+	kept, reasons := arrays.Resized(v.Items, len(v.Visible.Items))[:0], v.reasons
+	filtered := len(v.Step.Filters)+len(v.Step.Near) > 0
+	for _, item := range v.Visible.Items {
+		reason := &reasons[item.Kind.Drawable()]
+		if *reason == 0 {
+			d := &v.tree.Drawables[item.Kind.Drawable()]
+			*reason = 1 + v.checkMaterial(d.Material, d.Mesh.Topology)
+		}
+		if *reason == 1+Drawn && (!filtered || v.checkEntity(item.Entity) == Drawn) {
+			kept = append(kept, item)
+		}
+	}
+	v.Items = kept
+}
+
+func (v *RenderView) merge() {
+	items, slots := v.Items, slices.Grow(v.slots, len(v.Items))
+	for len(items) > 0 {
+		kind, first, run := items[0].Kind, len(slots), 0
+		d := &v.tree.Drawables[kind.Drawable()]
+		sidesApart := d.Material.Traits.SidesApart(d.Mesh.Topology)
+		for ; run < len(items) && items[run].Kind == kind; run++ {
+			if sidesApart {
+				slots = append(slots, items[run].Slot|shader.BackFaces)
+			}
+			slots = append(slots, items[run].Slot)
+		}
+		v.Batches = append(v.Batches, Batch{Kind: kind, Objects: uint32(run), FirstSlot: uint32(first), Slots: uint32(len(slots) - first)})
+		items = items[run:]
+	}
+	v.slots = slots
+}
+
+// sorter holds the memory of a view's sorts. Each is stable, and returns the items in other memory.
+type sorter struct {
+	spare []culling.Item
+	// starts is indexed by kind, and is all zeros between sorts.
+	starts []uint32
+	kinds  []rankedKind
+	// keys hold a distance above an item's position.
+	keys, spareKeys []uint64
+}
+
+// rankedKind sorts by its fields in order, which puts together the kinds that share the costlier state.
+type rankedKind struct {
+	shaderAndMaterial uint64
+	firstUser         uint32
+	kind              culling.Kind
+}
+
+// byMaterial is a counting sort of the kinds that occur.
+func (s *sorter) byMaterial(items []culling.Item, drawables []rendertree.Drawable) []culling.Item {
+	s.starts, s.kinds = arrays.Lengthened(s.starts, len(drawables)<<culling.KindBits), s.kinds[:0]
+	starts := s.starts
+	for i := range items {
+		kind := items[i].Kind
+		if starts[kind] == 0 {
+			d := &drawables[kind.Drawable()]
+			s.kinds = append(s.kinds, rankedKind{shaderRank(&d.Material.Traits)<<32 | uint64(d.Material.FirstUser), d.FirstUser, kind})
+		}
+		starts[kind]++
+	}
+	slices.SortFunc(s.kinds, func(a, b rankedKind) int {
+		return cmp.Or(cmp.Compare(a.shaderAndMaterial, b.shaderAndMaterial), cmp.Compare(a.firstUser, b.firstUser), cmp.Compare(a.kind, b.kind))
+	})
+	var at uint32
+	for _, k := range s.kinds {
+		at, starts[k.kind] = at+starts[k.kind], at
+	}
+	sorted := arrays.Resized(s.spare, len(items))
+	for _, item := range items {
+		sorted[starts[item.Kind]] = item
+		starts[item.Kind]++
+	}
+	for _, k := range s.kinds {
+		starts[k.kind] = 0
+	}
+	s.spare = items
+	return sorted
+}
+
+// shaderRank is equal for materials that are likely to share a shader. Masks come after what is
+// opaque, since their discards defeat the GPU's early depth test.
+func shaderRank(m *shader.Material) uint64 {
+	rank := uint64(m.AlphaMode)<<2 | uint64(m.Shading)
+	for _, used := range m.Maps {
+		rank = rank<<1 | uint64(shader.Flag(used.Present))
+	}
+	return rank
+}
+
+func (s *sorter) byDistance(items []culling.Item, t *rendertree.Tree, c *camera.Camera, farthestFirst bool) []culling.Item {
+	s.keys = arrays.Resized(s.keys, len(items))
+	for i := range items {
+		distance := c.Distance(t.Center(items[i].Object))
+		if farthestFirst {
+			distance = -distance
+		}
+		s.keys[i] = uint64(orderedBits(float32(distance)))<<32 | uint64(i)
+	}
+	s.sortKeys()
+	sorted := arrays.Resized(s.spare, len(items))
+	for i, key := range s.keys {
+		sorted[i] = items[uint32(key)]
+	}
+	s.spare = items
+	return sorted
+}
+
+// orderedBits returns an integer that sorts as f does.
+func orderedBits(f float32) uint32 {
+	bits := math.Float32bits(f)
+	return bits ^ (uint32(int32(bits)>>31) | 1<<31)
+}
+
+// sortKeys is a radix sort of the keys' high halves. The low halves start in order.
+func (s *sorter) sortKeys() {
+	const digitBits, fewKeys = 11, 512
+	if len(s.keys) < fewKeys {
+		slices.Sort(s.keys)
+		return
+	}
+	for shift := 32; shift < 64; shift += digitBits {
+		var starts [1 << digitBits]uint32
+		for _, key := range s.keys {
+			starts[key>>shift%(1<<digitBits)]++
+		}
+		var at uint32
+		for digit, count := range starts {
+			at, starts[digit] = at+count, at
+		}
+		sorted := arrays.Resized(s.spareKeys, len(s.keys))
+		for _, key := range s.keys {
+			digit := key >> shift % (1 << digitBits)
+			sorted[starts[digit]] = key
+			starts[digit]++
+		}
+		s.keys, s.spareKeys = sorted, s.keys
+	}
+}

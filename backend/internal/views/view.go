@@ -1,0 +1,196 @@
+// Package views turns each leaf of the frame graph into a [RenderView], and has that emit its
+// [RenderCommand]s. The stages are, in order, [Setup.Run], [Culler.Group], [RenderView.Sort] and
+// [Emitter.Run].
+package views
+
+import (
+	"cmp"
+	"image"
+
+	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/backend/internal/culling"
+	"github.com/diorama3d/diorama/backend/internal/records"
+	"github.com/diorama3d/diorama/backend/internal/rendertree"
+	"github.com/diorama3d/diorama/backend/internal/report"
+	"github.com/diorama3d/diorama/backend/internal/resources"
+	"github.com/diorama3d/diorama/backend/internal/shader"
+	"github.com/diorama3d/diorama/backend/internal/targets"
+	"github.com/diorama3d/diorama/ecs"
+	"github.com/diorama3d/diorama/internal/frame"
+	"github.com/diorama3d/diorama/internal/plan"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// RenderCommand is one draw call, complete with its pipeline, its bind groups and its vertices.
+type RenderCommand = frame.Draw
+
+// RenderView is one leaf of the frame graph in one frame. A leaf that draws shadow maps has one
+// for each map. The fields are listed in the order in which the stages fill them.
+type RenderView struct {
+	// Index is its place among the frame's views, and StepIndex that of its step in the plan.
+	Index, StepIndex int
+	Step             *plan.Step
+	// Material is what the step runs or reads, if it does not draw entities.
+	Material *resources.Material
+	Layer    int
+	// Whole is the step's viewport in its target. Viewport is the part that this frame draws, in
+	// images whose corner is at Origin.
+	Whole, Viewport image.Rectangle
+	Origin          image.Point
+	// HasCamera is false without pixels or a camera that works.
+	HasCamera    bool
+	CameraEntity ecs.Entity
+	// The query's Camera sees Viewport. Its Viewer sees all of Whole or, in a shadow map, is the
+	// camera that the map is for. ViewerHeight is that of the viewer's viewport, in pixels.
+	culling.Query
+	ViewerHeight int
+	// Shadow says that it draws a shadow map.
+	Shadow bool
+	// Margin is how many pixels an object may reach beyond its bounds.
+	Margin float32
+
+	// Custom are the draws or dispatches that extensions add. They come before the entities.
+	Custom []*Custom
+	// Visible is nil unless it draws entities and has a camera.
+	Visible *culling.Visible
+
+	// Items are the visible objects that it draws, in order, and Batches are runs of them.
+	Items   []culling.Item
+	Batches []Batch
+	// Ranges is memory for the batches' own.
+	Ranges []Range
+
+	// Target is nil if it touches no image in this frame.
+	Target     *targets.Target
+	Commands   []RenderCommand
+	Dispatches []frame.Dispatch
+	Counts     Counts
+	// Animated says that one of its shaders reads the time.
+	Animated bool
+	Report   report.Report
+
+	tree      *rendertree.Tree
+	overrides []*resources.Material
+	// nearTo are the positions of the step's proximity filters.
+	nearTo []mgl64.Vec3
+	*scratch
+}
+
+// scratch is the memory that a view keeps from frame to frame.
+type scratch struct {
+	sorter
+	// reasons holds, for each drawable, one more than its [Reason], or zero until that is known.
+	reasons []Reason
+	// slots are the records to draw, in order.
+	slots []uint32
+	draw  drawing
+}
+
+// Batch is a run of objects that share an instanced draw.
+type Batch struct {
+	Kind culling.Kind
+	// Objects counts its items. FirstSlot and Slots are among the view's, of which some objects have two.
+	Objects, FirstSlot, Slots uint32
+	// Partial says that only Ranges are drawn, and not all of the mesh for each slot.
+	Partial bool
+	Ranges  []Range
+}
+
+// Range is some of a mesh's indices or vertices, drawn for a run of a view's slots.
+type Range struct{ FirstSlot, Slots, First, Count uint32 }
+
+// Custom is a draw or a dispatch that no entity makes by itself.
+type Custom struct {
+	Material *resources.Material
+	Params   resources.DrawParams
+	// A draw has these instances of a mesh, which all share one record.
+	Mesh                     *resources.Mesh
+	FirstInstance, Instances uint32
+	Record                   records.Request
+	// Workgroups are a dispatch's. Its bindings last for one frame.
+	Workgroups [3]uint32
+}
+
+// Counts are how much a view draws.
+type Counts struct{ Objects, Triangles, Points int }
+
+// Hooks let a feature take part in making views. Any may be nil.
+type Hooks struct {
+	// Claim may take over a step, by returning true. It calls add for each view that the step has.
+	Claim func(step *plan.Step, add func() *RenderView) bool
+	// Setup sees each view once it has its viewport and its camera.
+	Setup func(*RenderView)
+	// Sorted sees the batches of a view that draws entities. Views call it in parallel.
+	Sorted func(*RenderView)
+	// Bind fills in the feature's part of a view's uniform, its options and its textures.
+	Bind func(*RenderView, *shader.Bindings)
+	// Draw adjusts one pass of a batch, before its pipeline is found. Views call it in parallel.
+	Draw func(*MeshDraw)
+}
+
+// DrawsEntities reports whether the view draws entities, and has a camera to do so.
+func (v *RenderView) DrawsEntities() bool { return v.HasCamera && v.Step.Action.Draws() }
+
+// Reason is why a view does not draw an entity, wherever in the picture that would be.
+type Reason uint8
+
+// The reasons.
+const (
+	Drawn Reason = iota
+	// WrongQueue is for a material that blends in a view of what is opaque, or the reverse.
+	WrongQueue
+	CastsNoShadow
+	NoTechnique
+	NoPass
+	WrongLayers
+	TooFar
+	OutOfRange
+)
+
+// Check says whether the view draws an entity with a mesh of this topology, if that is in sight.
+// Draws, picks, explanations and extensions all go by it.
+func (v *RenderView) Check(i uint32, topology asset.Topology) Reason {
+	if reason := cmp.Or(v.checkMaterial(v.tree.Drawable(i).Material, topology), v.checkEntity(i)); reason != Drawn {
+		return reason
+	}
+	if v.tree.OutOfRange(i, &v.Viewer) != 0 {
+		return OutOfRange
+	}
+	return Drawn
+}
+
+func (v *RenderView) checkMaterial(m *resources.Material, topology asset.Topology) Reason {
+	switch {
+	case (m.AlphaMode == asset.Blend) != (v.Step.Action == plan.DrawBlended):
+		return WrongQueue
+	case v.Shadow && (m.NoShadow || topology != asset.Triangles):
+		return CastsNoShadow
+	case m.Technique(v.Step.TechniqueKeys) < 0:
+		return NoTechnique
+	}
+	reason := NoPass
+	for _, state := range m.Passes(v.Step, shader.ForMeshes) {
+		if reason = CastsNoShadow; !v.Shadow || v.casts(&state) {
+			return Drawn
+		}
+	}
+	return reason
+}
+
+// casts reports whether a pass with this state belongs in a shadow map.
+func (v *RenderView) casts(state *asset.State) bool {
+	return state.DepthWrite == asset.On || v.Step.Action == plan.DrawBlended
+}
+
+func (v *RenderView) checkEntity(i uint32) Reason {
+	if v.Step.Dropping(v.tree.Layers(i)) >= 0 {
+		return WrongLayers
+	}
+	for n, origin := range v.nearTo {
+		x, y, z := v.tree.Center(rendertree.Whole(i))
+		if !(origin.Sub(mgl64.Vec3{x, y, z}).Len() <= v.Step.Near[n].Distance) {
+			return TooFar
+		}
+	}
+	return Drawn
+}

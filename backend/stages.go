@@ -1,0 +1,153 @@
+package backend
+
+import (
+	"image"
+	"time"
+
+	"github.com/diorama3d/diorama/arbiter"
+	"github.com/diorama3d/diorama/backend/internal/culling"
+	"github.com/diorama3d/diorama/backend/internal/features/extensions"
+	"github.com/diorama3d/diorama/backend/internal/passes"
+	"github.com/diorama3d/diorama/backend/internal/targets"
+	"github.com/diorama3d/diorama/backend/internal/views"
+	"github.com/diorama3d/diorama/internal/plan"
+	"github.com/diorama3d/diorama/jobs"
+)
+
+// current is what the stages of a frame hand on to each other.
+type current struct {
+	Request
+	out *Output
+	// clock is the batch's, and seconds the time since the last frame.
+	clock    arbiter.Clock
+	seconds  float64
+	captures []arbiter.Request
+	views    []*views.RenderView
+	visible  []*culling.Visible
+	// cullJobs and sortJobs hold a job for each index of visible and of views.
+	cullJobs, sortJobs []func(*jobs.Context) error
+}
+
+// addStages builds the graph of a frame. A stage starts once the jobs that the last one spawned have ended.
+func (b *Backend) addStages() {
+	var previous []*jobs.Task
+	add := func(name string, total *time.Duration, body func(*jobs.Context) error) {
+		previous = []*jobs.Task{b.graph.Add(name, body, previous...).Perpetual()}
+		b.stages = append(b.stages, stage{previous[0], total})
+	}
+	t := &b.times
+	add("apply", &t.Apply, b.apply)
+	add("load meshes", &t.Apply, func(c *jobs.Context) error { b.assets.LoadMeshes(c, b.tree.Pool, b.meshHooks); return nil })
+	add("transforms", &t.Transforms, func(*jobs.Context) error { b.tree.UpdateTransforms(); return nil })
+	add("bounds", &t.Bounds, func(*jobs.Context) error { b.tree.UpdateBounds(b.modifiers); return nil })
+	add("views", &t.Cull, b.setUpViews)
+	add("update", &t.Systems, b.update)
+	add("cull", &t.Cull, b.cull)
+	add("records", &t.Commands, func(*jobs.Context) error {
+		return b.log.Update(b.frame.visible, b.extensions.Records(), &b.frame.out.records)
+	})
+	add("sort", &t.Commands, b.sort)
+	add("commands", &t.Commands, b.emitCommands)
+	add("passes", &t.Commands, b.encodePasses)
+}
+
+func (b *Backend) apply(*jobs.Context) error {
+	f, batch := &b.frame, b.frame.Batch
+	// Frames and updates do not pair up, so shaders get the time between frames.
+	if b.assets.Frame == 0 {
+		f.seconds = batch.Clock.Seconds
+	} else if !f.Again {
+		f.seconds = batch.Clock.Time - f.clock.Time
+	}
+	f.clock, f.captures = batch.Clock, append(f.captures[:0], batch.Captures...)
+	b.layout.Picture, b.cameras.Room = targets.Picture{Size: image.Pt(f.Width, f.Height), Crop: f.Crop, Windows: f.Windows}, f.Room
+	if batch.Plan != nil {
+		b.layout.SetPlan(batch.Plan)
+		b.report.Warnings = append(b.report.Warnings, batch.Plan.Warnings...)
+	}
+	b.assets.Apply(&batch.Assets, b.meshHooks, &b.report)
+	b.tree.Apply(batch)
+	b.cameras.Apply(batch)
+	b.cameras.Fitter.Apply(batch)
+	for i := range b.features {
+		if apply := b.features[i].Apply; apply != nil {
+			apply(batch)
+		}
+	}
+	err := b.extensions.Start(batch, extensions.Request{Known: f.Extensions, Still: f.Still, Context: f.Context, Redraw: f.Redraw})
+	if batch.DropAssets(); f.Applied != nil {
+		f.Applied()
+	}
+	return err
+}
+
+func (b *Backend) setUpViews(*jobs.Context) error {
+	for i := range b.features {
+		if prepare := b.features[i].Prepare; prepare != nil {
+			prepare()
+		}
+	}
+	b.frame.views = b.setup.Run(b.frame.captures)
+	b.last.Views = b.frame.views
+	return nil
+}
+
+func (b *Backend) update(c *jobs.Context) error {
+	for i := range b.features {
+		if update := b.features[i].Update; update != nil {
+			update(c, b.frame.views)
+		}
+	}
+	return nil
+}
+
+func (b *Backend) cull(c *jobs.Context) error {
+	f := &b.frame
+	for i := range b.features {
+		if cull := b.features[i].Cull; cull != nil {
+			cull(c, f.views)
+		}
+	}
+	f.visible = b.culler.Group(f.views)
+	for i := range f.visible {
+		if i == len(f.cullJobs) {
+			f.cullJobs = append(f.cullJobs, func(*jobs.Context) error { f.visible[i].Find(b.tree); return nil })
+		}
+		c.Spawn("camera", f.cullJobs[i])
+	}
+	return nil
+}
+
+func (b *Backend) sort(c *jobs.Context) error {
+	f := &b.frame
+	for i, v := range f.views {
+		if i == len(f.sortJobs) {
+			f.sortJobs = append(f.sortJobs, func(*jobs.Context) error { f.views[i].Sort(b.setup.Hooks); return nil })
+		}
+		if v.Visible != nil && (v.Step.Action != plan.DrawBlended || b.assets.Blending > 0) {
+			c.Spawn("view", f.sortJobs[i])
+		}
+	}
+	return nil
+}
+
+func (b *Backend) emitCommands(*jobs.Context) error {
+	f := &b.frame
+	b.emitter.Targets.Begin()
+	b.emitter.Run(f.views, views.Frame{Time: f.clock.Time, Seconds: f.seconds, Again: f.Again, Records: b.log.Table.ID, Memory: &f.out.views})
+	return nil
+}
+
+func (b *Backend) encodePasses(*jobs.Context) error {
+	f, out, counts := &b.frame, b.frame.out, &b.frame.out.Counts
+	out.Picture = b.encoder.Run(f.views, passes.Request{Captures: f.captures, Read: f.Read, Piece: f.Piece}, &out.Frame, &out.passes)
+	counts.Records, counts.DrawCalls, counts.TargetBytes = len(out.records), len(out.passes.Commands), b.encoder.Targets.End(out.Frame.Passes)
+	for _, v := range f.views {
+		counts.Drawn, counts.Triangles, counts.Points = counts.Drawn+v.Counts.Objects, counts.Triangles+v.Counts.Triangles, counts.Points+v.Counts.Points
+		out.Animated = out.Animated || v.Animated
+	}
+	b.tree.ReportFaults(&b.report)
+	b.assets.EndFrame(&b.report)
+	b.last.WarnIfEmpty(&b.report)
+	return nil
+}

@@ -1,0 +1,124 @@
+package frame
+
+import (
+	"slices"
+	"sync"
+)
+
+// Builder adds objects and uploads to a backend's frames, and gives the objects their IDs.
+// Between Begin and End, any goroutine may use it.
+type Builder struct {
+	Limits Limits
+
+	mu     sync.Mutex
+	frame  *Frame
+	lastID ID
+	// sizes holds the bytes of each buffer and texture that exists, and held their sum.
+	sizes map[ID]int
+	held  int
+}
+
+// NewBuilder returns a builder whose IDs follow after.
+func NewBuilder(limits Limits, after ID) *Builder {
+	return &Builder{Limits: limits, lastID: after, sizes: map[ID]int{}}
+}
+
+// Begin empties a frame and starts on it.
+func (b *Builder) Begin(f *Frame) {
+	f.Reset()
+	b.frame = f
+}
+
+// End returns the bytes that the frame uploads, and those that the GPU holds after it.
+func (b *Builder) End() (uploaded, held int) {
+	f := b.frame
+	for _, buffer := range f.Buffers {
+		b.sizes[buffer.ID], b.held = int(buffer.Size), b.held+int(buffer.Size)
+	}
+	for i := range f.Textures {
+		t := &f.Textures[i]
+		b.sizes[t.ID], b.held, uploaded = t.Bytes(), b.held+t.Bytes(), uploaded+len(t.Pixels)
+	}
+	for _, id := range f.Releases {
+		b.held -= b.sizes[id]
+		delete(b.sizes, id)
+	}
+	for _, w := range f.Writes {
+		uploaded += len(w.Data)
+	}
+	for _, p := range f.Paints {
+		uploaded += len(p.Pixels)
+	}
+	b.frame = nil
+	return uploaded, b.held
+}
+
+// add appends an item to one of the frame's lists. Id, unless nil, points into the item and gets a new ID.
+func add[T any](b *Builder, list *[]T, item *T, id *ID) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if id != nil {
+		b.lastID++
+		*id = b.lastID
+	}
+	if len(*list) == cap(*list) {
+		*list = slices.Grow(*list, len(*list)) // Doubling leaves less garbage than append does.
+	}
+	*list = append(*list, *item)
+}
+
+// NewBuffer creates a buffer of zeros.
+func (b *Builder) NewBuffer(label string, usage BufferUsage, size int) ID {
+	buffer := Buffer{Label: label, Usage: usage, Size: uint64(size)}
+	add(b, &b.frame.Buffers, &buffer, &buffer.ID)
+	return buffer.ID
+}
+
+// NewTexture creates a texture.
+func (b *Builder) NewTexture(t Texture) ID {
+	add(b, &b.frame.Textures, &t, &t.ID)
+	return t.ID
+}
+
+// NewGroup creates a bind group.
+func (b *Builder) NewGroup(layout Layout, entries ...Entry) ID {
+	group := BindGroup{Layout: layout, Entries: entries}
+	add(b, &b.frame.Groups, &group, &group.ID)
+	return group.ID
+}
+
+// NewPipeline creates a pipeline.
+func (b *Builder) NewPipeline(p NamedPipeline) ID {
+	add(b, &b.frame.Pipelines, &p, &p.ID)
+	return p.ID
+}
+
+// Write uploads data, which must not change until the frame has been drawn.
+func (b *Builder) Write(buffer ID, offset int, data []byte) {
+	if len(data) > 0 {
+		add(b, &b.frame.Writes, &Write{Buffer: buffer, Offset: uint64(offset), Data: data}, nil)
+	}
+}
+
+// Paint is Write for a texture.
+func (b *Builder) Paint(p Paint) { add(b, &b.frame.Paints, &p, nil) }
+
+// Scratch returns memory for an upload, which lasts until the frame has been drawn. Size is a multiple of four.
+func (b *Builder) Scratch(size int) []byte {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	f, used := b.frame, len(b.frame.scratch)
+	if used+size > cap(f.scratch) {
+		f.scratch, used = make([]byte, 0, 2*cap(f.scratch)+size), 0
+	}
+	f.scratch = f.scratch[:used+size]
+	return f.scratch[used:][:size:size]
+}
+
+// Release frees an object, if there is one, after this frame, and zeroes its ID.
+func (b *Builder) Release(id *ID) {
+	if *id != 0 {
+		add(b, &b.frame.Releases, id, nil)
+		*id = 0
+	}
+}
