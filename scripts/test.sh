@@ -7,6 +7,7 @@ source scripts/setup.sh
 
 # Long runs, which only the slow tier has.
 long=(
+	TestAFeatureCanBeAddedAsTheArchitectureSays
 	TestEverySceneIsTheSameOnAWallAndInAReplay
 	TestSoakOfEveryScene
 	TestAFrameLongAfterItsSnapshotIsAsItWas

@@ -21,7 +21,7 @@ import (
 
 func TestEveryBlockIsInALanguageThatIsChecked(t *testing.T) {
 	// Of these, ini is a systemd unit and the unnamed are diagrams, which nothing here can check.
-	known := []string{"go", "sh", "toml", "obj", "wgsl", "ini", ""}
+	known := []string{"go", "sh", "toml", "obj", "wgsl", "diff", "ini", ""}
 	hold(t, func(p page) (faults []error) {
 		for _, b := range p.blocks {
 			if !slices.Contains(known, b.language) {

@@ -90,8 +90,9 @@ func (e *Encoder) add(v *views.RenderView, r *Request) {
 	}
 	switch action := v.Step.Action; {
 	case len(v.Commands) > 0:
-		pass, commands := e.passInto(v.Target.Images, v.Layer), append(e.memory.Commands, v.Commands...)
-		e.memory.Commands, pass.Draws = commands, commands[len(commands)-len(v.Commands)-len(pass.Draws):]
+		pass, m := e.passInto(v.Target.Images, v.Layer), e.memory
+		m.Commands = append(m.Commands, v.Commands...)
+		pass.Draws = m.Commands[len(m.Commands)-len(v.Commands)-len(pass.Draws):]
 	case len(v.Dispatches) > 0:
 		pass := e.passInto(nil, 0)
 		pass.Dispatches = append(pass.Dispatches, v.Dispatches...)

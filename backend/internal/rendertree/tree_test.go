@@ -23,17 +23,7 @@ func TestFirstUsersAndWorldMatricesFollowAnyEdits(t *testing.T) {
 		for frame := range size.frames {
 			c.Edit(size.edits)
 			m.Sync()
-			drawables, materials := map[*rendertree.Drawable]uint32{}, map[*resources.Material]uint32{}
-			for i := uint32(m.Tree.Len()) - 1; i > 0; i-- {
-				if d := m.Tree.Drawable(i); m.Tree.DrawableID(i) != 0 {
-					drawables[d], materials[d.Material] = i, i
-				}
-			}
-			for d, first := range drawables {
-				if d.FirstUser != first || d.Material.FirstUser != materials[d.Material] {
-					t.Fatalf("seed %d, frame %d: the first users are %d and %d, want %d and %d", seed, frame, d.FirstUser, d.Material.FirstUser, first, materials[d.Material])
-				}
-			}
+			checkFirstUsers(t, m.Tree)
 			for _, e := range c.Alive() {
 				world, want := m.Tree.World(e), c.Scene.WorldPosition(e)
 				if off := world.Column(3).Sub(want).Len(); !m.Tree.Hidden(e.Index()) && off > 1e-9*(1+want.Len()) {
@@ -79,6 +69,20 @@ func TestModifiersSeeWhatHasOrInheritsAComponentOnlyWhenItChanges(t *testing.T) 
 		m.Sync(hooks)
 		if radius := m.Tree.Index.Spheres[member.Index()].Radius; !slices.Equal(seen, step.want) || mgl32.Abs(radius-step.radius) > 0.01 {
 			t.Errorf("%s, it modified %v and the radius is %v; want %v and %v", step.name, seen, radius, step.want, step.radius)
+		}
+	}
+}
+
+func checkFirstUsers(t *testing.T, tree *rendertree.Tree) {
+	drawables, materials := map[*rendertree.Drawable]uint32{}, map[*resources.Material]uint32{}
+	for i := uint32(tree.Len()) - 1; i > 0; i-- {
+		if d := tree.Drawable(i); tree.DrawableID(i) != 0 {
+			drawables[d], materials[d.Material] = i, i
+		}
+	}
+	for d, first := range drawables {
+		if d.FirstUser != first || d.Material.FirstUser != materials[d.Material] {
+			t.Fatalf("the first users are %d and %d, want %d and %d", d.FirstUser, d.Material.FirstUser, first, materials[d.Material])
 		}
 	}
 }

@@ -119,12 +119,7 @@ func (l *Library) variant(k *Key, p *Program, standard bool) *variant {
 	if depthOnly {
 		v.Lit, v.Silent = false, !v.Mask && !k.Quads
 	}
-	var uses [Effect + 1]bool
-	for i, o := range l.options {
-		if v.Options[o.name] = 0; k.Options[i] != 0 && (o.kind == Geometry || !depthOnly) {
-			v.Options[o.name], uses[o.kind] = int(k.Options[i]), true
-		}
-	}
+	uses := v.findOptions(depthOnly)
 	v.PBR = v.Lit && k.Shading == asset.PBR
 	v.Normals = k.Has[Normal] && (v.Lit || v.Custom)
 	varies := v.Lit && (v.PBR || uses[LocalLight])
@@ -137,6 +132,16 @@ func (l *Library) variant(k *Key, p *Program, standard bool) *variant {
 	v.Glows = k.Shading != asset.Unlit && !v.Lit
 	v.findMaps(p)
 	return v
+}
+
+// findOptions returns the kinds that are not zero.
+func (v *variant) findOptions(depthOnly bool) (uses [Effect + 1]bool) {
+	for i, o := range v.library.options {
+		if v.Options[o.name] = 0; v.Key.Options[i] != 0 && (o.kind == Geometry || !depthOnly) {
+			v.Options[o.name], uses[o.kind] = int(v.Key.Options[i]), true
+		}
+	}
+	return uses
 }
 
 func (v *variant) findMaps(p *Program) {

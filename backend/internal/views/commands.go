@@ -57,7 +57,7 @@ func (d *drawing) run() {
 		for n, c := range v.Custom {
 			slot := len(v.slots) + n
 			slots[slot] = c.Record.Slot
-			d.drawMesh(c.Mesh, c.Material, &Batch{Kind: c.Record.Kind, Objects: 1, FirstSlot: uint32(slot), Slots: c.Instances}, c)
+			d.drawMesh(c.Mesh, c.Material, &DrawBatch{Kind: c.Record.Kind, Objects: 1, FirstSlot: uint32(slot), Slots: c.Instances}, c)
 		}
 		v.Commands = slices.Grow(v.Commands, len(v.Batches))
 		for i := range v.Batches {
@@ -128,7 +128,7 @@ func (d *drawing) clear() {
 }
 
 // drawMesh emits each pass of a batch. Custom is nil for a batch of entities.
-func (d *drawing) drawMesh(mesh *resources.Mesh, m *resources.Material, batch *Batch, custom *Custom) {
+func (d *drawing) drawMesh(mesh *resources.Mesh, m *resources.Material, batch *DrawBatch, custom *Custom) {
 	v := d.view
 	var own *resources.DrawParams
 	if custom != nil {

@@ -63,7 +63,7 @@ func (v *RenderView) merge() {
 			}
 			slots = append(slots, items[run].Slot)
 		}
-		v.Batches = append(v.Batches, Batch{Kind: kind, Objects: uint32(run), FirstSlot: uint32(first), Slots: uint32(len(slots) - first)})
+		v.Batches = append(v.Batches, DrawBatch{Kind: kind, Objects: uint32(run), FirstSlot: uint32(first), Slots: uint32(len(slots) - first)})
 		items = items[run:]
 	}
 	v.slots = slots

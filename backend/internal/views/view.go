@@ -56,7 +56,7 @@ type RenderView struct {
 
 	// Items are the visible objects that it draws, in order, and Batches are runs of them.
 	Items   []culling.Item
-	Batches []Batch
+	Batches []DrawBatch
 	// Ranges is memory for the batches' own.
 	Ranges []Range
 
@@ -86,8 +86,8 @@ type scratch struct {
 	draw  drawing
 }
 
-// Batch is a run of objects that share an instanced draw.
-type Batch struct {
+// DrawBatch is a run of objects that share an instanced draw.
+type DrawBatch struct {
 	Kind culling.Kind
 	// Objects counts its items. FirstSlot and Slots are among the view's, of which some objects have two.
 	Objects, FirstSlot, Slots uint32

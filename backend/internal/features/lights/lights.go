@@ -210,9 +210,10 @@ func (l *Lights) uploadTable(*jobs.Context) error {
 	if vectors := words / vector; vectors > l.table.Capacity {
 		l.table.Replace("lights", max(vectors, min(2*vectors, resources.TableLimit(l.gpu.Limits))), l.gpu)
 	}
-	data := append(arrays.Cast[uint32](l.gpu.Scratch(4 * words))[:0], suns...)
+	data := arrays.Cast[uint32](l.gpu.Scratch(4 * words))
+	copy(data, suns)
 	for _, c := range l.clusters {
-		data = append(data, c.words...)
+		copy(data[c.grid.lamps*vector:], c.words)
 	}
 	l.table.Write(0, arrays.Cast[byte](data), l.gpu)
 	return nil

@@ -29,7 +29,7 @@ func New(tree *rendertree.Tree, gpu *frame.Builder) feature.Feature {
 	return feature.Feature{
 		Meshes: resources.MeshHooks{Load: load, Edit: func(e *resources.MeshEdit) bool { return edit(e, gpu) }},
 		Views: views.Hooks{Sorted: func(v *views.RenderView) {
-			if slices.ContainsFunc(v.Batches, func(b views.Batch) bool { return isThinned(tree.Drawables[b.Kind.Drawable()].Mesh) }) {
+			if slices.ContainsFunc(v.Batches, func(b views.DrawBatch) bool { return isThinned(tree.Drawables[b.Kind.Drawable()].Mesh) }) {
 				t := thinners.Get().(*thinner)
 				t.thin(v)
 				thinners.Put(t)
