@@ -29,6 +29,7 @@ func main() {
 	address := flag.String("listen", "127.0.0.1:8080", "address to listen on")
 	limit := flag.Int64("max-bytes", 32<<20, "largest upload")
 	flag.Parse()
+	diorama.KeepFreedMemory() // A server may have no GPU.
 	if err := run(*address, *limit); err != nil {
 		log.Fatal(err)
 	}

@@ -6,6 +6,8 @@ import (
 	"os"
 	"runtime/debug"
 	"testing"
+
+	"github.com/diorama3d/diorama/internal/wgpu"
 )
 
 // SoakFrames is how many frames each soak test draws. Zero leaves it a few, for a quick run.
@@ -19,6 +21,8 @@ const Laps = 5
 // in every lap, so steady growth has a much lower bound than an allocator's single step.
 func ExpectFlatMemory(t testing.TB, lap func()) {
 	t.Helper()
+	// As the commands do. With glibc's defaults, resident memory wanders by a few MiB a lap.
+	wgpu.KeepFreedMemory()
 	const steadyKiB, totalKiB = 2 << 10, 64 << 10
 	var kib [Laps]int
 	growing := 0
