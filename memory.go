@@ -1,6 +1,6 @@
 package diorama
 
-import "github.com/diorama3d/diorama/internal/wgpu"
+import "github.com/diorama3d/diorama/internal/malloc"
 
 // KeepFreedMemory has glibc's malloc hold on to up to 64 MiB of freed memory, for the whole
 // process and for good. Call it from main if the program may draw on the CPU: such a driver
@@ -10,4 +10,4 @@ import "github.com/diorama3d/diorama/internal/wgpu"
 //
 // Nothing else in Diorama changes malloc's settings, but the nodes that package app starts
 // on this machine follow their program's choice. Without glibc it does nothing.
-func KeepFreedMemory() { wgpu.KeepFreedMemory() }
+func KeepFreedMemory() { malloc.KeepFreedMemory() }

@@ -24,7 +24,7 @@ import (
 	"github.com/diorama3d/diorama/cluster/wall"
 	"github.com/diorama3d/diorama/extension"
 	"github.com/diorama3d/diorama/frontend"
-	"github.com/diorama3d/diorama/internal/wgpu"
+	"github.com/diorama3d/diorama/internal/malloc"
 )
 
 const (
@@ -64,7 +64,7 @@ func becomeNode(scene *frontend.Scene) {
 		options.Extensions = withStock(scene.Extensions())
 	}
 	if o.KeepFreedMemory {
-		wgpu.KeepFreedMemory()
+		malloc.KeepFreedMemory()
 	}
 	quietenMesa()
 	ctx, stop := interruptible()
@@ -108,7 +108,7 @@ func (f *Flags) startNodes(ctx context.Context, w *wall.Wall, url, secret string
 	l.alive.Store(int32(len(names)))
 	o := order{Wall: w.Name, URL: url, Secret: secret, Offscreen: f.Output != "", Software: f.Software, GPU: f.GPU, NoVSync: f.NoVSync}
 	o.AtShow = slices.ContainsFunc(scene.Extensions(), func(e extension.Extension) bool { return !isStock(e) })
-	o.KeepFreedMemory = wgpu.KeepsFreedMemory()
+	o.KeepFreedMemory = malloc.KeepsFreedMemory()
 	for _, o.Name = range names {
 		if f.Keys != "" {
 			o.Key = master.KeyOf(f.Keys, o.Name)

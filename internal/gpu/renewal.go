@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/diorama3d/diorama/internal/frame"
-	"github.com/diorama3d/diorama/internal/wgpu"
+	"github.com/diorama3d/diorama/internal/malloc"
 )
 
 // Newer lavapipes compile code for each shape of texture that they see, and keep it until the
@@ -64,6 +64,6 @@ func (d *Device) retire(old *driver) error {
 	if old == d.driver || old.wear.open > 0 {
 		return nil
 	}
-	defer wgpu.ReturnFreedMemory()
+	defer malloc.ReturnFreedMemory()
 	return old.free(old.close)
 }

@@ -7,7 +7,7 @@ import (
 	"runtime/debug"
 	"testing"
 
-	"github.com/diorama3d/diorama/internal/wgpu"
+	"github.com/diorama3d/diorama/internal/malloc"
 )
 
 // SoakFrames is how many frames each soak test draws. Zero leaves it a few, for a quick run.
@@ -22,7 +22,7 @@ const Laps = 5
 func ExpectFlatMemory(t testing.TB, lap func()) {
 	t.Helper()
 	// As the commands do. With glibc's defaults, resident memory wanders by a few MiB a lap.
-	wgpu.KeepFreedMemory()
+	malloc.KeepFreedMemory()
 	const steadyKiB, totalKiB = 2 << 10, 64 << 10
 	var kib [Laps]int
 	growing := 0

@@ -1,6 +1,8 @@
 package wgpu
 
-// The enums and flag sets of webgpu.h, which explains them.
+// The enums and flag sets of webgpu.h.
+//
+//nolint:revive // The header explains each one.
 type (
 	AdapterType                    uint32
 	AddressMode                    uint32

@@ -1,9 +1,7 @@
-package wgpu
+// Package malloc tunes glibc's allocator, which the GPU's driver uses. Without glibc it does nothing.
+package malloc
 
-import (
-	"runtime"
-	"sync/atomic"
-)
+import "sync/atomic"
 
 var keepsFreedMemory atomic.Bool
 
@@ -22,11 +20,3 @@ func KeepsFreedMemory() bool { return keepsFreedMemory.Load() }
 // ReturnFreedMemory hands what glibc holds unused back to the kernel. A closed driver leaves
 // its memory in the arenas of its own threads, where the next one may never find it.
 func ReturnFreedMemory() { callGlibc("malloc_trim", 0) }
-
-// callGlibc does nothing where the C library lacks the function.
-func callGlibc(name string, args ...uintptr) {
-	const wholeProcess = 0 // Linux's RTLD_DEFAULT
-	if address, err := findSymbol(wholeProcess, name); err == nil && runtime.GOOS == "linux" {
-		proc(address).call(args...)
-	}
-}

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package malloc
+
+func callGlibc(string, ...uintptr) {}
