@@ -70,7 +70,6 @@ type Output struct {
 
 	records []shader.Record
 	views   views.Memory
-	passes  passes.Memory
 }
 
 // Counts are how much a frame holds.

@@ -140,8 +140,12 @@ func (b *Backend) emitCommands(*jobs.Context) error {
 
 func (b *Backend) encodePasses(*jobs.Context) error {
 	f, out, counts := &b.frame, b.frame.out, &b.frame.out.Counts
-	out.Picture = b.encoder.Run(f.views, passes.Request{Captures: f.captures, Read: f.Read, Piece: f.Piece}, &out.Frame, &out.passes)
-	counts.Records, counts.DrawCalls, counts.TargetBytes = len(out.records), len(out.passes.Commands), b.encoder.Targets.End(out.Frame.Passes)
+	out.Picture = b.encoder.Run(f.views, passes.Request{Captures: f.captures, Read: f.Read, Piece: f.Piece}, &out.Frame)
+	counts.Records, counts.TargetBytes = len(out.records), b.encoder.Targets.End(out.Frame.Passes)
+	for i := range out.Frame.Passes {
+		counts.DrawCalls += len(out.Frame.Passes[i].Draws)
+	}
+	out.views.Keep(f.views)
 	for _, v := range f.views {
 		counts.Drawn, counts.Triangles, counts.Points = counts.Drawn+v.Counts.Objects, counts.Triangles+v.Counts.Triangles, counts.Points+v.Counts.Points
 		out.Animated = out.Animated || v.Animated

@@ -12,7 +12,6 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/resources"
 	"github.com/diorama3d/diorama/backend/internal/targets"
 	"github.com/diorama3d/diorama/backend/internal/views"
-	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/frame"
 	"github.com/diorama3d/diorama/internal/plan"
 )
@@ -35,26 +34,17 @@ type Encoder struct {
 	Assets  *resources.Assets
 	Report  *report.Report
 
-	frame  *frame.Frame
-	memory *Memory
+	frame *frame.Frame
+	// first is the first view of the last pass, to whose commands those of the others are added.
+	first *views.RenderView
 	// into and layer are where the last pass draws. Into is nil if it does not.
 	into  *targets.Images
 	layer int
 }
 
-// Memory holds the passes' commands. It must last until the frame has been drawn.
-type Memory struct {
-	Commands []views.RenderCommand
-}
-
 // Run fills f's passes and presents. It returns where the picture, or its crop, will be.
-func (e *Encoder) Run(all []*views.RenderView, r Request, f *frame.Frame, memory *Memory) (picture frame.Pane) {
-	e.frame, e.memory = f, memory
-	commands := 0
-	for _, v := range all {
-		commands += len(v.Commands)
-	}
-	memory.Commands = arrays.Resized(memory.Commands[:0], commands)[:0]
+func (e *Encoder) Run(all []*views.RenderView, r Request, f *frame.Frame) (picture frame.Pane) {
+	e.frame = f
 	for _, request := range r.Captures {
 		node := "Capture"
 		if request.Buffer {
@@ -77,7 +67,7 @@ func (e *Encoder) Run(all []*views.RenderView, r Request, f *frame.Frame, memory
 	for _, w := range e.Layout.Plan.Windows {
 		e.present(w.Name)
 	}
-	e.frame, e.memory, e.into = nil, nil, nil
+	e.frame, e.first, e.into = nil, nil, nil
 	return picture
 }
 
@@ -90,9 +80,13 @@ func (e *Encoder) add(v *views.RenderView, r *Request) {
 	}
 	switch action := v.Step.Action; {
 	case len(v.Commands) > 0:
-		pass, m := e.passInto(v.Target.Images, v.Layer), e.memory
-		m.Commands = append(m.Commands, v.Commands...)
-		pass.Draws = m.Commands[len(m.Commands)-len(v.Commands)-len(pass.Draws):]
+		pass := e.passInto(v.Target.Images, v.Layer)
+		if len(pass.Draws) == 0 {
+			e.first = v
+		} else {
+			e.first.Commands = append(e.first.Commands, v.Commands...)
+		}
+		pass.Draws = e.first.Commands
 	case len(v.Dispatches) > 0:
 		pass := e.passInto(nil, 0)
 		pass.Dispatches = append(pass.Dispatches, v.Dispatches...)

@@ -56,7 +56,7 @@ func TestViewsShareAPassUntilSomethingComesBetweenThem(t *testing.T) {
 				v.Target = e.Targets.Hold(v.Step.Target, -1)
 			}
 		}
-		picture := e.Run(all, passes.Request{Captures: []arbiter.Request{{Name: "shot"}}}, &m.Frame, &passes.Memory{})
+		picture := e.Run(all, passes.Request{Captures: []arbiter.Request{{Name: "shot"}}}, &m.Frame)
 		if got := describe(&m.Frame); got != want || len(m.Frame.Presents) != 1 || m.Frame.Presents[0].Texture != picture.Texture {
 			t.Errorf("the passes are %q, want %q, with the presents %v", got, want, m.Frame.Presents)
 		}

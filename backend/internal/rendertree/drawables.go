@@ -1,6 +1,8 @@
 package rendertree
 
 import (
+	"slices"
+
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/backend/internal/resources"
 	"github.com/diorama3d/diorama/ecs"
@@ -54,7 +56,8 @@ func (t *Tree) AppendMeshless(list []uint32) []uint32 {
 }
 
 func (t *Tree) applyDrawables(arrived []arbiter.Drawable, c *arbiter.Column[arbiter.ID]) {
-	for _, d := range arrived {
+	// New ids mostly rise, so going backwards lengthens the list once.
+	for _, d := range slices.Backward(arrived) {
 		*arrays.At(&t.Drawables, d.ID) = Drawable{Mesh: t.assets.Mesh(d.Mesh), Material: t.assets.Material(d.Material), FirstUser: None}
 		t.arrived = append(t.arrived, d.ID)
 	}

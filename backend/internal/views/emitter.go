@@ -48,8 +48,19 @@ type Frame struct {
 	*Memory
 }
 
-// Memory holds what the views upload. It must last until the frame has been drawn.
-type Memory struct{ uniforms, slots []uint32 }
+// Memory holds the views' commands and what they upload. It must last until the frame has been drawn.
+type Memory struct {
+	uniforms, slots []uint32
+	// commands is indexed by view.
+	commands [][]RenderCommand
+}
+
+// Keep takes back the views' commands, whose memory a later frame then reuses.
+func (m *Memory) Keep(views []*RenderView) {
+	for i, v := range views {
+		m.commands[i] = v.Commands
+	}
+}
 
 // scratchBuffer is a GPU buffer that each frame writes afresh.
 type scratchBuffer struct {
@@ -77,10 +88,10 @@ func (e *Emitter) Run(views []*RenderView, f Frame) {
 	}
 	e.frame, e.busy = f, e.busy[:0]
 	e.uniforms.reserve("views", frame.UniformBuffer, len(views)*e.Shaders.Stride(), e.GPU)
-	f.uniforms = f.uniforms[:0]
+	f.uniforms, f.commands = f.uniforms[:0], arrays.Resized(f.commands, len(views))
 	slots, batches := 0, 0
-	for _, v := range views {
-		if e.start(v) {
+	for i, v := range views {
+		if v.Commands = f.commands[i][:0]; e.start(v) {
 			v.draw = drawing{Emitter: e, view: v, firstSlot: uint32(slots)}
 			v.draw.bind()
 			e.busy, slots, batches = append(e.busy, v), slots+len(v.slots)+len(v.Custom), batches+len(v.Batches)

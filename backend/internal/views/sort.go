@@ -53,6 +53,7 @@ func (v *RenderView) filter() {
 
 func (v *RenderView) merge() {
 	items, slots := v.Items, slices.Grow(v.slots, len(v.Items))
+	v.Batches = slices.Grow(v.Batches, len(v.kinds))
 	for len(items) > 0 {
 		kind, first, run := items[0].Kind, len(slots), 0
 		d := &v.tree.Drawables[kind.Drawable()]
@@ -88,7 +89,7 @@ type rankedKind struct {
 
 // byMaterial is a counting sort of the kinds that occur.
 func (s *sorter) byMaterial(items []culling.Item, drawables []rendertree.Drawable) []culling.Item {
-	s.starts, s.kinds = arrays.Lengthened(s.starts, len(drawables)<<culling.KindBits), s.kinds[:0]
+	s.starts, s.kinds = arrays.Lengthened(s.starts, len(drawables)<<culling.KindBits), slices.Grow(s.kinds[:0], min(len(items), len(drawables)))
 	starts := s.starts
 	for i := range items {
 		kind := items[i].Kind
