@@ -71,6 +71,8 @@ if [[ ${1:-} == --slow ]]; then
 	run -race -skip "$(any_of "${large[@]}")" "${@:2}" ./...
 else
 	announce_sdl_build
-	run -skip "$(any_of "${long[@]}")" "$@" ./...
-	run -race -skip "$(any_of "${large[@]}")" "$@" "${concurrent[@]}"
+	status=0
+	run -skip "$(any_of "${long[@]}")" "$@" ./... || status=1
+	run -race -skip "$(any_of "${large[@]}")" "$@" "${concurrent[@]}" || status=1
+	exit $status
 fi
