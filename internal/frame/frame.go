@@ -98,7 +98,7 @@ type Dispatch struct {
 	Workgroups [3]uint32
 }
 
-// BufferRead scratch a whole storage buffer back to the CPU.
+// BufferRead copies a whole storage buffer back to the CPU.
 type BufferRead struct {
 	Buffer ID
 	Tag    uint64
@@ -144,7 +144,7 @@ type Slice struct {
 	Offset uint64
 }
 
-// Read scratch part of a layer of an RGBA8 or SRGBA8 texture back to the CPU.
+// Read copies part of a layer of an RGBA8 or SRGBA8 texture back to the CPU.
 type Read struct {
 	Texture ID
 	Layer   int

@@ -1,5 +1,7 @@
 package frame
 
+import "github.com/diorama3d/diorama/asset"
+
 // NamedPipeline gives a pipeline an ID.
 type NamedPipeline struct {
 	ID       ID
@@ -34,8 +36,9 @@ type Pipeline struct {
 	Layouts [MaxGroups]Layout
 	Streams [MaxStreams]Stream
 
-	Topology Topology
-	Cull     Cull
+	Topology asset.Topology
+	// Strip makes a strip of the Triangles, in draws without indices.
+	Strip bool
 	// Clockwise says that front faces wind that way.
 	Clockwise bool
 
@@ -44,44 +47,11 @@ type Pipeline struct {
 	Depth   Format
 	Samples int
 
-	// DepthTest compares distances: Less passes what is nearer.
-	DepthTest  Compare
-	DepthWrite bool
-	// DepthBias moves triangles nearer by that many of the depth's least steps,
-	// and SlopeBias by that many times their change in depth across a pixel.
-	DepthBias int32
-	SlopeBias float32
-	// StencilTest compares the draw's value with the stored one. The stencil is
-	// ignored unless Depth is DepthStencil.
-	StencilTest Compare
-	// OnPass, OnFail and OnDepthFail say what happens to the stored value.
-	OnPass, OnFail, OnDepthFail StencilOp
-	// Blend applies to every colour attachment but an R32Float, which cannot blend.
-	Blend Blend
+	// State's zero fields cull nothing, neither test nor write depth, and replace the colour.
+	// Its stencil is ignored unless Depth is DepthStencil, and the Value is the draw's to give.
+	// Its blending skips an R32Float, which cannot blend.
+	State asset.State
 }
-
-// Cull is which faces are dropped.
-type Cull uint8
-
-// The ways to cull.
-const (
-	CullNone Cull = iota
-	CullBack
-	CullFront
-)
-
-// StencilOp is a change to a stored stencil value.
-type StencilOp uint8
-
-// The stencil operations. Counting wraps around.
-const (
-	StencilKeep StencilOp = iota
-	StencilReplace
-	StencilZero
-	StencilIncrement
-	StencilDecrement
-	StencilInvert
-)
 
 // Stream is a vertex buffer that holds one tightly packed attribute.
 type Stream struct {
@@ -105,46 +75,4 @@ const (
 	Float4
 	Uint
 	Uint4
-)
-
-// Topology is the kind of primitive that a list of vertices makes.
-type Topology uint8
-
-// The topologies.
-const (
-	Triangles Topology = iota
-	Lines
-	Points
-	// TriangleStrip is for draws without indices.
-	TriangleStrip
-)
-
-// Compare is a test of a new value against a stored one.
-type Compare uint8
-
-// The tests.
-const (
-	Always Compare = iota
-	Never
-	Less
-	LessOrEqual
-	Equal
-	NotEqual
-	GreaterOrEqual
-	Greater
-)
-
-// Blend is how a fragment combines with the target.
-type Blend uint8
-
-// The blend modes.
-const (
-	Replace Blend = iota
-	// Over composites a premultiplied fragment over the target.
-	Over
-	// Add and Multiply do that to the target's colour, and keep its alpha.
-	Add
-	Multiply
-	// Keep leaves the colour attachments as they are.
-	Keep
 )

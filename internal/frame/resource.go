@@ -1,6 +1,10 @@
 package frame
 
-import "image"
+import (
+	"image"
+
+	"github.com/diorama3d/diorama/asset"
+)
 
 // BufferUsage is the set of ways in which a buffer is bound.
 type BufferUsage uint8
@@ -94,24 +98,6 @@ type Paint struct {
 	Cutoff uint8
 }
 
-// Wrap is what a sampler does outside [0, 1].
-type Wrap uint8
-
-// The wrap modes.
-const (
-	Repeat Wrap = iota
-	Clamp
-	Mirror
-)
-
-// Sampler describes a sampler. The zero value is trilinear and repeats.
-type Sampler struct {
-	WrapU, WrapV                       Wrap
-	NearestMag, NearestMin, NearestMip bool
-	// NoMipmaps samples the top level alone.
-	NoMipmaps bool
-}
-
 // SlotKind is the type of one binding of a bind group.
 type SlotKind uint8
 
@@ -165,7 +151,7 @@ type Entry struct {
 	Object ID
 	// Size is the number of bytes bound from a buffer; zero binds all of it.
 	Size    uint64
-	Sampler Sampler
+	Sampler asset.Sampler
 	// OneLayer binds only this Layer of a texture.
 	OneLayer bool
 	Layer    int

@@ -4,6 +4,7 @@ import (
 	"image"
 	"testing"
 
+	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/internal/frame"
 	"github.com/diorama3d/diorama/internal/testkit"
 )
@@ -16,19 +17,19 @@ func TestTriangle(t *testing.T) {
 func TestCulling(t *testing.T) {
 	for _, clockwise := range []bool{false, true} {
 		f := redFrame()
-		f.Pipelines[0].Pipeline.Cull, f.Pipelines[0].Pipeline.Clockwise = frame.CullBack, clockwise
+		f.Pipelines[0].Pipeline.State.Cull, f.Pipelines[0].Pipeline.Clockwise = asset.CullBack, clockwise
 		expect(t, render(t, offscreen(t), f), 0, all(choose(clockwise, black, red)))
 	}
 }
 
 func TestLinesAndPoints(t *testing.T) {
-	for topology, want := range map[frame.Topology][]rgba{
-		frame.Points: {red, black, black, red},
-		frame.Lines:  {red, red, red, black},
+	for topology, want := range map[asset.Topology][]rgba{
+		asset.Points: {red, black, black, red},
+		asset.Lines:  {red, red, red, black},
 	} {
 		f := redFrame()
 		f.Pipelines[0].Pipeline.Topology = topology
-		f.Writes[0].Data = choose(topology == frame.Lines, bytesOf[float32](-1, 0, 0.5, 0), bytesOf[float32](-0.75, 0, 0.75, 0))
+		f.Writes[0].Data = choose(topology == asset.Lines, bytesOf[float32](-1, 0, 0.5, 0), bytesOf[float32](-0.75, 0, 0.75, 0))
 		f.Passes[0].Draws[0].Count = 2
 		expect(t, render(t, offscreen(t), f), 0, columns(want...))
 	}
@@ -80,8 +81,8 @@ func TestDepth(t *testing.T) {
 		want   []rgba
 	}{
 		"nearer wins": {func(*frame.Pipeline) {}, []rgba{red, red, green, red}},
-		"no writes":   {func(p *frame.Pipeline) { p.DepthWrite = false }, []rgba{red, green, green, red}},
-		"always":      {func(p *frame.Pipeline) { p.DepthTest = frame.Always }, []rgba{red, green, green, red}},
+		"no writes":   {func(p *frame.Pipeline) { p.State.DepthWrite = asset.Off }, []rgba{red, green, green, red}},
+		"always":      {func(p *frame.Pipeline) { p.State.DepthTest = asset.Always }, []rgba{red, green, green, red}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := flat(4, 1,
@@ -100,7 +101,7 @@ func addDepth(f *frame.Frame) {
 	depth.ID, depth.Format = spareID, frame.Depth32Float
 	f.Textures = append(f.Textures, depth)
 	f.Passes[0].Depth, f.Passes[0].ClearDepth = spareID, true
-	f.Pipelines[0].Pipeline.Depth, f.Pipelines[0].Pipeline.DepthWrite = frame.Depth32Float, true
+	f.Pipelines[0].Pipeline.Depth, f.Pipelines[0].Pipeline.State.DepthWrite = frame.Depth32Float, asset.On
 }
 
 func TestDepthOnlyPassHidesLaterDraws(t *testing.T) {
@@ -118,14 +119,14 @@ func TestDepthOnlyPassHidesLaterDraws(t *testing.T) {
 }
 
 func TestBlending(t *testing.T) {
-	for blend, want := range map[frame.Blend]rgba{
-		frame.Replace: {0, 0, 128, 128},
-		frame.Over:    {128, 0, 128, 255},
-		frame.Keep:    red,
+	for state, want := range map[asset.State]rgba{
+		{Blending: asset.BlendReplace}: {0, 0, 128, 128},
+		{Blending: asset.BlendOver}:    {128, 0, 128, 255},
+		{ColorWrite: asset.Off}:        red,
 	} {
 		f := flat(1, 1, flatDraw(wholeTarget, halfBlue, span(0, 1)))
 		f.Passes[0].Background = [4]float64{1, 0, 0, 1}
-		f.Pipelines[0].Pipeline.Blend = blend
+		f.Pipelines[0].Pipeline.State = state
 		expect(t, render(t, offscreen(t), f), 1, all(want))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/internal/frame"
 	"github.com/diorama3d/diorama/internal/testkit"
 )
@@ -40,7 +41,7 @@ var faults = []struct {
 	{"unknown attribute", "attribute", func(p parts) { p.pipeline.Streams[0].Attribute = 99 }},
 	{"distant location", "creating pipeline", func(p parts) { p.pipeline.Streams[0].Location = 255 }},
 	{"unknown topology", "topology", func(p parts) { p.pipeline.Topology = 99 }},
-	{"colour as depth format", "depth format", func(p parts) { p.pipeline.Depth, p.pipeline.DepthWrite = frame.RGBA8, true }},
+	{"colour as depth format", "depth format", func(p parts) { p.pipeline.Depth, p.pipeline.State.DepthWrite = frame.RGBA8, asset.On }},
 	{"depth as colour format", "colour format", func(p parts) { p.pipeline.Colors[0] = frame.Depth32Float }},
 	{"no formats", "creating pipeline", func(p parts) { p.pipeline.Colors[0] = frame.NoFormat }},
 	{"pipeline samples", "not 3", func(p parts) { p.pipeline.Samples = 3 }},
@@ -72,7 +73,7 @@ var faults = []struct {
 	{"binding past the end", "overrun", func(p parts) { p.Groups[0].Entries[0].Size = math.MaxUint64 }},
 	{"binding too small", "size", func(p parts) { p.Groups[0].Entries[0].Size = 4 }},
 	{"buffer as texture", "no texture", func(p parts) { p.bind(frame.FloatTexture, frame.Entry{Object: uniformsID}) }},
-	{"unknown wrap", "wrap", func(p parts) { p.bind(frame.FilteringSampler, frame.Entry{Sampler: frame.Sampler{WrapV: 9}}) }},
+	{"unknown wrap", "wrap", func(p parts) { p.bind(frame.FilteringSampler, frame.Entry{Sampler: asset.Sampler{WrapV: 9}}) }},
 	{"sampled depth", "creating bind group", func(p parts) {
 		p.add(frame.Texture{Format: frame.Depth32Float})
 		p.bind(frame.FloatTexture, frame.Entry{Object: spareID})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/internal/frame"
 	"github.com/diorama3d/diorama/internal/wgpu"
 )
@@ -43,15 +44,15 @@ func textureSlot(samples wgpu.TextureSampleType, dimension wgpu.TextureViewDimen
 }
 
 type samplerKey struct {
-	frame.Sampler
+	asset.Sampler
 	compares bool
 }
 
-// wraps is indexed by frame.Wrap.
+// wraps is indexed by asset.Wrap.
 var wraps = [...]wgpu.AddressMode{
-	frame.Repeat: wgpu.AddressModeRepeat,
-	frame.Clamp:  wgpu.AddressModeClampToEdge,
-	frame.Mirror: wgpu.AddressModeMirrorRepeat,
+	asset.Repeat: wgpu.AddressModeRepeat,
+	asset.Clamp:  wgpu.AddressModeClampToEdge,
+	asset.Mirror: wgpu.AddressModeMirrorRepeat,
 }
 
 type group struct {

@@ -6,10 +6,10 @@ import (
 	"math"
 	"testing"
 
-	"go.uber.org/goleak"
-
+	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/internal/frame"
 	"github.com/diorama3d/diorama/internal/testkit"
+	"go.uber.org/goleak"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -159,7 +159,7 @@ func flat(width, height int, draws ...frame.Draw) *frame.Frame {
 	f := canvas(width, height)
 	layout := frame.Layout{frame.DynamicUniform}
 	f.Pipelines = []frame.NamedPipeline{{ID: pipelineID, Pipeline: frame.Pipeline{
-		Source: flatShader, DepthTest: frame.LessOrEqual, Colors: [frame.MaxColors]frame.Format{frame.RGBA8},
+		Source: flatShader, State: asset.State{DepthTest: asset.LessOrEqual}, Colors: [frame.MaxColors]frame.Format{frame.RGBA8},
 		Layouts: [frame.MaxGroups]frame.Layout{layout},
 		Streams: [frame.MaxStreams]frame.Stream{{Attribute: frame.Float2}},
 	}}}

@@ -24,14 +24,6 @@ var attributes = [...]struct {
 	frame.Uint4:  {wgpu.VertexFormatUint32x4, 16},
 }
 
-// topologies is indexed by frame.Topology.
-var topologies = [...]wgpu.PrimitiveTopology{
-	frame.Triangles:     wgpu.PrimitiveTopologyTriangleList,
-	frame.Lines:         wgpu.PrimitiveTopologyLineList,
-	frame.Points:        wgpu.PrimitiveTopologyPointList,
-	frame.TriangleStrip: wgpu.PrimitiveTopologyTriangleStrip,
-}
-
 // pipelineKey describes a pipeline. If color is set, it is the only colour format,
 // because windows have formats that frames do not.
 type pipelineKey struct {
@@ -95,8 +87,7 @@ func checkPipeline(p *frame.Pipeline) error {
 		return fmt.Errorf("%d is not a colour format", color)
 	case p.Depth != frame.NoFormat && !isDepth(p.Depth):
 		return fmt.Errorf("%d is not a depth format", p.Depth)
-	case int(p.Topology) >= len(topologies) || max(p.DepthTest, p.StencilTest) > frame.Greater || p.Blend > frame.Keep ||
-		p.Cull > frame.CullFront || max(p.OnPass, p.OnFail, p.OnDepthFail) > frame.StencilInvert:
+	case int(p.Topology) >= len(topologies) || p.State.Validate() != nil:
 		return errors.New("the topology, or a test or a mode, is unknown")
 	}
 	for _, stream := range p.Streams {
@@ -148,9 +139,9 @@ func (d *driver) createPipeline(p pipelineKey) (object, error) {
 		Layout: layout,
 		Vertex: p.vertexState(shader),
 		Primitive: wgpu.PrimitiveState{
-			Topology:  topologies[p.Topology],
+			Topology:  choose(p.Strip, wgpu.PrimitiveTopologyTriangleStrip, topologies[p.Topology]),
 			FrontFace: choose(p.Clockwise, wgpu.FrontFaceCW, wgpu.FrontFaceCCW),
-			CullMode:  cullModes[p.Cull],
+			CullMode:  cullModes[p.State.Cull],
 		},
 		DepthStencil: p.depthState(d.native(p.Depth)),
 		Multisample:  wgpu.MultisampleState{Count: uint32(max(p.Samples, 1)), Mask: math.MaxUint32},

@@ -7,12 +7,13 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/internal/frame"
 )
 
 // sampling returns a canvas whose every pixel is a WGSL expression of its
 // position p, the texture source and the sampler s.
-func sampling(size image.Point, source frame.Texture, s frame.Sampler, expression string) *frame.Frame {
+func sampling(size image.Point, source frame.Texture, s asset.Sampler, expression string) *frame.Frame {
 	layout := frame.Layout{frame.FloatTexture, frame.FilteringSampler}
 	f := canvas(size.X, size.Y)
 	source.ID = sourceID
@@ -62,7 +63,7 @@ func TestMipChain(t *testing.T) {
 				above := source.Pixels
 				for level := 1; size != image.Pt(1, 1); level++ {
 					next := image.Pt(max(size.X/2, 1), max(size.Y/2, 1))
-					f := sampling(next, source, frame.Sampler{}, fmt.Sprintf("textureLoad(source, vec2u(p.xy), %d)", level))
+					f := sampling(next, source, asset.Sampler{}, fmt.Sprintf("textureLoad(source, vec2u(p.xy), %d)", level))
 					f.Textures[0].Format, f.Pipelines[0].Pipeline.Colors[0] = format, format
 					got := render(t, openContext(t, d, nil), f)
 					expect(t, got, 2, shrunk(above, size, next, format))
@@ -87,20 +88,20 @@ func TestSamplers(t *testing.T) {
 	})}
 	d := openDevice(t)
 	for name, test := range map[string]struct {
-		sampler    frame.Sampler
+		sampler    asset.Sampler
 		expression string
 		want       []rgba
 	}{
-		"repeat":              {frame.Sampler{WrapV: frame.Clamp}, across, []rgba{black, white, black, white}},
-		"clamp":               {frame.Sampler{WrapU: frame.Clamp}, across, []rgba{black, white, white, white}},
-		"mirror":              {frame.Sampler{WrapV: frame.Mirror}, down, []rgba{black, white, white, black}},
-		"linear":              {frame.Sampler{}, between, grey(64)},
-		"nearest":             {frame.Sampler{NearestMag: true}, between, grey(0)},
-		"between levels":      {frame.Sampler{}, partWay, grey(32)},
-		"nearest level":       {frame.Sampler{NearestMip: true}, partWay, grey(0)},
-		"last level":          {frame.Sampler{}, distant, grey(128)},
-		"no mipmaps":          {frame.Sampler{NoMipmaps: true, NearestMag: true}, distant, grey(64)},
-		"no mipmaps, nearest": {frame.Sampler{NoMipmaps: true, NearestMin: true}, distant, grey(0)},
+		"repeat":              {asset.Sampler{WrapV: asset.Clamp}, across, []rgba{black, white, black, white}},
+		"clamp":               {asset.Sampler{WrapU: asset.Clamp}, across, []rgba{black, white, white, white}},
+		"mirror":              {asset.Sampler{WrapV: asset.Mirror}, down, []rgba{black, white, white, black}},
+		"linear":              {asset.Sampler{}, between, grey(64)},
+		"nearest":             {asset.Sampler{NearestMag: true}, between, grey(0)},
+		"between levels":      {asset.Sampler{}, partWay, grey(32)},
+		"nearest level":       {asset.Sampler{NearestMip: true}, partWay, grey(0)},
+		"last level":          {asset.Sampler{}, distant, grey(128)},
+		"no mipmaps":          {asset.Sampler{NoMipmaps: true, NearestMag: true}, distant, grey(64)},
+		"no mipmaps, nearest": {asset.Sampler{NoMipmaps: true, NearestMin: true}, distant, grey(0)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := sampling(image.Pt(len(test.want), 1), checker, test.sampler, test.expression)
@@ -112,13 +113,13 @@ func TestSamplers(t *testing.T) {
 func TestFloatTexture(t *testing.T) {
 	const zero, one, two = 0, 0x3c00, 0x4000
 	source := frame.Texture{Format: frame.RGBA16Float, Width: 2, Height: 1, Pixels: bytesOf[uint16](two, zero, one, one, zero, zero, zero, one)}
-	f := sampling(image.Pt(1, 1), source, frame.Sampler{}, "textureLoad(source, vec2u(), 1)")
+	f := sampling(image.Pt(1, 1), source, asset.Sampler{}, "textureLoad(source, vec2u(), 1)")
 	expect(t, render(t, offscreen(t), f), 1, all(rgba{255, 0, 128, 255}))
 }
 
 func TestAttachmentCanBeSampled(t *testing.T) {
 	source := frame.Texture{Format: frame.RGBA16Float, Width: 2, Height: 2}
-	f := sampling(image.Pt(2, 2), source, frame.Sampler{}, "textureSample(source, s, p.xy / 2.0) / 4.0")
+	f := sampling(image.Pt(2, 2), source, asset.Sampler{}, "textureSample(source, s, p.xy / 2.0) / 4.0")
 	f.Passes = []frame.Pass{{Colors: [frame.MaxColors]frame.ID{sourceID}, ClearColor: true, Background: [4]float64{4, 2, 1, 4}}, f.Passes[0]}
 	expect(t, render(t, offscreen(t), f), 1, all(rgba{255, 128, 64, 255}))
 }

@@ -157,7 +157,7 @@ func (b *binder) resource(v *wgsl.Variable) (slot frame.SlotKind, entry frame.En
 }
 
 // Clamped returns the sampler that filters and does not wrap.
-func Clamped() frame.Sampler { return frame.Sampler{WrapU: frame.Clamp, WrapV: frame.Clamp} }
+func Clamped() asset.Sampler { return asset.Sampler{WrapU: asset.Clamp, WrapV: asset.Clamp} }
 
 func (b *binder) storage(v *wgsl.Variable) (slot frame.SlotKind, entry frame.Entry, err error) {
 	p, err := b.typed(v.Name, "storage buffer", v.Line, arbiter.BufferParam)
@@ -189,12 +189,7 @@ func (b *binder) sampler(v *wgsl.Variable, texture string) (slot frame.SlotKind,
 	if p.Type == arbiter.AttachmentParam {
 		s = asset.Sampler{WrapU: asset.Clamp, WrapV: asset.Clamp, NearestMag: p.Attachment.Nearest, NearestMin: p.Attachment.Nearest}
 	}
-	wraps := [...]frame.Wrap{asset.Repeat: frame.Repeat, asset.Clamp: frame.Clamp, asset.Mirror: frame.Mirror}
-	entry.Sampler = frame.Sampler{
-		WrapU: wraps[s.WrapU], WrapV: wraps[s.WrapV],
-		NearestMag: s.NearestMag, NearestMin: s.NearestMin, NearestMip: s.NearestMip, NoMipmaps: s.NoMipmaps,
-	}
-	return frame.FilteringSampler, entry, err
+	return frame.FilteringSampler, frame.Entry{Sampler: s}, err
 }
 
 func (b *binder) texture(v *wgsl.Variable) (slot frame.SlotKind, entry frame.Entry, err error) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"text/template"
 
+	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/frame"
 )
@@ -120,7 +121,7 @@ type Texture struct {
 	Format frame.Format
 	// SamplerSlot is NoSlot if it has no sampler.
 	Slot, SamplerSlot frame.SlotKind
-	Sampler           frame.Sampler
+	Sampler           asset.Sampler
 
 	binding int
 }

@@ -1,7 +1,6 @@
 package shader
 
 import (
-	"cmp"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -112,29 +111,20 @@ func (l *Library) fill(k Key) string {
 	return v.expand("view", "vertex", "fill")
 }
 
-// setState relies on the constants of both packages being in the same order.
 func (k *Key) setState(p *frame.Pipeline) {
-	s := k.State
 	p.Colors, p.Depth, p.Samples = k.Target.Colors, k.Target.Depth, k.Target.Samples
-	p.Cull, p.Clockwise = frame.Cull(s.Cull-asset.CullNone), k.Mirrored
-	p.DepthTest, p.DepthWrite = frame.Compare(s.DepthTest-asset.Always), s.DepthWrite == asset.On
-	if k.Topology == asset.Triangles && s.DepthBias != 0 {
-		// A face that is square on has no slope, and needs a few steps all the same.
-		const stepsPerPixel = 8
-		p.SlopeBias, p.DepthBias = s.DepthBias, int32(s.DepthBias*stepsPerPixel)
-	}
-	p.StencilTest = frame.Compare(cmp.Or(s.Stencil.Test, asset.Always) - asset.Always)
-	p.OnPass, p.OnFail, p.OnDepthFail = frame.StencilOp(s.Stencil.OnPass), frame.StencilOp(s.Stencil.OnFail), frame.StencilOp(s.Stencil.OnDepthFail)
-	if p.Blend = frame.Blend(s.Blending - asset.BlendReplace); s.ColorWrite == asset.Off {
-		p.Blend = frame.Keep
+	p.State, p.Clockwise = k.State, k.Mirrored
+	p.State.Stencil.Value = 0 // so that draws with other values share the pipeline
+	if k.Topology != asset.Triangles {
+		p.State.DepthBias = 0
 	}
 }
 
 func (k *Key) setStreams(p *frame.Pipeline) {
-	p.Topology = [...]frame.Topology{frame.Triangles, frame.Lines, frame.Points}[k.Topology]
+	p.Topology = k.Topology
 	p.Streams[0] = frame.Stream{Attribute: frame.Uint, PerInstance: true, Constant: k.OneRecord || k.Quads}
 	if k.Quads {
-		p.Topology, p.Cull = frame.TriangleStrip, frame.CullNone
+		p.Topology, p.Strip, p.State.Cull = asset.Triangles, true, asset.CullNone
 	}
 	types := [Attributes]frame.Attribute{frame.Float3, frame.Float3, frame.Float4, frame.Float2, frame.Float2, frame.Float4, frame.Uint4}
 	next := 1

@@ -126,7 +126,7 @@ func (r *Rig) appendInstances(all []Drawn, d *frame.Draw) []Drawn {
 			Viewport: d.Viewport,
 			Record:   arrays.Cast[shader.Record](r.memory[r.groups[d.Groups[0].Group].Entries[1].Object])[slot&^shader.BackFaces],
 			Material: arrays.Cast[Params](r.memory[r.groups[d.Groups[1].Group].Entries[0].Object])[0],
-			Count:    d.Count, Clockwise: p.Clockwise, Blend: p.Blend == frame.Over, DepthOnly: p.Colors[0] == frame.NoFormat,
+			Count:    d.Count, Clockwise: p.Clockwise, Blend: p.State.Blending == asset.BlendOver && p.State.ColorWrite != asset.Off, DepthOnly: p.Colors[0] == frame.NoFormat,
 		})
 	}
 	return all

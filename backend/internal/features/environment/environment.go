@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/diorama3d/diorama/arbiter"
+	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/backend/internal/feature"
 	"github.com/diorama3d/diorama/backend/internal/features/environment/ibl"
 	"github.com/diorama3d/diorama/backend/internal/rendertree"
@@ -72,7 +73,7 @@ func New(tree *rendertree.Tree, shaders *shader.Library, gpu *frame.Builder, r *
 	e, block := &environment{tree: tree, gpu: gpu, report: r, cache: cache}, shader.AddWithUniform[uniform](shaders, chunk)
 	panorama, fog := shaders.AddOption("Panorama", shader.GlobalLight), shaders.AddOption("Fog", shader.Effect)
 	texture := shaders.AddTexture(shader.Texture{
-		Name: "panorama", Format: frame.RGBA8, Slot: frame.FloatTexture, SamplerSlot: frame.FilteringSampler, Sampler: frame.Sampler{WrapV: frame.Clamp},
+		Name: "panorama", Format: frame.RGBA8, Slot: frame.FloatTexture, SamplerSlot: frame.FilteringSampler, Sampler: asset.Sampler{WrapV: asset.Clamp},
 	})
 	return feature.Feature{
 		Apply: func(b *arbiter.Batch) {
