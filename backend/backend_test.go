@@ -18,6 +18,8 @@ import (
 	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/frame"
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 func TestOnlyWhatChangedAndIsSeenIsUploaded(t *testing.T) {
@@ -237,5 +239,27 @@ func TestAKeptTargetCanBeCapturedBeforeAnythingIsDrawn(t *testing.T) {
 	scene.Capture("before", func(*image.NRGBA, error) {})
 	if build(); r.Out.Feedback.Captures[0].Failure != "" || len(r.Out.Frame.Passes[0].Reads) != 1 {
 		t.Errorf("the capture is %+v, and the first pass %+v", r.Out.Feedback.Captures, r.Out.Frame.Passes[0])
+	}
+}
+
+func TestAStillFrameOfEveryFeatureAllocatesNothing(t *testing.T) {
+	scene, boxes := backendtest.Boxes(3)
+	thick := asset.NewMaterial(asset.MaterialOptions{Thickness: 3, AlphaMode: asset.Blend})
+	cloud, err := asset.NewMesh(asset.Geometry{Topology: asset.Points, Positions: make([]mgl32.Vec3, 2*resources.PageSize)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	scene.Spawn(components.Drawable{Mesh: cloud, Material: thick})
+	scene.Spawn(components.DirectionalLight{Shadows: true}, components.Fog{})
+	scene.Spawn(components.PointLight{Shadows: true}, components.At(0, 3, 0))
+	scene.Spawn(components.Environment{Panorama: asset.NewPanorama(8, func(mgl64.Vec3) asset.Color { return asset.White() })})
+	ecs.Set(scene.World(), boxes[0], components.Instances{Positions: make([]mgl64.Vec3, 5)})
+	ecs.Set(scene.World(), boxes[1], components.Morph{})
+	s := backendtest.NewSender(t, scene, 1)
+	r := rig.New(t, s.Pool, backendtest.Roomy)
+	r.Run(s.Commit())
+	request := &backend.Request{Batch: s.Commit(), Width: 200, Height: 100}
+	if allocations := testing.AllocsPerRun(100, func() { err = cmp.Or(err, r.Build(request, &r.Out)) }); allocations > 0 || err != nil || r.Out.Counts.Points == 0 {
+		t.Errorf("a frame allocates %v times, draws %+v, and fails with %v", allocations, r.Out.Counts, err)
 	}
 }

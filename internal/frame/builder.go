@@ -1,8 +1,10 @@
 package frame
 
 import (
-	"slices"
 	"sync"
+	"sync/atomic"
+
+	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // Builder adds objects and uploads to a backend's frames, and gives the objects their IDs.
@@ -12,7 +14,7 @@ type Builder struct {
 
 	mu     sync.Mutex
 	frame  *Frame
-	lastID ID
+	lastID atomic.Uint64
 	// sizes holds the bytes of each buffer and texture that exists, and held their sum.
 	sizes map[ID]int
 	held  int
@@ -20,7 +22,9 @@ type Builder struct {
 
 // NewBuilder returns a builder whose IDs follow after.
 func NewBuilder(limits Limits, after ID) *Builder {
-	return &Builder{Limits: limits, lastID: after, sizes: map[ID]int{}}
+	b := &Builder{Limits: limits, sizes: map[ID]int{}}
+	b.lastID.Store(uint64(after))
+	return b
 }
 
 // Begin empties a frame and starts on it.
@@ -53,55 +57,53 @@ func (b *Builder) End() (uploaded, held int) {
 	return uploaded, b.held
 }
 
-// add appends an item to one of the frame's lists. Id, unless nil, points into the item and gets a new ID.
-func add[T any](b *Builder, list *[]T, item *T, id *ID) {
+func add[T any](b *Builder, list *[]T, item T) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if id != nil {
-		b.lastID++
-		*id = b.lastID
-	}
-	if len(*list) == cap(*list) {
-		*list = slices.Grow(*list, len(*list)) // Doubling leaves less garbage than append does.
-	}
-	*list = append(*list, *item)
+	// Resized doubles, which leaves less garbage than append does.
+	*list = arrays.Resized(*list, len(*list)+1)
+	(*list)[len(*list)-1] = item
 }
+
+func (b *Builder) newID() ID { return ID(b.lastID.Add(1)) }
 
 // NewBuffer creates a buffer of zeros.
 func (b *Builder) NewBuffer(label string, usage BufferUsage, size int) ID {
-	buffer := Buffer{Label: label, Usage: usage, Size: uint64(size)}
-	add(b, &b.frame.Buffers, &buffer, &buffer.ID)
-	return buffer.ID
+	id := b.newID()
+	add(b, &b.frame.Buffers, Buffer{ID: id, Label: label, Usage: usage, Size: uint64(size)})
+	return id
 }
 
 // NewTexture creates a texture.
 func (b *Builder) NewTexture(t Texture) ID {
-	add(b, &b.frame.Textures, &t, &t.ID)
+	t.ID = b.newID()
+	add(b, &b.frame.Textures, t)
 	return t.ID
 }
 
 // NewGroup creates a bind group.
 func (b *Builder) NewGroup(layout Layout, entries ...Entry) ID {
-	group := BindGroup{Layout: layout, Entries: entries}
-	add(b, &b.frame.Groups, &group, &group.ID)
-	return group.ID
+	id := b.newID()
+	add(b, &b.frame.Groups, BindGroup{ID: id, Layout: layout, Entries: entries})
+	return id
 }
 
 // NewPipeline creates a pipeline.
 func (b *Builder) NewPipeline(p NamedPipeline) ID {
-	add(b, &b.frame.Pipelines, &p, &p.ID)
+	p.ID = b.newID()
+	add(b, &b.frame.Pipelines, p)
 	return p.ID
 }
 
 // Write uploads data, which must not change until the frame has been drawn.
 func (b *Builder) Write(buffer ID, offset int, data []byte) {
 	if len(data) > 0 {
-		add(b, &b.frame.Writes, &Write{Buffer: buffer, Offset: uint64(offset), Data: data}, nil)
+		add(b, &b.frame.Writes, Write{Buffer: buffer, Offset: uint64(offset), Data: data})
 	}
 }
 
 // Paint is Write for a texture.
-func (b *Builder) Paint(p Paint) { add(b, &b.frame.Paints, &p, nil) }
+func (b *Builder) Paint(p Paint) { add(b, &b.frame.Paints, p) }
 
 // Scratch returns memory for an upload, which lasts until the frame has been drawn. Size is a multiple of four.
 func (b *Builder) Scratch(size int) []byte {
@@ -118,7 +120,7 @@ func (b *Builder) Scratch(size int) []byte {
 // Release frees an object, if there is one, after this frame, and zeroes its ID.
 func (b *Builder) Release(id *ID) {
 	if *id != 0 {
-		add(b, &b.frame.Releases, id, nil)
+		add(b, &b.frame.Releases, *id)
 		*id = 0
 	}
 }

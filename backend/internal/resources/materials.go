@@ -83,19 +83,13 @@ func (a *Assets) count(m *Material, by int) {
 	if m.AlphaMode == asset.Blend {
 		a.Blending += by
 	}
-	a.countReads(m, m.Params, by)
-	for _, technique := range m.Techniques {
-		for _, pass := range technique.Passes {
-			if a.countReads(m, pass.Params, by); pass.State.Stencil != (asset.Stencil{}) {
-				a.Stencilling += by
-			}
+	for pass := range m.AllPasses() {
+		if pass.State.Stencil != (asset.Stencil{}) {
+			a.Stencilling += by
 		}
 	}
-}
-
-func (a *Assets) countReads(m *Material, params arbiter.Params, by int) {
-	for i := range params {
-		switch target := params[i].Attachment.Target; {
+	for p := range m.AllParams() {
+		switch target := p.Attachment.Target; {
 		case target == "":
 		case by < 0:
 			if delete(a.readers[target], m); len(a.readers[target]) == 0 {
@@ -114,9 +108,12 @@ func (a *Assets) Readers(target string) map[*Material]bool { return a.readers[ta
 
 // Mentions reports whether a name appears in any of a material's shaders.
 func (a *Assets) Mentions(m *Material, name string) bool {
-	return slices.ContainsFunc(m.Techniques, func(t arbiter.Technique) bool {
-		return slices.ContainsFunc(t.Passes, func(pass arbiter.Pass) bool { return a.programs[pass.Shader].source.Mentions(name) })
-	})
+	for pass := range m.AllPasses() {
+		if a.programs[pass.Shader].source.Mentions(name) {
+			return true
+		}
+	}
+	return false
 }
 
 // String names the material in a message.

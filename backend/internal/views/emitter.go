@@ -109,12 +109,12 @@ func (e *Emitter) Run(views []*RenderView, f Frame) {
 	e.Tree.Pool.For(len(e.busy), grain, e.emit)
 	e.GPU.Write(e.uniforms.id, 0, arrays.Cast[byte](f.uniforms))
 	e.GPU.Write(e.slots.id, 0, arrays.Cast[byte](f.slots))
-	e.groups = slices.DeleteFunc(e.groups, func(g viewGroup) bool {
-		if g.lastUsed != e.Assets.Frame {
+	for i := range e.groups {
+		if g := &e.groups[i]; g.lastUsed != e.Assets.Frame {
 			e.GPU.Release(&g.id)
 		}
-		return g.id == 0
-	})
+	}
+	e.groups = slices.DeleteFunc(e.groups, func(g viewGroup) bool { return g.id == 0 })
 }
 
 // start gives a view its target, if it has one, and reports whether it has anything to emit.

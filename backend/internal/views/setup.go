@@ -75,7 +75,7 @@ func (s *Setup) add() *RenderView {
 	}
 	*v = RenderView{
 		Index: len(s.views) - 1, StepIndex: s.step, Step: step, Layer: step.Layer, Query: culling.Query{Unculled: step.NoCulling}, Margin: 1,
-		Custom: v.Custom[:0], Items: v.Items[:0], Batches: v.Batches[:0], Ranges: v.Ranges[:0], Dispatches: v.Dispatches[:0],
+		Custom: v.Custom[:0], Items: v.Items[:0], Batches: v.Batches[:0], Dispatches: v.Dispatches[:0],
 		tree: tree, overrides: v.overrides[:0], nearTo: v.nearTo[:0], scratch: v.scratch,
 	}
 	v.slots = v.slots[:0]

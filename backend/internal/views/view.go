@@ -57,8 +57,6 @@ type RenderView struct {
 	// Items are the visible objects that it draws, in order, and Batches are runs of them.
 	Items   []culling.Item
 	Batches []DrawBatch
-	// Ranges is memory for the batches' own.
-	Ranges []Range
 
 	// Target is nil if it touches no image in this frame.
 	Target     *targets.Target

@@ -20,6 +20,11 @@ import (
 // Grain is the number of instances that one job makes or bounds.
 const Grain = 4096
 
+var (
+	errTwice = errors.New("it is repeated twice over, by Instances or an Emitter on an ancestor with no Drawable and on another entity; keep one")
+	errBoth  = errors.New("it has both Instances and an Emitter; give one to a child")
+)
+
 // Source is a component that repeats an entity, or all the members of a group.
 type Source struct {
 	*rendertree.Scope
@@ -51,11 +56,14 @@ func New(tree *rendertree.Tree) *Repeater {
 // Feature returns the hooks.
 func (r *Repeater) Feature() feature.Feature {
 	return feature.Feature{
-		Apply: func(b *arbiter.Batch) { r.lists.Apply(arbiter.Instances.In(b)) },
-		Bounds: rendertree.Modifier{Modify: r.modify, Outdated: func(i uint32) bool {
-			return slices.ContainsFunc(r.Sources, func(s Source) bool { return s.Animated && (s.Has(i) || s.Above(i) != 0) })
-		}},
+		Apply:  func(b *arbiter.Batch) { r.lists.Apply(arbiter.Instances.In(b)) },
+		Bounds: rendertree.Modifier{Outdated: r.isAnimated, Modify: r.modify},
 	}
+}
+
+func (r *Repeater) isAnimated(i uint32) bool {
+	source, _, _ := r.sourceOf(i)
+	return source != nil && source.Animated
 }
 
 // sourceOf returns what repeats entity i, or nil, and the entity or group that has it.
@@ -69,9 +77,9 @@ func (r *Repeater) sourceOf(i uint32) (source *Source, owner uint32, err error) 
 		case at == 0:
 			continue
 		case s.Above(at) != 0 || source != nil && at != owner:
-			return s, at, errors.New("it is repeated twice over, by Instances or an Emitter on an ancestor with no Drawable and on another entity; keep one")
+			return s, at, errTwice
 		case source != nil:
-			err = errors.New("it has both Instances and an Emitter; give one to a child")
+			err = errBoth
 		}
 		source, owner = s, at
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/internal/affine"
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -34,15 +35,17 @@ func TestParticlesAreWhereTheEmitterSaysAndNeverOverwriteInstances(t *testing.T)
 	for step := range 4 {
 		scene.Update(time.Second / 2)
 		now := float64(step+1) / 2
-		all := r.Run(s.Commit())
-		born, end := emitter.Alive(now)
-		if len(all) != end-born || len(all) == 0 {
-			t.Fatalf("at %g s, %d are drawn, want %d", now, len(all), end-born)
+		var got, want []mgl32.Vec3
+		for _, d := range r.Run(s.Commit()) {
+			got = append(got, d.Record.High)
 		}
-		for n, d := range all {
-			if want, _, _ := emitter.Particle(born+n, now); d.Record.High != affine.Narrow(want) {
-				t.Errorf("at %g s, particle %d is at %v, want %v", now, born+n, d.Record.High, want)
+		for n, end := emitter.Alive(now); n < end; n++ {
+			if at, size, _ := emitter.Particle(n, now); size > 0 {
+				want = append(want, affine.Narrow(at))
 			}
+		}
+		if len(want) < 4 || !slices.Equal(got, want) {
+			t.Errorf("at %g s, they are at %v, want %v", now, got, want)
 		}
 	}
 	if !slices.Equal(sent, many.Positions) {

@@ -27,8 +27,9 @@ type seenPage struct {
 
 // thinner holds the memory for thinning one view.
 type thinner struct {
-	tree  *rendertree.Tree
-	pages []seenPage
+	tree   *rendertree.Tree
+	pages  []seenPage
+	ranges []views.Range
 	// When the view is a crop, whole is what the whole picture sees, and wholePages are its pages.
 	whole      culling.Visible
 	wholePages []seenPage
@@ -47,21 +48,24 @@ func (t *thinner) thin(v *views.RenderView) {
 		}
 		items = items[b.Objects:]
 	}
+	if len(t.pages) == 0 {
+		return
+	}
 	// Every crop of a picture must pick the same density.
 	sharing := t.pages
-	if v.Camera != v.Viewer && len(t.pages) > 0 {
+	if v.Camera != v.Viewer {
 		sharing = t.findWholePages(v)
 	}
 	density := densityFor(sharing, cmp.Or(v.Step.PointBudget, defaultBudget))
-	v.Ranges = slices.Grow(v.Ranges, len(t.pages))
+	t.ranges = slices.Grow(t.ranges[:0], len(t.pages))
 	for n, rest := 0, t.pages; len(rest) > 0; n++ {
-		b, first := &v.Batches[n], len(v.Ranges)
+		b, first := &v.Batches[n], len(t.ranges)
 		for ; len(rest) > 0 && rest[0].FirstSlot < b.FirstSlot+b.Slots; rest = rest[1:] {
 			r := rest[0].Range
 			r.Count = rest[0].countAt(density)
-			v.Ranges = append(v.Ranges, r)
+			t.ranges = append(t.ranges, r)
 		}
-		b.Ranges = v.Ranges[first:]
+		b.Ranges = t.ranges[first:]
 	}
 }
 

@@ -4,14 +4,12 @@
 package points
 
 import (
-	"slices"
-	"sync"
-
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/backend/internal/feature"
 	"github.com/diorama3d/diorama/backend/internal/rendertree"
 	"github.com/diorama3d/diorama/backend/internal/resources"
 	"github.com/diorama3d/diorama/backend/internal/views"
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/frame"
 )
 
@@ -25,16 +23,14 @@ func (*cloud) Release(*frame.Builder) {}
 
 // New returns the feature.
 func New(tree *rendertree.Tree, gpu *frame.Builder) feature.Feature {
-	thinners := sync.Pool{New: func() any { return &thinner{tree: tree} }}
+	// Views are thinned in parallel, so each has its own memory.
+	var thinners []thinner
 	return feature.Feature{
 		Meshes: resources.MeshHooks{Load: load, Edit: func(e *resources.MeshEdit) bool { return edit(e, gpu) }},
-		Views: views.Hooks{Sorted: func(v *views.RenderView) {
-			if slices.ContainsFunc(v.Batches, func(b views.DrawBatch) bool { return isThinned(tree.Drawables[b.Kind.Drawable()].Mesh) }) {
-				t := thinners.Get().(*thinner)
-				t.thin(v)
-				thinners.Put(t)
-			}
-		}},
+		Views: views.Hooks{
+			Setup:  func(v *views.RenderView) { arrays.At(&thinners, uint32(v.Index)).tree = tree },
+			Sorted: func(v *views.RenderView) { thinners[v.Index].thin(v) },
+		},
 	}
 }
 
