@@ -55,13 +55,8 @@ type Geometry struct {
 }
 
 // Primitives returns the number of triangles, lines or points.
-func (g Geometry) Primitives() int { return g.corners() / g.Topology.corners() }
-
-func (g Geometry) corners() int {
-	if len(g.Indices) > 0 {
-		return len(g.Indices)
-	}
-	return len(g.Positions)
+func (g Geometry) Primitives() int {
+	return cmp.Or(len(g.Indices), len(g.Positions)) / g.Topology.corners()
 }
 
 // Corners yields the position of each corner of each primitive, in order.

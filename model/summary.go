@@ -31,13 +31,19 @@ func (p *Pose) Summarize() Summary {
 	}
 	for node := range p.model.Nodes() {
 		s.Nodes++
-		s.Lights += present(node.DirectionalLight) + present(node.PointLight) + present(node.SpotLight)
+		for _, lit := range []bool{node.DirectionalLight != nil, node.PointLight != nil, node.SpotLight != nil} {
+			if lit {
+				s.Lights++
+			}
+		}
 	}
 	meshes, materials := map[*asset.Mesh]bool{}, map[*asset.Material]bool{}
+	primitives := [...]*int{asset.Triangles: &s.Triangles, asset.Lines: &s.Lines, asset.Points: &s.Points}
 	for part := range p.Parts() {
 		meshes[part.Mesh], materials[part.Material] = true, true
 		geometry, _ := part.Mesh.Geometry()
-		s.count(geometry)
+		*primitives[geometry.Topology] += geometry.Primitives()
+		s.Vertices += len(geometry.Positions)
 	}
 	delete(materials, nil)
 	textures := map[*asset.Texture]bool{}
@@ -49,25 +55,6 @@ func (p *Pose) Summarize() Summary {
 	delete(textures, nil)
 	s.Meshes, s.Materials, s.Textures = len(meshes), len(materials), len(textures)
 	return s
-}
-
-func present[T any](p *T) int {
-	if p == nil {
-		return 0
-	}
-	return 1
-}
-
-func (s *Summary) count(g asset.Geometry) {
-	switch g.Topology {
-	case asset.Triangles:
-		s.Triangles += g.Primitives()
-	case asset.Lines:
-		s.Lines += g.Primitives()
-	case asset.Points:
-		s.Points += g.Primitives()
-	}
-	s.Vertices += len(g.Positions)
 }
 
 // Corners yields the corners of the model at rest: see [Pose.Corners].

@@ -42,6 +42,16 @@ func finite(points iter.Seq[mgl64.Vec3]) iter.Seq[mgl64.Vec3] {
 	}
 }
 
+func transformed(points iter.Seq[mgl64.Vec3], by mgl64.Mat4) iter.Seq[mgl64.Vec3] {
+	return func(yield func(mgl64.Vec3) bool) {
+		for p := range points {
+			if !yield(by.Mul4x1(p.Vec4(1)).Vec3()) {
+				return
+			}
+		}
+	}
+}
+
 func viewpoint(extent mgl64.Vec3) mgl64.Vec3 {
 	const flat = 0.1
 	switch x, y, z := extent.Elem(); {
@@ -79,13 +89,7 @@ func Frame(points iter.Seq[mgl64.Vec3], options *FrameOptions) (eye, target mgl6
 	toCamera := orientation.Inverse().Mat4().Mul4(mgl64.Translate3D(target.Mul(-1).Elem()))
 	slopeY := math.Tan(components.Camera{FOV: o.FOV}.WithDefaults().FOV/2) * fill
 	slopeX := slopeY * cmp.Or(o.Aspect, 1)
-	corners := func(yield func(mgl64.Vec3) bool) {
-		for corner := range points {
-			if !yield(toCamera.Mul4x1(corner.Vec4(1)).Vec3()) {
-				return
-			}
-		}
-	}
+	corners := transformed(points, toCamera)
 
 	// An eye at (x, y, z) sees p if |p.x - x| ≤ slopeX·(z - p.z), and likewise in
 	// y. So only the extremes of p.x ± slopeX·p.z matter.

@@ -37,14 +37,7 @@ func NewScene(m *model.Model, options *Options) (*frontend.Scene, error) {
 		stand.RotateX(-math.Pi / 2)
 	}
 	stand.Scale = m.Survey.Scale()
-	upright, bounds := stand.Matrix(), asset.EmptyBounds()
-	corners := func(yield func(mgl64.Vec3) bool) {
-		for corner := range m.Corners() {
-			if !yield(upright.Mul4x1(corner.Vec4(1)).Vec3()) {
-				return
-			}
-		}
-	}
+	corners, bounds := transformed(m.Corners(), stand.Matrix()), asset.EmptyBounds()
 	for corner := range finite(corners) {
 		bounds.Extend(corner)
 	}

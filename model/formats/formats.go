@@ -49,7 +49,7 @@ func Load(ctx context.Context, path string, options *model.Options) (*model.Mode
 	}
 	return source.Load(ctx, "model", path, options, func(s *source.Source) (*model.Model, error) {
 		// A path that leads to no file is more likely mistyped than of another format.
-		if _, err := s.Head(s.Name(), 0); err != nil {
+		if _, err := s.Head(s.Name, 0); err != nil {
 			return nil, err
 		}
 		return nil, fmt.Errorf("%w: its extension is not one of %s; rename it, or export it as .glb", ErrUnknown, strings.Join(Extensions(), ", "))

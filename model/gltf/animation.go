@@ -44,7 +44,7 @@ func (l *loader) clip(a *animationJSON) (*model.Clip, error) {
 	var tracks []model.Track
 	for i, channel := range a.Channels {
 		track, err := l.track(a, channel)
-		if err = cmp.Or(l.ctx.Err(), err); err != nil {
+		if err = cmp.Or(l.files.Context.Err(), err); err != nil {
 			return nil, fmt.Errorf("channels[%d]: %w", i, err)
 		}
 		if track.Node != nil {

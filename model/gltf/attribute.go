@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/model/internal/source"
 	"github.com/go-gl/mathgl/mgl32"
 )
 
@@ -36,10 +37,14 @@ func (a attribute) bytes() int64 { return [...]int64{12, 12, 16, 8, 8, 16}[a] }
 // attributes are a primitive's accessors, all of one count, and nil where it has none.
 type attributes [attributeCount]*elements
 
-// vertexSource is where a primitive's vertices are, in accessors of this many elements.
-type vertexSource struct {
+// vertexReader reads a primitive's vertices, from accessors of this many elements.
+type vertexReader struct {
 	selection
 	elements whole
+	warn     func(string)
+	// err tells of a number that is not finite in a position. Elsewhere one spoils
+	// only some shading, so it is a warning, and becomes zero.
+	err error
 }
 
 func (l *loader) openAttributes(indices [attributeCount]whole) (opened attributes, err error) {
@@ -61,71 +66,55 @@ func (l *loader) perVertex(name string, index, count whole, types ...string) (*e
 	return e, err
 }
 
-func (s attributes) vertexBytes() (sum int64) {
+// decode reads the selected vertices, if there is room for them.
+func (s attributes) decode(r *vertexReader, room *source.Budget) (asset.Geometry, error) {
+	var vertexBytes int64
 	for a, e := range s {
 		if e != nil {
-			sum += attribute(a).bytes()
+			vertexBytes += attribute(a).bytes()
 		}
 	}
-	return sum
-}
-
-// decode reads the selected vertices.
-func (s attributes) decode(vertices selection, warn func(string)) (asset.Geometry, error) {
-	r := vertexReader{sources: s, vertices: vertices}
-	g := asset.Geometry{
-		Positions: gather(&r, position, vec3),
-		Normals:   gather(&r, normal, vec3),
-		Tangents:  gather(&r, tangent, func(v [4]float32) mgl32.Vec4 { return v }),
-		UVs:       [2][]mgl32.Vec2{gather(&r, texCoord0, vec2), gather(&r, texCoord1, vec2)},
-		Colors:    gather(&r, color0, clampedColor),
+	if err := room.Spend(int64(r.count), vertexBytes); err != nil {
+		return asset.Geometry{}, err
 	}
-	return g, r.report(warn)
+	g := asset.Geometry{
+		Positions: gather(r, s[position], position, vec3),
+		Normals:   gather(r, s[normal], normal, vec3),
+		Tangents:  gather(r, s[tangent], tangent, func(v [4]float32) mgl32.Vec4 { return v }),
+		UVs:       [2][]mgl32.Vec2{gather(r, s[texCoord0], texCoord0, vec2), gather(r, s[texCoord1], texCoord1, vec2)},
+		Colors:    gather(r, s[color0], color0, clampedColor),
+	}
+	return g, r.err
 }
 
 func vec2(v [4]float32) mgl32.Vec2 { return mgl32.Vec2(v[:2]) }
 func vec3(v [4]float32) mgl32.Vec3 { return mgl32.Vec3(v[:3]) }
 
-type vertexReader struct {
-	sources  attributes
-	vertices selection
-	// faults name each attribute's first element that is not finite.
-	faults [attributeCount]error
-}
-
-// report makes an error of a number that is not finite in a position. Elsewhere one
-// spoils only some shading, so it has become zero.
-func (r *vertexReader) report(warn func(string)) error {
-	if err := r.faults[position]; err != nil {
-		return err
-	}
-	for _, fault := range r.faults {
-		if fault != nil {
-			warn(fault.Error() + "; such numbers are read as zero")
-		}
-	}
-	return nil
-}
-
-func gather[T any](r *vertexReader, a attribute, convert func([4]float32) T) []T {
-	if r.sources[a] == nil {
+func gather[T any](r *vertexReader, from *elements, a attribute, convert func([4]float32) T) []T {
+	if from == nil {
 		return nil
 	}
-	e := *r.sources[a]
+	e := *from
 	// An integer colour can only be a fraction, even if its exporter forgot to say so.
 	e.normalized = e.normalized || a == color0
-	out := make([]T, r.vertices.count)
+	out := make([]T, r.count)
+	var fault error
 	for i := range out {
-		v := e.vector(r.vertices.source(i))
+		v := e.vector(r.source(i))
 		for c, number := range v {
 			if -math.MaxFloat32 <= number && number <= math.MaxFloat32 {
 				continue
 			}
-			if v[c] = 0; r.faults[a] == nil {
-				r.faults[a] = fmt.Errorf("%v %d holds %v, which is not finite", a, r.vertices.source(i), number)
+			if v[c] = 0; fault == nil {
+				fault = fmt.Errorf("%v %d holds %v, which is not finite", a, r.source(i), number)
 			}
 		}
 		out[i] = convert(v)
+	}
+	if a == position {
+		r.err = fault
+	} else if fault != nil {
+		r.warn(fault.Error() + "; such numbers are read as zero")
 	}
 	return out
 }

@@ -23,7 +23,7 @@ const (
 // readContainer returns the model's JSON as UTF-8 and, for a .glb that has one,
 // its BIN chunk. A file of another kind is refused before the bulk of it is read.
 func readContainer(f *source.Source) (text, bin []byte, err error) {
-	head, err := f.Head(f.Name(), sniffedBytes)
+	head, err := f.Head(f.Name, sniffedBytes)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -33,7 +33,7 @@ func readContainer(f *source.Source) (text, bin []byte, err error) {
 			return nil, nil, err
 		}
 	}
-	if text, err = f.Read(f.Name()); err != nil {
+	if text, err = f.Read(f.Name); err != nil {
 		return nil, nil, err
 	}
 	if isBinary {

@@ -25,11 +25,8 @@ func Mesh(path string) *asset.Mesh {
 }
 
 func loadModel(f *source.Source, scene string) (*model.Model, error) {
-	l, err := newLoader(f)
-	if err != nil {
-		return nil, err
-	}
-	if err := l.scene(scene); err != nil {
+	l := &loader{files: f}
+	if err := l.read(scene); err != nil {
 		return nil, err
 	}
 	clips, err := l.clips()
@@ -44,13 +41,9 @@ func loadModel(f *source.Source, scene string) (*model.Model, error) {
 }
 
 func loadMerged(f *source.Source) (asset.Geometry, error) {
-	l, err := newLoader(f)
-	if err != nil {
+	l := &loader{files: f, shapeOnly: true}
+	if err := l.read(""); err != nil {
 		return asset.Geometry{}, err
 	}
-	l.shapeOnly = true
-	if err := l.scene(""); err != nil {
-		return asset.Geometry{}, err
-	}
-	return merge(l.ctx, &model.Model{Roots: l.roots}, f.Budget("merged geometry", 64*mebibyte, 256))
+	return merge(l.files.Context, &model.Model{Roots: l.roots}, f.Budget("merged geometry", 64*mebibyte, 256))
 }

@@ -42,7 +42,7 @@ func (l *loader) readImage(index whole, key imageKey) (*asset.Texture, error) {
 
 // finishTextures decodes the images, and takes those that fail out of the materials.
 func (l *loader) finishTextures() error {
-	warnings, err := l.pending.Decode(l.ctx, l.files)
+	warnings, err := l.pending.Decode(l.files)
 	for _, warning := range warnings {
 		l.warn(warning)
 	}

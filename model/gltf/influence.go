@@ -33,7 +33,7 @@ func influenceSets(p *primitiveJSON) (sets []influenceSet) {
 
 // addInfluences gives each vertex its four heaviest joints, with weights that sum to 1. One
 // with no weight at all follows the first joint that it names.
-func (l *loader) addInfluences(g *asset.Geometry, sets []influenceSet, from vertexSource, warn func(string)) error {
+func (l *loader) addInfluences(g *asset.Geometry, sets []influenceSet, from *vertexReader) error {
 	if len(sets) == 0 {
 		return nil
 	}
@@ -63,12 +63,12 @@ func (l *loader) addInfluences(g *asset.Geometry, sets []influenceSet, from vert
 		}
 	}
 	if loss := normalizeWeights(g.Weights, totals); loss > noticeableLoss {
-		warn(fmt.Sprintf("vertices keep only their four heaviest joints, and lose up to %.0f%% of their weight", 100*loss))
+		from.warn(fmt.Sprintf("vertices keep only their four heaviest joints, and lose up to %.0f%% of their weight", 100*loss))
 	}
 	return nil
 }
 
-func (l *loader) openInfluences(n int, set influenceSet, from vertexSource) (joints, weights *elements, err error) {
+func (l *loader) openInfluences(n int, set influenceSet, from *vertexReader) (joints, weights *elements, err error) {
 	if set.joints == absent || set.weights == absent {
 		return nil, nil, fmt.Errorf("it has only one of JOINTS_%d and WEIGHTS_%d", n, n)
 	}

@@ -22,20 +22,7 @@ type lightJSON struct {
 	}
 }
 
-// addLight gives a node one of the file's lights. One that makes no sense is left
-// out with a warning, since the rest can be seen without it.
-func (l *loader) addLight(node *model.Node, index whole) error {
-	lights := l.doc.Extensions.Lights.Lights
-	if err := checkIndex("lights", index, len(lights)); err != nil {
-		return err
-	}
-	if err := lights[index].addTo(node); err != nil {
-		l.warn(fmt.Sprintf("lights[%d] is left out: %v", index, err))
-	}
-	return nil
-}
-
-func (j *lightJSON) addTo(node *model.Node) error {
+func (j lightJSON) addTo(node *model.Node) error {
 	rgb, strength := [3]float32{1, 1, 1}, valueOr(j.Intensity, 1)
 	if err := fill("color", rgb[:], j.Color); err != nil {
 		return err

@@ -1,7 +1,6 @@
 package gltf
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/diorama3d/diorama/asset"
@@ -13,7 +12,6 @@ import (
 
 // loader builds one model, making each object when the scene first needs it.
 type loader struct {
-	ctx   context.Context
 	doc   *document
 	files *source.Source
 	// binary is a .glb's BIN chunk, or nil.
@@ -45,22 +43,21 @@ type loader struct {
 	warned   map[string]bool
 }
 
-func newLoader(f *source.Source) (*loader, error) {
-	text, binary, err := readContainer(f)
+// read parses the file, and builds the nodes of a scene.
+func (l *loader) read(scene string) error {
+	text, binary, err := readContainer(l.files)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	doc, err := parse(text)
-	if err != nil {
-		return nil, err
+	if l.doc, err = parse(text); err != nil {
+		return err
 	}
-	l := &loader{
-		ctx: f.Context(), doc: doc, files: f, binary: binary,
-		geometryBudget: geometryBudget(f, doc),
-		jointsNeeded:   map[*asset.Mesh]int{},
-		warned:         map[string]bool{},
+	l.binary, l.geometryBudget = binary, geometryBudget(l.files, l.doc)
+	l.jointsNeeded, l.warned = map[*asset.Mesh]int{}, map[string]bool{}
+	if err := l.checkFeatures(); err != nil {
+		return err
 	}
-	return l, l.checkFeatures()
+	return l.scene(scene)
 }
 
 // warn adds a warning, unless it has been given already.

@@ -69,7 +69,7 @@ func (l *loader) mesh(index whole) (loadedMesh, error) {
 }
 
 func (l *loader) primitive(mesh whole, p *primitiveJSON, warn func(string)) (d components.Drawable, err error) {
-	if err := cmp.Or(l.ctx.Err(), l.checkFallback(p)); err != nil {
+	if err := cmp.Or(l.files.Context.Err(), l.checkFallback(p)); err != nil {
 		return d, err
 	}
 	material, layout := valueOr(p.Material, absent), layoutOf(&materialJSON{})
@@ -115,19 +115,16 @@ func (l *loader) geometry(key geometryKey, p *primitiveJSON, targetNames []strin
 		warn("has too few vertices to draw, and is left out")
 		return nil, nil
 	}
-	if err := l.geometryBudget.Spend(int64(vertices.count), sources.vertexBytes()); err != nil {
-		return nil, fmt.Errorf("accessors[%d]: %w", key.attributes[position], err)
-	}
-	g, err := sources.decode(vertices, warn)
+	from := &vertexReader{selection: vertices, elements: sources[position].count, warn: warn}
+	g, err := sources.decode(from, l.geometryBudget)
 	if err != nil {
 		return nil, fmt.Errorf("accessors[%d]: %w", key.attributes[position], err)
 	}
 	g.Topology, g.Indices = key.mode.topology(), indices
-	from := vertexSource{vertices, sources[position].count}
-	if err := l.addInfluences(&g, influenceSets(p), from, warn); err != nil {
+	if err := l.addInfluences(&g, influenceSets(p), from); err != nil {
 		return nil, err
 	}
-	if err := l.addTargets(&g, p.Targets, targetNames, from, warn); err != nil {
+	if err := l.addTargets(&g, p.Targets, targetNames, from); err != nil {
 		return nil, err
 	}
 	if err := l.addTangents(&g, key.layout); err != nil {
@@ -154,9 +151,10 @@ func (l *loader) list(key geometryKey, elements whole, warn func(string)) (indic
 	}
 	switch {
 	case !key.mode.isList():
-		if indices, err = l.unroll(key.mode, indices, length); err != nil {
+		if err := l.geometryBudget.Spend(int64(corners), indexBytes); err != nil {
 			return nil, selection{}, err
 		}
+		indices = key.mode.unroll(selection{length, indices})
 	case key.indices == absent:
 		return nil, selection{count: corners}, nil
 	}
@@ -173,19 +171,4 @@ func (l *loader) primitiveIndices(accessor, vertices whole) ([]uint32, error) {
 		return nil, fmt.Errorf("accessors[%d]: %w", accessor, err)
 	}
 	return indices, nil
-}
-
-// unroll makes a list of a strip, loop or fan of this length. Without indices,
-// its vertices are taken in order.
-func (l *loader) unroll(m mode, indices []uint32, length whole) ([]uint32, error) {
-	if err := l.geometryBudget.Spend(int64(m.corners(length)), indexBytes); err != nil {
-		return nil, err
-	}
-	if indices == nil {
-		indices = make([]uint32, length)
-		for i := range indices {
-			indices[i] = uint32(i)
-		}
-	}
-	return m.unroll(indices), nil
 }

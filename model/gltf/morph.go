@@ -34,7 +34,7 @@ func (e *meshExtras) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
-func (l *loader) addTargets(g *asset.Geometry, targets []targetJSON, names []string, from vertexSource, warn func(string)) error {
+func (l *loader) addTargets(g *asset.Geometry, targets []targetJSON, names []string, from *vertexReader) error {
 	if err := l.geometryBudget.Spend(int64(len(targets)), targetBytes); err != nil {
 		return err
 	}
@@ -48,12 +48,12 @@ func (l *loader) addTargets(g *asset.Geometry, targets []targetJSON, names []str
 				continue
 			}
 			var err error
-			if moves[a], err = l.displacements(attribute(a), index, from, warn); err != nil {
+			if moves[a], err = l.displacements(attribute(a), index, from); err != nil {
 				return fmt.Errorf("targets[%d]: %w", i, err)
 			}
 		}
 		if t.TexCoord != nil || t.Color != nil {
-			warn("its morph targets' texture coordinates and colours are not applied")
+			from.warn("its morph targets' texture coordinates and colours are not applied")
 		}
 		g.Targets = append(g.Targets, asset.MorphTarget{Positions: moves[position], Normals: moves[normal], Tangents: moves[tangent]})
 		if i < len(names) {
@@ -65,7 +65,7 @@ func (l *loader) addTargets(g *asset.Geometry, targets []targetJSON, names []str
 
 // displacements returns nil if no vertex moves, as most primitives of a face do not for
 // most of its targets.
-func (l *loader) displacements(a attribute, index whole, from vertexSource, warn func(string)) ([]mgl32.Vec3, error) {
+func (l *loader) displacements(a attribute, index whole, from *vertexReader) ([]mgl32.Vec3, error) {
 	e, err := l.perVertex(a.String(), index, from.elements, "VEC3")
 	if err != nil || e.stored.stride == 0 && len(e.replaced) == 0 {
 		return nil, err
@@ -73,11 +73,9 @@ func (l *loader) displacements(a attribute, index whole, from vertexSource, warn
 	if err := l.geometryBudget.Spend(int64(from.count), position.bytes()); err != nil {
 		return nil, fmt.Errorf("accessors[%d]: %w", index, err)
 	}
-	r := vertexReader{vertices: from.selection}
-	r.sources[a] = e
-	moves := gather(&r, a, vec3)
-	if err := r.report(warn); err != nil {
-		return nil, fmt.Errorf("accessors[%d]: %w", index, err)
+	moves := gather(from, e, a, vec3)
+	if from.err != nil {
+		return nil, fmt.Errorf("accessors[%d]: %w", index, from.err)
 	}
 	if !slices.ContainsFunc(moves, func(move mgl32.Vec3) bool { return move != mgl32.Vec3{} }) {
 		return nil, nil

@@ -1,7 +1,6 @@
 package gltf
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -15,10 +14,8 @@ const drawableBytes = 64
 // bareNode builds a node's name and transform.
 func (l *loader) bareNode(index whole) (*model.Node, error) {
 	n := &l.doc.Nodes[index]
-	transform, err := localTransform(n)
-	if errors.Is(err, errSheared) {
-		l.warn(fmt.Sprintf("nodes[%d]: %v", index, err))
-	} else if err != nil {
+	transform, err := localTransform(n, func(message string) { l.warn(fmt.Sprintf("nodes[%d]: %s", index, message)) })
+	if err != nil {
 		return nil, err
 	}
 	l.nodes[index] = &model.Node{Name: n.Name, Transform: transform}
@@ -30,12 +27,10 @@ func (l *loader) node(index whole) (*model.Node, error) {
 	n := &l.doc.Nodes[index]
 	node, err := l.bareNode(index)
 	if light := n.Extensions.Light.Light; err == nil && light != nil {
-		err = l.addLight(node, *light)
+		err = attach(l, node, "lights", l.doc.Extensions.Lights.Lights, *light)
 	}
 	if err == nil && n.Camera != nil {
-		if node.Camera, err = l.camera(*n.Camera); err == nil && node.Name == "" {
-			node.Name = l.doc.Cameras[*n.Camera].Name
-		}
+		err = attach(l, node, "cameras", l.doc.Cameras, *n.Camera)
 	}
 	if err == nil && n.Mesh != nil {
 		err = l.addMesh(node, n)

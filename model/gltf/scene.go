@@ -109,18 +109,14 @@ func (d *document) sceneNames() (names []string) {
 	return names
 }
 
-func (d *document) findScene(choice string) (whole, error) {
-	if choice == "" {
-		return valueOr(d.Scene, 0), nil
-	}
-	i, err := lookup.NameOrIndex("scene", "the file", d.sceneNames(), choice)
-	return whole(i), err
-}
-
 func (l *loader) sceneRoots(choice string) ([]whole, error) {
-	index, err := l.doc.findScene(choice)
-	if err != nil {
-		return nil, err
+	index := valueOr(l.doc.Scene, 0)
+	if choice != "" {
+		i, err := lookup.NameOrIndex("scene", "the file", l.doc.sceneNames(), choice)
+		if err != nil {
+			return nil, err
+		}
+		index = whole(i)
 	}
 	if l.doc.Scene != nil || len(l.doc.Scenes) > 0 {
 		return follow("scenes", l.doc.Scenes, index, func(s *sceneJSON) ([]whole, error) {

@@ -53,16 +53,16 @@ func (m mode) corners(n whole) whole {
 }
 
 // unroll turns a strip, loop or fan into a list.
-func (m mode) unroll(run []uint32) []uint32 {
-	list := make([]uint32, 0, m.corners(whole(len(run))))
+func (m mode) unroll(run selection) []uint32 {
+	list := make([]uint32, 0, m.corners(run.count))
 	for i := 0; len(list) < cap(list); i++ {
 		switch m {
 		case triangleStrip: // every other triangle is turned, to keep the winding
-			list = append(list, run[i], run[i+1+i%2], run[i+2-i%2])
+			list = append(list, run.source(i), run.source(i+1+i%2), run.source(i+2-i%2))
 		case triangleFan:
-			list = append(list, run[i+1], run[i+2], run[0])
+			list = append(list, run.source(i+1), run.source(i+2), run.source(0))
 		default:
-			list = append(list, run[i], run[(i+1)%len(run)])
+			list = append(list, run.source(i), run.source((i+1)%int(run.count)))
 		}
 	}
 	return list

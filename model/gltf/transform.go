@@ -2,22 +2,18 @@ package gltf
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"github.com/diorama3d/diorama/components"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// errSheared comes with a transform that is close enough to use.
-var errSheared = errors.New("its matrix shears or projects, which glTF forbids; only its position, rotation and scale are kept")
-
 // shearTolerance, relative to an axis's length, allows for matrices written
 // with three or four digits.
 const shearTolerance = 5e-3
 
 // localTransform returns nil for a node that gives no transform.
-func localTransform(n *nodeJSON) (*components.Transform, error) {
+func localTransform(n *nodeJSON, warn func(string)) (*components.Transform, error) {
 	if n.Matrix != nil {
 		var m mgl64.Mat4
 		if err := fill("matrix", m[:], n.Matrix); err != nil {
@@ -25,7 +21,7 @@ func localTransform(n *nodeJSON) (*components.Transform, error) {
 		}
 		t := decompose(m)
 		if !reproduces(t, m) {
-			return &t, errSheared
+			warn("its matrix shears or projects, which glTF forbids; only its position, rotation and scale are kept")
 		}
 		return &t, nil
 	}

@@ -24,7 +24,7 @@ func resolve(uri string) (text string, embedded bool) {
 func (l *loader) mentionFiles() {
 	mention := func(uri string) {
 		if reference, embedded := resolve(uri); !embedded && uri != "" {
-			l.files.Mention(l.files.Name(), reference)
+			l.files.Mention(l.files.Name, reference)
 		}
 	}
 	for _, b := range l.doc.Buffers {
@@ -42,7 +42,7 @@ func (l *loader) fetch(uri string) ([]byte, error) {
 		return decodeDataURI(reference)
 	}
 	var data []byte
-	name, err := l.files.Find(l.files.Name(), reference)
+	name, err := l.files.Find(l.files.Name, reference)
 	if err == nil {
 		data, err = l.files.Read(name)
 	}

@@ -41,7 +41,7 @@ func LoadBy(ctx context.Context, path string, options *model.Options, by Colorin
 }
 
 func load(s *source.Source, path string, by Coloring) (*model.Model, error) {
-	f, err := s.Open(s.Name())
+	f, err := s.Open(s.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func load(s *source.Source, path string, by Coloring) (*model.Model, error) {
 		m.Warnings = append(m.Warnings, "the points have no colours, and are coloured by what they do have")
 		by = Best
 	}
-	if err := paint(s.Context(), tiles, all.painter(by, signal)); err != nil {
+	if err := paint(s.Context, tiles, all.painter(by, signal)); err != nil {
 		return nil, err
 	}
 	m.Survey.Origin = middle(all.bounds)

@@ -197,7 +197,10 @@ func (c *contents) addElement(st *statement, corners []corner, before *[3]int) e
 		}
 		hasUVs, hasNormals = hasUVs || corners[i][uv] != 0, hasNormals && corners[i][normal] != 0
 	}
-	key := partKey{node: c.currentNode(), material: c.material.current, kind: st.kind}
+	if c.node == nil {
+		c.node = c.child(c.child(c.root, c.object), c.group)
+	}
+	key := partKey{node: c.node, material: c.material.current, kind: st.kind}
 	if hasNormals {
 		key.shading = given
 	} else if st.kind == face && c.smoothing.current != 0 {
@@ -250,13 +253,6 @@ func (c *contents) vertex(corner corner, s shading) uint32 {
 		corner[normal] = c.smooth.number([3]int32{corner[position], 0, c.smoothing.current})
 	}
 	return uint32(c.tuples.number(corner)) | isTuple
-}
-
-func (c *contents) currentNode() *model.Node {
-	if c.node == nil {
-		c.node = c.child(c.child(c.root, c.object), c.group)
-	}
-	return c.node
 }
 
 // child returns the parent itself for no name.

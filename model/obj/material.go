@@ -54,7 +54,7 @@ func readMaterials(s *source.Source, c *contents, geometries []asset.Geometry) (
 			sheet.textures[d.maps[slot]] = set.AddFile(s, d.library, d.maps[slot].path)
 		}
 	}
-	failures, err := set.Decode(s.Context(), s)
+	failures, err := set.Decode(s)
 	if err != nil {
 		return nil, err
 	}
@@ -77,16 +77,16 @@ func readLibraries(s *source.Source, statements []string, wanted map[string]*def
 	whole = true
 	seen, read := map[string]bool{"": true}, map[string]bool{}
 	for _, statement := range statements {
-		if seen[statement] || s.Context().Err() != nil {
+		if seen[statement] || s.Context.Err() != nil {
 			continue
 		}
 		seen[statement] = true
 		paths := []string{strings.Trim(statement, `"`)}
-		if _, err := s.Find(s.Name(), paths[0]); err != nil && strings.Count(strings.ToLower(statement), ".mtl") > 1 {
+		if _, err := s.Find(s.Name, paths[0]); err != nil && strings.Count(strings.ToLower(statement), ".mtl") > 1 {
 			paths = strings.Fields(statement)
 		}
 		for _, path := range paths {
-			file, err := s.Find(s.Name(), path)
+			file, err := s.Find(s.Name, path)
 			if err == nil && !read[file] {
 				read[file], err = true, readLibrary(s, file, wanted, w)
 			}

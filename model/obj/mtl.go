@@ -71,8 +71,8 @@ func readLibrary(files *source.Source, file string, wanted map[string]*definitio
 				m := readMapping(name(s))
 				files.Mention(file, m.path)
 				current.setMap(keyword, m)
-			default:
-				if err := current.statement(keyword, s); err != nil {
+			case current != nil && slices.Contains(valueNames, keyword):
+				if err := current.setValue(keyword, s); err != nil {
 					w.add("%s: %v; the statement is left out", file, err)
 				}
 			}
@@ -99,25 +99,22 @@ func (d *definition) setMap(keyword string, m *mapping) {
 	}
 }
 
-func (d *definition) statement(keyword string, s *stream.Scanner) error {
-	if d == nil {
-		return nil
+// valueNames are the statements of one or three numbers that are read.
+var valueNames = []string{"kd", "ks", "ke", "ns", "d", "tr", "illum", "pr", "pm"}
+
+func (d *definition) setValue(keyword string, s *stream.Scanner) error {
+	var v [3]float64
+	n, err := s.Floats(v[:], 1)
+	if err != nil {
+		return err
 	}
-	switch keyword {
-	case "kd", "ks", "ke", "ns", "d", "tr", "illum", "pr", "pm":
-		var v [3]float64
-		n, err := s.Floats(v[:], 1)
-		if err != nil {
-			return err
-		}
-		if n == 1 {
-			v[1], v[2] = v[0], v[0]
-		}
-		if !(math.Abs(v[0])+math.Abs(v[1])+math.Abs(v[2]) <= math.MaxFloat32) {
-			return s.Errorf("a number is not finite")
-		}
-		d.values[keyword] = affine.Narrow(v)
+	if n == 1 {
+		v[1], v[2] = v[0], v[0]
 	}
+	if !(math.Abs(v[0])+math.Abs(v[1])+math.Abs(v[2]) <= math.MaxFloat32) {
+		return s.Errorf("a number is not finite")
+	}
+	d.values[keyword] = affine.Narrow(v)
 	return nil
 }
 

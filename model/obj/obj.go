@@ -34,7 +34,7 @@ func Load(ctx context.Context, path string, options *model.Options) (*model.Mode
 // so a file in which one does not is parsed again, knowing its totals.
 func read(s *source.Source, origin *mesh.Origin, totals *[3]int) (*contents, error) {
 	const leastVertexBytes = int64(len("vt 0\n"))
-	f, err := s.Open(s.Name())
+	f, err := s.Open(s.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +76,7 @@ func load(s *source.Source, origin *mesh.Origin) (*model.Model, error) {
 		c.warnings.add("the file has no faces, so its vertices are drawn as points")
 		c.addCloud()
 	}
-	geometries, err := c.geometries(s.Context())
+	geometries, err := c.geometries(s.Context)
 	if err != nil {
 		return nil, err
 	}

@@ -65,9 +65,9 @@ func (c *contents) warnings() (warnings []string) {
 func readTextures(s *source.Source, files []string) (textures []*asset.Texture, warnings []string, err error) {
 	var set images.Set
 	for _, file := range files {
-		textures = append(textures, set.AddFile(s, s.Name(), file))
+		textures = append(textures, set.AddFile(s, s.Name, file))
 	}
-	warnings, err = set.Decode(s.Context(), s)
+	warnings, err = set.Decode(s)
 	for i, texture := range textures {
 		if texture.Image().Rect.Empty() {
 			textures[i] = nil

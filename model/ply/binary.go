@@ -7,15 +7,10 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/diorama3d/diorama/model/internal/stream"
 )
-
-// records is the numbers of a block, as a text file would list them.
-type records struct {
-	values []float64
-	ends   []int
-}
 
 // layout reads one element's records.
 type layout struct {
@@ -25,19 +20,8 @@ type layout struct {
 
 func readBinary(r *stream.Reader, h *header, c *contents) error {
 	for _, e := range h.elements {
-		l := layout{e, h.order == binary.BigEndian}
-		err := stream.Run(l.blocks(r), l.parse, func(b *stream.Block, in *records) error {
-			start := 0
-			for i, end := range in.ends {
-				if err := c.add(e, b.First+i, in.values[start:end]); err != nil {
-					return err
-				}
-				start = end
-			}
-			c.flush()
-			return nil
-		})
-		if err != nil {
+		l := layout{e, h.format == bigEndian}
+		if err := stream.Run(l.blocks(r), l.parse, c.merge); err != nil {
 			return err
 		}
 	}
@@ -51,7 +35,7 @@ func readBinary(r *stream.Reader, h *header, c *contents) error {
 
 // blocks returns a function that fills blocks with whole records.
 func (l layout) blocks(r *stream.Reader) func(*stream.Block) error {
-	if !l.hasLists() {
+	if !slices.ContainsFunc(l.properties, func(p property) bool { return p.length != none }) {
 		return r.Records(fmt.Sprintf("%.32s", l.name), l.count, l.leastBytes())
 	}
 	done := 0
@@ -100,7 +84,7 @@ func (l layout) measure(data []byte) (size int, _ error) {
 	return size, nil
 }
 
-func (l layout) parse(b *stream.Block, out *records) error {
+func (l layout) parse(b *stream.Block, out *batch) error {
 	values, ends := out.values[:0], out.ends[:0]
 	for data := b.Data; len(data) > 0; ends = append(ends, len(values)) {
 		for i := range l.properties {

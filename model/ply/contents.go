@@ -20,12 +20,10 @@ type contents struct {
 	edges []uint32
 	// surplus says that the file goes on after its last record.
 	surplus bool
-
-	// takers has a function for each element that is read, and take is current's.
-	takers  map[*element]func(*record) error
-	current *element
-	take    func(*record) error
-	record  record
+	// left are the elements that are not whole yet, and done counts the first one's records.
+	left   []*element
+	done   int
+	record record
 }
 
 // record is one element's values, with each list's length before its items.
@@ -73,20 +71,20 @@ type run struct{ size, count int32 }
 
 // newContents takes the first element of each name that it knows, in a file of this size.
 func newContents(h *header, size int64, origin *mesh.Origin) (*contents, error) {
-	c := &contents{vertices: vertices{origin: origin}, takers: map[*element]func(*record) error{}}
+	c := &contents{vertices: vertices{origin: origin}, left: h.elements}
 	seen := map[string]bool{}
 	for _, e := range h.elements {
 		var err error
 		switch {
 		case seen[e.name]:
 		case e.name == "vertex":
-			c.takers[e], err = c.vertexTaker(e)
+			e.take, err = c.vertexTaker(e)
 		case e.name == "face":
-			c.takers[e], err = c.faceTaker(e, size)
+			e.take, err = c.faceTaker(e, size)
 		case e.name == "tristrips":
-			c.takers[e], err = c.stripTaker(e)
+			e.take, err = c.stripTaker(e)
 		case e.name == "edge":
-			c.takers[e] = c.edgeTaker(e)
+			e.take = c.edgeTaker(e)
 		}
 		if seen[e.name] = true; err != nil {
 			return nil, fmt.Errorf("line %d: %w", e.line, err)
@@ -98,17 +96,17 @@ func newContents(h *header, size int64, origin *mesh.Origin) (*contents, error) 
 	return c, nil
 }
 
-// add takes an element's record of this number.
-func (c *contents) add(e *element, number int, values []float64) error {
-	if e != c.current {
-		c.current, c.take, c.record.starts = e, c.takers[e], make([]int, len(e.properties))
+// add takes an element's next record.
+func (c *contents) add(e *element, values []float64) error {
+	if c.done == 0 {
+		c.record.starts = make([]int, len(e.properties))
 	}
 	err := c.record.set(e, values)
-	if err == nil && c.take != nil {
-		err = c.take(&c.record)
+	if err == nil && e.take != nil {
+		err = e.take(&c.record)
 	}
 	if err != nil {
-		return fmt.Errorf("%.32s %d: %w", e.name, number, err)
+		return fmt.Errorf("%.32s %d: %w", e.name, c.done, err)
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package ply
 
 import (
 	"cmp"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -17,15 +16,16 @@ import (
 
 const maxElements = 256
 
+const ascii, littleEndian, bigEndian = "ascii", "binary_little_endian", "binary_big_endian"
+
 var (
 	magic     = regexp.MustCompile(`(?i)^\s*ply\s`)
 	endHeader = regexp.MustCompile(`(?i)[\r\n][ \t]*end_header[ \t]*(\r\n|\r|\n|$)`)
 )
 
 type header struct {
-	// order is nil for text.
-	order     binary.ByteOrder
-	hasFormat bool
+	// format is one of those above, or empty if the header has not given it.
+	format string
 	// elements leaves out those that take no room.
 	elements []*element
 	textures []string
@@ -36,6 +36,8 @@ type element struct {
 	name        string
 	count, line int
 	properties  []property
+	// take is nil for an element that is not read.
+	take func(*record) error
 }
 
 type property struct {
@@ -110,12 +112,8 @@ func cutHeader(data []byte) (int, error) {
 func (h *header) statement(keyword string, s *stream.Scanner) error {
 	switch keyword {
 	case "format":
-		name := string(s.Keyword())
-		h.order, h.hasFormat = map[string]binary.ByteOrder{
-			"ascii": nil, "binary_little_endian": binary.LittleEndian, "binary_big_endian": binary.BigEndian,
-		}[name]
-		if !h.hasFormat {
-			return fmt.Errorf("the format %.32q is not ascii, binary_little_endian or binary_big_endian", name)
+		if h.format = string(s.Keyword()); h.format != ascii && h.format != littleEndian && h.format != bigEndian {
+			return fmt.Errorf("the format %.32q is not %s, %s or %s", h.format, ascii, littleEndian, bigEndian)
 		}
 	case "comment":
 		if string(s.Keyword()) == "texturefile" {
@@ -165,16 +163,16 @@ func (e *element) addProperty(s *stream.Scanner) error {
 
 // finish checks the counts against the bytes that follow the header.
 func (h *header) finish(room int64) error {
-	if !h.hasFormat {
+	if h.format == "" {
 		return errors.New("the header has no format line")
 	}
 	h.elements = slices.DeleteFunc(h.elements, func(e *element) bool { return e.count == 0 || len(e.properties) == 0 })
-	if h.order == nil {
+	if h.format == ascii {
 		room++ // for a last line feed that is missing
 	}
 	for _, e := range h.elements {
 		least := int64(2 * len(e.properties))
-		if h.order != nil {
+		if h.format != ascii {
 			least = int64(e.leastBytes())
 		}
 		if held := max(room, 0) / least; int64(e.count) > held {
@@ -191,10 +189,6 @@ func (e *element) leastBytes() (sum int) {
 		sum += cmp.Or(p.length, p.value).bytes()
 	}
 	return sum
-}
-
-func (e *element) hasLists() bool {
-	return slices.ContainsFunc(e.properties, func(p property) bool { return p.length != none })
 }
 
 // absent is the index of a property that an element lacks.

@@ -25,7 +25,7 @@ func Load(ctx context.Context, path string, options *model.Options) (*model.Mode
 }
 
 func load(s *source.Source, origin *mesh.Origin) (*model.Model, error) {
-	f, err := s.Open(s.Name())
+	f, err := s.Open(s.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -39,8 +39,8 @@ func load(s *source.Source, origin *mesh.Origin) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if h.order == nil {
-		err = readText(r, h, c)
+	if h.format == ascii {
+		err = readText(r, c)
 	} else {
 		err = readBinary(r, h, c)
 	}
@@ -48,7 +48,7 @@ func load(s *source.Source, origin *mesh.Origin) (*model.Model, error) {
 		return nil, err
 	}
 	for _, texture := range h.textures {
-		s.Mention(s.Name(), texture)
+		s.Mention(s.Name, texture)
 	}
 	return c.model(s, h.textures)
 }

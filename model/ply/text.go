@@ -6,19 +6,41 @@ import (
 	"github.com/diorama3d/diorama/model/internal/stream"
 )
 
-// lines is the numbers of a block, which is parsed before its element is known.
-type lines struct {
+// batch is the numbers of a block, as a text file would list them. Text is parsed before its element is known.
+type batch struct {
 	values []float64
-	rows   []row
-	// fault is why the rows stop short. It is an error only if more are needed.
+	// ends are where each record's values end, and lines are the records' lines, if they are text.
+	ends, lines []int
+	// fault is why the records stop short. It is an error only if more are needed.
 	fault error
 }
 
-// row is a line's number, and where its values end.
-type row struct{ line, end int }
+// merge gives each record to the element that is due.
+func (c *contents) merge(_ *stream.Block, in *batch) error {
+	start := 0
+	for i, end := range in.ends {
+		if len(c.left) == 0 {
+			c.surplus = true
+			break
+		}
+		if err := c.add(c.left[0], in.values[start:end]); err != nil && in.lines != nil {
+			return fmt.Errorf("line %d: %w", in.lines[i], err)
+		} else if err != nil {
+			return err
+		}
+		if start, c.done = end, c.done+1; c.done == c.left[0].count {
+			c.left, c.done = c.left[1:], 0
+		}
+	}
+	if c.flush(); len(c.left) > 0 {
+		return in.fault
+	}
+	c.surplus = c.surplus || in.fault != nil
+	return nil
+}
 
-func parseLines(b *stream.Block, out *lines) error {
-	out.values, out.rows, out.fault = out.values[:0], out.rows[:0], nil
+func parseLines(b *stream.Block, out *batch) error {
+	*out = batch{values: out.values[:0], ends: out.ends[:0], lines: out.lines[:0]}
 	for s := stream.Scan(b); s.NextLine(); {
 		for s.More() {
 			var v float64
@@ -27,36 +49,16 @@ func parseLines(b *stream.Block, out *lines) error {
 			}
 			out.values = append(out.values, v)
 		}
-		out.rows = append(out.rows, row{s.Line, len(out.values)})
+		out.ends, out.lines = append(out.ends, len(out.values)), append(out.lines, s.Line)
 	}
 	return nil
 }
 
 // readText takes each line for a record.
-func readText(r *stream.Reader, h *header, c *contents) error {
-	left, done := h.elements, 0
-	err := stream.Run(r.Lines, parseLines, func(_ *stream.Block, in *lines) error {
-		start := 0
-		for _, row := range in.rows {
-			if len(left) == 0 {
-				c.surplus = true
-				break
-			}
-			if err := c.add(left[0], done, in.values[start:row.end]); err != nil {
-				return fmt.Errorf("line %d: %w", row.line, err)
-			}
-			if start, done = row.end, done+1; done == left[0].count {
-				left, done = left[1:], 0
-			}
-		}
-		if c.flush(); len(left) > 0 {
-			return in.fault
-		}
-		c.surplus = c.surplus || in.fault != nil
-		return nil
-	})
-	if err == nil && len(left) > 0 {
-		return truncated(left[0], done)
+func readText(r *stream.Reader, c *contents) error {
+	err := stream.Run(r.Lines, parseLines, c.merge)
+	if err == nil && len(c.left) > 0 {
+		return truncated(c.left[0], c.done)
 	}
 	return err
 }

@@ -29,11 +29,11 @@ func Load(ctx context.Context, path string, options *model.Options) (*model.Mode
 // load needs the origin for text alone, since a binary file holds float32.
 func load(s *source.Source, origin *mesh.Origin) (*model.Model, error) {
 	const sniffedBytes = 512
-	head, err := s.Head(s.Name(), sniffedBytes)
+	head, err := s.Head(s.Name, sniffedBytes)
 	if err != nil {
 		return nil, err
 	}
-	f, err := s.Open(s.Name())
+	f, err := s.Open(s.Name)
 	if err != nil {
 		return nil, err
 	}

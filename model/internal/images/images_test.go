@@ -23,7 +23,7 @@ func encode(img image.Image) []byte {
 
 func decode(t *testing.T, set *images.Set) ([]string, error) {
 	return source.With(t.Context(), "a", &model.Options{FS: fstest.MapFS{"a": {}}}, func(s *source.Source) ([]string, error) {
-		return set.Decode(t.Context(), s)
+		return set.Decode(s)
 	})
 }
 

@@ -52,14 +52,14 @@ func (s *Set) Add(label string, data []byte, err error) *asset.Texture {
 // that stays empty. They are admitted in order, against a budget for what has
 // been read, so that which ones fit never depends on timing. The only error
 // is the context's.
-func (s *Set) Decode(ctx context.Context, from *source.Source) (warnings []string, err error) {
+func (s *Set) Decode(from *source.Source) (warnings []string, err error) {
 	room := from.Budget("textures", freeBytes, bytesPerInput)
 	for _, p := range s.pending {
 		if p.err == nil {
 			p.err = p.admit(room)
 		}
 	}
-	err = parallel.For(ctx, len(s.pending), min(runtime.GOMAXPROCS(0), maxDecoders), func(_ context.Context, i int) error {
+	err = parallel.For(from.Context, len(s.pending), min(runtime.GOMAXPROCS(0), maxDecoders), func(_ context.Context, i int) error {
 		s.pending[i].decode()
 		return nil
 	})

@@ -70,8 +70,15 @@ func (s sites) assign(m *model.Model) (homes [][]uint8, apart bool) {
 				home[i] = uint8(s.nearest(p))
 			}
 			size := map[asset.Topology]int{asset.Points: 1, asset.Lines: 2, asset.Triangles: 3}[g.Topology]
-			for primitive := range slices.Chunk(indicesOf(g), size) {
-				if slices.ContainsFunc(primitive, func(vertex uint32) bool { return home[vertex] != home[primitive[0]] }) {
+			corners := home
+			if g.Indices != nil {
+				corners = make([]uint8, len(g.Indices))
+				for i, vertex := range g.Indices {
+					corners[i] = home[vertex]
+				}
+			}
+			for primitive := range slices.Chunk(corners, size) {
+				if slices.Min(primitive) != slices.Max(primitive) {
 					return nil, false
 				}
 			}
@@ -79,17 +86,6 @@ func (s sites) assign(m *model.Model) (homes [][]uint8, apart bool) {
 		}
 	}
 	return homes, true
-}
-
-func indicesOf(g asset.Geometry) []uint32 {
-	if g.Indices != nil {
-		return g.Indices
-	}
-	indices := make([]uint32, len(g.Positions))
-	for i := range indices {
-		indices[i] = uint32(i)
-	}
-	return indices
 }
 
 // attach gives a node the part of a geometry that is at the origin, and a child for each other site's.

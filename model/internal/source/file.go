@@ -38,7 +38,7 @@ func (s *Source) Open(name string) (*File, error) {
 }
 
 func (f *File) Read(p []byte) (int, error) {
-	if err := f.source.ctx.Err(); err != nil {
+	if err := f.source.Context.Err(); err != nil {
 		return 0, err
 	}
 	if f.left == 0 {

@@ -34,7 +34,7 @@ func (s *Source) Find(from, reference string) (string, error) {
 	elements := strings.Split(path.Clean(reference), "/")
 	for n := min(len(elements), maxTail); n > 0; n-- {
 		tail := path.Join(elements[len(elements)-n:]...)
-		for _, neighbour := range []string{from, s.name} {
+		for _, neighbour := range []string{from, s.Name} {
 			if name, err := s.follow(neighbour, tail); err == nil {
 				return name, nil
 			}
@@ -45,7 +45,7 @@ func (s *Source) Find(from, reference string) (string, error) {
 
 // Mention counts among the model's files one that it names but may never read, if Find finds it.
 func (s *Source) Mention(from, reference string) {
-	if s.ctx.Err() != nil {
+	if s.Context.Err() != nil {
 		return
 	}
 	if name, err := s.Find(from, reference); err == nil {

@@ -23,8 +23,10 @@ import (
 // Source is the files of one load. Its names have forward slashes and start at
 // the root. It is for one goroutine at a time.
 type Source struct {
-	ctx  context.Context
-	name string
+	// Context is that of the load. Reading fails once it ends.
+	Context context.Context
+	// Name is that of the model's own file.
+	Name string
 	// roots are searched in order. The first holds the model.
 	roots []root
 	// folder is the absolute path of the first root, if that is on disk.
@@ -78,7 +80,7 @@ func With[T any](ctx context.Context, file string, options *model.Options, read 
 		return none, errors.New("the file's name is empty")
 	}
 	options = cmp.Or(options, &model.Options{})
-	s := &Source{ctx: ctx, progress: options.Progress, maxBytes: cmp.Or(options.MaxBytes, math.MaxInt64), contents: map[string][]byte{}, listings: map[string]map[string]string{}, files: map[string]bool{}}
+	s := &Source{Context: ctx, progress: options.Progress, maxBytes: cmp.Or(options.MaxBytes, math.MaxInt64), contents: map[string][]byte{}, listings: map[string]map[string]string{}, files: map[string]bool{}}
 	if options.FS != nil {
 		if err := s.enterFS(options.FS, path.Clean(options.Root), path.Clean(file)); err != nil {
 			return none, err
@@ -106,7 +108,7 @@ func (s *Source) enterFS(fsys fs.FS, folder, file string) error {
 		return outsideRoot(folder)
 	}
 	sub, err := fs.Sub(fsys, folder)
-	s.name, s.roots = name, []root{{sub, func(name string) string { return path.Join(folder, name) }}}
+	s.Name, s.roots = name, []root{{sub, func(name string) string { return path.Join(folder, name) }}}
 	return err
 }
 
@@ -117,7 +119,7 @@ func (s *Source) locate(root, file string) ([]string, error) {
 		return nil, infile.Cause(err)
 	}
 	if root == "" {
-		s.name, s.folder = filepath.Base(target), filepath.Dir(target)
+		s.Name, s.folder = filepath.Base(target), filepath.Dir(target)
 		beside, err := realPath(filepath.Dir(file))
 		return slices.Compact([]string{s.folder, beside}), err
 	}
@@ -128,7 +130,7 @@ func (s *Source) locate(root, file string) ([]string, error) {
 	if !inside {
 		return nil, outsideRoot(root)
 	}
-	s.name = name
+	s.Name = name
 	return []string{s.folder}, nil
 }
 
@@ -147,9 +149,3 @@ func realPath(file string) (string, error) {
 }
 
 func outsideRoot(root string) error { return fmt.Errorf("lies outside the root %s", root) }
-
-// Name returns the name of the model's own file.
-func (s *Source) Name() string { return s.name }
-
-// Context returns the context of the load. Reading fails once it ends.
-func (s *Source) Context() context.Context { return s.ctx }

@@ -25,7 +25,7 @@ func write(t *testing.T, path string) string {
 func neighbour(t *testing.T, file, reference string, options *model.Options) string {
 	t.Helper()
 	data, err := source.With(t.Context(), file, options, func(s *source.Source) ([]byte, error) {
-		name, err := s.Find(s.Name(), reference)
+		name, err := s.Find(s.Name, reference)
 		if err != nil {
 			return nil, err
 		}
@@ -82,7 +82,7 @@ func TestAModelListsItsFiles(t *testing.T) {
 	files := func(file string, options *model.Options) []string {
 		return loadtest.Must(source.Load(t.Context(), "test", file, options, func(s *source.Source) (*model.Model, error) {
 			_, _ = s.Read("absent.mtl")
-			_, errOwn := s.Read(s.Name())
+			_, errOwn := s.Read(s.Name)
 			_, errSkin := s.Read("skin.png")
 			return &model.Model{}, errors.Join(errOwn, errSkin)
 		})).Files
