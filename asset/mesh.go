@@ -1,8 +1,10 @@
 package asset
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 )
 
 // Mesh is a shape that any number of entities can draw. The zero Mesh is empty.
@@ -97,3 +99,117 @@ func (m *Mesh) Load(ctx context.Context) (Geometry, error) {
 // Watch calls changed after each change, on the goroutine that made it, until
 // stop is called.
 func (m *Mesh) Watch(changed func()) (stop func()) { return m.state.watch(changed) }
+
+// maxEdits is how many edits a mesh tells apart. Older ones are merged.
+const maxEdits = 256
+
+// MeshChange brings a copy of a mesh up to date. Engines use it, and most programs need not.
+type MeshChange struct {
+	// Version is for the next call to [Mesh.Since].
+	Version uint64
+	// Lazy says that the mesh holds no geometry, and Edited that it has been changed in
+	// place since it was last set.
+	Lazy, Edited bool
+	// Whole, if not nil, replaces the copy. Its slices are shared and must not be written to.
+	Whole *Geometry
+	// Otherwise the copy takes the patches, and is cut to this many vertices and indices.
+	Patches           []MeshPatch
+	Vertices, Indices int
+}
+
+// MeshPatch is a run of a mesh's vertices, or of its indices.
+type MeshPatch struct {
+	FirstVertex, FirstIndex int
+	Geometry
+}
+
+// Apply makes the change to a copy, whose slices it writes to.
+func (c *MeshChange) Apply(to *Geometry) {
+	if c.Whole != nil {
+		*to = c.Whole.Clone()
+		return
+	}
+	for _, p := range c.Patches {
+		to.put(p)
+	}
+	to.truncate(c.Vertices, c.Indices)
+}
+
+// span is a half-open range.
+type span struct{ from, to int }
+
+func (s span) empty() bool { return s.from >= s.to }
+
+func (s span) union(other span) span {
+	if s.empty() {
+		return other
+	}
+	if other.empty() {
+		return s
+	}
+	return span{min(s.from, other.from), max(s.to, other.to)}
+}
+
+// edit is what took a mesh to a version.
+type edit struct {
+	version           uint64
+	vertices, indices span
+}
+
+func (s *meshState) replace(g Geometry) {
+	*s = meshState{geometry: g, own: true, version: s.version + 1, replaced: s.version + 1}
+}
+
+func (s *meshState) patch(p MeshPatch) {
+	if !s.own {
+		s.geometry, s.own = s.geometry.Clone(), true
+	}
+	s.geometry.put(p)
+	if len(s.edits) == maxEdits {
+		s.edits[1].vertices, s.edits[1].indices = s.edits[1].vertices.union(s.edits[0].vertices), s.edits[1].indices.union(s.edits[0].indices)
+		s.edits = slices.Delete(s.edits, 0, 1)
+	}
+	s.version++
+	s.edits = append(s.edits, edit{s.version, span{p.FirstVertex, p.FirstVertex + p.vertices()}, span{p.FirstIndex, p.FirstIndex + len(p.Indices)}})
+}
+
+// Since returns what has changed since the change that had this Version. For zero,
+// that is the whole mesh.
+func (m *Mesh) Since(version uint64) (c MeshChange) {
+	m.state.locked(func(s *meshState) {
+		// The zero mesh's version is 0, which callers must be able to tell from none.
+		c = MeshChange{Version: s.version + 1, Lazy: s.load != nil, Edited: s.edited, Vertices: len(s.geometry.Positions), Indices: len(s.geometry.Indices)}
+		if version <= s.replaced {
+			c.Whole, s.own = new(s.geometry), false
+			return
+		}
+		var vertices, indices []span
+		for _, e := range s.edits {
+			if e.version >= version {
+				vertices, indices = append(vertices, e.vertices), append(indices, e.indices)
+			}
+		}
+		for _, run := range merged(vertices, c.Vertices) {
+			c.Patches = append(c.Patches, MeshPatch{FirstVertex: run.from, Geometry: s.geometry.part(run, span{}).Clone()})
+		}
+		for _, run := range merged(indices, c.Indices) {
+			c.Patches = append(c.Patches, MeshPatch{FirstIndex: run.from, Geometry: s.geometry.part(span{}, run).Clone()})
+		}
+	})
+	return c
+}
+
+// merged returns what the spans cover below a limit, in order and apart.
+func merged(spans []span, limit int) (runs []span) {
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.from, b.from) })
+	for _, s := range spans {
+		switch s.to = min(s.to, limit); {
+		case s.empty():
+		case len(runs) > 0 && s.from <= runs[len(runs)-1].to:
+			runs[len(runs)-1] = runs[len(runs)-1].union(s)
+		default:
+			runs = append(runs, s)
+		}
+	}
+	return runs
+}

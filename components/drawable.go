@@ -1,6 +1,13 @@
 package components
 
-import "github.com/diorama3d/diorama/asset"
+import (
+	"fmt"
+
+	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/ecs"
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+)
 
 // Drawable makes an entity visible.
 type Drawable struct {
@@ -44,3 +51,76 @@ type LOD struct {
 
 // Name is what people call an entity. It need not be unique.
 type Name string
+
+// Skin has other entities move the mesh of this one's [Drawable]. As in glTF, the
+// entity's own transform then has no effect: a vertex goes to the sum, over its four
+// joints, of weight × the joint's world matrix × its inverse bind × the position.
+//
+// The slices are shared and must not be written to: to change them, set new ones.
+type Skin struct {
+	// Joints are what the geometry's Joints index. There may be any number.
+	Joints []ecs.Entity
+	// InverseBinds take the mesh's space to each joint's, one for each joint.
+	InverseBinds []mgl32.Mat4
+}
+
+// Validate says why s cannot move a mesh, or returns nil.
+func (s Skin) Validate() error {
+	if len(s.InverseBinds) != len(s.Joints) {
+		return fmt.Errorf("the skin has %d joints but %d inverse binds", len(s.Joints), len(s.InverseBinds))
+	}
+	for i, bind := range s.InverseBinds {
+		for _, number := range bind {
+			if number*0 != 0 {
+				return fmt.Errorf("the skin's inverse bind %d holds %v, which is not finite", i, number)
+			}
+		}
+	}
+	return nil
+}
+
+// Morph blends the morph targets of the mesh of this entity's [Drawable]. On an entity with
+// none, such as a model's root, it takes the place of every descendant's.
+type Morph struct {
+	// Weights has one for each target, in order; those that it lacks are zero. Edit
+	// it in place through [ecs.Mut]: the engine takes a copy at each commit.
+	Weights []float32
+}
+
+// Instances draws this entity's [Drawable] once for each position, in the entity's
+// space, instead of once. On an entity with none, such as a model's root, it repeats
+// the Drawables of all its descendants, which can then have no Instances of their own.
+// Each instance is culled, sorted and picked by itself, and all have the same pose.
+//
+// The slices are yours. Change or resize them, and then take the component with
+// [ecs.Mut] or set it again: the engine copies them at the end of that update.
+type Instances struct {
+	Positions []mgl64.Vec3
+	// Each of these is empty, or as long as Positions. Colors multiply the material's, so
+	// zero is black. An instance that is not finite, or has a zero scale, is not drawn.
+	Rotations []mgl64.Quat
+	Scales    []mgl64.Vec3
+	Colors    []asset.Color
+}
+
+// Validate says why the instances cannot be drawn, or returns nil.
+func (in Instances) Validate() error {
+	for _, count := range [...]int{len(in.Rotations), len(in.Scales), len(in.Colors)} {
+		if count != 0 && count != len(in.Positions) {
+			return fmt.Errorf("its instances have %d positions, but %d rotations, %d scales and %d colours",
+				len(in.Positions), len(in.Rotations), len(in.Scales), len(in.Colors))
+		}
+	}
+	return nil
+}
+
+// Extent says where an extension draws for this entity, so that cameras and shadows can be
+// fitted to it. What it draws outside is not culled, but may lack shadows. With neither an
+// Extent nor a mesh, it is taken to draw within 100 metres of the camera.
+type Extent struct {
+	// Bounds are in the entity's space.
+	Bounds asset.Bounds
+	// Core, if not zero, makes it a planet: the surface lies between a ball of this
+	// radius and the ball that fills Bounds.
+	Core float64
+}

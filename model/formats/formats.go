@@ -9,15 +9,18 @@
 package formats
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/diorama3d/diorama/model"
 	"github.com/diorama3d/diorama/model/gltf"
@@ -67,3 +70,30 @@ func Decode(ctx context.Context, name string, data []byte, options *model.Option
 
 // Extensions returns those that [Load] reads, in lower case and with their dots.
 func Extensions() []string { return slices.Sorted(maps.Keys(loaders)) }
+
+// oneFile is a file system that holds one file, in memory.
+type oneFile struct {
+	name string
+	data []byte
+}
+
+func (f oneFile) Open(name string) (fs.File, error) {
+	if name != f.name {
+		return nil, fs.ErrNotExist
+	}
+	return openFile{bytes.NewReader(f.data), name}, nil
+}
+
+// openFile is its own [fs.FileInfo], with the reader's Size.
+type openFile struct {
+	*bytes.Reader
+	name string
+}
+
+func (f openFile) Stat() (fs.FileInfo, error) { return f, nil }
+func (f openFile) Name() string               { return f.name }
+func (openFile) Mode() fs.FileMode            { return 0o444 }
+func (openFile) ModTime() time.Time           { return time.Time{} }
+func (openFile) IsDir() bool                  { return false }
+func (openFile) Sys() any                     { return nil }
+func (openFile) Close() error                 { return nil }

@@ -1,7 +1,9 @@
 package gltf
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/internal/memo"
@@ -85,6 +87,73 @@ func follow[T, V any](array string, items []T, index whole, build func(*T) (V, e
 func checkIndex(array string, index whole, length int) error {
 	if index >= whole(length) {
 		return fmt.Errorf("%s[%d] does not exist: the file has %d", array, index, length)
+	}
+	return nil
+}
+
+// The package comment states these limits.
+const (
+	mebibyte     = 1 << 20
+	maxNodeDepth = 1024
+	// An array of objects may have freeItems, and one more for each bytesPerItem.
+	freeItems, bytesPerItem = 10_000, 8
+)
+
+func geometryBudget(f *source.Source, doc *document) *source.Budget {
+	each := int64(32)
+	if slices.ContainsFunc(doc.Accessors, func(a accessorJSON) bool { return a.Sparse != nil }) ||
+		slices.ContainsFunc(doc.BufferViews, func(v bufferViewJSON) bool { return v.Extensions.Meshopt != nil }) {
+		each *= 4 // a face's morph targets or a regular grid take that much less room
+	}
+	return f.Budget("decoded geometry", 16*mebibyte, each)
+}
+
+const (
+	draco = "KHR_draco_mesh_compression"
+	ktx2  = "KHR_texture_basisu"
+)
+
+// applied are the extensions that the loader acts on.
+var applied = []string{
+	"KHR_lights_punctual", "KHR_materials_emissive_strength", "KHR_materials_unlit", "KHR_mesh_quantization",
+	"KHR_texture_transform", "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp",
+}
+
+// remedy says how to get a file that does without an extension.
+func remedy(extension string) string {
+	return cmp.Or(map[string]string{
+		draco:                                 "decompress it with: gltf-transform copy in.glb out.glb",
+		ktx2:                                  "convert its KTX2 textures with: gltf-transform ktxdecompress in.glb out.glb",
+		"KHR_materials_pbrSpecularGlossiness": "convert its materials with: gltf-transform metalrough in.glb out.glb",
+	}[extension], "export the file without it")
+}
+
+func noFallback(extension string) error {
+	return fmt.Errorf("it has %s, which is not supported, and no fallback; %s", extension, remedy(extension))
+}
+
+// checkFeatures refuses a file that cannot be shown, and warns of what will be
+// left out of the file as a whole.
+func (l *loader) checkFeatures() error {
+	for _, extension := range l.doc.ExtensionsRequired {
+		if !slices.Contains(applied, extension) {
+			return fmt.Errorf("the required extension %.80q is not supported; %s", extension, remedy(extension))
+		}
+	}
+	for _, extension := range l.doc.ExtensionsUsed {
+		if !slices.Contains(applied, extension) {
+			l.warn(fmt.Sprintf("the extension %.80q is not applied", extension))
+		}
+	}
+	return nil
+}
+
+// checkFallback refuses a primitive that is only there as Draco, whose accessors would
+// otherwise be read as zeros.
+func (l *loader) checkFallback(p *primitiveJSON) error {
+	index := p.attribute(position.String())
+	if index != absent && p.Extensions.Draco != nil && index < whole(len(l.doc.Accessors)) && l.doc.Accessors[index].BufferView == nil {
+		return noFallback(draco)
 	}
 	return nil
 }

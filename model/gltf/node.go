@@ -1,10 +1,14 @@
 package gltf
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
+	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/model"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 // drawableBytes is what each use of a primitive costs: a pair of pointers here,
@@ -63,4 +67,127 @@ func (l *loader) addMesh(node *model.Node, n *nodeJSON) error {
 		copy(node.Weights, n.Weights)
 	}
 	return nil
+}
+
+// transformBytes is the size of one instance.
+const transformBytes = 80
+
+// instances reads a node's EXT_mesh_gpu_instancing.
+func (l *loader) instances(attributes map[string]whole) (places []components.Transform, err error) {
+	for i, name := range slices.Sorted(maps.Keys(attributes)) {
+		index := attributes[name]
+		if err := checkIndex("accessors", index, len(l.doc.Accessors)); err != nil {
+			return nil, err
+		}
+		count := l.doc.Accessors[index].Count
+		if i == 0 {
+			if err := l.geometryBudget.Spend(int64(count), transformBytes); err != nil {
+				return nil, fmt.Errorf("accessors[%d]: %w", index, err)
+			}
+			places = slices.Repeat([]components.Transform{components.At(0, 0, 0)}, int(count))
+		}
+		if count != whole(len(places)) {
+			return nil, fmt.Errorf("accessors[%d]: %.24s has %d elements, but the other attributes have %d", index, name, count, len(places))
+		}
+		if err := l.placeInstances(places, name, index); err != nil {
+			return nil, err
+		}
+	}
+	return places, nil
+}
+
+func (l *loader) placeInstances(places []components.Transform, name string, accessor whole) error {
+	kind := map[string]string{"TRANSLATION": "VEC3", "ROTATION": "VEC4", "SCALE": "VEC3"}[name]
+	if kind == "" {
+		l.warn(fmt.Sprintf("the instance attribute %.24q is not applied", name))
+		return nil
+	}
+	numbers, err := l.numbers(accessor, kind)
+	if err != nil {
+		return err
+	}
+	for i := range places {
+		switch name {
+		case "TRANSLATION":
+			places[i].Position = mgl64.Vec3(numbers[3*i:])
+		case "SCALE":
+			places[i].Scale = mgl64.Vec3(numbers[3*i:])
+		default:
+			places[i].Rotation = mgl64.Quat{V: mgl64.Vec3(numbers[4*i:]), W: numbers[4*i+3]}.Normalize()
+		}
+	}
+	return nil
+}
+
+// shearTolerance, relative to an axis's length, allows for matrices written
+// with three or four digits.
+const shearTolerance = 5e-3
+
+// localTransform returns nil for a node that gives no transform.
+func localTransform(n *nodeJSON, warn func(string)) (*components.Transform, error) {
+	if n.Matrix != nil {
+		var m mgl64.Mat4
+		if err := fill("matrix", m[:], n.Matrix); err != nil {
+			return nil, err
+		}
+		t := decompose(m)
+		if !reproduces(t, m) {
+			warn("its matrix shears or projects, which glTF forbids; only its position, rotation and scale are kept")
+		}
+		return &t, nil
+	}
+	if n.Translation == nil && n.Rotation == nil && n.Scale == nil {
+		return nil, nil
+	}
+	t, xyzw := components.At(0, 0, 0), mgl64.Vec4{0, 0, 0, 1}
+	err := cmp.Or(
+		fill("translation", t.Position[:], n.Translation),
+		fill("rotation", xyzw[:], n.Rotation),
+		fill("scale", t.Scale[:], n.Scale))
+	t.Rotation = mgl64.Quat{W: xyzw.W(), V: xyzw.Vec3()}.Normalize() // zero becomes no rotation
+	return &t, err
+}
+
+// decompose splits a matrix into position, rotation and scale. The rotation is
+// built from the longest axes, so it is a true one even if some are scaled to
+// nothing, and the shortest axis takes the sign of a mirror.
+func decompose(m mgl64.Mat4) components.Transform {
+	columns := [3]mgl64.Vec3{m.Col(0).Vec3(), m.Col(1).Vec3(), m.Col(2).Vec3()}
+	order := []int{2, 1, 0} // among equals, it is X that mirrors
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(columns[b].Len(), columns[a].Len()) })
+	long, middle, short := order[0], order[1], order[2]
+
+	var axes [3]mgl64.Vec3
+	axes[long] = across(mgl64.Vec3{}, columns[long], long)
+	axes[middle] = across(axes[long], columns[middle], middle)
+	axes[short] = axes[(short+1)%3].Cross(axes[(short+2)%3])
+
+	t := components.Transform{Position: m.Col(3).Vec3()}
+	t.Rotation = mgl64.Mat4ToQuat(mgl64.Mat3FromCols(axes[0], axes[1], axes[2]).Mat4()).Normalize()
+	for i, axis := range axes {
+		t.Scale[i] = axis.Dot(columns[i])
+	}
+	return t
+}
+
+// across returns the unit vector nearest to v that is square to taken. If v
+// gives no such direction, this coordinate axis or the next stands in for it.
+func across(taken, v mgl64.Vec3, axis int) mgl64.Vec3 {
+	var rest mgl64.Vec3
+	for _, try := range []mgl64.Vec3{v, mgl64.Ident3().Col(axis), mgl64.Ident3().Col((axis + 1) % 3)} {
+		if rest = try.Sub(taken.Mul(try.Dot(taken))); rest.Len() > 1e-6*try.Len() {
+			break
+		}
+	}
+	return rest.Normalize()
+}
+
+func reproduces(t components.Transform, m mgl64.Mat4) bool {
+	rebuilt := t.Matrix()
+	for i := range 3 {
+		if rebuilt.Col(i).Sub(m.Col(i)).Len() > shearTolerance*m.Col(i).Len() {
+			return false
+		}
+	}
+	return true
 }

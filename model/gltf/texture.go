@@ -2,10 +2,12 @@ package gltf
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/go-gl/mathgl/mgl32"
 )
 
 // glTF's codes for filters and wrap modes.
@@ -78,4 +80,98 @@ func lookUp[T any](meanings map[whole]T, key string, code whole, warn func(strin
 		warn(fmt.Sprintf("its sampler's %s %d does not exist; the default is used", key, code))
 	}
 	return meaning
+}
+
+// imageKey is where an image's bytes are. Images with one key share a texture.
+type imageKey struct {
+	uri  string
+	view whole
+}
+
+// texture reads an image's bytes, and returns the texture that they will fill.
+// A broken buffer is an error, but a missing image file only a warning, later.
+func (l *loader) texture(index whole) (*asset.Texture, error) {
+	return l.images.Get(index, func() (*asset.Texture, error) {
+		return follow("images", l.doc.Images, index, func(img *imageJSON) (*asset.Texture, error) {
+			key := imageKey{img.URI, valueOr(img.BufferView, absent)}
+			return l.textures.Get(key, func() (*asset.Texture, error) { return l.readImage(index, key) })
+		})
+	})
+}
+
+func (l *loader) readImage(index whole, key imageKey) (*asset.Texture, error) {
+	label := fmt.Sprintf("images[%d]", index)
+	switch {
+	case key.view != absent:
+		v, err := l.view(key.view)
+		if err != nil {
+			return nil, err
+		}
+		return l.pending.Add(label, v.data, nil), nil
+	case key.uri != "":
+		data, err := l.fetch(key.uri)
+		return l.pending.Add(label, data, err), nil
+	}
+	return l.pending.Add(label, nil, errors.New("has neither a uri nor a bufferView")), nil
+}
+
+// finishTextures decodes the images, and takes those that fail out of the materials.
+func (l *loader) finishTextures() error {
+	warnings, err := l.pending.Decode(l.files)
+	for _, warning := range warnings {
+		l.warn(warning)
+	}
+	for _, material := range l.materials {
+		dropEmptyMaps(material)
+	}
+	return err
+}
+
+// uvTransformJSON is a map's KHR_texture_transform.
+type uvTransformJSON struct {
+	Offset, Scale []float32
+	Rotation      float32
+	TexCoord      *whole
+}
+
+// set returns the n of the TEXCOORD_n that a map reads.
+func (t *textureInfoJSON) set() whole { return valueOr(t.Extensions.Transform.TexCoord, t.TexCoord) }
+
+func (t *textureInfoJSON) transform() (asset.UVTransform, error) {
+	j := &t.Extensions.Transform
+	out := asset.UVTransform{Rotation: j.Rotation}
+	err := cmp.Or(fill("offset", out.Offset[:], j.Offset), fill("scale", out.Scale[:], j.Scale))
+	if j.Scale != nil && out.Scale == (mgl32.Vec2{}) { // which would mean 1
+		out.Scale = mgl32.Vec2{1e-30, 1e-30}
+	}
+	return out, err
+}
+
+// uvLayout is what a material asks of its meshes' texture coordinates.
+type uvLayout struct {
+	// sets are the two TEXCOORD_n that a mesh keeps.
+	sets [2]whole
+	// normalUV is the one of those that the normal map reads, or -1.
+	normalUV        int
+	normalTransform asset.UVTransform
+}
+
+// layoutOf keeps sets 0 and 1 in their places, and puts a higher set in one that no map reads.
+func layoutOf(m *materialJSON) uvLayout {
+	layout := uvLayout{sets: [2]whole{0, 1}, normalUV: -1}
+	var used []whole
+	for _, slot := range m.maps(&asset.MaterialOptions{}) {
+		used = append(used, slot.from.set())
+	}
+	for _, set := range used {
+		free := slices.IndexFunc(layout.sets[:], func(kept whole) bool { return !slices.Contains(used, kept) })
+		if free >= 0 && !slices.Contains(layout.sets[:], set) {
+			layout.sets[free] = set
+		}
+	}
+	if m.NormalTexture != nil && m.Extensions.Unlit == nil {
+		layout.normalUV = slices.Index(layout.sets[:], m.NormalTexture.set())
+		layout.normalTransform, _ = m.NormalTexture.transform() // the material reports a bad one
+	}
+	return layout
 }

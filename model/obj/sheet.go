@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"image"
 	"image/color"
+	"math"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 // The textures made from others may have freePixels, and derivedPerPixel for each pixel read.
@@ -155,4 +157,151 @@ func alphaModeOf(img *image.NRGBA) asset.AlphaMode {
 		return asset.Blend
 	}
 	return asset.Mask
+}
+
+// maxCombinedSide is that of the largest image that is read.
+const maxCombinedSide = 16384
+
+// combination is two of a file's maps that a material keeps in one texture.
+type combination struct {
+	recipe        recipe
+	first, second layer
+	// area holds the texture coordinates that it must cover.
+	area asset.Bounds
+}
+
+type recipe uint8
+
+const (
+	// withOpacity is the first's colour, with the second for its alpha.
+	withOpacity recipe = iota
+	// packed has the first in green, for roughness, and the second in blue, for metal.
+	packed
+)
+
+// layer is one map of a combination. With no texture it is white.
+type layer struct {
+	asset.Map
+	scalar
+}
+
+type combined struct {
+	texture   *asset.Texture
+	alphaMode asset.AlphaMode
+}
+
+func (s *sheet) layer(m *mapping) layer {
+	if s.textures[m] == nil {
+		return layer{scalar: scalar{gain: 1}}
+	}
+	return layer{s.use(m), m.scalar}
+}
+
+// cutOut returns a colour map with an opacity map's values for its alpha, and the mode that suits those.
+func (s *sheet) cutOut(colors, opacity *mapping, area func() asset.Bounds) (asset.Map, asset.AlphaMode) {
+	first, second := s.layer(colors), s.layer(opacity)
+	known := s.traitsOf(second.Texture)
+	// Exporters name the colour map again to mean its alpha, even where that hides nothing.
+	if second.channel == "" && (!known.opaque || second.Texture == first.Texture && !known.grey) {
+		second.channel = "m"
+	}
+	if first.Map == second.Map && second.scalar == (scalar{channel: "m", gain: 1}) {
+		return first.Map, known.alphaMode
+	}
+	return s.combine(withOpacity, first, second, area)
+}
+
+// combine makes one map of two, of which one may have no texture. If they lie differently on the
+// surface, their pattern may never repeat, so it is painted over all the area that is in use.
+func (s *sheet) combine(r recipe, first, second layer, area func() asset.Bounds) (asset.Map, asset.AlphaMode) {
+	key, out := combination{recipe: r, area: asset.Bounds{Max: mgl64.Vec3{1, 1}}}, cmp.Or(first.Map, second.Map)
+	if first.Texture == nil || second.Texture == nil || first.Transform == second.Transform && first.Sampler == second.Sampler {
+		first.Map, second.Map = asset.Map{Texture: first.Texture}, asset.Map{Texture: second.Texture}
+	} else {
+		key.area, out.Sampler = area(), clamped
+		for axis := range 2 {
+			size := cmp.Or(key.area.Size()[axis], 1)
+			out.Transform.Offset[axis], out.Transform.Scale[axis] = float32(-key.area.Min[axis]/size), float32(1/size)
+		}
+	}
+	key.first, key.second = first, second
+	made, ok := s.combined[key]
+	if !ok {
+		img := key.paint(s.fit(first.texelsOver(key.area), second.texelsOver(key.area)))
+		made = combined{asset.NewTexture(img), alphaModeOf(img)}
+		s.combined[key] = made
+	}
+	out.Texture = made.texture
+	return out, made.alphaMode
+}
+
+// fit takes room for a texture that is as fine as two others, or as near to that as there is room for.
+func (s *sheet) fit(a, b mgl64.Vec2) image.Point {
+	width, height := max(a.X(), b.X(), 1), max(a.Y(), b.Y(), 1)
+	shrink := min(math.Sqrt(float64(max(s.room, 0))/(width*height)), maxCombinedSide/max(width, height), 1)
+	if shrink < 1 {
+		s.warnings.add("some maps are drawn coarser, since combining them would pass the limit of %d times the textures' size", derivedPerPixel)
+	}
+	size := image.Pt(max(int(width*shrink), 1), max(int(height*shrink), 1))
+	s.room -= size.X * size.Y
+	return size
+}
+
+func (c *combination) paint(size image.Point) *image.NRGBA {
+	first, second, span := c.first.sampler(), c.second.sampler(), c.area.Size()
+	return paint(size, func(x, y int) color.NRGBA {
+		u, v := c.area.Min.X()+span.X()*(float64(x)+0.5)/float64(size.X), c.area.Min.Y()+span.Y()*(float64(y)+0.5)/float64(size.Y)
+		a, b := first(u, v), c.second.of(second(u, v))
+		if c.recipe == packed {
+			return color.NRGBA{R: 255, G: c.first.of(a), B: b, A: 255}
+		}
+		a.A = b
+		return a
+	})
+}
+
+func (l layer) scale() mgl32.Vec2 { return cmp.Or(l.Transform.Scale, mgl32.Vec2{1, 1}) }
+
+// texelsOver returns how many of the layer's lie across and down an area.
+func (l layer) texelsOver(area asset.Bounds) (count mgl64.Vec2) {
+	if l.Texture != nil {
+		size := l.Texture.Image().Rect.Size()
+		for axis, texels := range []int{size.X, size.Y} {
+			count[axis] = math.Round(math.Abs(float64(l.scale()[axis])) * area.Size()[axis] * float64(texels))
+		}
+	}
+	return count
+}
+
+// sampler returns a function that gives the nearest texel at a mesh's texture coordinates.
+func (l layer) sampler() func(u, v float64) color.NRGBA {
+	if l.Texture == nil {
+		return func(_, _ float64) color.NRGBA { return color.NRGBA{R: 255, G: 255, B: 255, A: 255} }
+	}
+	img, scale := l.Texture.Image(), l.scale()
+	texel := func(axis int, at float64, count int) int {
+		if at = at*float64(scale[axis]) + float64(l.Transform.Offset[axis]); l.Sampler != clamped {
+			at -= math.Floor(at)
+		}
+		return int(mgl64.Clamp(at*float64(count), 0, float64(count-1)))
+	}
+	return func(u, v float64) color.NRGBA {
+		return img.NRGBAAt(texel(0, u, img.Rect.Dx()), texel(1, v, img.Rect.Dy()))
+	}
+}
+
+// of reads green unless another channel is named, as three.js does.
+func (s scalar) of(c color.NRGBA) uint8 {
+	value := float32(c.G)
+	switch s.channel {
+	case "r":
+		value = float32(c.R)
+	case "b":
+		value = float32(c.B)
+	case "m":
+		value = float32(c.A)
+	case "l":
+		value = 0.299*float32(c.R) + 0.587*float32(c.G) + 0.114*float32(c.B)
+	}
+	return uint8(mgl32.Clamp(255*s.base+s.gain*value, 0, 255) + 0.5)
 }
