@@ -18,10 +18,9 @@ import (
 type batch struct {
 	vertices []mgl64.Vec3
 	marks    []mark
-	lastLine int
 }
 
-// mark is a keyword that ends a run of vertices.
+// mark ends a run of vertices: it is a keyword, or the last line of a block.
 type mark struct {
 	kind markKind
 	// vertices is how many of the batch's come before it.
@@ -35,17 +34,20 @@ const (
 	startSolid markKind = iota
 	endFacet
 	endSolid
+	endBlock
 )
 
 func parse(b *stream.Block, out *batch) error {
 	out.vertices, out.marks = out.vertices[:0], out.marks[:0]
-	for s := stream.Scan(b); s.NextLine(); out.lastLine = s.Line {
+	lastLine := 0
+	for s := stream.Scan(b); s.NextLine(); lastLine = s.Line {
 		for more := true; more; more = s.More() {
 			if err := out.statement(s); err != nil {
 				return err
 			}
 		}
 	}
+	out.marks = append(out.marks, mark{endBlock, len(out.vertices), lastLine, ""})
 	return nil
 }
 
@@ -135,34 +137,25 @@ func readText(f *source.File, origin *mesh.Origin) (*model.Model, error) {
 
 func (s *solids) merge(_ *stream.Block, b *batch) error {
 	s.origin.Choose(b.vertices)
-	s.lastLine = max(s.lastLine, b.lastLine)
 	taken := 0
-	take := func(upTo int) error {
-		for ; taken < upTo; taken++ {
+	for _, m := range b.marks {
+		for ; taken < m.vertices; taken++ {
 			s.facet = append(s.facet, s.origin.Offset(b.vertices[taken]))
 		}
-		if len(s.facet) > mesh.MaxCorners {
-			return mesh.ErrCorners
-		}
-		return nil
-	}
-	for _, m := range b.marks {
-		err := take(m.vertices)
-		if err == nil {
-			err = s.apply(m)
-		}
-		if err != nil {
+		if err := s.apply(m); err != nil {
 			return fmt.Errorf("line %d: %w", m.line, err)
 		}
-	}
-	if err := take(len(b.vertices)); err != nil {
-		return fmt.Errorf("line %d: %w", b.lastLine, err)
 	}
 	return mesh.CheckCount(uint64(s.positions.Len()), "vertices")
 }
 
 func (s *solids) apply(m mark) error {
 	switch {
+	case len(s.facet) > mesh.MaxCorners:
+		return mesh.ErrCorners
+	case m.kind == endBlock:
+		s.lastLine = max(s.lastLine, m.line)
+		return nil
 	case m.kind != endFacet && len(s.facet) > 0:
 		return errors.New("the facet before it has no endfacet")
 	case m.kind == startSolid && s.open != nil:
