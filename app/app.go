@@ -15,6 +15,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"reflect"
 	"syscall"
 	"time"
 
@@ -66,6 +67,23 @@ func Execute(command any, description string) {
 	defer lift()
 	parsed.BindTo(limited, (*context.Context)(nil))
 	parser.FatalIfErrorf(parsed.Run())
+}
+
+// verbatim keeps the bytes of text arguments. Kong's own mappers pass them through JSON, which
+// spoils a file's name that is not UTF-8.
+func verbatim() []kong.Option {
+	text := kong.MapperFunc(func(ctx *kong.DecodeContext, target reflect.Value) error {
+		token, err := ctx.Scan.PopValue("string")
+		if err != nil {
+			return err
+		}
+		if output, ok := target.Addr().Interface().(*Output); ok {
+			return output.UnmarshalText([]byte(token.String()))
+		}
+		target.SetString(token.String())
+		return nil
+	})
+	return []kong.Option{kong.KindMapper(reflect.String, text), kong.TypeMapper(reflect.TypeFor[Output](), text)}
 }
 
 // Hold keeps Ctrl-C from ending the program until release is called, once, so that it can

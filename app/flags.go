@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"strconv"
+	"strings"
 
 	"github.com/diorama3d/diorama"
 	"github.com/diorama3d/diorama/frontend"
@@ -28,6 +30,21 @@ type Flags struct {
 	Trace    string   `placeholder:"OUT.json" help:"Write the jobs' timeline, for Perfetto."`
 	Record   string   `placeholder:"FILE" help:"Save the run, with its assets, for diorama replay."`
 	WallFlags
+}
+
+// Size is a picture's size in pixels, written as WxH.
+type Size struct{ Width, Height int }
+
+// UnmarshalText reads a size such as 1280x720.
+func (s *Size) UnmarshalText(text []byte) error {
+	w, h, _ := strings.Cut(strings.ToLower(string(text)), "x")
+	width, errWidth := strconv.Atoi(strings.TrimSpace(w))
+	height, errHeight := strconv.Atoi(strings.TrimSpace(h))
+	if errWidth != nil || errHeight != nil || width < 1 || height < 1 {
+		return fmt.Errorf("%q is not a size; give a width and a height of at least 1, such as 1280x720", text)
+	}
+	*s = Size{width, height}
+	return nil
 }
 
 // Show runs a scene as the flags say, until its window closes or its pictures are

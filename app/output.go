@@ -32,6 +32,13 @@ func (o Output) check() error {
 	return checkOutput(string(o), ".png", ".mp4")
 }
 
+func (o Output) checkSize(size Size) error {
+	if o.isVideo() && (size.Width%2 != 0 || size.Height%2 != 0) {
+		return fmt.Errorf("--size is %dx%d; a video's sides must be even", size.Width, size.Height)
+	}
+	return nil
+}
+
 // Moving reports whether it takes every frame, and not just the last.
 func (o Output) Moving() bool { return o.isVideo() || o.numbers() != nil }
 

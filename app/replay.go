@@ -62,14 +62,13 @@ func (c *ReplayCommand) Run(ctx context.Context) (err error) {
 	if err := checkWrites(c.Output, first, r.Len(), nil, []string{c.File}); err != nil {
 		return err
 	}
-	save := func(frame int, picture *image.NRGBA) error { return savePNG(ctx, c.Output.forFrame(frame), picture) }
 	switch {
 	case c.Output.isVideo():
 		return c.film(ctx, r, first)
 	case c.Output.Moving():
-		return c.shoot(ctx, r, r.Len()-first+1, func(i int) int { return first + i }, save)
+		return c.shoot(ctx, r, r.Len()-first+1, func(i int) int { return first + i }, c.Output.pngs(ctx))
 	case c.Output != "":
-		return c.shoot(ctx, r, 1, func(int) int { return *cmp.Or(c.Frame, new(r.Len())) }, save)
+		return c.shoot(ctx, r, 1, func(int) int { return *cmp.Or(c.Frame, new(r.Len())) }, c.Output.pngs(ctx))
 	}
 	if err := window.Check(); err != nil {
 		return fmt.Errorf("%w; or save a picture with -o OUT.png", err)
@@ -79,7 +78,7 @@ func (c *ReplayCommand) Run(ctx context.Context) (err error) {
 }
 
 // shoot makes a number of pictures, each of the frame that its place gives.
-func (c *ReplayCommand) shoot(ctx context.Context, r *replay.Recording, count int, frameOf func(int) int, keep func(int, *image.NRGBA) error) error {
+func (c *ReplayCommand) shoot(ctx context.Context, r *replay.Recording, count int, frameOf func(int) int, keep keeper) error {
 	bar := progress.Bar{Label: filepath.Base(string(c.Output))}
 	defer bar.Close()
 	var picture *image.NRGBA
@@ -116,9 +115,7 @@ func (c *ReplayCommand) film(ctx context.Context, r *replay.Recording, first int
 	frameOf := func(i int) int {
 		return max(first, r.FrameAt(start+time.Duration((float64(i)+0.1)/fps*float64(time.Second))))
 	}
-	return saveVideo(ctx, c.Output, fps, func(add func(*image.NRGBA) error) error {
-		return c.shoot(ctx, r, count, frameOf, func(_ int, picture *image.NRGBA) error { return add(picture) })
-	})
+	return saveVideo(ctx, c.Output, fps, func(keep keeper) error { return c.shoot(ctx, r, count, frameOf, keep) })
 }
 
 // steadyRate returns the frames in a second, if they are evenly spaced.

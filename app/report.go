@@ -47,7 +47,14 @@ func (r *report) write() error {
 	if r.written = true; r.flags.Stats {
 		printStats(r.last, r.where)
 	}
-	return writeTrace(r.flags.Trace, r.trace)
+	if r.trace == nil {
+		return nil
+	}
+	// This may run while the program exits, when it is too late to hold that off.
+	return outfile.Save(context.Background(), r.flags.Trace, func(w io.Writer) error {
+		_, err := r.trace.WriteTo(w)
+		return err
+	})
 }
 
 func (r *report) writeOrWarn() {
@@ -63,15 +70,4 @@ func printStats(s diorama.Stats, where string) {
 	t := s.Times
 	fmt.Fprintf(os.Stderr, "update %v, commit %v, apply %v, transforms %v, bounds %v, extensions %v, cull %v, commands %v, encode %v, wait %v\n",
 		t.Update, t.Commit, t.Apply, t.Transforms, t.Bounds, t.Extensions, t.Cull, t.Commands, t.Encode, t.Wait)
-}
-
-func writeTrace(path string, trace *jobs.Trace) error {
-	if trace == nil {
-		return nil
-	}
-	// This may run while the program exits, when it is too late to hold that off.
-	return outfile.Save(context.Background(), path, func(w io.Writer) error {
-		_, err := trace.WriteTo(w)
-		return err
-	})
 }

@@ -50,70 +50,51 @@ func (f *Flags) frames() int {
 	return 1
 }
 
+// keeper takes the picture of a frame.
+type keeper func(frame int, picture *image.NRGBA) error
+
+// pngs is diorama.SavePNG for a program that Ctrl-C may end while it encodes, but not while it writes.
+func (o Output) pngs(ctx context.Context) keeper {
+	return func(frame int, picture *image.NRGBA) error {
+		return outfile.Save(ctx, o.forFrame(frame), func(w io.Writer) error { return png.Encode(w, picture) })
+	}
+}
+
 // shoot steps an engine that has no window, and writes its frames to the output.
 func (f *Flags) shoot(ctx context.Context, engine *diorama.Engine) (err error) {
-	r := reel{engine: engine, frames: f.frames(), step: time.Duration(float64(time.Second) / f.fps())}
-	r.bar.Label = filepath.Base(string(f.Output))
-	defer r.bar.Close()
-
-	save := func(picture *image.NRGBA) error { return savePNG(ctx, f.Output.forFrame(r.done), picture) }
-	switch {
-	case f.Output.isVideo():
-		err = saveVideo(ctx, f.Output, f.fps(), func(add func(*image.NRGBA) error) error { return r.shootRest(ctx, add) })
-	case f.Output.Moving():
-		err = r.shootRest(ctx, save)
-	default:
-		if err = r.windToLast(ctx); err == nil {
-			err = r.shootRest(ctx, save)
+	frames, done, step := f.frames(), 0, time.Duration(float64(time.Second)/f.fps())
+	bar := progress.Bar{Label: filepath.Base(string(f.Output))}
+	defer bar.Close()
+	for still := !f.Output.Moving(); still && done < frames-1; done++ {
+		if err := engine.Step(ctx, step); err != nil {
+			return err
 		}
+		bar.Set(int64(done+1), int64(frames))
 	}
-	if err == nil && r.problem != nil {
-		return fmt.Errorf("%s was saved, but is not all that the scene asks for: %w", f.Output, r.problem)
+	var problem error // The first in a frame that was kept.
+	rest := func(keep keeper) error {
+		for picture, err := range engine.Frames(ctx, frames-done, step) {
+			if err != nil {
+				return err
+			}
+			if problems := engine.Problems(); problem == nil && len(problems) > 0 {
+				problem = problems[0]
+			}
+			done++
+			bar.Set(int64(done), int64(frames))
+			if err := keep(done, picture); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	if f.Output.isVideo() {
+		err = saveVideo(ctx, f.Output, f.fps(), rest)
+	} else {
+		err = rest(f.Output.pngs(ctx))
+	}
+	if err == nil && problem != nil {
+		return fmt.Errorf("%s was saved, but is not all that the scene asks for: %w", f.Output, problem)
 	}
 	return err
-}
-
-// savePNG is diorama.SavePNG for a program that Ctrl-C may end while it encodes, but not while it writes.
-func savePNG(ctx context.Context, path string, picture image.Image) error {
-	return outfile.Save(ctx, path, func(w io.Writer) error { return png.Encode(w, picture) })
-}
-
-// reel is a run of frames at a steady step.
-type reel struct {
-	engine       *diorama.Engine
-	step         time.Duration
-	frames, done int
-	bar          progress.Bar
-	// problem is the first seen in a frame that was kept.
-	problem error
-}
-
-func (r *reel) count() {
-	r.done++
-	r.bar.Set(int64(r.done), int64(r.frames))
-}
-
-func (r *reel) windToLast(ctx context.Context) error {
-	for ; r.done < r.frames-1; r.count() {
-		if err := r.engine.Step(ctx, r.step); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r *reel) shootRest(ctx context.Context, keep func(*image.NRGBA) error) error {
-	for picture, err := range r.engine.Frames(ctx, r.frames-r.done, r.step) {
-		if err != nil {
-			return err
-		}
-		if problems := r.engine.Problems(); r.problem == nil && len(problems) > 0 {
-			r.problem = problems[0]
-		}
-		r.count()
-		if err := keep(picture); err != nil {
-			return err
-		}
-	}
-	return nil
 }

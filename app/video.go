@@ -9,19 +9,13 @@ import (
 	"io"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/internal/interrupt"
 	"github.com/diorama3d/diorama/internal/outfile"
 )
-
-func (o Output) checkSize(size Size) error {
-	if o.isVideo() && (size.Width%2 != 0 || size.Height%2 != 0) {
-		return fmt.Errorf("--size is %dx%d; a video's sides must be even", size.Width, size.Height)
-	}
-	return nil
-}
 
 // video feeds pictures to ffmpeg, which writes a draft.
 type video struct {
@@ -41,7 +35,7 @@ type video struct {
 }
 
 // saveVideo saves the pictures that shoot adds, all of one size, unless it returns an error.
-func saveVideo(ctx context.Context, path Output, fps float64, shoot func(add func(*image.NRGBA) error) error) (err error) {
+func saveVideo(ctx context.Context, path Output, fps float64, shoot func(keeper) error) (err error) {
 	v := video{ctx: ctx, path: string(path), fps: fps, forget: func() {}}
 	if v.encoder, err = findEncoder(ctx); err != nil {
 		return err
@@ -59,7 +53,7 @@ func saveVideo(ctx context.Context, path Output, fps float64, shoot func(add fun
 	return nil
 }
 
-func (v *video) add(picture *image.NRGBA) error {
+func (v *video) add(_ int, picture *image.NRGBA) error {
 	if v.ffmpeg == nil {
 		if err := v.start(picture.Rect.Size()); err != nil {
 			return fmt.Errorf("save %s: %w", v.path, err)
@@ -129,4 +123,44 @@ func (v *video) failure(err error) error {
 		return context.Cause(v.ctx)
 	}
 	return fmt.Errorf("save %s: %w", v.path, complaint(v.said.Bytes(), err))
+}
+
+// filters make the YUV that browsers play, marked so that they show the same colours. The marks
+// go on the frames, since ffmpeg 7.1 lets a frame's override the encoder's options.
+const filters = "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,format=yuv420p," +
+	"setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1"
+
+// encoder is ffmpeg's name for one that makes H.264, and its options for a steady, high quality.
+type encoder struct{ name, quality string }
+
+// findEncoder returns the best that encodes a trial frame. Asking ffmpeg for its list would
+// not do: a build may name one whose library is missing.
+func findEncoder(ctx context.Context) (encoder, error) {
+	if _, err := exec.LookPath("ffmpeg"); err != nil {
+		return encoder{}, fmt.Errorf("a video needs ffmpeg (on Debian, apt-get install ffmpeg); or save frames with -o OUT%%04d.png: %w", err)
+	}
+	const side = 16
+	var failures []error
+	// Builds under the LGPL lack the first.
+	for _, e := range []encoder{{"libx264", "-crf 18"}, {"libopenh264", "-qmin 18 -qmax 18"}} {
+		trial := e.command(ctx, image.Pt(side, side), defaultFPS, "-f null -")
+		trial.Stdin = bytes.NewReader(make([]byte, 4*side*side))
+		said, err := trial.CombinedOutput()
+		if err == nil || ctx.Err() != nil {
+			return e, context.Cause(ctx)
+		}
+		failures = append(failures, fmt.Errorf("with %s, %w", e.name, complaint(said, err)))
+	}
+	return encoder{}, fmt.Errorf("this ffmpeg cannot make H.264; install one that has libx264 or libopenh264, or save frames with -o OUT%%04d.png\n%w", errors.Join(failures...))
+}
+
+// command returns an ffmpeg that encodes the RGBA frames on its standard input.
+func (e encoder) command(ctx context.Context, size image.Point, fps float64, output string) *exec.Cmd {
+	return exec.CommandContext(ctx, "ffmpeg", strings.Fields(fmt.Sprintf(
+		"-loglevel error -f rawvideo -pix_fmt rgba -video_size %dx%d -framerate %g -i pipe:0 -vf %s -c:v %s %s %s",
+		size.X, size.Y, fps, filters, e.name, e.quality, output))...)
+}
+
+func complaint(said []byte, err error) error {
+	return fmt.Errorf("ffmpeg said %q: %w", bytes.TrimSpace(said), err)
 }
