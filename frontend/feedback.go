@@ -69,10 +69,12 @@ func (s listener) Refresh() { s.show() }
 
 func (s listener) Receive(f arbiter.Feedback) {
 	for _, capture := range f.Captures {
+		done := s.captures[0]
+		s.captures[0], s.captures = nil, s.captures[1:]
 		if capture.Failure != "" {
-			s.nextCapture()(capture, errors.New(capture.Failure))
+			done(capture, errors.New(capture.Failure))
 		} else {
-			s.nextCapture()(capture, nil)
+			done(capture, nil)
 		}
 	}
 	for _, reply := range f.Replies {
@@ -80,12 +82,6 @@ func (s listener) Receive(f arbiter.Feedback) {
 			onReply(reply.Data)
 		}
 	}
-}
-
-func (s *Scene) nextCapture() captured {
-	done := s.captures[0]
-	s.captures[0], s.captures = nil, s.captures[1:]
-	return done
 }
 
 func (s listener) Detach() {

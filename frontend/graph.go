@@ -76,9 +76,6 @@ func (s *Scene) Redraw() { s.waker.Outdate() }
 // there are none.
 func (s *Scene) Switch(name string, on bool) {
 	s.mustHaveSwitch(name)
-	if s.graph.on == nil {
-		s.graph.on = map[string]bool{}
-	}
 	if s.graph.on[name] != on {
 		s.graph.on[name] = on
 		s.replan()

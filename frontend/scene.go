@@ -52,6 +52,7 @@ type ports = arbiter.Private[arbiter.Ports] //nolint:unused // Scene embeds it
 // NewScene returns an empty scene with the default frame graph.
 func NewScene() *Scene {
 	s := &Scene{world: ecs.NewWorld(), waker: arbiter.NewWaker(), posted: make(chan func(), maxPosted)}
+	s.graph.on = map[string]bool{}
 	p := arbiter.Inside(s)
 	p.Scene, p.Waker = arbiter.ScenePort{World: s.world, Listener: listener{s}}, s.waker
 	s.port, s.engine = &p.Scene, &p.Engine

@@ -71,10 +71,6 @@ func (c *candidate) compare(other *candidate) int {
 	return cmp.Compare(c.entity, other.entity)
 }
 
-func newLabels(w *ecs.World) labels {
-	return labels{placed: ecs.NewQuery2[Label, components.Transform](w), unplaced: ecs.NewQuery[Label](w, ecs.Without[components.Transform]())}
-}
-
 // labelSheets has one for each camera and viewport.
 func (o *Overlay) labelSheets() (sheets []content) {
 	if o.labels.placed.Count()+o.labels.unplaced.Count() == 0 {

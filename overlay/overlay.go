@@ -21,6 +21,7 @@ import (
 	"math"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
@@ -63,7 +64,7 @@ func Of(scene *frontend.Scene) *Overlay {
 	o := &Overlay{scene: scene, panels: map[panelKey]*panelState{}}
 	// This comes first, since the first query for labels calls Of again.
 	ecs.SetResource(w, o)
-	o.labels = newLabels(w)
+	o.labels = labels{placed: ecs.NewQuery2[Label, components.Transform](w), unplaced: ecs.NewQuery[Label](w, ecs.Without[components.Transform]())}
 	scene.Intercept(o.pointer.take)
 	scene.OnShow(o.show)
 	return o

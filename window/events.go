@@ -2,6 +2,9 @@ package window
 
 import (
 	"context"
+	"image"
+	"maps"
+	"slices"
 	"sync/atomic"
 
 	"github.com/diorama3d/diorama"
@@ -78,4 +81,36 @@ func (p *pump) send(ctx context.Context, window string, events []frontend.Event)
 			p.scene.HandleEvent(event)
 		}
 	})
+}
+
+// followGraph opens the windows that the frame graph has gained, and closes those it has lost.
+func (p *pump) followGraph() error {
+	wanted := p.wanted.Swap(nil)
+	if wanted == nil {
+		return nil
+	}
+	for w, name := range p.others {
+		if slices.ContainsFunc(*wanted, func(o framegraph.WindowOptions) bool { return o.Name == name }) {
+			continue
+		}
+		if err := p.engine.SetWindow(name, nil, 0, 0); err != nil {
+			return err
+		}
+		w.Close()
+		delete(p.others, w)
+	}
+	for _, o := range *wanted {
+		if slices.Contains(slices.Collect(maps.Values(p.others)), o.Name) {
+			continue
+		}
+		w, err := p.desktop.Open(desktop.Options{Title: o.Name, Size: image.Pt(o.Width, o.Height)})
+		if err != nil {
+			return err
+		}
+		p.others[w] = o.Name
+		if err := p.resize(w); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -104,8 +104,7 @@ func (t trial) output() ([]byte, error) {
 	command := exec.Command(t.args[0], t.args[1:]...)
 	command.Env = append(os.Environ(), t.env...)
 	out, err := command.Output()
-	var failed *exec.ExitError
-	if errors.As(err, &failed) {
+	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
 		return nil, fmt.Errorf("%v: %w\n%s%s", t.args, err, out, failed.Stderr)
 	}
 	return out, err

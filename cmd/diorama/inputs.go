@@ -1,23 +1,16 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
-)
+	"time"
 
-// named returns the files and folders that the flags give to be read.
-func (s *staging) named() []string {
-	paths := slices.Clone(s.Files)
-	if s.Imagery != "" {
-		paths = append(paths, s.Imagery)
-	}
-	if s.hasPanorama() {
-		paths = append(paths, s.Environment)
-	}
-	return paths
-}
+	"github.com/fsnotify/fsnotify"
+)
 
 // files returns the absolute paths of the files and folders that the set was made from.
 func (s *set) files() (paths []string) {
@@ -52,4 +45,39 @@ func withTiles(paths []string) (inputs []string) {
 		}
 	}
 	return inputs
+}
+
+// watchFolders watches those of some files, since programs save by renaming a new file over the old.
+func watchFolders(paths []string) (*fsnotify.Watcher, error) {
+	folders, err := fsnotify.NewWatcher()
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range paths {
+		if err := folders.Add(filepath.Dir(path)); err != nil {
+			return nil, errors.Join(err, folders.Close())
+		}
+	}
+	return folders, nil
+}
+
+// follow calls changed each time that the files, given by absolute paths, have changed and then
+// been left alone for a moment. It closes the watch when ctx ends.
+func follow(ctx context.Context, folders *fsnotify.Watcher, paths []string, changed func()) {
+	const quiet = 200 * time.Millisecond
+	defer func() { _ = folders.Close() }()
+	for due := (<-chan time.Time)(nil); ; {
+		select {
+		case event := <-folders.Events:
+			if event.Op != fsnotify.Chmod && slices.Contains(paths, event.Name) {
+				due = time.After(quiet)
+			}
+		case <-folders.Errors: // Events were lost.
+			due = time.After(quiet)
+		case <-due:
+			changed()
+		case <-ctx.Done():
+			return
+		}
+	}
 }

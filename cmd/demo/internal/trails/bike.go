@@ -77,3 +77,56 @@ func (b *bike) place(fraction float64) {
 func between(from, to cell, fraction float64) mgl64.Vec3 {
 	return from.position().Add(to.minus(from).position().Mul(fraction))
 }
+
+// All bikes share these, so each is one draw call in a view.
+var (
+	shell = components.Drawable{Mesh: asset.Sphere(1, 24), Material: asset.NewMaterial(asset.MaterialOptions{Metallic: 0.4, Roughness: 0.3})}
+	hoop  = components.Drawable{Mesh: asset.Torus(0.33, 0.025, 32), Material: neon(6)}
+	strip = components.Drawable{Mesh: asset.Box(1, 1, 1), Material: hoop.Material}
+)
+
+// spawnBody builds a bike that faces -Z, with its wheels on the ground.
+func spawnBody(scene *frontend.Scene, color asset.Color) ecs.Entity {
+	body := scene.Spawn(components.Name("bike"), components.Transform{})
+	glow, dark, pale := components.Tint(color), components.Tint(asset.RGB(0.04, 0.045, 0.06)), components.Tint(asset.RGB(0.6, 0.65, 0.7))
+	for _, z := range [...]float64{-0.68, 0.62} {
+		scene.SpawnChild(body, shell, dark, components.At(0, 0.42, z).Scaled(0.24, 0.42, 0.42))
+		for _, x := range [...]float64{-0.16, 0.16} {
+			rim := components.At(x, 0.42, z)
+			rim.RotateZ(math.Pi / 2)
+			scene.SpawnChild(body, hoop, glow, rim)
+		}
+	}
+	scene.SpawnChild(body, shell, pale, components.At(0, 0.62, 0).Scaled(0.25, 0.3, 0.95))
+	scene.SpawnChild(body, strip, glow, components.At(0, 0.6, 0).Scaled(0.52, 0.04, 0.55))
+
+	// The rider lies along the top.
+	back := components.At(0, 0.92, 0.1).Scaled(0.21, 0.15, 0.46)
+	back.RotateX(0.25)
+	scene.SpawnChild(body, shell, dark, back)
+	scene.SpawnChild(body, shell, glow, components.At(0, 1.1, -0.38).Scaled(0.14, 0.14, 0.17))
+
+	scene.SpawnChild(body, components.At(0, 1.9, 0.5), components.PointLight{Color: whiter(color, 0.15), Candela: 14, Range: 7})
+	return body
+}
+
+var spark = components.Drawable{Mesh: asset.Sphere(1, 6), Material: neon(8)}
+
+// tyreSparks fly back from a bike. Particles move with their entity, so these are
+// too short-lived to be seen swinging round a corner.
+func tyreSparks(color asset.Color) components.Emitter {
+	return components.Emitter{
+		Start: -headStart * moveSeconds, Rate: 220, Life: 0.35,
+		Velocity: mgl64.Vec3{0, 1.6, 7}, Spread: 2.6, Gravity: mgl64.Vec3{0, -9.8, 0},
+		Size: 0.022, Color: whiter(color, 0.2), EndColor: color,
+	}
+}
+
+// crashSparks are born all at once, and are gone before the rider starts again.
+func crashSparks(color asset.Color, time float64) components.Emitter {
+	return components.Emitter{
+		Start: time, Count: 600, Life: wreckMoves * moveSeconds,
+		Radius: 0.4, Velocity: mgl64.Vec3{0, 6, 0}, Spread: 11, Gravity: mgl64.Vec3{0, -7, 0}, Drag: 1.8,
+		Size: 0.08, Color: whiter(color, 0.2), EndColor: color,
+	}
+}
