@@ -90,6 +90,17 @@ func TestF1OpensItAndAClickDescribesAnEntity(t *testing.T) {
 	}
 }
 
+func TestTheEnginesOwnComponentsAreLeftOut(t *testing.T) {
+	r := newRig(t, true)
+	child := r.scene.SpawnChild(r.scene.Spawn(), components.Name("child"))
+	r.scene.OnDrag(child, func(frontend.PointerEvent) {})
+	r.Select(child)
+	r.tap(frontend.KeyF1)
+	if got := r.selection.components; len(got) != 1 || got[0].name != "components.Name" {
+		t.Errorf("a child with a name and a handler has the components %v", got)
+	}
+}
+
 func TestTheTreeListsAPageAtATime(t *testing.T) {
 	r := newRig(t, true)
 	var roots, children []ecs.Entity

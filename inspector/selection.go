@@ -73,10 +73,11 @@ func (s *selection) describe(scene *frontend.Scene) {
 	}
 }
 
-// enginesOwn reports whether a component is one that users cannot name.
+// enginesOwn reports whether a component is one that users never name.
 func enginesOwn(t reflect.Type) bool {
 	const module = "github.com/diorama3d/diorama/"
-	return strings.HasPrefix(t.PkgPath(), module+"internal/") || t.PkgPath() == module+"frontend" && !token.IsExported(t.Name())
+	path := t.PkgPath()
+	return strings.HasPrefix(path, module+"internal/") || path == module+"arbiter" || path == module+"frontend" && !token.IsExported(t.Name())
 }
 
 func (in *Inspector) showSelection(p *overlay.Panel) {
