@@ -35,8 +35,11 @@ var epsg = sync.OnceValue(func() *dataset {
 		words := strings.Fields(line)
 		switch kind, code := words[0], number(words[1]); kind {
 		case "#":
-		case "length", "angle":
-			d.addUnit(kind, code, words[2], strings.Join(words[3:], " "))
+		case "length":
+			u := Unit{strings.Join(words[3:], " "), positive(words[2])}
+			d.lengths, d.lengthOf[code], d.lengthNames[plain(u.Name)] = append(d.lengths, u), u, code
+		case "angle":
+			d.angleOf[code] = Unit{fmt.Sprintf("%d (%s)", code, strings.Join(words[3:], " ")), positive(words[2])}
 		case "compound":
 			for _, pair := range words[2:] {
 				whole, horizontal, _ := strings.Cut(pair, "=")
@@ -53,15 +56,6 @@ var epsg = sync.OnceValue(func() *dataset {
 	}
 	return d
 })
-
-func (d *dataset) addUnit(kind string, code int, size, name string) {
-	u := Unit{name, positive(size)}
-	if kind == "angle" {
-		d.angleOf[code] = Unit{fmt.Sprintf("%d (%s)", code, name), u.Size}
-		return
-	}
-	d.lengths, d.lengthOf[code], d.lengthNames[plain(name)] = append(d.lengths, u), u, code
-}
 
 // number returns 0 for what is not a code.
 func number(text string) int {

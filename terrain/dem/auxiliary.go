@@ -72,10 +72,7 @@ func (a *auxiliary) place(s *raster.Source) (err error) {
 	if err == nil && a.system != "" {
 		err = applyProjection(s, a.system)
 	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", a.name, err)
-	}
-	return nil
+	return named(a.name, err)
 }
 
 func (b auxiliaryBand) rescale(s *raster.Source) {

@@ -65,22 +65,22 @@ func openLayer(ctx context.Context, path string, kind pyramid.Kind, options *Opt
 	l := layer{path: path}
 	options = cmp.Or(options, &Options{})
 	if options.CacheBytes < 0 {
-		return l, l.named(fmt.Errorf("the option CacheBytes is %d, and cannot be negative", options.CacheBytes))
+		return l, fmt.Errorf("the option CacheBytes is %d, and cannot be negative", options.CacheBytes)
 	}
 	r := request{kind: kind}
 	if kind == pyramid.Heights {
 		if err := r.encoding.UnmarshalText([]byte(options.Encoding)); err != nil {
-			return l, l.named(err)
+			return l, err
 		}
 	}
 	in, err := r.open(path)
 	if err != nil {
-		return l, l.named(err)
+		return l, err
 	}
 	defer in.close()
 	for _, file := range append([]string{path}, in.sidecars...) {
 		if file, err = filepath.Abs(file); err != nil {
-			return l, l.named(err)
+			return l, err
 		}
 		l.files = append(l.files, file)
 	}
@@ -90,7 +90,7 @@ func openLayer(ctx context.Context, path string, kind pyramid.Kind, options *Opt
 		l.pyramid, err = r.onDisk(ctx, l.files[0], in, options)
 	}
 	l.grid, l.warnings, l.depths = in.Grid, in.Warnings, in.Vertical.Down && !r.encoding.colored()
-	return l, l.named(err)
+	return l, err
 }
 
 // makePrivate changes nothing that it need not, since the folder may be read-only.
@@ -124,12 +124,12 @@ func (r request) onDisk(ctx context.Context, path string, in input, options *Opt
 	})
 }
 
-// named puts the file's name before an error, which may be nil.
-func (l *layer) named(err error) error {
+// named puts a file's name before an error, which may be nil.
+func named(file string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("%s: %w", l.path, err)
+	return fmt.Errorf("%s: %w", file, err)
 }
 
 // Grid returns the size and place of level 0. Its Pixel is zero if the place is not known.
@@ -143,4 +143,4 @@ func (l *layer) Files() []string { return slices.Clone(l.files) }
 func (l *layer) Warnings() []string { return slices.Clone(l.warnings) }
 
 // Close releases the pyramid, which may then be evicted. Reading afterwards may fail.
-func (l *layer) Close() error { return l.named(l.pyramid.Close()) }
+func (l *layer) Close() error { return named(l.path, l.pyramid.Close()) }

@@ -25,7 +25,7 @@ type Summary struct {
 func Open(ctx context.Context, path string, options *Options) (*Elevation, error) {
 	l, err := openLayer(ctx, path, pyramid.Heights, options)
 	if err != nil {
-		return nil, err
+		return nil, named(path, err)
 	}
 	e := &Elevation{l}
 	const lowest, highest = -12_000, 25_000 // The Mariana Trench and Olympus Mons fit.
@@ -48,7 +48,7 @@ func Open(ctx context.Context, path string, options *Options) (*Elevation, error
 // and those past the one with a single pixel repeat it. A height does not depend on the
 // window that it is read in. Windows aligned to 128 pixels are the cheapest.
 func (e *Elevation) Read(ctx context.Context, level int, window image.Rectangle, into []float32) error {
-	return e.named(pyramid.Read(ctx, e.pyramid, level, window, into, func(to []float32, from []raster.Pixel) {
+	return named(e.path, pyramid.Read(ctx, e.pyramid, level, window, into, func(to []float32, from []raster.Pixel) {
 		for i, pixel := range from {
 			to[i] = pixel.Height()
 		}

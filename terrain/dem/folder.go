@@ -1,11 +1,13 @@
 package dem
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"image"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -60,35 +62,26 @@ func (m *mosaic) sample() (in input, err error) {
 	if m.profile, err = readProfile(m.folder); err != nil {
 		return in, err
 	}
-	for tile, err := range tilesIn(m.folder) {
-		if err == nil {
-			in, err = m.openTile(tile.path)
-		}
-		if err != nil {
-			return in, err
-		}
-		in.close()
-		m.zoom, m.side = tile.zoom, in.Grid.Width
-		if err := m.profile.confirm(tile.tileAddress, in.Grid); err != nil {
-			return in, m.named(tile.path, err)
-		}
-		return in, nil
+	tiles, err := tilesIn(m.folder, 1)
+	if len(tiles) == 0 {
+		return in, cmp.Or(err, errors.New("the folder holds no tiles named like z/x/y.png"))
 	}
-	return in, errors.New("the folder holds no tiles named like z/x/y.png")
+	first := tiles[0]
+	if in, err = m.openTile(first.path); err != nil {
+		return in, err
+	}
+	in.close()
+	m.zoom, m.side = first.zoom, in.Grid.Width
+	return in, named(tileName(first.path), m.profile.confirm(first.tileAddress, in.Grid))
 }
 
 // list finds the tiles, and returns a stamp of them all.
 func (m *mosaic) list() (string, error) {
+	tiles, err := tilesIn(m.folder, math.MaxInt)
 	stamps := sha256.New()
-	for tile, err := range tilesIn(m.folder) {
-		if err != nil {
-			return "", err
-		}
-		if tile.zoom != m.zoom {
-			break
-		}
+	for _, tile := range tiles {
 		if !tile.valid() {
-			return "", m.named(tile.path, fmt.Errorf("zoom %d has no such tile in Web Mercator", tile.zoom))
+			return "", named(tileName(tile.path), fmt.Errorf("zoom %d has no such tile in Web Mercator", tile.zoom))
 		}
 		tile.tileAddress = m.profile.address(tile.tileAddress)
 		info, err := os.Stat(tile.path)
@@ -99,23 +92,23 @@ func (m *mosaic) list() (string, error) {
 		m.paths[tile.Point] = tile.path
 		m.bounds = m.bounds.Union(image.Rect(0, 0, 1, 1).Add(tile.Point))
 	}
-	return fmt.Sprintf("%x", stamps.Sum(nil)), nil
+	return fmt.Sprintf("%x", stamps.Sum(nil)), err
 }
 
-// named puts a tile's z/x/y before an error.
-func (m *mosaic) named(path string, err error) error {
+// tileName returns the z/x/y of a tile's path.
+func tileName(path string) string {
 	parts := strings.Split(filepath.ToSlash(path), "/")
-	return fmt.Errorf("%s: %w", strings.Join(parts[len(parts)-3:], "/"), err)
+	return strings.Join(parts[len(parts)-3:], "/")
 }
 
 func (m *mosaic) openTile(path string) (input, error) {
 	in, err := m.openFile(path)
 	if err != nil {
-		return in, m.named(path, err)
+		return in, named(tileName(path), err)
 	}
 	if !isTileSize(in.Grid) || m.side != 0 && in.Grid.Width != m.side {
 		in.close()
-		return in, m.named(path, fmt.Errorf("it has %d × %d pixels, and tiles must be squares of one size, a power of two up to %d", in.Grid.Width, in.Grid.Height, maxTileSide))
+		return in, named(tileName(path), fmt.Errorf("it has %d × %d pixels, and tiles must be squares of one size, a power of two up to %d", in.Grid.Width, in.Grid.Height, maxTileSide))
 	}
 	m.settleScale(in.Source)
 	return in, nil
@@ -149,8 +142,5 @@ func (m *mosaic) readTile(ctx context.Context, path string) error {
 		return err
 	}
 	defer in.close()
-	if err := in.Read(ctx, image.Rect(0, 0, m.side, m.side), m.pixels); err != nil {
-		return m.named(path, err)
-	}
-	return nil
+	return named(tileName(path), in.Read(ctx, image.Rect(0, 0, m.side, m.side), m.pixels))
 }

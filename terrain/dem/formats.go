@@ -29,7 +29,11 @@ func extension(path string) string { return strings.ToLower(filepath.Ext(path)) 
 // Recognizes reports whether a path is one for [Open]: it ends in .tif, .tiff, .hgt,
 // .asc or .png, in any letter case, or is a z/x/y folder.
 func Recognizes(path string) bool {
-	return slices.Contains(extensions[pyramid.Heights], extension(path)) || holdsTiles(path)
+	if slices.Contains(extensions[pyramid.Heights], extension(path)) {
+		return true
+	}
+	tiles, _ := tilesIn(path, 1) // What cannot be listed has none.
+	return len(tiles) > 0
 }
 
 // request is what a file is to be read as.
@@ -58,11 +62,10 @@ func (r request) open(path string) (input, error) {
 	if err != nil {
 		return in, err
 	}
-	if err := r.readSidecars(&in, path); err != nil {
+	if err = r.readSidecars(&in, path); err != nil {
 		in.close()
-		return in, err
 	}
-	return in, nil
+	return in, err
 }
 
 // settleScale makes a source's heights metres, once all that the files say of them is known.
@@ -134,13 +137,10 @@ func (r request) decode(name string, data *io.SectionReader) (s *raster.Source, 
 	default:
 		s, err = decodeASCII(data)
 	}
-	if err != nil {
-		return nil, err
-	}
-	if r.encoding.colored() {
+	if err == nil && r.encoding.colored() {
 		r.encoding.decodeColors(s)
 	}
-	return s, nil
+	return s, err
 }
 
 func (r request) decodeTIFF(data *io.SectionReader) (*raster.Source, error) {

@@ -17,14 +17,14 @@ type Imagery struct{ layer }
 func OpenImagery(ctx context.Context, path string, options *Options) (*Imagery, error) {
 	l, err := openLayer(ctx, path, pyramid.Colors, options)
 	if err != nil {
-		return nil, err
+		return nil, named(path, err)
 	}
 	return &Imagery{l}, nil
 }
 
 // Read is like [Elevation.Read]. Its means are taken in linear light, weighted by opacity.
 func (m *Imagery) Read(ctx context.Context, level int, window image.Rectangle, into []color.NRGBA) error {
-	return m.named(pyramid.Read(ctx, m.pyramid, level, window, into, func(to []color.NRGBA, from []raster.Pixel) {
+	return named(m.path, pyramid.Read(ctx, m.pyramid, level, window, into, func(to []color.NRGBA, from []raster.Pixel) {
 		for i, pixel := range from {
 			to[i] = pixel.Color()
 		}

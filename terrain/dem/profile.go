@@ -40,7 +40,7 @@ func readProfile(folder string) (p profile, err error) {
 			err = fmt.Errorf("tiles in EPSG:%s are not supported, only the mercator profile", found[1])
 		}
 		if err != nil {
-			return p, fmt.Errorf("%s: %w", name, infile.Cause(err))
+			return p, named(name, infile.Cause(err))
 		}
 		p.fromSouth, p.files = p.fromSouth || name == tmsResource, append(p.files, path)
 	}

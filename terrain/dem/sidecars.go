@@ -65,10 +65,7 @@ func (s sidecars) read(endings []string, use func(text string) error) error {
 			if err == nil {
 				err = use(text)
 			}
-			if err != nil {
-				return fmt.Errorf("%s: %w", entry.Name(), infile.Cause(err))
-			}
-			return nil
+			return named(entry.Name(), infile.Cause(err))
 		}
 	}
 	return nil

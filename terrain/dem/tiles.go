@@ -2,7 +2,6 @@ package dem
 
 import (
 	"image"
-	"iter"
 	"maps"
 	"math"
 	"os"
@@ -98,45 +97,25 @@ type foundTile struct {
 	path string
 }
 
-// tilesIn yields a folder's tiles, the deepest zoom's first. An error comes last.
-func tilesIn(folder string) iter.Seq2[foundTile, error] {
-	return func(yield func(foundTile, error) bool) {
-		zooms, err := numberedFolders(folder)
-		for zoom := maxZoom; zoom >= 0 && err == nil; zoom-- {
-			var columns map[int]string
-			if zooms[zoom] != "" {
-				columns, err = numberedFolders(zooms[zoom])
-			}
-			for _, x := range slices.Sorted(maps.Keys(columns)) {
-				if !yieldColumn(columns[x], zoom, x, yield) {
-					return
+// tilesIn lists the tiles of a folder's deepest zoom, column by column until it has enough.
+func tilesIn(folder string, enough int) (tiles []foundTile, err error) {
+	zooms, err := numberedFolders(folder)
+	for zoom := maxZoom; zoom >= 0 && err == nil && tiles == nil; zoom-- {
+		var columns map[int]string
+		if zooms[zoom] != "" {
+			columns, err = numberedFolders(zooms[zoom])
+		}
+		for _, x := range slices.Sorted(maps.Keys(columns)) {
+			entries, err := os.ReadDir(columns[x])
+			for _, entry := range entries {
+				if parts := tileFile.FindStringSubmatch(entry.Name()); parts != nil {
+					tiles = append(tiles, foundTile{tileAddress{zoom, image.Pt(x, digits(parts[1]))}, filepath.Join(columns[x], entry.Name())})
 				}
 			}
-		}
-		if err != nil {
-			yield(foundTile{}, err)
-		}
-	}
-}
-
-func yieldColumn(folder string, zoom, x int, yield func(foundTile, error) bool) bool {
-	entries, err := os.ReadDir(folder)
-	if err != nil {
-		yield(foundTile{}, err)
-		return false
-	}
-	for _, entry := range entries {
-		parts := tileFile.FindStringSubmatch(entry.Name())
-		if parts != nil && !yield(foundTile{tileAddress{zoom, image.Pt(x, digits(parts[1]))}, filepath.Join(folder, entry.Name())}, nil) {
-			return false
+			if err != nil || len(tiles) >= enough {
+				return tiles, err
+			}
 		}
 	}
-	return true
-}
-
-func holdsTiles(folder string) bool {
-	for _, err := range tilesIn(folder) {
-		return err == nil
-	}
-	return false
+	return tiles, err
 }

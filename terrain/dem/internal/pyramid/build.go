@@ -85,8 +85,9 @@ func (p *Pyramid) build(ctx context.Context, source *raster.Source, advanced fun
 func (b *builder) plan() []pass {
 	wholeTiles := b.source.Block.Add(tileSize).Sub(image.Pt(1, 1)).Div(tileSide).Mul(tileSide)
 	passes := []pass{{0, 16, wholeTiles, b.take}}
+	halveMeasured := func(level int, window image.Rectangle) error { return b.halve(measured, level, window) }
 	for level := 1; level <= b.top(); level++ {
-		passes = append(passes, pass{level, 16, tileSize, b.halveMeasured})
+		passes = append(passes, pass{level, 16, tileSize, halveMeasured})
 	}
 	if b.kind == Heights {
 		for level := b.top(); level >= 0; level-- {
@@ -170,10 +171,6 @@ func (b *builder) take(_ int, window image.Rectangle) error {
 
 func doubled(window image.Rectangle) image.Rectangle {
 	return image.Rectangle{window.Min.Mul(2), window.Max.Mul(2)}
-}
-
-func (b *builder) halveMeasured(level int, window image.Rectangle) error {
-	return b.halve(measured, level, window)
 }
 
 // halveFinal makes a tile over voids the mean of what they were filled with.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
+	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2/maybe"
 )
 
@@ -31,9 +32,10 @@ type Home struct {
 // that have reached the disk. Indexed bytes never change, so readers need no lock.
 type disk struct {
 	index
-	folder  string
-	file    *os.File
-	reading reading
+	folder string
+	file   *os.File
+	// readers keeps the pyramid from being evicted, until it is closed or its process ends.
+	readers *flock.Flock
 	// unsaved counts the pixels since the last checkpoint.
 	unsaved int64
 }
@@ -41,21 +43,25 @@ type disk struct {
 // OnDisk opens a source's pyramid, after building whatever it lacks, and keeps the cache within
 // its bound. If another process is building it, OnDisk waits for that one.
 func OnDisk(ctx context.Context, source *raster.Source, kind Kind, home Home) (*Pyramid, error) {
-	d := &disk{folder: filepath.Join(home.Cache.Folder, home.Name)}
-	lock, err := lockFolder(ctx, d.folder)
+	folder := filepath.Join(home.Cache.Folder, home.Name)
+	lock, err := lockFolder(ctx, folder)
 	if err != nil {
 		return nil, err
 	}
 	defer lock.Close() //nolint:errcheck // The lock file holds no data.
 
+	d := &disk{folder: folder, readers: newLock(folder, readersName)}
 	p := &Pyramid{grid: source.Grid, kind: kind, tiles: d}
 	if err := d.open(fmt.Sprintf("%d %dx%d %s", kind, p.grid.Width, p.grid.Height, home.Stamp), p.leafCount()); err != nil {
 		return nil, fmt.Errorf("opening its pyramid: %w", err)
 	}
+	// A failure is passed over, since a cache that cannot be written to can still be read, and cannot be evicted from.
+	_, _ = d.readers.TryRLock()
+	d.touch()
 	// An opening that adds nothing spares what was used lately. Otherwise files that are opened
 	// together, and do not fit together, would evict each other on every run.
 	grace := 24 * time.Hour
-	if p.facts, d.reading = d.Facts, startReading(d.folder); !d.Complete {
+	if p.facts = d.Facts; !d.Complete {
 		grace, err = 0, d.finish(ctx, p, source, home)
 	}
 	if failure := home.Cache.trim(ctx, grace); failure != nil && ctx.Err() == nil {
@@ -166,4 +172,10 @@ func (d *disk) load(k key, room *scratch) ([]raster.Pixel, error) {
 	return nil, errors.Join(damaged, os.RemoveAll(d.indexPath()))
 }
 
-func (d *disk) close() error { return errors.Join(d.file.Close(), d.reading.end()) }
+// touch notes the time of the pyramid's last use, if it can.
+func (d *disk) touch() { _ = os.Chtimes(d.readers.Path(), time.Time{}, time.Now()) }
+
+func (d *disk) close() error {
+	d.touch()
+	return errors.Join(d.file.Close(), d.readers.Close())
+}

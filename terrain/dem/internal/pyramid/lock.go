@@ -60,22 +60,3 @@ func isCurrent(lock *flock.Flock) bool {
 	named, err := os.Stat(lock.Path())
 	return heldErr == nil && err == nil && os.SameFile(held, named)
 }
-
-// reading keeps a pyramid from being evicted, until it ends or its process does.
-type reading struct{ lock *flock.Flock }
-
-// startReading needs the folder's lock. Failures are passed over, since a cache that cannot be
-// written to can still be read, and cannot be evicted from.
-func startReading(folder string) reading {
-	r := reading{newLock(folder, readersName)}
-	_, _ = r.lock.TryRLock()
-	r.touch()
-	return r
-}
-
-func (r reading) touch() { _ = os.Chtimes(r.lock.Path(), time.Time{}, time.Now()) }
-
-func (r reading) end() error {
-	r.touch()
-	return r.lock.Close()
-}

@@ -19,6 +19,12 @@ const (
 	yCbCr       = 6
 )
 
+// Colored reports whether the image holds colours rather than one number a pixel.
+func (l *Layout) Colored() bool {
+	photometric := l.integer(tagPhotometric, blackIsZero)
+	return photometric > blackIsZero && photometric != palette || l.bands >= 3 && l.bits == 8
+}
+
 // painter makes colours of samples.
 type painter struct {
 	// shades has a byte for each sample's value, in each of the three bands read.
@@ -30,19 +36,20 @@ type painter struct {
 }
 
 // Colors returns the image as colours.
-func (f File) Colors() (*raster.Source, error) {
-	if f.format != formatUnsigned || f.bits > 16 {
+func (l *Layout) Colors() (*raster.Source, error) {
+	if l.format != formatUnsigned || l.bits > 16 {
 		return nil, errors.New("imagery must have unsigned samples of up to 16 bits: convert it with gdal_translate -ot Byte -scale")
 	}
-	s := f.source()
-	if f.bits == 16 {
+	s := l.source()
+	if l.bits == 16 {
 		s.Warn("its samples have 16 bits, and 65535 is taken as white; if it looks dark, stretch it with gdal_translate -ot Byte -scale")
 	}
-	linear := ramp(f.bits)
-	p := &painter{shades: [3][]uint8{linear, linear, linear}, noData: f.noData()}
-	reader := &rowReader{layout: f.layout, wanted: []int{0, 0, 0}, blank: f.blank(), convert: p.paint}
-	switch photometric := f.integer(tagPhotometric, blackIsZero); {
-	case f.bands >= 3 && (photometric == rgb || photometric == blackIsZero || photometric == yCbCr && f.Lossy() && f.planes == 1):
+	linear := ramp(l.bits)
+	noData, blank := l.noData()
+	p := &painter{shades: [3][]uint8{linear, linear, linear}, noData: noData}
+	reader := &rowReader{Layout: l, wanted: []int{0, 0, 0}, blank: blank, convert: p.paint}
+	switch photometric := l.integer(tagPhotometric, blackIsZero); {
+	case l.bands >= 3 && (photometric == rgb || photometric == blackIsZero || photometric == yCbCr && l.Lossy() && l.planes == 1):
 		reader.wanted = []int{0, 1, 2}
 	case photometric == blackIsZero:
 	case photometric == whiteIsZero:
@@ -50,22 +57,22 @@ func (f File) Colors() (*raster.Source, error) {
 		slices.Reverse(falling)
 		p.shades = [3][]uint8{falling, falling, falling}
 	case photometric == palette:
-		table := f.integers(tagColorMap)
+		table := l.integers(tagColorMap)
 		if len(table) != 3*len(linear) {
-			return nil, cmp.Or(f.err, errors.New("the palette is missing or has the wrong size"))
+			return nil, cmp.Or(l.err, errors.New("the palette is missing or has the wrong size"))
 		}
 		shades := paletteShades(table)
 		p.shades = [3][]uint8{shades, shades[len(linear):], shades[2*len(linear):]}
 	default:
-		return nil, fmt.Errorf("photometric interpretation %d with %d bands is not supported: convert the file to RGB", photometric, f.bands)
+		return nil, fmt.Errorf("photometric interpretation %d with %d bands is not supported: convert the file to RGB", photometric, l.bands)
 	}
-	if alpha, premultiplied := f.alphaBand(reader.wanted[2] + 1); alpha > 0 {
+	if alpha, premultiplied := l.alphaBand(reader.wanted[2] + 1); alpha > 0 {
 		reader.wanted = append(reader.wanted, alpha)
 		p.opacity, p.premultiplied = linear, premultiplied
 	}
 	s.Read = reader.read
-	err := cmp.Or(f.applyMask(s, 0), f.place(s))
-	return s, cmp.Or(f.err, err)
+	err := cmp.Or(l.applyMask(s, 0), l.place(s))
+	return s, cmp.Or(l.err, err)
 }
 
 // paletteShades also takes a table of bytes, which some writers store in place of 16 bits.
@@ -92,7 +99,7 @@ func ramp(bits int) []uint8 {
 }
 
 // alphaBand returns the first band from one on that holds opacity, or 0.
-func (l *layout) alphaBand(from int) (index int, premultiplied bool) {
+func (l *Layout) alphaBand(from int) (index int, premultiplied bool) {
 	const associated, unassociated = 1, 2
 	extra := l.integers(tagExtraSamples)
 	for i, meaning := range extra {

@@ -32,7 +32,7 @@ var otherCompressions = map[int]string{
 	34925: "LZMA", 50000: "ZSTD", 50001: "WebP", 50002: "JPEG XL", 52546: "JPEG XL",
 }
 
-func (l *layout) checkCompression() error {
+func (l *Layout) checkCompression() error {
 	switch l.compression {
 	case uncompressed, lzwCoded, deflated, deflatedOld, packBits:
 		return nil
@@ -46,8 +46,11 @@ func (l *layout) checkCompression() error {
 		l.compression, cmp.Or(otherCompressions[l.compression], "unknown"))
 }
 
+// Lossy reports whether the compression changes the samples.
+func (l *Layout) Lossy() bool { return l.compression == jpegCoded }
+
 // decompress returns the stream of a block's rows.
-func (l *layout) decompress(packed *bufio.Reader) (io.Reader, error) {
+func (l *Layout) decompress(packed *bufio.Reader) (io.Reader, error) {
 	switch l.compression {
 	case lzwCoded:
 		return lzw.NewReader(packed, lzw.MSB, 8), nil
@@ -100,7 +103,7 @@ func (r *runReader) nextRun() error {
 const adobeRGB = "\xff\xee\x00\x0eAdobe\x00\x64\x00\x00\x00\x00\x00"
 
 // decodeJPEG joins the tables that all blocks share to a block's own stream.
-func (l *layout) decodeJPEG(packed io.Reader) (io.Reader, error) {
+func (l *Layout) decodeJPEG(packed io.Reader) (io.Reader, error) {
 	const start, end = "\xff\xd8", "\xff\xd9"
 	whole := bytes.NewBufferString(start)
 	if l.integer(tagPhotometric, blackIsZero) != yCbCr {

@@ -9,7 +9,7 @@ import (
 
 const keyRasterType, pixelIsPoint = 1025, 2
 
-func (l *layout) keys() crs.GeoKeys {
+func (l *Layout) keys() crs.GeoKeys {
 	keys := crs.GeoKeys{Doubles: l.doubles(tagGeoDoubles), Text: l.text(tagGeoText)}
 	for _, number := range l.integers(tagGeoKeys) {
 		keys.Directory = append(keys.Directory, uint16(number))
@@ -18,7 +18,7 @@ func (l *layout) keys() crs.GeoKeys {
 }
 
 // place gives a source the place and system that the file states, if it does.
-func (l *layout) place(s *raster.Source) error {
+func (l *Layout) place(s *raster.Source) error {
 	keys := l.keys()
 	system, err := keys.System()
 	if err == nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"io"
 	"slices"
 
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
@@ -23,8 +24,8 @@ const (
 	maxTileSide = 8192
 )
 
-// layout says how an image's samples are stored.
-type layout struct {
+// Layout says how an image's samples are stored.
+type Layout struct {
 	*directory
 	size image.Point
 	// block is the size of a tile or a strip.
@@ -36,8 +37,17 @@ type layout struct {
 	offsets, counts                      []uint64
 }
 
-func readLayout(d *directory) (*layout, error) {
-	l := &layout{
+// Open reads and checks the first image's directory.
+func Open(file *io.SectionReader) (*Layout, error) {
+	d, err := firstDirectory(file)
+	if err != nil {
+		return nil, err
+	}
+	return readLayout(d)
+}
+
+func readLayout(d *directory) (*Layout, error) {
+	l := &Layout{
 		directory:   d,
 		size:        image.Pt(d.integer(tagWidth, 0), d.integer(tagHeight, 0)),
 		bands:       d.integer(tagSamplesPerPixel, 1),
@@ -67,7 +77,7 @@ func readLayout(d *directory) (*layout, error) {
 	return l, cmp.Or(d.err, err)
 }
 
-func (l *layout) checkSamples() error {
+func (l *Layout) checkSamples() error {
 	sizes := map[int][]int{formatUnsigned: {1, 2, 4, 8, 16, 32, 64}, formatSigned: {8, 16, 32, 64}, formatFloat: {16, 32, 64}}
 	switch {
 	case l.bands < 1 || l.bands > maxBands:
@@ -86,7 +96,7 @@ func (l *layout) checkSamples() error {
 	return nil
 }
 
-func (l *layout) checkBlocks() error {
+func (l *Layout) checkBlocks() error {
 	if l.block.X < 1 || l.block.Y < 1 || l.tiled && max(l.block.X, l.block.Y) > maxTileSide {
 		return fmt.Errorf("tiles or strips of %d × %d pixels are not supported: a tile's side is 1 to %d", l.block.X, l.block.Y, maxTileSide)
 	}
@@ -103,11 +113,11 @@ func (l *layout) checkBlocks() error {
 	return nil
 }
 
-func (l *layout) blocks() (across, down int) {
+func (l *Layout) blocks() (across, down int) {
 	return (l.size.X-1)/l.block.X + 1, (l.size.Y-1)/l.block.Y + 1
 }
 
-func (l *layout) blockName(index int) string {
+func (l *Layout) blockName(index int) string {
 	if l.tiled {
 		return fmt.Sprint("tile ", index)
 	}
@@ -115,12 +125,12 @@ func (l *layout) blockName(index int) string {
 }
 
 // stride is the number of samples that a block has for each pixel.
-func (l *layout) stride() int { return l.bands / l.planes }
+func (l *Layout) stride() int { return l.bands / l.planes }
 
-func (l *layout) rowBytes() int { return (l.block.X*l.stride()*l.bits + 7) / 8 }
+func (l *Layout) rowBytes() int { return (l.block.X*l.stride()*l.bits + 7) / 8 }
 
 // source returns a source that has all but its Read.
-func (l *layout) source() *raster.Source {
+func (l *Layout) source() *raster.Source {
 	s := &raster.Source{Block: l.block, Scale: raster.Unscaled}
 	s.Grid.Width, s.Grid.Height = l.size.X, l.size.Y
 	if !l.tiled {

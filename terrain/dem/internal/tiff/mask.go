@@ -11,7 +11,7 @@ import (
 
 // findMask returns the image that says which pixels hold data, or nil. JPEG
 // compression leaves no other way to say so.
-func (l *layout) findMask() (*layout, error) {
+func (l *Layout) findMask() (*Layout, error) {
 	const fullSizeMask, mostImages = 4, 64
 	d := l.directory
 	for i := 0; i < mostImages && d.next != 0; i++ {
@@ -27,7 +27,7 @@ func (l *layout) findMask() (*layout, error) {
 }
 
 // applyMask makes a source give the pixel hidden where the file's mask is zero.
-func (l *layout) applyMask(s *raster.Source, hidden raster.Pixel) error {
+func (l *Layout) applyMask(s *raster.Source, hidden raster.Pixel) error {
 	mask, err := l.findMask()
 	if err != nil {
 		return fmt.Errorf("a mask or overview: %w", err)
@@ -35,7 +35,7 @@ func (l *layout) applyMask(s *raster.Source, hidden raster.Pixel) error {
 	if mask == nil {
 		return nil
 	}
-	reader := &rowReader{layout: mask, wanted: []int{0}, convert: func(row []band, into []raster.Pixel) {
+	reader := &rowReader{Layout: mask, wanted: []int{0}, convert: func(row []band, into []raster.Pixel) {
 		for i := range into {
 			into[i] = raster.Pixel(row[0].at(i))
 		}

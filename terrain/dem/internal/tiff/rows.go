@@ -13,7 +13,7 @@ import (
 
 // cursor reads one plane a row at a time, so that a strip may be larger than memory.
 type cursor struct {
-	*layout
+	*Layout
 	// index is the block that stream is in, or -1, and row the next row of that block.
 	index, row int
 	packed     *bufio.Reader
@@ -33,9 +33,9 @@ func (b band) at(i int) uint64 { return b.samples[i*b.stride] }
 
 // rowReader reads some of an image's bands.
 type rowReader struct {
-	*layout
+	*Layout
 	wanted  []int
-	cursors []*cursor
+	cursors [maxBands]*cursor
 	row     []band
 	// blank is the sample of blocks that a sparse file leaves out.
 	blank uint64
@@ -83,12 +83,9 @@ func (r *rowReader) readRow(from image.Point, into []raster.Pixel) error {
 }
 
 func (r *rowReader) cursor(plane int) *cursor {
-	if r.cursors == nil {
-		r.cursors = make([]*cursor, r.planes)
-	}
 	if r.cursors[plane] == nil {
 		r.cursors[plane] = &cursor{
-			layout: r.layout, index: -1, packed: bufio.NewReaderSize(nil, 64<<10),
+			Layout: r.Layout, index: -1, packed: bufio.NewReaderSize(nil, 64<<10),
 			raw: make([]byte, r.rowBytes()), samples: make([]uint64, r.block.X*r.stride()),
 		}
 	}

@@ -2,8 +2,11 @@ package tiff
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"math/bits"
+	"strconv"
+	"strings"
 
 	"github.com/x448/float16"
 )
@@ -67,7 +70,7 @@ func (c *cursor) unpackPlanes() {
 }
 
 // number returns the value of a sample's bits.
-func (l *layout) number(sample uint64) float64 {
+func (l *Layout) number(sample uint64) float64 {
 	switch {
 	case l.format == formatSigned:
 		return float64(int64(sample<<(64-l.bits)) >> (64 - l.bits))
@@ -81,21 +84,31 @@ func (l *layout) number(sample uint64) float64 {
 	return math.Float64frombits(sample)
 }
 
-// blank returns the sample that a sparse file leaves out: its nodata value, or else zero.
-func (l *layout) blank() uint64 {
-	v := l.noData()
-	switch {
-	case l.text(tagGDALNoData) == "":
-		return 0
-	case l.format != formatFloat:
-		if sample := uint64(int64(v)) & (math.MaxUint64 >> (64 - l.bits)); l.number(sample) == v {
-			return sample
-		}
-		return 0
-	case l.bits == 32:
-		return uint64(math.Float32bits(float32(v)))
-	case l.bits == 16:
-		return uint64(float16.Fromfloat32(float32(v)).Bits())
+// noData returns the number that marks a void, or NaN, which no sample equals. Blank is the
+// sample that a sparse file leaves out: that number, or else zero.
+func (l *Layout) noData() (v float64, blank uint64) {
+	text := l.text(tagGDALNoData)
+	if text == "" {
+		return math.NaN(), 0
 	}
-	return math.Float64bits(v)
+	// Some writers use their locale's decimal comma.
+	v, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+	if lower := strings.ToLower(text); strings.Contains(lower, "nan") || strings.Contains(lower, "#in") {
+		v = math.NaN()
+	} else if err != nil && !math.IsInf(v, 0) {
+		l.err = fmt.Errorf("the nodata value %.40q is not a number", text)
+	}
+	switch {
+	case l.format != formatFloat:
+		if blank = uint64(int64(v)) & (math.MaxUint64 >> (64 - l.bits)); l.number(blank) != v {
+			return v, 0
+		}
+	case l.bits == 32:
+		blank = uint64(math.Float32bits(float32(v)))
+	case l.bits == 16:
+		blank = uint64(float16.Fromfloat32(float32(v)).Bits())
+	default:
+		blank = math.Float64bits(v)
+	}
+	return l.number(blank), blank
 }
