@@ -144,15 +144,11 @@ func (o *Options) check() error {
 	case len(o.Producers) > mostProducers:
 		return fmt.Errorf("it has %d Producers, of at most %d", len(o.Producers), mostProducers)
 	}
-	return checkProducers(o.Producers)
-}
-
-func checkProducers(producers []Producer) error {
-	for i, p := range producers {
+	for i, p := range o.Producers {
 		switch {
 		case !layerName.MatchString(p.Name):
 			return fmt.Errorf("the producer's name %.40q is not a small letter and up to 31 more or digits", p.Name)
-		case tiles.Reserved(p.Name) || slices.ContainsFunc(producers[:i], func(other Producer) bool { return other.Name == p.Name }):
+		case tiles.Reserved(p.Name) || slices.ContainsFunc(o.Producers[:i], func(other Producer) bool { return other.Name == p.Name }):
 			return fmt.Errorf("the producer's name %q is taken", p.Name)
 		case (p.Shader == nil) == (p.Imagery == nil):
 			return fmt.Errorf("the producer %q needs either a Shader or Imagery", p.Name)

@@ -29,9 +29,6 @@ const (
 	mostPixels = 1 << 26
 )
 
-// degrees is the system of a planet whose data have none.
-var degrees = geo.System{Unit: geo.Degree}
-
 // layOut fixes the heightfield and its place on the map, and returns the grid that an unplaced
 // raster is stretched over.
 func (t *Terrain) layOut(o *Options) (whole geo.Grid, err error) {
@@ -48,7 +45,7 @@ func (t *Terrain) layOut(o *Options) (whole geo.Grid, err error) {
 	switch t.placed = g.Placed(); {
 	case t.placed:
 	case l.Planet():
-		g = stretched(g, geo.Grid{Width: 1, Height: 1, Corner: mgl64.Vec2{-180, 90}, Pixel: mgl64.Vec2{360, 180}, System: degrees})
+		g = stretched(g, geo.Grid{Width: 1, Height: 1, Corner: mgl64.Vec2{-180, 90}, Pixel: mgl64.Vec2{360, 180}, System: geo.System{Unit: geo.Degree}})
 	default:
 		pixel := o.Size / float64(max(g.Width, g.Height)-1)
 		g.Corner, g.Pixel, g.System = mgl64.Vec2{-float64(g.Width), float64(g.Height)}.Mul(pixel/2), mgl64.Vec2{pixel, pixel}, geo.System{}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"maps"
 	"slices"
 	"sync"
 
@@ -93,12 +92,12 @@ func (r *registry) update(tick frontend.Tick) {
 	r.tick = tick
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	maps.DeleteFunc(r.dying, func(e ecs.Entity, until uint64) bool {
+	for e, until := range r.dying {
 		if tick.Frame >= until {
 			delete(r.terrains, e)
+			delete(r.dying, e)
 		}
-		return tick.Frame >= until
-	})
+	}
 }
 
 func (r *registry) terrainOf(e ecs.Entity) *Terrain {

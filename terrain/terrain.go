@@ -49,7 +49,7 @@ func New(ctx context.Context, options Options) (*Terrain, error) {
 		return nil, fmt.Errorf("terrain: %w", err)
 	}
 	t.rootNodes = sync.OnceValue(t.cutRoots)
-	t.makeMaterials(&o)
+	t.material, t.sky = t.description.Materials(o.Surface, o.Atmosphere)
 	return t, nil
 }
 
@@ -149,25 +149,6 @@ func (t *Terrain) serve(ctx context.Context, request tiles.Request) ([]byte, err
 		data = tiles.AppendPatch(nil, p)
 	}
 	return t.appendPictures(ctx, data, tile)
-}
-
-func (t *Terrain) makeMaterials(o *Options) {
-	d := &t.description
-	ground := asset.MaterialOptions{
-		Name: "terrain", Shading: asset.Lambert, Roughness: 1,
-		Effect: asset.EffectOf(d.SurfaceShader(o.Surface, o.Atmosphere)), Params: d.Constants(),
-	}
-	if o.Sea {
-		ground.Shading = asset.PBR
-	}
-	if t.material = asset.NewMaterial(ground); !o.Atmosphere {
-		return
-	}
-	inside := asset.Pass{Shader: tiles.SkyShader(), State: asset.State{Cull: asset.CullFront}}
-	t.sky = asset.NewMaterial(asset.MaterialOptions{
-		Name: "terrain sky", Shading: asset.Unlit, AlphaMode: asset.Blend, NoShadow: true,
-		Effect: asset.Effect{Techniques: []asset.Technique{{Passes: []asset.Pass{inside}}}}, Params: d.Constants(),
-	})
 }
 
 // Material returns the ground's, on which to set the parameters of [Options.Surface].

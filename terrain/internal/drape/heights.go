@@ -5,21 +5,39 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"sync"
+	"time"
 
 	"github.com/diorama3d/diorama/terrain/geo"
 	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 	"github.com/go-gl/mathgl/mgl64"
+	lru "github.com/hashicorp/golang-lru/v2"
 )
 
 // Highest is the most metres above or below zero that a terrain may reach, as drawn.
 const Highest = 1e9
+
+const (
+	// keptCells take about 8 MiB. Scattered places would each hold a whole block without them.
+	keptCells = 1 << 14
+	// mostRequests wait at a time, and mostReaders of them read.
+	mostRequests, mostReaders = 1024, 4
+	// A read is given up after patience, and one that failed is not tried again for rest.
+	patience, rest = time.Minute, time.Second
+)
 
 // Heights samples a source of elevation. Any goroutine may use it.
 type Heights struct {
 	raster[float32]
 	bound      func(image.Rectangle) (low, high float32)
 	exaggerate float64
-	cells      *cells
+
+	// cells are the small patches that height queries ask for, which load in the background.
+	cells   *lru.Cache[heightfield.Region, *heightfield.Patch]
+	readers chan struct{}
+	// mu guards requested.
+	mu        sync.Mutex
+	requested map[heightfield.Region]bool
 }
 
 // Heights lays a source over the terrain. Bound holds the heights of a window of level 0.
@@ -35,7 +53,10 @@ func (a *Atlas) Heights(g geo.Grid, read Reader[float32], bound func(image.Recta
 		}
 		return nil
 	}
-	return &Heights{newRaster(a.place(g), checked), bound, exaggerate, newCells()}
+	h := &Heights{raster: newRaster(a.place(g), checked), bound: bound, exaggerate: exaggerate}
+	h.cells, _ = lru.New[heightfield.Region, *heightfield.Patch](keptCells) // Only a size under 1 fails.
+	h.readers, h.requested = make(chan struct{}, mostReaders), map[heightfield.Region]bool{}
+	return h
 }
 
 // Patch samples a region. Once ctx has ended, it succeeds only from what is in memory.
@@ -95,4 +116,47 @@ func (h *Heights) reach(r heightfield.Region) heightfield.Range {
 	}
 	low, high := h.bound(image.Rect(window[0], window[1], window[2], window[3]))
 	return all.Union(heightfield.Range{Low: float32(float64(low) * h.exaggerate), High: float32(float64(high) * h.exaggerate)})
+}
+
+// Cell is like Patch for one cell of a mesh, and keeps what it returns.
+func (h *Heights) Cell(ctx context.Context, r heightfield.Region) (*heightfield.Patch, error) {
+	if p, ok := h.cells.Get(r); ok {
+		return p, nil
+	}
+	p, err := h.Patch(ctx, r)
+	if err == nil {
+		h.cells.Add(r, p)
+	}
+	return p, err
+}
+
+// Request has a cell loaded, unless too many are waiting. It returns at once.
+func (h *Heights) Request(r heightfield.Region) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.requested[r] || len(h.requested) >= mostRequests {
+		return
+	}
+	h.requested[r] = true
+	go func() {
+		forget := func() {
+			h.mu.Lock()
+			defer h.mu.Unlock()
+			delete(h.requested, r)
+		}
+		if h.load(r) != nil {
+			time.AfterFunc(rest, forget) // The frames report a source that fails.
+			return
+		}
+		forget()
+	}()
+}
+
+func (h *Heights) load(r heightfield.Region) error {
+	h.readers <- struct{}{}
+	defer func() { <-h.readers }()
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	_, err := h.Cell(ctx, r)
+	return err
 }

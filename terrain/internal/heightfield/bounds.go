@@ -63,7 +63,7 @@ func (l *Layout) DeepRange(p *Patch, quadrant int) Range {
 	case p.Level < l.Sampled:
 		all = all.Union(p.Reach[quadrant])
 		all = all.grown(overshoot * (all.High - all.Low))
-	case l.onEdge(r.Level, r.X) && l.touchesEdge(r, r.Y), l.onEdge(r.Level, r.X+r.Cells) && l.touchesEdge(r, r.Y):
+	case l.touchesEdge(r, r.X) && l.touchesEdge(r, r.Y):
 		// The filter is cut short at a cube's corner.
 		all = all.grown(sag*p.bend(r) + overshoot*(all.High-all.Low))
 	case p.Level < l.Finest:

@@ -3,11 +3,11 @@ package tiles
 import (
 	"math"
 	"slices"
-	"unsafe"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/extension"
 	"github.com/diorama3d/diorama/internal/affine"
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -20,10 +20,6 @@ type instance struct {
 	foot   mgl32.Vec2
 	above  float32
 	_      uint32
-}
-
-func bytesOf[T instance | record](values []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(values[0])))
 }
 
 // gridMesh returns a quad's cells, in a ring of skirt. A position is a vertex's column and
@@ -100,7 +96,7 @@ func (g *ground) listFour(v *viewer, first int, view uint64, behind *skyline) {
 
 // send writes the instances, if they have changed.
 func (g *ground) send(f extension.Frame) error {
-	data := bytesOf(g.instances)
+	data := arrays.Cast[byte](g.instances)
 	if len(data) > g.quadBytes {
 		grown, err := f.NewBuffer(2 * len(data))
 		if err != nil {
@@ -118,22 +114,20 @@ func (g *ground) send(f extension.Frame) error {
 	return nil
 }
 
-// drawParams are those of one draw. Boxing a value allocates, so one that stays is left alone.
-type drawParams asset.Params
-
+// setParam leaves alone a value that stays, since boxing one allocates.
 func setParam[T interface {
 	asset.Vec3 | asset.Vec4 | asset.Mat4
 	asset.Param
-}](params drawParams, name string, value T) {
+}](params asset.Params, name string, value T) {
 	if old, ok := params[name].(T); !ok || old != value {
 		params[name] = value
 	}
 }
 
 // paramsFor returns the parameters of the frame's nth draw, with what both the ground and the sky need.
-func (g *ground) paramsFor(n int, eye mgl64.Vec3) drawParams {
+func (g *ground) paramsFor(n int, eye mgl64.Vec3) asset.Params {
 	if n == len(g.params) {
-		g.params = append(g.params, drawParams{})
+		g.params = append(g.params, asset.Params{})
 	}
 	var axes asset.Mat4
 	for i, value := range g.local.Mat3().Mat4() {
@@ -158,7 +152,7 @@ func (g *ground) draw(f extension.Frame) {
 			setParam(params, "terrain_split", asset.Vec4{float32(v.weight.X()), float32(v.weight.Z()), float32(v.split)})
 			f.Draw(extension.Draw{
 				View: view.View, Mesh: g.mesh, First: view.first, Instances: view.count, Origin: v.origin,
-				Params: asset.Params(params), Resources: g.resources,
+				Params: params, Resources: g.resources,
 			})
 			n++
 		}
@@ -169,7 +163,7 @@ func (g *ground) draw(f extension.Frame) {
 	for _, view := range f.Views(g.sky) {
 		params := g.paramsFor(n, mgl64.TransformCoordinate(view.Viewer.Position, g.local))
 		setParam(params, "terrain_split", asset.Vec4{})
-		f.Draw(extension.Draw{View: view, Mesh: g.shell, Instances: 1, Params: asset.Params(params)})
+		f.Draw(extension.Draw{View: view, Mesh: g.shell, Instances: 1, Params: params})
 		n++
 	}
 }

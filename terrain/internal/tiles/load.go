@@ -20,7 +20,7 @@ const (
 // which is ready and does not change. It runs beside the frames.
 func (g *ground) fill(ctx context.Context, fetch extension.Fetch, t *tile) error {
 	if g.fetches(t.Level) {
-		data, err := fetch(ctx, requestFor(g.entity, t.Region).encode())
+		data, err := fetch(ctx, Request{g.entity, int32(t.Face), int32(t.Level), int32(t.X), int32(t.Y)}.encode())
 		if err == nil {
 			t.content, err = g.decodeTile(data, t.Region)
 		}

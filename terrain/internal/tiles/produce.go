@@ -10,6 +10,7 @@ import (
 	"github.com/diorama3d/diorama/extension"
 	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/internal/affine"
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -51,9 +52,11 @@ type producer struct {
 
 // allocate makes what the terrain keeps on the GPU, and the cache to match.
 func (g *ground) allocate(f extension.Frame) (err error) {
-	g.producers = []producer{{variable: variableOf(elevation), shader: g.elevationShader(), side: g.Root(0).Side()}}
+	g.producers = []producer{{variable: variableOf(elevation), shader: g.variant(nil).shader("terrain elevation", "", "elevation"), side: g.Root(0).Side()}}
 	for i, l := range g.Layers {
-		g.producers = append(g.producers, producer{variable: variableOf(l.Name), shader: g.producerShader(i), side: l.Covering(g.Root(0)).Side()})
+		v := g.variant(g.Layers[:i])
+		v.Density = inputOf(l).Density
+		g.producers = append(g.producers, producer{variable: variableOf(l.Name), shader: v.shader(l.ShaderName, l.Shader, "producer"), side: l.Covering(g.Root(0)).Side()})
 	}
 	slots := g.Slots
 	g.resources = extension.Resources{}
@@ -95,8 +98,7 @@ func (g *ground) produce(f extension.Frame) {
 			continue
 		}
 		g.report.Produced++
-		r := g.recordOf(t)
-		f.WriteBuffer(g.records, t.slot*recordBytes, bytesOf([]record{r}))
+		f.WriteBuffer(g.records, t.slot*recordBytes, arrays.Cast[byte]([]record{g.recordOf(t)}))
 		params := maps.Clone(g.constants)
 		params["terrain_slot"] = asset.Int(t.slot)
 		inputs := extension.Resources{"terrain_tiles": g.records}

@@ -114,10 +114,6 @@ type Request struct {
 
 func (r Request) encode() []byte { return appendFixed(nil, r) }
 
-func requestFor(e ecs.Entity, r heightfield.Region) Request {
-	return Request{e, int32(r.Face), int32(r.Level), int32(r.X), int32(r.Y)}
-}
-
 // Tile returns the region that is asked for, if the terrain has such a tile.
 func (r Request) Tile(l *heightfield.Layout) (heightfield.Region, error) {
 	tile := heightfield.Region{Face: int(r.Face), Level: int(r.Level), X: int(r.X), Y: int(r.Y), Cells: l.TileCells()}

@@ -2,11 +2,11 @@ package tiles
 
 import (
 	"embed"
-	"fmt"
 	"strings"
 	"text/template"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 )
 
 var (
@@ -94,23 +94,13 @@ func expand(name string, v *variant) string {
 	return source.String()
 }
 
-// A user's source comes first in a shader, so that errors have its own line numbers.
-func after(users, name string, v *variant) string {
-	return fmt.Sprintf("%s\n%s%s", users, expand("tile", v), expand(name, v))
+// shader puts the user's source before the template, so that errors have its own line numbers.
+func (v *variant) shader(name, users, template string) *asset.Shader {
+	return asset.NewShader(name, users+"\n"+expand("tile", v)+expand(template, v))
 }
 
-func (d *Description) elevationShader() *asset.Shader {
-	return asset.NewShader("terrain elevation", after("", "elevation", d.variant(nil)))
-}
-
-func (d *Description) producerShader(layer int) *asset.Shader {
-	l, v := d.Layers[layer], d.variant(d.Layers[:layer])
-	v.Density = inputOf(l).Density
-	return asset.NewShader(l.ShaderName, after(l.Shader, "producer", v))
-}
-
-// Constants returns the parameters that all of a terrain's shaders take.
-func (d *Description) Constants() asset.Params {
+// uniforms returns the parameters that all of a terrain's shaders take.
+func (d *Description) uniforms() asset.Params {
 	return asset.Params{
 		"terrain_cells": asset.Float(d.TileCells()), "terrain_radius": asset.Float(d.Radius), "terrain_sea": asset.Float(d.Sea),
 		"terrain_shore": asset.Float(d.Shore), "terrain_relief": asset.Float(d.Relief), "terrain_snow": asset.Float(d.Snow),
@@ -118,14 +108,25 @@ func (d *Description) Constants() asset.Params {
 	}
 }
 
-// SurfaceShader returns the shader of the terrain's material. The user's may be nil.
-func (d *Description) SurfaceShader(users *asset.Shader, atmosphere bool) *asset.Shader {
+// Materials returns the ground's and, with an atmosphere, the sky's. The user's surface may be nil.
+func (d *Description) Materials(users *asset.Shader, atmosphere bool) (ground, sky *asset.Material) {
 	name, source, v := "terrain surface", "", d.variant(d.Layers)
 	if v.Custom, v.Atmosphere = users != nil, atmosphere; v.Custom {
 		name, source = users.Name(), users.Source()
 	}
-	return asset.NewShader(name, after(source, "surface", v))
+	options := asset.MaterialOptions{
+		Name: "terrain", Shading: asset.Lambert, Roughness: 1,
+		Effect: asset.EffectOf(v.shader(name, source, "surface")), Params: d.uniforms(),
+	}
+	if d.Sea != heightfield.NoSea {
+		options.Shading = asset.PBR
+	}
+	if ground = asset.NewMaterial(options); !atmosphere {
+		return ground, nil
+	}
+	inside := asset.Pass{Shader: asset.NewShader("terrain sky", expand("sky", nil)), State: asset.State{Cull: asset.CullFront}}
+	return ground, asset.NewMaterial(asset.MaterialOptions{
+		Name: "terrain sky", Shading: asset.Unlit, AlphaMode: asset.Blend, NoShadow: true,
+		Effect: asset.Effect{Techniques: []asset.Technique{{Passes: []asset.Pass{inside}}}}, Params: d.uniforms(),
+	})
 }
-
-// SkyShader returns the shader of an atmosphere's material.
-func SkyShader() *asset.Shader { return asset.NewShader("terrain sky", expand("sky", nil)) }

@@ -48,7 +48,7 @@ type ground struct {
 	mesh, shell     extension.Mesh
 	constants       asset.Params
 	resources       extension.Resources
-	params          []drawParams
+	params          []asset.Params
 	instances, sent []instance
 	skyline         skyline
 
@@ -111,7 +111,7 @@ func (g *ground) open(f extension.Frame) error {
 		t.survey(&g.Layout, g.floor)
 		g.assignSlot(t)
 	}
-	g.fresh, g.constants = slices.Clone(g.roots), g.Constants()
+	g.fresh, g.constants = slices.Clone(g.roots), g.uniforms()
 	g.shortage = fmt.Sprintf("the terrain is drawn coarser, since its cache holds only %d tiles", len(g.slots))
 	return nil
 }
