@@ -46,3 +46,91 @@ func (l *Layout) roughen(p, parent *Patch) {
 		}
 	}
 }
+
+// Generate returns a root made from the seed alone: continents on a planet, and ranges
+// with valleys between on a flat terrain. Its land rises from zero to about relief.
+func (l *Layout) Generate(face int, relief float64) *Patch {
+	p, i := NewPatch(l.Root(face)), 0
+	for y := -Border; y <= p.Cells+Border; y++ {
+		for x := -Border; x <= p.Cells+Border; x, i = x+1, i+1 {
+			at := l.Cube(face, 0, float64(x), float64(y))
+			if l.Planet() {
+				p.Heights[i] = float32(relief * l.continents(at.Normalize()))
+			} else {
+				p.Heights[i] = float32(relief * l.ranges(at.Mul(2/float64(p.Cells))))
+			}
+		}
+	}
+	return p
+}
+
+func (l *Layout) continents(at mgl64.Vec3) float64 {
+	land := l.fractal(0, at.Mul(1.6), 0.55) - 0.07
+	if land < 0 {
+		return 2 * land
+	}
+	return land * (0.3 + 2.4*l.ridges(1, at.Mul(5), 5))
+}
+
+func (l *Layout) ranges(at mgl64.Vec3) float64 {
+	// Bending the space hides the noise's own grid.
+	at = at.Add(mgl64.Vec3{l.smooth(2, at.Mul(2.3)), 0, l.smooth(3, at.Mul(2.3))}.Mul(0.12))
+	uplift := mgl64.Clamp(0.6+0.9*l.fractal(0, at.Mul(1.1), 0.4), 0.1, 1.1)
+	return uplift * l.ridges(1, at.Mul(1.9), 1.9)
+}
+
+// octaves counts the doublings of a frequency that the root's samples can hold.
+func (l *Layout) octaves(frequency float64) int {
+	return max(1, int(math.Log2(float64(l.TileCells())/(2*frequency))))
+}
+
+// fractal sums octaves of noise, each weaker than the last by a share. It is around zero.
+func (l *Layout) fractal(stream uint32, at mgl64.Vec3, share float64) (sum float64) {
+	strength := 1 - share/2
+	for range l.octaves(1.6) {
+		sum += strength * l.smooth(stream, at)
+		at, strength = nextOctave(at), strength*share
+	}
+	return sum
+}
+
+// ridges is from 0 to 1, with sharp crests, and rougher near them than in the valleys.
+func (l *Layout) ridges(stream uint32, at mgl64.Vec3, frequency float64) (sum float64) {
+	strength, weight := 0.55, 1.0
+	for range l.octaves(frequency) {
+		crest := max(0, 1-1.5*math.Abs(l.smooth(stream, at)))
+		crest *= crest * weight
+		sum += strength * crest
+		at, strength, weight = nextOctave(at), strength*0.46, min(1, 0.15+1.7*crest)
+	}
+	return sum
+}
+
+// nextOctave turns as it doubles, so that no two octaves line up.
+func nextOctave(at mgl64.Vec3) mgl64.Vec3 {
+	return mgl64.Mat3{0, 1.6, 1.2, -1.6, 0.72, -0.96, -1.2, -0.96, 1.28}.Mul3x1(at).Add(mgl64.Vec3{7.3, 1.9, 4.1})
+}
+
+// smooth is gradient noise, from about -1 to 1.
+func (l *Layout) smooth(stream uint32, at mgl64.Vec3) (sum float64) {
+	var cell [3]int32
+	var within, ease mgl64.Vec3
+	for axis, v := range at {
+		floor := math.Floor(v + 0.37)
+		t := v + 0.37 - floor
+		cell[axis], within[axis], ease[axis] = int32(floor), t, t*t*t*(10+t*(6*t-15))
+	}
+	for corner := range 8 {
+		c, weight, rise := cell, 1.0, 0.0
+		for axis := range 3 {
+			c[axis] += int32(corner >> axis & 1)
+		}
+		for axis := range 3 {
+			far := float64(c[axis] - cell[axis])
+			weight *= far*ease[axis] + (1-far)*(1-ease[axis])
+			rise += (within[axis] - far) * float64(Random(l.LevelSeed(-1-int(stream)*3-axis), c[0], c[1], c[2]))
+		}
+		sum += weight * rise
+	}
+	return 1.6 * sum
+}

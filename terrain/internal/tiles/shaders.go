@@ -94,9 +94,9 @@ func expand(name string, v *variant) string {
 	return source.String()
 }
 
-// shader puts the user's source before the template, so that errors have its own line numbers.
-func (v *variant) shader(name, users, template string) *asset.Shader {
-	return asset.NewShader(name, users+"\n"+expand("tile", v)+expand(template, v))
+// shader puts the user's source before the file's, so that errors have its own line numbers.
+func (v *variant) shader(name, users, file string) *asset.Shader {
+	return asset.NewShader(name, users+"\n"+expand("tile", v)+expand(file, v))
 }
 
 // uniforms returns the parameters that all of a terrain's shaders take.
