@@ -1,7 +1,6 @@
 package diorama
 
 import (
-	"context"
 	"image"
 	"sync"
 	"time"
@@ -25,11 +24,15 @@ type pipeline struct {
 
 	picker  arbiter.Picker
 	orders  *arbiter.Ring[order]
-	frames  *arbiter.Ring[pendingFrame]
 	results chan result
 	stopped chan struct{}
 	// unbuilt counts the orders sent and not yet built.
 	unbuilt sync.WaitGroup
+
+	// spare holds the finished frames. The latest is reused first, so that there are only as
+	// many as have overlapped: each is as large as what is in view.
+	spareMu sync.Mutex
+	spare   []*pendingFrame
 }
 
 // order is a batch on its way to the backend.
@@ -66,7 +69,6 @@ func (p *pipeline) start(framesInFlight int, alive func(ecs.Entity) bool) {
 	// The backend gives a batch back as soon as it is applied, so one is enough
 	// to keep three stages busy, and a batch can be as large as the scene.
 	p.orders = arbiter.NewRing[order](min(2, max(1, framesInFlight-2)))
-	p.frames = arbiter.NewRing[pendingFrame](framesInFlight)
 	p.results, p.stopped = make(chan result, framesInFlight), make(chan struct{})
 	go p.run()
 }
@@ -136,21 +138,28 @@ func (p *pipeline) forward(r *backend.Request, f *pendingFrame) {
 	}
 }
 
-// nextFrame never waits, since the engine orders no more frames than the ring holds.
-func (p *pipeline) nextFrame() *pendingFrame {
-	f, _ := p.frames.Acquire(context.Background())
-	if f.Done == nil {
-		f.Done = func(o replica.Outcome) {
-			r := f.result(o)
-			if f.recorded != nil && r.Err == nil {
-				p.recorder.Write(f.recorded, r.Buffers)
-			}
-			f.recorded, f.awaitRemote = nil, nil
-			p.frames.Release(f)
-			p.results <- r
-		}
+func (p *pipeline) nextFrame() (f *pendingFrame) {
+	p.spareMu.Lock()
+	defer p.spareMu.Unlock()
+	if last := len(p.spare) - 1; last >= 0 {
+		f, p.spare = p.spare[last], p.spare[:last]
+		return f
 	}
+	f = &pendingFrame{}
+	f.Done = func(o replica.Outcome) { p.finish(f, o) }
 	return f
+}
+
+func (p *pipeline) finish(f *pendingFrame, o replica.Outcome) {
+	r := f.result(o)
+	if f.recorded != nil && r.Err == nil {
+		p.recorder.Write(f.recorded, r.Buffers)
+	}
+	f.recorded, f.awaitRemote = nil, nil
+	p.spareMu.Lock()
+	p.spare = append(p.spare, f)
+	p.spareMu.Unlock()
+	p.results <- r
 }
 
 func (f *pendingFrame) result(o replica.Outcome) result {

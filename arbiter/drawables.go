@@ -78,7 +78,7 @@ func (d *drawables) use(drawable components.Drawable, into *Assets) ID {
 	e, added := d.acquire(drawable)
 	if added {
 		e.state = Drawable{e.id, d.meshes.use(drawable.Mesh, d.meshes.waker), d.materials.use(cmp.Or(drawable.Material, d.plain), d.materials.waker)}
-		into.Drawables = append(into.Drawables, e.state)
+		*arrays.At(&into.Drawables, uint32(len(into.Drawables))) = e.state
 	}
 	return e.id
 }

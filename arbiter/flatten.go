@@ -31,6 +31,9 @@ func (m *materials) flatten(id ID, o *asset.MaterialOptions) Material {
 }
 
 func (m *materials) releaseAssets(flat *Material) {
+	if flat == nil {
+		return
+	}
 	for _, used := range flat.Maps {
 		m.textures.release(used.Texture)
 	}

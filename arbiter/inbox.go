@@ -3,6 +3,8 @@ package arbiter
 import (
 	"slices"
 	"sync"
+
+	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // inbox collects, once each, the ids of assets that changed on any goroutine.
@@ -18,11 +20,8 @@ type inbox struct {
 func (b *inbox) put(id ID) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	for int(id) >= len(b.listed) {
-		b.listed = append(b.listed, false)
-	}
-	if !b.listed[id] {
-		b.ids, b.listed[id] = append(b.ids, id), true
+	if listed := arrays.At(&b.listed, id); !*listed {
+		b.ids, *listed = append(b.ids, id), true
 	}
 }
 

@@ -50,32 +50,30 @@ func (e *MaterialEdit) Fits(m *Material) bool {
 	})
 }
 
-// editBetween returns the edit that turns old into next, unless more than their numbers differ.
-func editBetween(old, next *Material) (edit MaterialEdit, ok bool) {
-	if !sameSettings(old, next) || !slices.Equal(old.Maps, next.Maps) ||
-		!slices.EqualFunc(old.Params, next.Params, sameButForNumbers) || !slices.EqualFunc(old.Techniques, next.Techniques, sameTechnique) {
-		return edit, false
-	}
+// editTo returns the edit that takes a material with these numbers to next.
+func editTo(next *Material, factors *Factors, params Params) (edit MaterialEdit) {
 	edit.ID = next.ID
 	for i, value := range bitsOf(&next.Factors) {
-		if value != bitsOf(&old.Factors)[i] {
+		if value != bitsOf(factors)[i] {
 			edit.Changed, bitsOf(&edit.Factors)[i] = edit.Changed|1<<i, value
 		}
 	}
 	for i, p := range next.Params {
-		if !sameNumbers(old.Params[i], p) {
+		if !sameNumbers(params[i], p) {
 			edit.Params = append(edit.Params, ParamEdit{i, p.Floats, p.Int})
 		}
 	}
-	return edit, true
+	return edit
 }
 
-func sameSettings(a, b *Material) bool {
-	return a.ID == b.ID && a.Name == b.Name && a.Shading == b.Shading && a.AlphaMode == b.AlphaMode && a.DoubleSided == b.DoubleSided &&
-		a.NoShadow == b.NoShadow && a.Billboard == b.Billboard && a.Displacement == b.Displacement && a.Thickness == b.Thickness
+// sameButForNumbers reports whether an edit can turn one material into the other, ids aside.
+func sameButForNumbers(a, b *Material) bool {
+	return a.Name == b.Name && a.Shading == b.Shading && a.AlphaMode == b.AlphaMode && a.DoubleSided == b.DoubleSided &&
+		a.NoShadow == b.NoShadow && a.Billboard == b.Billboard && a.Displacement == b.Displacement && a.Thickness == b.Thickness &&
+		slices.Equal(a.Maps, b.Maps) && slices.EqualFunc(a.Params, b.Params, sameParamButForNumbers) && slices.EqualFunc(a.Techniques, b.Techniques, sameTechnique)
 }
 
-func sameButForNumbers(a, b Param) bool {
+func sameParamButForNumbers(a, b Param) bool {
 	return a.Name == b.Name && a.Level == b.Level && a.Type == b.Type && a.Attachment == b.Attachment && a.Map == b.Map && a.Buffer == b.Buffer
 }
 
@@ -86,6 +84,6 @@ func sameNumbers(a, b Param) bool {
 func sameTechnique(a, b Technique) bool {
 	return slices.Equal(a.Keys, b.Keys) && slices.EqualFunc(a.Passes, b.Passes, func(a, b Pass) bool {
 		return slices.Equal(a.Keys, b.Keys) && a.Shader == b.Shader && a.State == b.State &&
-			slices.EqualFunc(a.Params, b.Params, func(a, b Param) bool { return sameButForNumbers(a, b) && sameNumbers(a, b) })
+			slices.EqualFunc(a.Params, b.Params, func(a, b Param) bool { return sameParamButForNumbers(a, b) && sameNumbers(a, b) })
 	})
 }

@@ -10,15 +10,23 @@ import (
 // materials tracks the materials that a scene draws with, and what they use. The state of a
 // material or a texture is what the backend has of it.
 type materials struct {
-	watchList[*asset.Material, Material]
+	watchList[*asset.Material, sentMaterial]
 	textures watchList[*asset.Texture, *image.NRGBA]
 	shaders  watchList[*asset.Shader, struct{}]
 	buffers  watchList[*asset.Buffer, struct{}]
 	waker    *Waker
 }
 
+// sentMaterial is zero until it has been sent.
+type sentMaterial struct {
+	factors Factors
+	// rest has all but its id and its factors. Materials that differ only in those are
+	// common, so each shares this with the one packed before it if it can.
+	rest *Material
+}
+
 func (m *materials) pack(into *Assets) {
-	into.ReleasedMaterials = m.dropUnused(m.releaseAssets)
+	into.ReleasedMaterials = m.dropUnused(func(sent *sentMaterial) { m.releaseAssets(sent.rest) })
 	m.packChanged(into)
 	into.ReleasedTextures, into.ReleasedShaders, into.ReleasedBuffers = m.textures.dropUnused(nil), m.shaders.dropUnused(nil), m.buffers.dropUnused(nil)
 	for e := range m.textures.changed() {
@@ -39,18 +47,20 @@ func (m *materials) pack(into *Assets) {
 // packChanged makes room for all that are left at once, since a list that grows by steps would
 // leave several times its size in garbage.
 func (m *materials) packChanged(into *Assets) {
-	left := m.inbox.count()
+	left, last := m.inbox.count(), (*Material)(nil)
 	for e := range m.changed() {
 		var next Material
 		e.key.Read(func(o *asset.MaterialOptions) { next = m.flatten(e.id, o) })
-		switch edit, ok := editBetween(&e.state, &next); {
-		case !ok:
+		if old := e.state.rest; old == nil || !sameButForNumbers(old, &next) {
 			into.Materials = append(slices.Grow(into.Materials, left), next)
-		case edit.Changed != 0 || len(edit.Params) > 0:
+		} else if edit := editTo(&next, &e.state.factors, old.Params); edit.Changed != 0 || len(edit.Params) > 0 {
 			into.MaterialEdits = append(slices.Grow(into.MaterialEdits, left), edit)
 		}
-		m.releaseAssets(&e.state)
-		e.state, left = next, max(left-1, 0)
+		if last == nil || !sameButForNumbers(last, &next) || !slices.EqualFunc(last.Params, next.Params, sameNumbers) {
+			last = new(next)
+		}
+		m.releaseAssets(e.state.rest)
+		e.state, left = sentMaterial{next.Factors, last}, max(left-1, 0)
 	}
 }
 

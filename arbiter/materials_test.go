@@ -113,6 +113,21 @@ func TestAChangeOfNumbersIsAnEdit(t *testing.T) {
 	equal(t, "the copy that shared its memory", numbers(&before), []float32{1, 1, 0, 1, 2})
 }
 
+func TestMaterialsThatAreAlikeChangeApart(t *testing.T) {
+	r, o := newRig(t), fullOptions()
+	first, second := asset.NewMaterial(o), asset.NewMaterial(o)
+	gone := r.draw(nil, first)
+	r.draw(nil, second)
+	r.commit()
+	first.SetParam("count", asset.Int(5))
+	r.commit()
+	r.Destroy(gone)
+	second.SetParam("count", asset.Int(5))
+	equal(t, "sent", r.commit().Assets, arbiter.Assets{
+		ReleasedMaterials: ids{1}, MaterialEdits: []arbiter.MaterialEdit{{ID: 2, Params: []arbiter.ParamEdit{{Int: 5}}}},
+	})
+}
+
 func TestAMaterialThatEndsAsItWasIsNotSent(t *testing.T) {
 	r, nan := newRig(t), float32(math.NaN())
 	material := asset.NewMaterial(asset.MaterialOptions{Metallic: nan, Params: asset.Params{"speed": asset.Float(nan)}})

@@ -1,5 +1,7 @@
 package arbiter
 
+import "github.com/diorama3d/diorama/internal/arrays"
+
 // registry gives ids to the assets of one kind and counts their uses.
 type registry[K comparable, V any] struct {
 	ids map[K]ID
@@ -12,8 +14,8 @@ type registry[K comparable, V any] struct {
 
 type entry[K comparable, V any] struct {
 	id    ID
+	uses  int32
 	key   K
-	uses  int
 	state V
 	// stopWatching is for a watchList.
 	stopWatching func()
@@ -32,9 +34,9 @@ func (r *registry[K, V]) acquire(key K) (e *entry[K, V], added bool) {
 	if last := len(r.free) - 1; last >= 0 {
 		e.id, r.free = r.free[last], r.free[:last]
 	} else {
-		e.id, r.entries = ID(len(r.entries)), append(r.entries, nil)
+		e.id = ID(len(r.entries))
 	}
-	r.ids[key], r.entries[e.id] = e.id, e
+	r.ids[key], *arrays.At(&r.entries, e.id) = e.id, e
 	return e, true
 }
 
