@@ -51,8 +51,8 @@ type Pixels struct {
 type Context struct {
 	device   *Device
 	executor *executor
-	// unfinished belongs to the GPU goroutine.
-	unfinished *unfinished
+	// unfinished is the frame that was started last, until it is finished. It belongs to the GPU goroutine.
+	unfinished *flight
 
 	mu       sync.Mutex
 	closed   bool
@@ -110,7 +110,7 @@ func (c *Context) Submit(f *frame.Frame, done func(Result)) {
 	thread.Post(func() {
 		// The GPU has this frame to go on with while the one before is awaited. Starting more
 		// first would have results come in bursts, where presenting waits for the drawing.
-		started := &unfinished{c.executor.start(f), done}
+		started := c.executor.start(f, done)
 		c.finish()
 		c.unfinished = started
 		thread.Post(func() {
@@ -121,17 +121,11 @@ func (c *Context) Submit(f *frame.Frame, done func(Result)) {
 	})
 }
 
-// unfinished is a frame that has been started, and who waits for it.
-type unfinished struct {
-	*flight
-	done func(Result)
-}
-
 func (c *Context) finish() {
-	if u := c.unfinished; u != nil {
+	if fl := c.unfinished; fl != nil {
 		defer c.inFlight.Done()
 		c.unfinished = nil
-		u.done(c.executor.finish(u.flight))
+		fl.done(c.executor.finish(fl))
 	}
 }
 

@@ -23,6 +23,7 @@ type flight struct {
 	result     Result
 	submission wgpu.SubmissionIndex
 	reads      []readBack
+	done       func(Result)
 }
 
 // note keeps the first error of a frame.
@@ -31,8 +32,8 @@ func (fl *flight) note(err error) {
 }
 
 // start hands a frame to the GPU without waiting for it.
-func (e *executor) start(f *frame.Frame) *flight {
-	fl := new(flight)
+func (e *executor) start(f *frame.Frame, done func(Result)) *flight {
+	fl := &flight{done: done}
 	fl.note(e.call(func() error {
 		began := time.Now()
 		e.create(f, fl)
@@ -87,8 +88,8 @@ func (e *executor) draw(f *frame.Frame, fl *flight) {
 		fl.note(e.submit(func(wgpu.CommandEncoder) error { return nil }))
 		return
 	}
-	for i := range fl.reads {
-		fl.reads[i].beginMapping()
+	for i, r := range fl.reads {
+		fl.reads[i].mapping = r.staging.MapForReading(r.size())
 	}
 	fl.note(e.device.TakeError())
 }
@@ -113,7 +114,9 @@ func (e *executor) finish(fl *flight) Result {
 
 func (e *executor) close() error {
 	releaseAll(e.objects)
-	e.staging.release()
+	for _, b := range e.staging {
+		b.Release()
+	}
 	for _, s := range e.surfaces {
 		s.release()
 	}

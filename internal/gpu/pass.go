@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"slices"
 
 	"github.com/diorama3d/diorama/internal/frame"
 	"github.com/diorama3d/diorama/internal/wgpu"
@@ -34,12 +35,11 @@ func (e *executor) encodePass(encoder wgpu.CommandEncoder, p *frame.Pass, fl *fl
 		}
 		return nil
 	}
-	r, err := e.beginPass(encoder, p)
+	r, err := e.beginPass(encoder, p, fl)
 	if err != nil {
 		return err
 	}
 	defer r.pass.End()
-	r.flight = fl
 	for i := range p.Draws {
 		if err := r.draw(&p.Draws[i]); err != nil {
 			return fmt.Errorf("draw %d: %w", i, err)
@@ -48,7 +48,7 @@ func (e *executor) encodePass(encoder wgpu.CommandEncoder, p *frame.Pass, fl *fl
 	return e.device.TakeError()
 }
 
-func (e *executor) beginPass(encoder wgpu.CommandEncoder, p *frame.Pass) (recorder, error) {
+func (e *executor) beginPass(encoder wgpu.CommandEncoder, p *frame.Pass, fl *flight) (recorder, error) {
 	store := choose(p.Discard, wgpu.StoreOpDiscard, wgpu.StoreOpStore)
 	depth, err := e.attachment(p.Depth, p.Layer, true)
 	colors, bounds := make([]wgpu.RenderPassColorAttachment, 0, frame.MaxColors), depth.bounds
@@ -68,7 +68,7 @@ func (e *executor) beginPass(encoder wgpu.CommandEncoder, p *frame.Pass) (record
 		behind.StencilLoadOp, behind.StencilStoreOp = behind.DepthLoadOp, store
 	}
 	// A pass starts with the whole attachment as its viewport.
-	return recorder{executor: e, pass: encoder.BeginRenderPass(behind, colors...), bounds: bounds, set: frame.Draw{Viewport: bounds}}, nil
+	return recorder{executor: e, flight: fl, pass: encoder.BeginRenderPass(behind, colors...), bounds: bounds, set: frame.Draw{Viewport: bounds}}, nil
 }
 
 // attachment is a layer of a texture, to draw into.
@@ -175,11 +175,7 @@ func (r *recorder) setGroups(d *frame.Draw) error {
 		if err != nil {
 			return err
 		}
-		if g.dynamic {
-			r.pass.SetDynamicBindGroup(i, g.BindGroup, binding.Offset)
-		} else {
-			r.pass.SetBindGroup(i, g.BindGroup)
-		}
+		r.pass.SetBindGroup(i, g.BindGroup, choose(g.dynamic, []uint32{binding.Offset}, nil)...)
 		r.set.Groups[i] = binding
 	}
 	return nil
@@ -214,5 +210,40 @@ func (r *recorder) setIndices(d *frame.Draw) error {
 	format := choose(d.ShortIndices, wgpu.IndexFormatUint16, wgpu.IndexFormatUint32)
 	r.pass.SetIndexBuffer(b.Buffer, format, d.Indices.Offset, b.size-d.Indices.Offset)
 	r.set.Indices, r.set.ShortIndices = d.Indices, d.ShortIndices
+	return nil
+}
+
+// usePipeline finds a pipeline, and notes its fault, if it has one, once in the frame.
+func (e *executor) usePipeline(id frame.ID, fl *flight) (sharedPipeline, error) {
+	p, err := lookUp[sharedPipeline](e.objects, "pipeline", id)
+	if p.fault != nil && !slices.Contains(fl.result.Faults, p.fault) {
+		fl.result.Faults = append(fl.result.Faults, p.fault)
+	}
+	return p, err
+}
+
+func (e *executor) dispatch(encoder wgpu.CommandEncoder, d *frame.Dispatch, fl *flight) error {
+	pipeline, err := e.usePipeline(d.Pipeline, fl)
+	if err != nil || pipeline.handle == nil {
+		return err
+	}
+	compute, ok := pipeline.handle.(wgpu.ComputePipeline)
+	if !ok {
+		return errors.New("the pipeline is not a compute one")
+	}
+	pass := encoder.BeginComputePass()
+	defer pass.End()
+	pass.SetPipeline(compute)
+	for i, binding := range d.Groups {
+		if binding.Group == 0 {
+			break
+		}
+		g, err := lookUp[*group](e.objects, "bind group", binding.Group)
+		if err != nil {
+			return err
+		}
+		pass.SetBindGroup(i, g.BindGroup, choose(g.dynamic, []uint32{binding.Offset}, nil)...)
+	}
+	pass.Dispatch(d.Workgroups)
 	return nil
 }

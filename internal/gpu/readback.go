@@ -80,10 +80,6 @@ func (e *executor) encodeRead(encoder wgpu.CommandEncoder, read frame.Read) (rea
 	return back, nil
 }
 
-func (r *readBack) beginMapping() {
-	r.mapping = r.staging.MapForReading(r.size())
-}
-
 // collect adds a finished read to its frame's result and frees its buffer.
 func (e *executor) collect(r readBack, fl *flight) {
 	if r.mapping == nil {
@@ -124,34 +120,27 @@ func (d *driver) mapped(m *wgpu.Mapping) ([]byte, error) {
 
 // stagingPool holds idle read-back buffers from the smallest to the largest,
 // never more of them than were once in use together.
-type stagingPool struct{ idle []*buffer }
+type stagingPool []*buffer
 
 // search returns the index of the first buffer with at least size bytes.
-func (p *stagingPool) search(size uint64) int {
-	i, _ := slices.BinarySearchFunc(p.idle, size, func(b *buffer, size uint64) int { return cmp.Compare(b.size, size) })
+func (p stagingPool) search(size uint64) int {
+	i, _ := slices.BinarySearchFunc(p, size, func(b *buffer, size uint64) int { return cmp.Compare(b.size, size) })
 	return i
 }
 
 func (p *stagingPool) take(d *driver, size uint64) (*buffer, error) {
-	if i := p.search(size); i < len(p.idle) {
-		b := p.idle[i]
-		p.idle = slices.Delete(p.idle, i, i+1)
+	if i := p.search(size); i < len(*p) {
+		b := (*p)[i]
+		*p = slices.Delete(*p, i, i+1)
 		return b, nil
 	}
-	if len(p.idle) > 0 {
-		p.idle[0].Release()
-		p.idle = slices.Delete(p.idle, 0, 1)
+	if len(*p) > 0 {
+		(*p)[0].Release()
+		*p = slices.Delete(*p, 0, 1)
 	}
 	return d.allocate("read-back", wgpu.BufferUsageMapRead, size)
 }
 
 func (p *stagingPool) put(b *buffer) {
-	p.idle = slices.Insert(p.idle, p.search(b.size), b)
-}
-
-func (p *stagingPool) release() {
-	for _, b := range p.idle {
-		b.Release()
-	}
-	p.idle = nil
+	*p = slices.Insert(*p, p.search(b.size), b)
 }

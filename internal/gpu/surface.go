@@ -32,18 +32,6 @@ type Window struct {
 	NoVSync bool
 }
 
-// usable reports whether the library can be given the window without aborting.
-func (w Window) usable() bool {
-	switch runtime.GOOS {
-	case "darwin":
-		return w.Handle != 0 && w.System == Metal
-	case "windows":
-		return w.Handle != 0 && w.Display != 0 && w.System == Win32
-	default:
-		return w.Handle != 0 && w.Display != 0 && (w.System == X11 || w.System == Wayland)
-	}
-}
-
 // surfaceFormat is a format to present in, with the WGSL function that gets sRGB into it.
 type surfaceFormat struct {
 	native wgpu.TextureFormat
@@ -74,32 +62,22 @@ type surface struct {
 	stuck error
 }
 
-// surfaceOn returns a surface for the window, which must be released.
+// surfaceOn returns a surface for the window, which must be released. The library would abort
+// on a zero handle, or on another operating system's window.
 func (w Window) surfaceOn(instance wgpu.Instance) (wgpu.Surface, error) {
+	handles, unix := [2]uintptr{w.Display, w.Handle}, runtime.GOOS != "darwin" && runtime.GOOS != "windows"
 	switch {
-	case !w.usable():
-		return 0, fmt.Errorf("%+v is not a window on %s", w, runtime.GOOS)
-	case w.System == X11:
-		return instance.CreateXlibSurface(w.Display, w.Handle), nil
-	case w.System == Wayland:
-		return instance.CreateWaylandSurface(w.Display, w.Handle), nil
-	case w.System == Metal:
-		return instance.CreateMetalSurface(w.Handle), nil
+	case w.Handle == 0 || w.Display == 0 && w.System != Metal:
+	case w.System == X11 && unix:
+		return instance.CreateSurface(wgpu.STypeSurfaceSourceXlibWindow, handles), nil
+	case w.System == Wayland && unix:
+		return instance.CreateSurface(wgpu.STypeSurfaceSourceWaylandSurface, handles), nil
+	case w.System == Metal && runtime.GOOS == "darwin":
+		return instance.CreateSurface(wgpu.STypeSurfaceSourceMetalLayer, [2]uintptr{w.Handle}), nil
+	case w.System == Win32 && runtime.GOOS == "windows":
+		return instance.CreateSurface(wgpu.STypeSurfaceSourceWindowsHWND, handles), nil
 	}
-	return instance.CreateWindowsSurface(w.Display, w.Handle), nil
-}
-
-func (d *driver) createSurface(w Window) (*surface, error) {
-	handle, err := w.surfaceOn(d.instance)
-	if err != nil {
-		return nil, err
-	}
-	s := &surface{driver: d, handle: handle, noVSync: w.NoVSync}
-	if err := s.negotiate(); err != nil {
-		s.handle.Release()
-		return nil, err
-	}
-	return s, nil
+	return 0, fmt.Errorf("%+v is not a window on %s", w, runtime.GOOS)
 }
 
 // attach replaces the surface of this name with the window's, or with none for nil.
@@ -116,11 +94,17 @@ func (e *executor) attach(name string, window *Window) error {
 		return err
 	}
 	return e.call(func() error {
-		s, err := e.createSurface(*window)
-		if err == nil {
-			e.surfaces[name] = s
+		handle, err := window.surfaceOn(e.instance)
+		if err != nil {
+			return err
 		}
-		return err
+		s := &surface{driver: e.driver, handle: handle, noVSync: window.NoVSync}
+		if err := s.negotiate(); err != nil {
+			handle.Release()
+			return err
+		}
+		e.surfaces[name] = s
+		return nil
 	})
 }
 

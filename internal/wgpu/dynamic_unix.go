@@ -8,10 +8,4 @@ func openLibrary(path string) (uintptr, error) {
 	return purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL)
 }
 
-func findSymbol(library uintptr, name string) (uintptr, error) {
-	return purego.Dlsym(library, name)
-}
-
-func closeLibrary(library uintptr) error {
-	return purego.Dlclose(library)
-}
+var findSymbol, closeLibrary = purego.Dlsym, purego.Dlclose

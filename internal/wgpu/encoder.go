@@ -37,12 +37,12 @@ func (c CommandBuffer) Release() { lib.CommandBufferRelease.call(uintptr(c)) }
 
 // RenderPass records draws. Only SetViewport allocates.
 type RenderPass struct {
-	handle uintptr
-	args   arguments
-	offset uint32
-	desc   renderPassDescriptor
-	colors [4]RenderPassColorAttachment
-	depth  RenderPassDepthStencilAttachment
+	handle  uintptr
+	args    arguments
+	offsets [1]uint32
+	desc    renderPassDescriptor
+	colors  [4]RenderPassColorAttachment
+	depth   RenderPassDepthStencilAttachment
 }
 
 // BeginRenderPass starts a pass on up to four colours, and the depth if that has a view.
@@ -61,16 +61,10 @@ func (p *RenderPass) SetPipeline(pipeline RenderPipeline) {
 	p.args.call(lib.RenderPassEncoderSetPipeline, p.handle, uintptr(pipeline))
 }
 
-// SetBindGroup binds a group that has no dynamic offset.
-func (p *RenderPass) SetBindGroup(index int, group BindGroup) {
-	p.args.call(lib.RenderPassEncoderSetBindGroup, p.handle, uintptr(index), uintptr(group), 0, 0)
-}
-
-// SetDynamicBindGroup binds a group that has one dynamic offset.
-func (p *RenderPass) SetDynamicBindGroup(index int, group BindGroup, offset uint32) {
-	p.offset = offset
-	p.args.call(lib.RenderPassEncoderSetBindGroup, p.handle, uintptr(index), uintptr(group),
-		1, uintptr(unsafe.Pointer(&p.offset)))
+// SetBindGroup binds a group, with an offset if it has a dynamic buffer.
+func (p *RenderPass) SetBindGroup(index int, group BindGroup, offsets ...uint32) {
+	count := copy(p.offsets[:], offsets)
+	p.args.call(lib.RenderPassEncoderSetBindGroup, p.handle, uintptr(index), uintptr(group), uintptr(count), uintptr(unsafe.Pointer(&p.offsets)))
 }
 
 // SetVertexBuffer binds size bytes of a buffer. Zero bytes abort the process.
@@ -112,4 +106,34 @@ func (p *RenderPass) DrawIndexed(indices, instances, firstInstance uint32) {
 func (p *RenderPass) End() {
 	p.args.call(lib.RenderPassEncoderEnd, p.handle)
 	p.args.call(lib.RenderPassEncoderRelease, p.handle)
+}
+
+// ComputePass records dispatches.
+type ComputePass uintptr
+
+// BeginComputePass starts a pass.
+func (e CommandEncoder) BeginComputePass() ComputePass {
+	return ComputePass(lib.CommandEncoderBeginComputePass.call(uintptr(e), 0))
+}
+
+// SetPipeline selects a pipeline.
+func (p ComputePass) SetPipeline(pipeline ComputePipeline) {
+	lib.ComputePassEncoderSetPipeline.call(uintptr(p), uintptr(pipeline))
+}
+
+// SetBindGroup binds a group, with an offset for each of its dynamic buffers.
+func (p ComputePass) SetBindGroup(index int, group BindGroup, offsets ...uint32) {
+	lib.ComputePassEncoderSetBindGroup.call(uintptr(p), uintptr(index), uintptr(group),
+		uintptr(len(offsets)), uintptr(unsafe.Pointer(unsafe.SliceData(offsets))))
+}
+
+// Dispatch runs this many workgroups along each axis.
+func (p ComputePass) Dispatch(workgroups [3]uint32) {
+	lib.ComputePassEncoderDispatchWorkgroups.call(uintptr(p), uintptr(workgroups[0]), uintptr(workgroups[1]), uintptr(workgroups[2]))
+}
+
+// End ends the pass and releases it.
+func (p ComputePass) End() {
+	lib.ComputePassEncoderEnd.call(uintptr(p))
+	lib.ComputePassEncoderRelease.call(uintptr(p))
 }

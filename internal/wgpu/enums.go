@@ -24,6 +24,7 @@ type (
 	PowerPreference                uint32
 	PresentMode                    uint32
 	PrimitiveTopology              uint32
+	SType                          uint32
 	SamplerBindingType             uint32
 	ShaderStage                    uint64
 	StencilOperation               uint32
@@ -45,7 +46,6 @@ type (
 	mapMode              uint64
 	requestAdapterStatus uint32
 	requestDeviceStatus  uint32
-	sType                uint32
 	status               uint32
 )
 
@@ -200,11 +200,11 @@ const (
 	mapModeRead                      mapMode              = 1
 	requestAdapterStatusSuccess      requestAdapterStatus = 1
 	requestDeviceStatusSuccess       requestDeviceStatus  = 1
-	sTypeShaderSourceWGSL            sType                = 2
-	sTypeSurfaceSourceMetalLayer     sType                = 4
-	sTypeSurfaceSourceWindowsHWND    sType                = 5
-	sTypeSurfaceSourceXlibWindow     sType                = 6
-	sTypeSurfaceSourceWaylandSurface sType                = 7
-	sTypeInstanceExtras              sType                = 0x30006
+	STypeShaderSourceWGSL            SType                = 2
+	STypeSurfaceSourceMetalLayer     SType                = 4
+	STypeSurfaceSourceWindowsHWND    SType                = 5
+	STypeSurfaceSourceXlibWindow     SType                = 6
+	STypeSurfaceSourceWaylandSurface SType                = 7
+	STypeInstanceExtras              SType                = 0x30006
 	statusSuccess                    status               = 1
 )

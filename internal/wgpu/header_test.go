@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unsafe"
 )
 
 // TestAgainstHeader turns every mirrored struct, constant and function in this
@@ -107,6 +108,10 @@ func (a *assertions) constant(c *types.Const) {
 }
 
 func (a *assertions) structure(object types.Object) {
+	if object.Name() == "surfaceSource" {
+		a.surfaceSources()
+		return
+	}
 	names := []string{object.Name()}
 	if object.Name() == "callbackInfo" {
 		names = []string{"RequestAdapterCallbackInfo", "RequestDeviceCallbackInfo", "BufferMapCallbackInfo", "DeviceLostCallbackInfo"}
@@ -121,6 +126,21 @@ func (a *assertions) structure(object types.Object) {
 				a.equal(fmt.Sprintf("offsetof(%s, %s)", cName(name), field), offset)
 				a.equal(fmt.Sprintf("sizeof(((%s*)0)->%s)", cName(name), field), a.sizes.Sizeof(fields[i].Type()))
 			}
+		}
+	}
+}
+
+func (a *assertions) surfaceSources() {
+	var source surfaceSource
+	first, size := unsafe.Offsetof(source.handles), unsafe.Sizeof(source.handles[0])
+	for name, handles := range map[string][]string{
+		"WGPUSurfaceSourceXlibWindow": {"display", "window"}, "WGPUSurfaceSourceWaylandSurface": {"display", "surface"},
+		"WGPUSurfaceSourceWindowsHWND": {"hinstance", "hwnd"}, "WGPUSurfaceSourceMetalLayer": {"layer"},
+	} {
+		a.equal("sizeof("+name+")", first+uintptr(len(handles))*size)
+		for i, handle := range handles {
+			a.equal(fmt.Sprintf("offsetof(%s, %s)", name, handle), first+uintptr(i)*size)
+			a.equal(fmt.Sprintf("sizeof(((%s*)0)->%s)", name, handle), size)
 		}
 	}
 }

@@ -11,7 +11,7 @@ type Instance uintptr
 // CreateInstance creates an instance without the GL backend, which aborts when
 // adapters are requested concurrently.
 func CreateInstance() Instance {
-	extras := instanceExtras{chain: chainedStruct{sType: sTypeInstanceExtras}, backends: instanceBackendPrimary}
+	extras := instanceExtras{chain: chainedStruct{sType: STypeInstanceExtras}, backends: instanceBackendPrimary}
 	desc := instanceDescriptor{nextInChain: &extras.chain}
 	return Instance(lib.CreateInstance.call(uintptr(unsafe.Pointer(&desc))))
 }

@@ -1,6 +1,9 @@
 package wgpu
 
-import "unsafe"
+import (
+	"errors"
+	"unsafe"
+)
 
 // Handles to the objects that a device makes. Releasing one is safe while the
 // GPU or another object still uses it.
@@ -23,6 +26,8 @@ type (
 	PipelineLayout uintptr
 	// RenderPipeline is shaders with their fixed state.
 	RenderPipeline uintptr
+	// ComputePipeline is a compiled compute shader.
+	ComputePipeline uintptr
 )
 
 // CreateBuffer creates a zeroed buffer.
@@ -59,7 +64,7 @@ func (d *Device) CreateBindGroup(layout BindGroupLayout, entries []BindGroupEntr
 
 // CreateShaderModule compiles WGSL.
 func (d *Device) CreateShaderModule(label, code string) ShaderModule {
-	source := shaderSourceWGSL{chain: chainedStruct{sType: sTypeShaderSourceWGSL}, code: Text(code)}
+	source := shaderSourceWGSL{chain: chainedStruct{sType: STypeShaderSourceWGSL}, code: Text(code)}
 	desc := shaderModuleDescriptor{nextInChain: &source.chain, label: Text(label)}
 	return ShaderModule(lib.DeviceCreateShaderModule.call(d.handle, uintptr(unsafe.Pointer(&desc))))
 }
@@ -73,6 +78,14 @@ func (d *Device) CreatePipelineLayout(groups []BindGroupLayout) PipelineLayout {
 // CreateRenderPipeline creates a render pipeline.
 func (d *Device) CreateRenderPipeline(desc *RenderPipelineDescriptor) RenderPipeline {
 	return RenderPipeline(lib.DeviceCreateRenderPipeline.call(d.handle, uintptr(unsafe.Pointer(desc))))
+}
+
+// CreateComputePipeline creates a compute pipeline.
+func (d *Device) CreateComputePipeline(label string, layout PipelineLayout, module ShaderModule, entryPoint string) ComputePipeline {
+	desc := computePipelineDescriptor{
+		label: Text(label), layout: layout, compute: programmableStageDescriptor{module: module, entryPoint: Text(entryPoint)},
+	}
+	return ComputePipeline(lib.DeviceCreateComputePipeline.call(d.handle, uintptr(unsafe.Pointer(&desc))))
 }
 
 // Release gives up the handle.
@@ -101,3 +114,39 @@ func (p PipelineLayout) Release() { lib.PipelineLayoutRelease.call(uintptr(p)) }
 
 // Release gives up the handle.
 func (r RenderPipeline) Release() { lib.RenderPipelineRelease.call(uintptr(r)) }
+
+// Release gives up the handle.
+func (p ComputePipeline) Release() { lib.ComputePipelineRelease.call(uintptr(p)) }
+
+// Mapping is a request to read a buffer from the CPU. It must stay reachable
+// until it has completed or its buffer has been released.
+type Mapping struct {
+	buffer Buffer
+	size   uint64
+	reply  reply
+}
+
+// MapForReading asks for the first size bytes of the buffer. The mapping
+// completes in the [Device.Wait] for the last submission that used the buffer.
+func (b Buffer) MapForReading(size uint64) *Mapping {
+	m := &Mapping{buffer: b, size: size}
+	lib.BufferMapAsync(b, mapModeRead, 0, size, m.reply.via(lib.afterOne))
+	return m
+}
+
+// Bytes returns the mapped memory, which is valid until the buffer is unmapped.
+// It aborts the process if the device has been lost, even since the mapping completed.
+func (m *Mapping) Bytes() ([]byte, error) {
+	if !m.reply.received {
+		return nil, errors.New("the buffer is not mapped yet")
+	}
+	if mapAsyncStatus(m.reply.first) != mapAsyncStatusSuccess {
+		return nil, errors.New(m.reply.message)
+	}
+	address := lib.BufferGetConstMappedRange.call(uintptr(m.buffer), 0, uintptr(m.size))
+	// The memory is the library's, so the address may become a pointer.
+	return unsafe.Slice(*(**byte)(unsafe.Pointer(&address)), m.size), nil
+}
+
+// Unmap hands the buffer back to the GPU.
+func (b Buffer) Unmap() { lib.BufferUnmap.call(uintptr(b)) }

@@ -10,7 +10,7 @@ type StringView struct {
 
 type chainedStruct struct {
 	_     *chainedStruct
-	sType sType
+	sType SType
 }
 
 type instanceDescriptor struct {
@@ -125,25 +125,10 @@ type surfaceDescriptor struct {
 	_           StringView
 }
 
-type surfaceSourceXlibWindow struct {
+// surfaceSource stands for the C structs of all the window systems, which hold one or two handles.
+type surfaceSource struct {
 	chain   chainedStruct
-	display uintptr
-	window  uint64
-}
-
-type surfaceSourceWaylandSurface struct {
-	chain            chainedStruct
-	display, surface uintptr
-}
-
-type surfaceSourceMetalLayer struct {
-	chain chainedStruct
-	layer uintptr
-}
-
-type surfaceSourceWindowsHWND struct {
-	chain           chainedStruct
-	hinstance, hwnd uintptr
+	handles [2]uintptr
 }
 
 type surfaceCapabilities struct {

@@ -9,32 +9,10 @@ import (
 // for another operating system's windows, aborts the process.
 type Surface uintptr
 
-// CreateXlibSurface creates a surface from a Display pointer and a Window.
-func (i Instance) CreateXlibSurface(display, window uintptr) Surface {
-	source := surfaceSourceXlibWindow{chainedStruct{sType: sTypeSurfaceSourceXlibWindow}, display, uint64(window)}
-	return i.createSurface(&source.chain)
-}
-
-// CreateWaylandSurface creates a surface from wl_display and wl_surface pointers.
-func (i Instance) CreateWaylandSurface(display, surface uintptr) Surface {
-	source := surfaceSourceWaylandSurface{chainedStruct{sType: sTypeSurfaceSourceWaylandSurface}, display, surface}
-	return i.createSurface(&source.chain)
-}
-
-// CreateMetalSurface creates a surface from a CAMetalLayer pointer.
-func (i Instance) CreateMetalSurface(layer uintptr) Surface {
-	source := surfaceSourceMetalLayer{chainedStruct{sType: sTypeSurfaceSourceMetalLayer}, layer}
-	return i.createSurface(&source.chain)
-}
-
-// CreateWindowsSurface creates a surface from an HINSTANCE and an HWND.
-func (i Instance) CreateWindowsSurface(hinstance, hwnd uintptr) Surface {
-	source := surfaceSourceWindowsHWND{chainedStruct{sType: sTypeSurfaceSourceWindowsHWND}, hinstance, hwnd}
-	return i.createSurface(&source.chain)
-}
-
-func (i Instance) createSurface(source *chainedStruct) Surface {
-	desc := surfaceDescriptor{nextInChain: source}
+// CreateSurface creates a surface from the handles of one kind of source, in the order of its C struct.
+func (i Instance) CreateSurface(kind SType, handles [2]uintptr) Surface {
+	source := surfaceSource{chainedStruct{sType: kind}, handles}
+	desc := surfaceDescriptor{nextInChain: &source.chain}
 	return Surface(lib.InstanceCreateSurface.call(uintptr(i), uintptr(unsafe.Pointer(&desc))))
 }
 

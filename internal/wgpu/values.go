@@ -16,14 +16,6 @@ const (
 // Bool is a C boolean.
 type Bool uint32
 
-// BoolOf converts b.
-func BoolOf(b bool) Bool {
-	if b {
-		return 1
-	}
-	return 0
-}
-
 // Text returns a view of s. The library takes text to be UTF-8 unchecked, so
 // invalid bytes are replaced.
 func Text(s string) StringView {
