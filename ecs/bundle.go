@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+
+	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // bundle is a list of components that are added or removed in one move. It is
@@ -31,7 +33,11 @@ func (w *World) bundleOf(components ...*component) *bundle {
 	if b := w.bundles[string(key)]; b != nil {
 		return b
 	}
-	mustBeDistinct(components)
+	for i, c := range components {
+		if slices.Contains(components[:i], c) {
+			panic(fmt.Sprintf("ecs: %v is given twice; name each component type once", c.typ))
+		}
+	}
 	b := &bundle{world: w, components: make([]*component, len(components))}
 	copy(b.components, components)
 	w.bundles[string(key)] = b
@@ -45,14 +51,6 @@ func (w *World) bundleOfValues(values []any) *bundle {
 		components = append(components, w.componentOf(reflect.TypeOf(value)))
 	}
 	return w.bundleOf(components...)
-}
-
-func mustBeDistinct(components []*component) {
-	for i, c := range components {
-		if slices.Contains(components[:i], c) {
-			panic(fmt.Sprintf("ecs: %v is given twice; name each component type once", c.typ))
-		}
-	}
 }
 
 // countIn returns how many of the bundle's components a table has.
@@ -72,14 +70,14 @@ func (b *bundle) has(e Entity) bool {
 
 func (b *bundle) tableAfterGain(from uint32) *table {
 	if int(from) >= len(b.gained) || b.gained[from] == nil {
-		storeAt(&b.gained, from, b.world.tableOf(slices.Concat(b.othersIn(from), b.components)))
+		*arrays.At(&b.gained, from) = b.world.tableOf(slices.Concat(b.othersIn(from), b.components))
 	}
 	return b.gained[from]
 }
 
 func (b *bundle) tableAfterLoss(from uint32) *table {
 	if int(from) >= len(b.lost) || b.lost[from] == nil {
-		storeAt(&b.lost, from, b.world.tableOf(b.othersIn(from)))
+		*arrays.At(&b.lost, from) = b.world.tableOf(b.othersIn(from))
 	}
 	return b.lost[from]
 }
@@ -101,7 +99,8 @@ func (b *bundle) spawn() (Entity, location) {
 	return e, at
 }
 
-func (b *bundle) spawnBatch(n int, fill func(span)) {
+// spawnBatch creates n entities and gives fill, if there is one, their rows in the form that newRows makes.
+func spawnBatch[R any](b *bundle, n int, newRows func(span, *bundle) R, fill func(R)) {
 	w := b.world
 	w.mustBeUnlocked("spawn entities")
 	if n < 0 {
@@ -119,7 +118,9 @@ func (b *bundle) spawnBatch(n int, fill func(span)) {
 		entities[i] = w.entities.create(location{t.id, uint32(first + i)})
 	}
 	w.locked(func() {
-		fill(rows)
+		if fill != nil {
+			fill(newRows(rows, b))
+		}
 		b.announceBatch(entities)
 	})
 }

@@ -24,13 +24,15 @@ func checkWrites(tables []*table, columns *bundle, body func([]*table)) {
 		for _, c := range columns.components {
 			// An outer query's watch is the better judge: it saw the earlier marks.
 			if col := c.column(t.id); !col.watched {
-				watches = append(watches, startWatch(col))
+				col.watched = true
+				watches = append(watches, watch{before: bytes.Clone(col.bytes(0, len(t.entities))), marked: col.addMarks()})
 			}
 		}
 	}
 	defer func() {
 		for _, w := range watches {
-			w.stop()
+			w.marked.column.watched = false
+			w.marked.column.dropMarks(w.marked)
 		}
 	}()
 	body(tables)
@@ -39,22 +41,11 @@ func checkWrites(tables []*table, columns *bundle, body func([]*table)) {
 	}
 }
 
-func startWatch(col *column) watch {
-	col.watched = true
-	return watch{before: bytes.Clone(col.bytes(0, len(col.table.entities))), marked: col.addMarks()}
-}
-
-func (w watch) stop() {
-	col := w.marked.column
-	col.watched = false
-	col.dropMarks(w.marked)
-}
-
 func (w watch) verify() {
 	col := w.marked.column
 	size := int(col.size)
 	for row, e := range col.table.entities {
-		if !w.marked.has(uint32(row)) && !bytes.Equal(w.before[row*size:][:size], col.bytes(row, row+1)) {
+		if !w.marked.words.Has(uint32(row)) && !bytes.Equal(w.before[row*size:][:size], col.bytes(row, row+1)) {
 			panic(fmt.Sprintf("ecs: the %v of %v changed without being marked; call Write or Mut inside the query, and do not write through Read",
 				col.component.typ, e))
 		}

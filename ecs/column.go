@@ -2,7 +2,6 @@ package ecs
 
 import (
 	"reflect"
-	"slices"
 	"unsafe"
 
 	"github.com/diorama3d/diorama/internal/arrays"
@@ -34,7 +33,7 @@ func newColumn(c *component, t *table) *column {
 	if !c.hasPointers && col.size%8 == 0 && col.size <= 32 {
 		col.words = col.size / 8
 	}
-	storeAt(&c.byTable, t.id, col)
+	*arrays.At(&c.byTable, t.id) = col
 	for _, cur := range c.cursors {
 		cur.follow(col)
 	}
@@ -49,7 +48,7 @@ func (col *column) grow(capacity int) {
 	col.values, col.data = values, values.UnsafePointer()
 	col.component.data[col.table.id] = col.data
 	for _, m := range col.marks {
-		m.grow(capacity)
+		m.words.Grow(capacity)
 	}
 }
 
@@ -89,7 +88,7 @@ func (col *column) markRange(lo, hi int) {
 func (col *column) adopt(row uint32, src *column, srcRow uint32) {
 	col.component.copy(col.at(row), src.at(srcRow))
 	for i, m := range src.marks {
-		if m.has(srcRow) {
+		if m.words.Has(srcRow) {
 			col.marks[i].set(row)
 		}
 	}
@@ -98,15 +97,11 @@ func (col *column) adopt(row uint32, src *column, srcRow uint32) {
 // addMarks starts recording changes for one more reader.
 func (col *column) addMarks() *marks {
 	m := &marks{column: col}
-	m.grow(cap(col.table.entities))
+	m.words.Grow(cap(col.table.entities))
 	col.marks, col.table.marks = append(col.marks, m), append(col.table.marks, m)
 	return m
 }
 
 func (col *column) dropMarks(m *marks) {
-	col.marks, col.table.marks = without(col.marks, m), without(col.table.marks, m)
-}
-
-func without[T any](list []*T, item *T) []*T {
-	return slices.DeleteFunc(list, func(other *T) bool { return other == item })
+	col.marks, col.table.marks = arrays.Without(col.marks, m), arrays.Without(col.table.marks, m)
 }

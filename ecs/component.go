@@ -144,12 +144,6 @@ func (c *component) write(e Entity) unsafe.Pointer {
 	return col.at(row)
 }
 
-func (c *component) reportRemoved(e Entity) {
-	for _, cur := range c.cursors {
-		cur.removed = append(cur.removed, e)
-	}
-}
-
 // absence is a panic value that puts off the work of explaining itself.
 type absence struct {
 	component *component
@@ -164,12 +158,4 @@ func (w *World) missing(e Entity, typ reflect.Type) string {
 		return notAlive(e)
 	}
 	return fmt.Sprintf("ecs: %v has no %v; add one with Set, or check with Has or Lookup", e, typ)
-}
-
-// storeAt sets s[i], first padding s with nils if it is too short.
-func storeAt[T any](s *[]*T, i uint32, value *T) {
-	if short := int(i) + 1 - len(*s); short > 0 {
-		*s = append(*s, make([]*T, short)...)
-	}
-	(*s)[i] = value
 }

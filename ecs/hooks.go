@@ -1,6 +1,9 @@
 package ecs
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // hook is a callback on one component, with the component's type erased.
 type hook func(Entity, unsafe.Pointer)
@@ -81,12 +84,9 @@ func (b *bundle) runOnAdd(e Entity, from uint32) {
 
 // announceBatch runs the OnAdd hooks for new entities. The world must be locked.
 func (b *bundle) announceBatch(entities []Entity) {
-	for _, c := range b.components {
-		if len(c.onAdd) > 0 {
-			for _, e := range entities {
-				b.runOnAdd(e, nowhere)
-			}
-			return
+	if slices.ContainsFunc(b.components, func(c *component) bool { return len(c.onAdd) > 0 }) {
+		for _, e := range entities {
+			b.runOnAdd(e, nowhere)
 		}
 	}
 }
@@ -94,7 +94,7 @@ func (b *bundle) announceBatch(entities []Entity) {
 // announceRemoval runs the OnRemove hooks for the part of the bundle that e
 // has. The caller drains once the components have gone.
 func (b *bundle) announceRemoval(e Entity, at location) {
-	if !anyOnRemove(b.components) {
+	if !slices.ContainsFunc(b.components, func(c *component) bool { return len(c.onRemove) > 0 }) {
 		return
 	}
 	b.world.hold(func() {
@@ -117,13 +117,4 @@ func (w *World) announceDeath(e Entity, t *table, row uint32) {
 			col.runHooks(col.component.onRemove, e, row)
 		}
 	})
-}
-
-func anyOnRemove(components []*component) bool {
-	for _, c := range components {
-		if len(c.onRemove) > 0 {
-			return true
-		}
-	}
-	return false
 }

@@ -1,5 +1,7 @@
 package ecs
 
+import "github.com/diorama3d/diorama/internal/arrays"
+
 // Defer runs fn when structural changes are allowed: at once if they are now,
 // and otherwise when the outermost query, hook or operation ends.
 //
@@ -47,20 +49,14 @@ func (w *World) runDeferred() {
 	w.draining = true
 	defer func() {
 		w.draining = false
-		w.deferred, w.spareDeferred = emptied(w.deferred), emptied(w.spareDeferred)
+		w.deferred, w.spareDeferred = arrays.Emptied(w.deferred), arrays.Emptied(w.spareDeferred)
 	}()
 	for len(w.deferred) > 0 {
-		w.deferred, w.spareDeferred = emptied(w.spareDeferred), w.deferred
+		w.deferred, w.spareDeferred = arrays.Emptied(w.spareDeferred), w.deferred
 		for _, fn := range w.spareDeferred {
 			fn()
 		}
 	}
-}
-
-// emptied keeps a queue's memory but lets go of its closures.
-func emptied(queue []func()) []func() {
-	clear(queue)
-	return queue[:0]
 }
 
 func (w *World) mustBeUnlocked(action string) {

@@ -3,6 +3,8 @@ package ecs
 import (
 	"math/bits"
 	"sync/atomic"
+
+	"github.com/diorama3d/diorama/internal/bitset"
 )
 
 const (
@@ -20,16 +22,10 @@ const (
 // marks is one reader's set of changed rows in one column. Bits past the
 // table's last row are zero.
 type marks struct {
-	words []uint64
+	words bitset.Set
 	// Atomic because the workers of a Parallel call share it. They never share a word.
 	state  atomic.Uint32
 	column *column
-}
-
-func (m *marks) grow(rows int) {
-	words := make([]uint64, (rows+wordBits-1)/wordBits)
-	copy(words, m.words)
-	m.words = words
 }
 
 func (m *marks) pending() bool { return m.state.Load() != clean }
@@ -41,12 +37,8 @@ func (m *marks) touch() {
 	}
 }
 
-func (m *marks) has(row uint32) bool {
-	return m.words[row/wordBits]&(1<<(row%wordBits)) != 0
-}
-
 func (m *marks) set(row uint32) {
-	m.words[row/wordBits] |= 1 << (row % wordBits)
+	m.words.Add(row)
 	m.touch()
 }
 
@@ -82,18 +74,8 @@ func (m *marks) swapRemove(row, last uint32) {
 }
 
 // used returns the words that cover the table's rows.
-func (m *marks) used() []uint64 {
+func (m *marks) used() bitset.Set {
 	return m.words[:(len(m.column.table.entities)+wordBits-1)/wordBits]
-}
-
-func (m *marks) count() int {
-	n := 0
-	if m.pending() {
-		for _, word := range m.used() {
-			n += bits.OnesCount64(word)
-		}
-	}
-	return n
 }
 
 // sweep clears and yields each maximal run of marked rows. Rows marked behind

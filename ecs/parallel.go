@@ -1,5 +1,7 @@
 package ecs
 
+import "github.com/diorama3d/diorama/internal/arrays"
+
 // Splitter runs a loop on several goroutines. For must call body on ranges that
 // cover 0 to n exactly once, preferably of grain or more, and return only when
 // all calls have. If one panics, For must then panic in its caller.
@@ -20,66 +22,49 @@ type share struct {
 // Defer queues fn until every share is done.
 func (s *share) Defer(fn func()) { s.deferred = append(s.deferred, fn) }
 
-// plan divides a query's rows into shares, the same way for any worker count.
-type plan struct {
-	shares []*share // those past used are kept for their memory
-	used   int
-}
-
-func (p *plan) divide(tables []*table) {
+// divide appends the shares of the tables' rows, which are the same for any worker count.
+func divide(shares []*share, tables []*table) []*share {
 	var current *share
 	room := 0
 	for _, t := range tables {
 		for lo := 0; lo < len(t.entities); lo += shareRows {
 			if room <= 0 {
-				current, room = p.addShare(), shareRows
+				current, room = arrays.Next(&shares), shareRows
 			}
 			hi := min(lo+shareRows, len(t.entities))
 			current.pieces = append(current.pieces, span{table: t, lo: lo, hi: hi, queue: current})
 			room -= hi - lo
 		}
 	}
-}
-
-func (p *plan) addShare() *share {
-	if p.used == len(p.shares) {
-		p.shares = append(p.shares, &share{})
-	}
-	p.used++
-	return p.shares[p.used-1]
-}
-
-func (p *plan) reset() {
-	for _, s := range p.shares[:p.used] {
-		s.pieces, s.deferred = s.pieces[:0], emptied(s.deferred)
-	}
-	p.used = 0
+	return shares
 }
 
 func (q *query) parallel(splitter Splitter, body func(span)) {
 	w := q.world
 	w.mustBeSerial("call Parallel")
 	q.visit(func(tables []*table) {
-		defer w.plan.reset()
-		w.plan.divide(tables)
-		w.runShares(splitter, w.plan.shares[:w.plan.used], body)
+		if w.shares = divide(w.shares[:0], tables); len(w.shares) > 0 {
+			w.runShares(splitter, body)
+		}
 	})
 }
 
-func (w *World) runShares(splitter Splitter, shares []*share, body func(span)) {
-	if len(shares) == 0 {
-		return
-	}
+func (w *World) runShares(splitter Splitter, body func(span)) {
 	w.parallel = true
-	defer func() { w.parallel = false }()
-	splitter.For(len(shares), 1, func(lo, hi int) {
-		for _, s := range shares[lo:hi] {
+	defer func() {
+		w.parallel = false
+		for _, s := range w.shares {
+			s.pieces, s.deferred = s.pieces[:0], arrays.Emptied(s.deferred)
+		}
+	}()
+	splitter.For(len(w.shares), 1, func(lo, hi int) {
+		for _, s := range w.shares[lo:hi] {
 			for _, piece := range s.pieces {
 				body(piece)
 			}
 		}
 	})
-	for _, s := range shares {
+	for _, s := range w.shares {
 		w.deferred = append(w.deferred, s.deferred...)
 	}
 }

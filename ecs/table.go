@@ -110,7 +110,9 @@ func (w *World) moveRow(e Entity, from location, dst *table) location {
 		if kept := col.component.column(dst.id); kept != nil {
 			kept.adopt(to.row, col, from.row)
 		} else {
-			col.component.reportRemoved(e)
+			for _, cur := range col.component.cursors {
+				cur.removed = append(cur.removed, e)
+			}
 		}
 	}
 	w.removeRow(src, from.row)

@@ -3,6 +3,8 @@ package ecs
 import (
 	"iter"
 	"slices"
+
+	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // Tracker tells one reader which components of type T were added, changed or
@@ -52,9 +54,9 @@ func (t *Tracker[T]) Close() {
 	}
 	for _, m := range t.open().marks {
 		m.column.dropMarks(m)
-		m.column.table.cursors = without(m.column.table.cursors, &t.cursor)
+		m.column.table.cursors = arrays.Without(m.column.table.cursors, &t.cursor)
 	}
-	c.cursors = without(c.cursors, &t.cursor)
+	c.cursors = arrays.Without(c.cursors, &t.cursor)
 	t.cursor = cursor{}
 }
 
@@ -79,7 +81,9 @@ func (t *Tracker[T]) Pending() bool {
 func (t *Tracker[T]) Count() int {
 	n := 0
 	for _, m := range t.open().marks {
-		n += m.count()
+		if m.pending() {
+			n += m.used().Count()
+		}
 	}
 	return n
 }

@@ -26,7 +26,7 @@ type World struct {
 	// Memory kept between calls, so that a steady state allocates nothing.
 	spareDeferred []func()
 	spareEntities []Entity
-	plan          plan
+	shares        []*share
 }
 
 // NewWorld returns an empty world.

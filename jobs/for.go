@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+
+	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // forName stands for a loop, which has no name, in traces and panics.
@@ -28,7 +30,12 @@ func (p *Pool) For(n, grain int, body func(lo, hi int)) {
 	}
 	work := pieces{n: n, grain: grain, count: (n-1)/grain + 1, body: body, trace: p.Trace()}
 	if work.count > 1 && p.Workers() > 1 {
-		p.share(work)
+		// The caller runs pieces, and so do any workers that are free.
+		l := p.openLoop(work)
+		l.drain()
+		if failure := p.closeLoop(l); failure != nil {
+			panic(failure)
+		}
 		return
 	}
 	for k := range work.count {
@@ -83,15 +90,6 @@ func (l *loop) drain() {
 	}
 }
 
-// share runs work on the caller and on any workers that are free.
-func (p *Pool) share(work pieces) {
-	l := p.openLoop(work)
-	l.drain()
-	if failure := p.closeLoop(l); failure != nil {
-		panic(failure)
-	}
-}
-
 func (p *Pool) openLoop(work pieces) *loop {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -113,7 +111,7 @@ func (p *Pool) openLoop(work pieces) *loop {
 func (p *Pool) closeLoop(l *loop) *PanicError {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.loops = without(p.loops, l)
+	p.loops = arrays.Without(p.loops, l)
 	for l.helpers > 0 {
 		p.sleep(&l.alone)
 	}

@@ -79,37 +79,28 @@ func (g *Graph) checkCycles() error {
 	if g.acyclic {
 		return nil
 	}
-	search := cycleSearch{cleared: make(map[*Task]bool, len(g.tasks))}
-	for _, t := range g.tasks {
-		if err := search.visit(t); err != nil {
-			return err
-		}
+	cleared := make(map[*Task]bool, len(g.tasks))
+	if cycle := findCycle(g.tasks, nil, cleared); cycle != nil {
+		return cycleError(cycle, " waits for ")
 	}
 	g.acyclic = true
 	return nil
 }
 
-// A cycleSearch walks depth first along inputs.
-type cycleSearch struct {
-	path    []*Task
-	cleared map[*Task]bool // false while a task is on the path
-}
-
-func (s *cycleSearch) visit(t *Task) error {
-	if cleared, seen := s.cleared[t]; cleared {
-		return nil
-	} else if seen {
-		return cycleError(append(s.path[slices.Index(s.path, t):], t), " waits for ")
-	}
-	s.cleared[t] = false
-	s.path = append(s.path, t)
-	for _, input := range t.inputs {
-		if err := s.visit(input); err != nil {
-			return err
+// findCycle walks depth first along inputs. Cleared is false for a task while it is on the path.
+func findCycle(tasks, path []*Task, cleared map[*Task]bool) []*Task {
+	for _, t := range tasks {
+		if done, seen := cleared[t]; done {
+			continue
+		} else if seen {
+			return append(path[slices.Index(path, t):], t)
 		}
+		cleared[t] = false
+		if cycle := findCycle(t.inputs, append(path, t), cleared); cycle != nil {
+			return cycle
+		}
+		cleared[t] = true
 	}
-	s.path = s.path[:len(s.path)-1]
-	s.cleared[t] = true
 	return nil
 }
 

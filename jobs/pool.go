@@ -132,9 +132,3 @@ func (p *Pool) sleep(c *sync.Cond) {
 	c.Wait()
 	p.waiting--
 }
-
-// without removes item, which must be there, and keeps the order of the rest.
-func without[T comparable](list []T, item T) []T {
-	i := slices.Index(list, item)
-	return slices.Delete(list, i, i+1)
-}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // A run is the state of a graph while it runs, kept so that the next run finds
@@ -41,7 +43,7 @@ func (r *run) perform(ctx context.Context, p *Pool, tasks []*Task) error {
 		r.callerAsleep = true
 		p.sleep(&r.changed)
 	}
-	p.runs = without(p.runs, r)
+	p.runs = arrays.Without(p.runs, r)
 	if r.unfinished > 0 {
 		r.abandon(tasks)
 	}

@@ -3,7 +3,10 @@
 // page tables, and filling a new array mostly for page faults.
 package arrays
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // hugePage is the size of a huge page on x86-64, and on most of Arm.
 const hugePage = 2 << 20
@@ -50,6 +53,17 @@ func Next[T any](list *[]*T) *T {
 		*last = new(T)
 	}
 	return *last
+}
+
+// Emptied keeps a list's memory, but lets go of what its items point to.
+func Emptied[T any](list []T) []T {
+	clear(list)
+	return list[:0]
+}
+
+// Without returns a list with an item taken out, and the rest in their order.
+func Without[T comparable](list []T, item T) []T {
+	return slices.DeleteFunc(list, func(other T) bool { return other == item })
 }
 
 // Cast returns the memory of values as items of another type. Neither type may hold pointers.

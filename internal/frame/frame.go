@@ -2,7 +2,11 @@
 // fills a Frame without calling the GPU, and package gpu executes it.
 package frame
 
-import "image"
+import (
+	"image"
+
+	"github.com/diorama3d/diorama/internal/arrays"
+)
 
 // ID names a GPU object within one engine. IDs are never reused, so a stale
 // one is an error and never another object. Zero means none.
@@ -32,22 +36,17 @@ type Frame struct {
 // it pointed to.
 func (f *Frame) Reset() {
 	*f = Frame{
-		Buffers:   emptied(f.Buffers),
-		Writes:    emptied(f.Writes),
-		Textures:  emptied(f.Textures),
-		Paints:    emptied(f.Paints),
-		Presents:  emptied(f.Presents),
-		Pipelines: emptied(f.Pipelines),
-		Groups:    emptied(f.Groups),
-		Passes:    emptied(f.Passes),
+		Buffers:   arrays.Emptied(f.Buffers),
+		Writes:    arrays.Emptied(f.Writes),
+		Textures:  arrays.Emptied(f.Textures),
+		Paints:    arrays.Emptied(f.Paints),
+		Presents:  arrays.Emptied(f.Presents),
+		Pipelines: arrays.Emptied(f.Pipelines),
+		Groups:    arrays.Emptied(f.Groups),
+		Passes:    arrays.Emptied(f.Passes),
 		Releases:  f.Releases[:0],
 		scratch:   f.scratch[:0],
 	}
-}
-
-func emptied[T any](s []T) []T {
-	clear(s)
-	return s[:0]
 }
 
 // Present shows a texture in a window, of which the main one has no name.
