@@ -103,7 +103,7 @@ func Parse(source string) (*Module, error) {
 	}
 	for i := range m.Variables {
 		if v := &m.Variables[i]; v.Kind == Uniform {
-			if err := v.layOut(structs); err != nil {
+			if err := sizes.layOut(v); err != nil {
 				return nil, err
 			}
 		} else if v.Kind == Storage || v.Kind == ReadOnlyStorage {
