@@ -1,7 +1,9 @@
 package framegraph
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
@@ -39,9 +41,7 @@ func (n Node) Named(name string) Node {
 
 // Group runs its children in order.
 func Group(children ...Node) Node {
-	n := branch("Group", children, nil)
-	n.empty = true
-	return n
+	return Node{kind: "Group", children: slices.Clone(children), empty: true}
 }
 
 // Camera draws its children as an entity with a Camera component sees them.
@@ -49,7 +49,7 @@ func Group(children ...Node) Node {
 func Camera(camera ecs.Entity, children ...Node) Node {
 	return branch("Camera", children, func(_ *resolver, s *place) error {
 		if camera == 0 {
-			return errNoCamera
+			return errors.New("the camera is the zero entity; spawn it before building the graph")
 		}
 		s.Camera = camera
 		return nil
@@ -79,7 +79,11 @@ func ClearDepth(children ...Node) Node {
 func clearing(kind string, step plan.Step, children []Node) Node {
 	n := branch(kind, children, func(r *resolver, s *place) error {
 		r.add(step, *s)
-		return validateColor(step.Color)
+		c := step.Color
+		if sum := float64(c.R + c.G + c.B + c.A); math.IsNaN(sum) || math.IsInf(sum, 0) {
+			return fmt.Errorf("the colour %v is not finite", c)
+		}
+		return nil
 	})
 	n.empty = true
 	return n
@@ -156,7 +160,10 @@ func Sort(keys []SortKey, children ...Node) Node {
 	keys = slices.Clone(keys)
 	return branch("Sort", children, func(_ *resolver, s *place) error {
 		s.Sort = slices.Concat(converted[plan.SortKey](keys), s.Sort)
-		return validateKeys(keys)
+		if len(keys) > 0 && slices.Max(keys) > ByEntity {
+			return fmt.Errorf("SortKey(%d) is not a sort key", slices.Max(keys))
+		}
+		return nil
 	})
 }
 
@@ -208,9 +215,7 @@ func leaf(kind string, action plan.Action, order SortKey) Node {
 
 // Forward draws everything: [Opaque], then [Blended].
 func Forward() Node {
-	n := Group(Opaque(), Blended())
-	n.kind = "Forward"
-	return n
+	return branch("Forward", []Node{Opaque(), Blended()}, nil)
 }
 
 // Default is the graph of a scene that was given none: antialiased, with the shadows

@@ -9,8 +9,6 @@ import (
 	"github.com/diorama3d/diorama/internal/plan"
 )
 
-var errNoMaterial = errors.New("the material is nil")
-
 // Technique has its children draw each material by its first technique that has
 // this key, and those of outer Technique nodes. One with none is not drawn.
 func Technique(key string, children ...Node) Node {
@@ -42,7 +40,7 @@ func State(state asset.State, children ...Node) Node {
 func Override(params *asset.Material, children ...Node) Node {
 	return branch("Override", children, func(r *resolver, s *place) error {
 		if params == nil {
-			return errNoMaterial
+			return errors.New("the material is nil")
 		}
 		s.Overrides = slices.Concat([]int{r.material(params)}, s.Overrides)
 		return nil

@@ -15,13 +15,6 @@ const (
 	maxDepth = 128
 )
 
-var (
-	errNoCamera   = errors.New("the camera is the zero entity; spawn it before building the graph")
-	errNoChildren = errors.New("it has no children, so it draws nothing; put Forward() inside it")
-	errTooLarge   = fmt.Errorf("the graph has more than %d nodes", maxNodes)
-	errTooDeep    = fmt.Errorf("the graph is more than %d nodes deep", maxDepth)
-)
-
 // Plan is a graph resolved to the steps of a frame, for reading.
 type Plan plan.Sealed
 
@@ -106,11 +99,11 @@ func (r *resolver) enter(n Node, depth int, inherited *place) error {
 	r.nodes += len(n.children)
 	switch {
 	case r.nodes > maxNodes:
-		return errTooLarge
+		return fmt.Errorf("the graph has more than %d nodes", maxNodes)
 	case depth > maxDepth:
-		return errTooDeep
+		return fmt.Errorf("the graph is more than %d nodes deep", maxDepth)
 	case len(n.children) == 0 && !n.empty:
-		return errNoChildren
+		return errors.New("it has no children, so it draws nothing; put Forward() inside it")
 	case n.enter != nil:
 		return n.enter(r, inherited)
 	}

@@ -3,10 +3,7 @@ package framegraph
 import (
 	"fmt"
 	"image"
-	"math"
-	"slices"
 
-	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/internal/plan"
 )
@@ -51,20 +48,6 @@ const (
 	// ByEntity is the order of entity indices, which has no ties.
 	ByEntity
 )
-
-func validateKeys(keys []SortKey) error {
-	if len(keys) > 0 && slices.Max(keys) > ByEntity {
-		return fmt.Errorf("SortKey(%d) is not a sort key", slices.Max(keys))
-	}
-	return nil
-}
-
-func validateColor(c asset.Color) error {
-	if sum := float64(c.R + c.G + c.B + c.A); math.IsNaN(sum) || math.IsInf(sum, 0) {
-		return fmt.Errorf("the colour %v is not finite", c)
-	}
-	return nil
-}
 
 // converted returns a list of constants as their twins in package plan.
 func converted[To, From ~uint8](list []From) (twins []To) {

@@ -3,6 +3,8 @@
 package bvh
 
 import (
+	"cmp"
+
 	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -36,11 +38,7 @@ type node struct {
 // New returns the tree of a list of triangles, whose slices it keeps and never
 // writes. Without indices, the positions are taken in order.
 func New(positions []mgl32.Vec3, indices []uint32) *Tree {
-	corners := len(indices)
-	if corners == 0 {
-		corners = len(positions)
-	}
-	t := &Tree{positions: positions, indices: indices, order: make([]uint32, corners/3)}
+	t := &Tree{positions: positions, indices: indices, order: make([]uint32, cmp.Or(len(indices), len(positions))/3)}
 	centers := make([]mgl32.Vec3, len(t.order))
 	for i := range t.order {
 		b := affine.EmptyBox()

@@ -66,7 +66,7 @@ func (x *Index) Update(changed bitset.Set) {
 	case len(x.Spheres) < smallScene:
 	case busy:
 		x.state = outdated
-		if x.tree.begun() {
+		if len(x.tree.nodes) > 0 { // The first tree need not wait.
 			x.wait = patience
 		}
 	case x.state == current:

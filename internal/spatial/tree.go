@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/internal/affine"
+	"github.com/go-gl/mathgl/mgl32"
 )
 
 const (
@@ -52,8 +53,6 @@ type bucket struct {
 }
 
 func (b *bucket) members() []uint32 { return b.ids[:b.count] }
-
-func (t *tree) begun() bool { return len(t.nodes) > 0 }
 
 func (t *tree) cull(c *Culler, n uint32, planes uint8) {
 	planes, outside := c.frustum.clip(&t.boxes[n], planes)
@@ -210,4 +209,27 @@ func oneIf(condition bool) int {
 		return 1
 	}
 	return 0
+}
+
+// box is the bounds of some spheres.
+type box struct {
+	affine.Box
+	// radius is at least that of the largest sphere in it.
+	radius float32
+}
+
+func (s *Sphere) center() mgl32.Vec3 { return mgl32.Vec3{s.X, s.Y, s.Z} }
+
+func (s *Sphere) box(enlarged float32) box {
+	r := s.Radius * enlarged
+	return box{affine.Box{Min: mgl32.Vec3{s.X - r, s.Y - r, s.Z - r}, Max: mgl32.Vec3{s.X + r, s.Y + r, s.Z + r}}, s.Radius}
+}
+
+func (b *box) holds(o *box) bool { return b.Contains(&o.Box) && b.radius >= o.radius }
+
+func (b *box) extend(o *box) {
+	b.Union(&o.Box)
+	if o.radius > b.radius {
+		b.radius = o.radius
+	}
 }
