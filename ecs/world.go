@@ -56,8 +56,7 @@ func (w *World) At(index int) (Entity, bool) {
 	if index < 0 || index >= w.IndexLimit() || w.entities.records[index].table == nowhere {
 		return 0, false
 	}
-	at := w.entities.records[index]
-	return w.tables[at.table].entities[at.row], true
+	return newEntity(uint32(index), w.entities.records[index].generation), true
 }
 
 // Components returns a copy of each of e's, for tools that do not know their types, and

@@ -30,6 +30,14 @@ func branch(kind string, children []Node, enter func(*resolver, *place) error) N
 	return Node{kind: kind, children: slices.Clone(children), enter: enter}
 }
 
+// setting is a branch that only changes what its children inherit, and cannot fail.
+func setting(kind string, children []Node, set func(*place)) Node {
+	return branch(kind, children, func(_ *resolver, s *place) error {
+		set(s)
+		return nil
+	})
+}
+
 // IsZero reports whether n is the zero Node.
 func (n Node) IsZero() bool { return n.kind == "" }
 
@@ -91,19 +99,15 @@ func clearing(kind string, step plan.Step, children []Node) Node {
 
 // Layers lets its children draw only the entities that pass the filter.
 func Layers(filter LayerFilter, children ...Node) Node {
-	return branch("Layers", children, func(_ *resolver, s *place) error {
+	return setting("Layers", children, func(s *place) {
 		s.Filters = slices.Concat(s.Filters, []plan.LayerFilter{plan.LayerFilter(filter)})
-		return nil
 	})
 }
 
 // FrustumCulling says whether its children skip the entities that the camera
 // cannot see. It is on by default, and never changes the picture.
 func FrustumCulling(on bool, children ...Node) Node {
-	return branch("FrustumCulling", children, func(_ *resolver, s *place) error {
-		s.NoCulling = !on
-		return nil
-	})
+	return setting("FrustumCulling", children, func(s *place) { s.NoCulling = !on })
 }
 
 // Near lets its children draw only the entities whose middle is within a distance
@@ -120,26 +124,17 @@ func Near(entity ecs.Entity, distance float64, children ...Node) Node {
 // Switch runs its children only while the scene has turned on the switch of this
 // name. Switches start off.
 func Switch(name string, children ...Node) Node {
-	return branch("Switch", children, func(_ *resolver, s *place) error {
-		s.Switches = slices.Concat(s.Switches, []string{name})
-		return nil
-	}).Named(name)
+	return setting("Switch", children, func(s *place) { s.Switches = slices.Concat(s.Switches, []string{name}) }).Named(name)
 }
 
 // NoDraw keeps its children from drawing and computing. They still clear and capture.
 func NoDraw(children ...Node) Node {
-	return branch("NoDraw", children, func(_ *resolver, s *place) error {
-		s.noDraw = true
-		return nil
-	})
+	return setting("NoDraw", children, func(s *place) { s.noDraw = true })
 }
 
 // NoPicking keeps its children's views out of picking. It draws as a Group does.
 func NoPicking(children ...Node) Node {
-	return branch("NoPicking", children, func(_ *resolver, s *place) error {
-		s.NoPicking = true
-		return nil
-	})
+	return setting("NoPicking", children, func(s *place) { s.NoPicking = true })
 }
 
 // PointBudget is the most points of clouds that each view under it draws; without one,

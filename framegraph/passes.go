@@ -12,19 +12,13 @@ import (
 // Technique has its children draw each material by its first technique that has
 // this key, and those of outer Technique nodes. One with none is not drawn.
 func Technique(key string, children ...Node) Node {
-	return branch("Technique", children, func(_ *resolver, s *place) error {
-		s.TechniqueKeys = slices.Concat(s.TechniqueKeys, []string{key})
-		return nil
-	})
+	return setting("Technique", children, func(s *place) { s.TechniqueKeys = slices.Concat(s.TechniqueKeys, []string{key}) })
 }
 
 // Pass has its children draw only the passes that have this key, and those of
 // outer Pass nodes.
 func Pass(key string, children ...Node) Node {
-	return branch("Pass", children, func(_ *resolver, s *place) error {
-		s.PassKeys = slices.Concat(s.PassKeys, []string{key})
-		return nil
-	})
+	return setting("Pass", children, func(s *place) { s.PassKeys = slices.Concat(s.PassKeys, []string{key}) })
 }
 
 // State changes how its children draw. Its zero fields change nothing.

@@ -52,7 +52,15 @@ func (j *Job) Cancel() {
 }
 
 // SetPriority moves a queued job. It does nothing to one that has started.
-func (j *Job) SetPriority(priority int) { j.pool.background.move(j, priority) }
+func (j *Job) SetPriority(priority int) {
+	q := &j.pool.background
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if j.index != notQueued {
+		j.priority = priority
+		heap.Fix(&q.queued, j.index)
+	}
+}
 
 // Done is closed when the body has returned, or is certain never to start.
 func (j *Job) Done() <-chan struct{} { return j.done }
@@ -120,15 +128,6 @@ func (q *backgroundQueue) withdraw(j *Job) {
 	defer q.mu.Unlock()
 	if j.index != notQueued {
 		q.dequeue(j.index).end(taskError(j.name, j.ctx.Err()))
-	}
-}
-
-func (q *backgroundQueue) move(j *Job, priority int) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if j.index != notQueued {
-		j.priority = priority
-		heap.Fix(&q.queued, j.index)
 	}
 }
 

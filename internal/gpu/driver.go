@@ -93,6 +93,7 @@ func openDriver(options Options) (*driver, error) {
 			BufferSize:    granted.MaxBufferSize &^ 3,
 			StorageSize:   min(granted.MaxStorageBufferBindingSize, granted.MaxBufferSize) &^ 3,
 		},
+		wear:      wear{shapes: map[textureShape]bool{}},
 		uncounted: instance.LiveObjects(), lavapipe: strings.HasPrefix(adapter.Describe().Name, "llvmpipe"),
 	}, nil
 }

@@ -48,13 +48,6 @@ type samplerKey struct {
 	compares bool
 }
 
-// wraps is indexed by asset.Wrap.
-var wraps = [...]wgpu.AddressMode{
-	asset.Repeat: wgpu.AddressModeRepeat,
-	asset.Clamp:  wgpu.AddressModeClampToEdge,
-	asset.Mirror: wgpu.AddressModeMirrorRepeat,
-}
-
 type group struct {
 	wgpu.BindGroup
 	dynamic bool

@@ -198,6 +198,7 @@ func (p *pipelineKey) vertexState(shader wgpu.ShaderModule) wgpu.VertexState {
 // These are indexed by package asset's constants. Where those start at 1, zero means the first.
 var (
 	topologies = [...]wgpu.PrimitiveTopology{wgpu.PrimitiveTopologyTriangleList, wgpu.PrimitiveTopologyLineList, wgpu.PrimitiveTopologyPointList}
+	wraps      = [...]wgpu.AddressMode{wgpu.AddressModeRepeat, wgpu.AddressModeClampToEdge, wgpu.AddressModeMirrorRepeat}
 	cullModes  = [...]wgpu.CullMode{wgpu.CullModeNone, wgpu.CullModeNone, wgpu.CullModeBack, wgpu.CullModeFront}
 	compares   = [...]wgpu.CompareFunction{
 		wgpu.CompareFunctionAlways, wgpu.CompareFunctionAlways, wgpu.CompareFunctionNever, wgpu.CompareFunctionLess, wgpu.CompareFunctionLessEqual,

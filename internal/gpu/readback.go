@@ -86,7 +86,11 @@ func (e *executor) collect(r readBack, fl *flight) {
 		e.staging.put(r.staging)
 		return
 	}
-	padded, err := e.mapped(r.mapping)
+	var padded []byte
+	err := e.checkAlive()
+	if err == nil {
+		padded, err = r.mapping.Bytes()
+	}
 	if err != nil {
 		// Submitting a buffer that is still being mapped would abort.
 		r.staging.Release()
@@ -109,13 +113,6 @@ func (r *readBack) unpad(padded []byte) Pixels {
 		pixels.Data = append(pixels.Data, row[:pixels.Width*pixelBytes]...)
 	}
 	return pixels
-}
-
-func (d *driver) mapped(m *wgpu.Mapping) ([]byte, error) {
-	if err := d.checkAlive(); err != nil {
-		return nil, err
-	}
-	return m.Bytes()
 }
 
 // stagingPool holds idle read-back buffers from the smallest to the largest,

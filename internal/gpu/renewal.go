@@ -36,9 +36,6 @@ func (w *wear) note(t *texture) {
 	if w.full.Load() {
 		return
 	}
-	if w.shapes == nil {
-		w.shapes = map[textureShape]bool{}
-	}
 	w.shapes[textureShape{t.format, t.bounds.Size(), t.levels, t.layers}] = true
 	w.full.Store(len(w.shapes) >= mostShapes)
 }

@@ -15,13 +15,7 @@ type chainedStruct struct {
 
 type instanceDescriptor struct {
 	nextInChain *chainedStruct
-	_           instanceCapabilities
-}
-
-type instanceCapabilities struct {
-	_ *chainedStruct
-	_ Bool
-	_ int
+	_           [3]uintptr // the capabilities
 }
 
 type instanceExtras struct {
@@ -83,14 +77,9 @@ type deviceDescriptor struct {
 	requiredFeatureCount        int
 	requiredFeatures            *FeatureName
 	requiredLimits              *Limits
-	_                           queueDescriptor
+	_                           [3]uintptr // the default queue
 	deviceLostCallbackInfo      callbackInfo
 	uncapturedErrorCallbackInfo uncapturedErrorCallbackInfo
-}
-
-type queueDescriptor struct {
-	_ *chainedStruct
-	_ StringView
 }
 
 // callbackInfo stands for all the C structs that describe a callback with a mode.

@@ -63,19 +63,11 @@ type Variable struct {
 	typ    []token
 }
 
-// Error is a fault at a line.
-type Error struct {
-	Line    int
-	Message string
-}
-
-func (e *Error) Error() string { return fmt.Sprintf("%d: %s", e.Line, e.Message) }
-
 func faultAt(line int, format string, args ...any) error {
-	return &Error{line, fmt.Sprintf(format, args...)}
+	return fmt.Errorf("%d: %s", line, fmt.Sprintf(format, args...))
 }
 
-// Parse reads a shader's declarations. Its errors are of type [*Error].
+// Parse reads a shader's declarations. Its errors start with the number of a line.
 func Parse(source string) (*Module, error) {
 	m := &Module{Functions: map[string]bool{}, Names: map[string]bool{}, source: source}
 	tokens := tokenize(source)

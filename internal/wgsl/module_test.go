@@ -1,7 +1,7 @@
 package wgsl
 
 import (
-	"errors"
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -45,9 +45,9 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, source string) {
 		m, err := Parse(source)
-		var fault *Error
 		if err != nil {
-			if !errors.As(err, &fault) || fault.Line < 1 || fault.Line > strings.Count(source, "\n")+1 {
+			var line int
+			if _, missing := fmt.Sscanf(err.Error(), "%d: ", &line); missing != nil || line < 1 || line > strings.Count(source, "\n")+1 {
 				t.Fatalf("the error %v has no line of the source", err)
 			}
 			return
@@ -83,5 +83,12 @@ func TestVeilingLeavesOtherSourcesAndOtherVariablesAlone(t *testing.T) {
 		if !strings.Contains(got, want) {
 			t.Errorf("%q is not in:\n%s", want, got)
 		}
+	}
+}
+
+func TestUniformFaultNamesTheWholeType(t *testing.T) {
+	_, err := Parse("struct S { a: f32,\n b: array<f32, 4> } var<uniform> s: S;")
+	if err == nil || !strings.HasPrefix(err.Error(), "2: b is a array<f32,4>, which") {
+		t.Errorf("got %v", err)
 	}
 }
