@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"image"
+	"slices"
 
 	"github.com/diorama3d/diorama/arbiter"
 )
@@ -15,15 +16,15 @@ func (e *Engine) captureTiles(ctx context.Context, again bool) error {
 		return err
 	}
 	scene := &e.ports.Scene
-	requests, size := scene.Captures.Items(), e.size.Load()
+	requests, size := slices.Clip(scene.Captures), e.size.Load()
 	e.stitched = make([]arbiter.Capture, len(requests))
-	for tile := range tilesOf(image.Rectangle{Max: *size}) {
+	for _, tile := range tilesOf(image.Rectangle{Max: *size}) {
 		if err := cmp.Or(e.order(ctx, drawing{awaitLoads: true, partial: true, pieces: requests, crop: tile, again: again}, size), e.Flush(ctx)); err != nil {
 			return err
 		}
 		again = true
 	}
-	scene.Captures.Drop(len(requests))
+	scene.Captures = scene.Captures[len(requests):]
 	e.callUser("feedback", func() { scene.Listener.Receive(arbiter.Feedback{Captures: e.stitched}) })
 	e.stitched = nil
 	return e.err

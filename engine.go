@@ -96,7 +96,11 @@ func (e *Engine) start() (err error) {
 	}
 	if o.Record != "" {
 		p.recorder = recording.NewRecorder(o.Record, !o.NoGPU, o.Logger)
-		e.onClose(e.unguardRecording)
+		e.onClose(func() {
+			if e.unguard != nil {
+				e.unguard()
+			}
+		})
 		e.closers = append(e.closers, p.recorder.Close)
 	}
 	if p.renderer, err = replica.NewRenderer(rendering); err != nil {
@@ -105,11 +109,10 @@ func (e *Engine) start() (err error) {
 	if err := e.Resize(o.Width, o.Height); err != nil {
 		return errors.Join(err, p.renderer.Close())
 	}
-	remote := arbiter.Inside(o)
-	if remote.Send != nil {
-		p.remote = remote
-	}
-	e.windows.sizes.Store(new(map[string]image.Point))
+	remote := arbiter.Inside(&o.remote)
+	p.remote = remote.Send
+	e.windows.surfaces = map[string]Surface{}
+	e.windows.sizes.Store(&map[string]image.Point{})
 	e.redraw = func() {
 		e.ports.Outdate()
 		e.ports.Wake()
@@ -159,12 +162,6 @@ func (e *Engine) guardRecording(ctx context.Context) {
 				log.Warn(err.Error())
 			}
 		})
-	}
-}
-
-func (e *Engine) unguardRecording() {
-	if e.unguard != nil {
-		e.unguard()
 	}
 }
 

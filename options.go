@@ -44,10 +44,10 @@ type Options struct {
 	OnFrame func(Stats)
 
 	// remote is set by a wall's master.
-	remote //nolint:unused // arbiter.Inside reaches it
+	remote
 }
 
-type remote = arbiter.Private[replica.Remote] //nolint:unused // Options embeds it
+type remote = arbiter.Private[replica.Remote]
 
 const maxFramesInFlight = 16
 

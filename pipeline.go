@@ -20,12 +20,13 @@ type pipeline struct {
 	renderer *replica.Renderer
 	// These also get each batch, unless they are nil.
 	recorder *recording.Recorder
-	remote   *replica.Remote
+	remote   func(*backend.Request) (wait func(*replica.Outcome))
 
-	picker  arbiter.Picker
-	orders  *arbiter.Ring[order]
-	results chan result
-	stopped chan struct{}
+	picker arbiter.Picker
+	// A fixed set of orders goes round, so a scene that gets ahead waits for a free one.
+	free, orders chan *order
+	results      chan result
+	stopped      chan struct{}
 	// unbuilt counts the orders sent and not yet built.
 	unbuilt sync.WaitGroup
 
@@ -68,7 +69,11 @@ func (p *pipeline) start(framesInFlight int, alive func(ecs.Entity) bool) {
 	p.picker = p.renderer.Backend().NewPicker(alive)
 	// The backend gives a batch back as soon as it is applied, so one is enough
 	// to keep three stages busy, and a batch can be as large as the scene.
-	p.orders = arbiter.NewRing[order](min(2, max(1, framesInFlight-2)))
+	count := min(2, max(1, framesInFlight-2))
+	p.free, p.orders = make(chan *order, count), make(chan *order, count)
+	for range count {
+		p.free <- new(order)
+	}
 	p.results, p.stopped = make(chan result, framesInFlight), make(chan struct{})
 	go p.run()
 }
@@ -76,13 +81,13 @@ func (p *pipeline) start(framesInFlight int, alive func(ecs.Entity) bool) {
 // stop returns once all that was ordered has been submitted. Results that nobody takes are
 // left in their channel, which has room for all.
 func (p *pipeline) stop() {
-	p.orders.Close()
+	close(p.orders)
 	<-p.stopped
 }
 
 func (p *pipeline) send(o *order) {
 	p.unbuilt.Add(1)
-	p.orders.Send(o)
+	p.orders <- o
 }
 
 // Explain implements [arbiter.Inspector].
@@ -106,11 +111,11 @@ func (p *pipeline) run() {
 	)
 	release := func() {
 		if held != nil {
-			p.orders.Release(held)
+			p.free <- held
 			held = nil
 		}
 	}
-	for held = range p.orders.Sent() {
+	for held = range p.orders {
 		f := p.nextFrame()
 		f.stats, request = held.stats, held.request
 		f.size, f.read, f.piece = image.Pt(request.Width, request.Height), request.Read, request.Piece
@@ -134,7 +139,7 @@ func (p *pipeline) forward(r *backend.Request, f *pendingFrame) {
 		r.Extensions = p.recorder.Tee(r.Extensions)
 	}
 	if p.remote != nil {
-		f.awaitRemote = p.remote.Send(r)
+		f.awaitRemote = p.remote(r)
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"image"
 	"image/draw"
-	"iter"
 )
 
 const (
@@ -22,13 +21,13 @@ func (e *Engine) Crop(ctx context.Context, part image.Rectangle) (*image.NRGBA, 
 	if err := e.startReading(ctx); err != nil {
 		return nil, err
 	}
-	switch whole := (image.Rectangle{Max: *e.size.Load()}); {
+	size := e.size.Load()
+	switch whole := (image.Rectangle{Max: *size}); {
 	case whole.Empty():
 		return nil, errors.New("the window is hidden, so there is no picture")
 	case part.Empty() || !part.In(whole):
 		return nil, fmt.Errorf("the crop %v is empty or outside the picture, %v", part, whole)
 	}
-	size := e.size.Load()
 	e.ports.Engine.Width, e.ports.Engine.Height = size.X, size.Y
 	e.callUser("update", e.ports.Scene.Listener.Refresh)
 	e.quiet = true
@@ -83,7 +82,7 @@ func (e *Engine) readTiles(ctx context.Context, part image.Rectangle, again bool
 		return e.read(ctx, drawing{crop: part, again: again})
 	}
 	img := image.NewNRGBA(image.Rectangle{Max: part.Size()})
-	for tile := range tilesOf(part) {
+	for _, tile := range tilesOf(part) {
 		pixels, err := e.read(ctx, drawing{crop: tile, again: again || tile.Min != part.Min})
 		if err != nil {
 			return nil, err
@@ -93,16 +92,13 @@ func (e *Engine) readTiles(ctx context.Context, part image.Rectangle, again bool
 	return img, nil
 }
 
-func tilesOf(part image.Rectangle) iter.Seq[image.Rectangle] {
-	return func(yield func(image.Rectangle) bool) {
-		for y := part.Min.Y; y < part.Max.Y; y += tileSide {
-			for x := part.Min.X; x < part.Max.X; x += tileSide {
-				if !yield(image.Rect(x, y, x+tileSide, y+tileSide).Intersect(part)) {
-					return
-				}
-			}
+func tilesOf(part image.Rectangle) (tiles []image.Rectangle) {
+	for y := part.Min.Y; y < part.Max.Y; y += tileSide {
+		for x := part.Min.X; x < part.Max.X; x += tileSide {
+			tiles = append(tiles, image.Rect(x, y, x+tileSide, y+tileSide).Intersect(part))
 		}
 	}
+	return tiles
 }
 
 func paste(into *image.NRGBA, at image.Point, tile *image.NRGBA) {

@@ -31,9 +31,10 @@ func (e *Engine) Run(ctx context.Context) error {
 			// The window sets the pace.
 		case drew || e.ports.Scene.Active:
 			timer.Reset(time.Until(now.Add(tickInterval)))
-			e.waitUntil(ctx, timer.C)
+			finishWhile(ctx, e, func() bool { return true }, timer.C)
 		default:
-			e.sleep(ctx)
+			// The callbacks of finished frames can end the sleep too.
+			finishWhile(ctx, e, func() bool { return !e.outdated() && !e.animated && !e.ports.Scene.Active }, e.ports.Woken())
 			last = time.Now()
 		}
 	}
@@ -48,32 +49,4 @@ func (e *Engine) tick(ctx context.Context, elapsed time.Duration) (drew bool) {
 
 func (e *Engine) outdated() bool {
 	return e.drawn != e.size.Load() || e.windows.drawn != e.windows.sizes.Load() || e.source.Pending()
-}
-
-// waitUntil handles finished frames until the timer fires.
-func (e *Engine) waitUntil(ctx context.Context, until <-chan time.Time) {
-	for e.err == nil {
-		select {
-		case r := <-e.pipeline.results:
-			e.finish(&r)
-		case <-until:
-			return
-		case <-ctx.Done():
-			return
-		}
-	}
-}
-
-// sleep handles finished frames until there is something to do. Their callbacks can cause that too.
-func (e *Engine) sleep(ctx context.Context) {
-	for e.err == nil && !e.outdated() && !e.animated && !e.ports.Scene.Active {
-		select {
-		case r := <-e.pipeline.results:
-			e.finish(&r)
-		case <-e.ports.Woken():
-			return
-		case <-ctx.Done():
-			return
-		}
-	}
 }

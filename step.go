@@ -79,7 +79,7 @@ func (e *Engine) draw(ctx context.Context, how drawing) error {
 		how.crop = image.Rect(0, 0, 1, 1) // Nobody sees a poster that is only stepped.
 	}
 	how.partial = e.pipeline.remote == nil && !how.crop.Empty() && how.crop.Size() != *size
-	if how.partial && len(e.ports.Scene.Captures.Items()) > 0 {
+	if how.partial && len(e.ports.Scene.Captures) > 0 {
 		if err := e.captureTiles(ctx, how.again); err != nil {
 			return err
 		}
@@ -94,9 +94,11 @@ func (e *Engine) order(ctx context.Context, how drawing, size *image.Point) erro
 	if err := e.await(ctx, room); err != nil {
 		return err
 	}
-	o, err := e.pipeline.orders.Acquire(ctx)
-	if err != nil {
-		return err
+	var o *order
+	select {
+	case o = <-e.pipeline.free:
+	case <-ctx.Done():
+		return context.Cause(ctx)
 	}
 	start := time.Now()
 	e.source.CommitWith(ctx, &o.batch, arbiter.CommitOptions{AwaitLoads: how.awaitLoads, KeepPlan: how.again, KeepCaptures: how.partial})
@@ -128,15 +130,22 @@ func (e *Engine) timed(stage string, start time.Time) time.Duration {
 // more than it must, so that feedback reaches a stepped scene on the same frame
 // in every run.
 func (e *Engine) await(ctx context.Context, inFlight int) error {
-	for e.err == nil && e.inFlight > inFlight {
+	finishWhile[struct{}](ctx, e, func() bool { return e.inFlight > inFlight }, nil)
+	return e.usable(ctx)
+}
+
+// finishWhile handles finished frames for as long as more holds, or until stop, which may be nil, receives.
+func finishWhile[T any](ctx context.Context, e *Engine, more func() bool, stop <-chan T) {
+	for e.err == nil && more() {
 		select {
 		case r := <-e.pipeline.results:
 			e.finish(&r)
+		case <-stop:
+			return
 		case <-ctx.Done():
-			return context.Cause(ctx)
+			return
 		}
 	}
-	return e.usable(ctx)
 }
 
 func (e *Engine) usable(ctx context.Context) error {

@@ -33,8 +33,7 @@ func (e *Engine) SetWindow(name string, surface *Surface, width, height int) err
 	w := &e.windows
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	sizes := map[string]image.Point{}
-	maps.Copy(sizes, *w.sizes.Load())
+	sizes := maps.Clone(*w.sizes.Load())
 	delete(sizes, name)
 	err := e.attach(name, surface)
 	if err == nil && surface != nil {
@@ -53,9 +52,6 @@ func (e *Engine) attach(name string, surface *Surface) error {
 	delete(w.surfaces, name)
 	if err := e.pipeline.renderer.Attach(name, surface.native()); err != nil || surface == nil {
 		return err
-	}
-	if w.surfaces == nil {
-		w.surfaces = map[string]Surface{}
 	}
 	w.surfaces[name] = *surface
 	return nil

@@ -1,7 +1,7 @@
 // Package arbiter carries what changed in a scene to its backend. It is the engine's inside:
 // users' programs must not import it, and it may change in any release.
 //
-// A [Source] turns the changes in a world into a [Batch], a [Ring] carries that across, and
+// A [Source] turns the changes in a world into a [Batch], the engine carries that across, and
 // [Feedback] comes back. All of it is plain data. The components that cross are listed in
 // components.go.
 package arbiter
@@ -64,12 +64,6 @@ type Clock struct {
 	Time, Seconds float64
 }
 
-func (b *Batch) makeColumns() {
-	for _, kind := range kinds {
-		b.columns = append(b.columns, kind.newColumn())
-	}
-}
-
 // Copy returns a batch that a second backend can apply. It shares all of b's memory but the
 // transforms, which a backend may take for its own.
 func (b *Batch) Copy() *Batch {
@@ -84,7 +78,8 @@ func (b *Batch) Copy() *Batch {
 // Rows returns the number of components added, changed or removed.
 func (b *Batch) Rows() (n int) {
 	for _, column := range b.columns {
-		n += column.rows()
+		removed, entities, _ := column.Parts()
+		n += len(*removed) + len(*entities)
 	}
 	for _, extension := range b.Extensions {
 		for _, column := range extension.Columns {

@@ -25,7 +25,6 @@ type AnyColumn interface {
 	AppendValue(unsafe.Pointer)
 	// Clear removes every row, and keeps the memory.
 	Clear()
-	rows() int
 }
 
 // Parts implements [AnyColumn].
@@ -41,8 +40,6 @@ func (c *Column[T]) Clear() {
 	clear(c.Values)
 	c.Removed, c.Entities, c.Values = c.Removed[:0], c.Entities[:0], c.Values[:0]
 }
-
-func (c *Column[T]) rows() int { return len(c.Removed) + len(c.Entities) }
 
 // underuse counts the frames in a row that used little of a column's memory.
 type underuse int

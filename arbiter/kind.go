@@ -17,7 +17,7 @@ type Kind struct {
 	Copy func(to, from unsafe.Pointer)
 	// HoldsAssets says that its large slices are immutable, and worth storing once.
 	HoldsAssets bool
-	// Check refuses decoded values that no scene could have made. It may be nil.
+	// Check refuses decoded values that no scene could have made.
 	Check func(*Batch, Scope) error
 
 	newColumn func() AnyColumn
@@ -42,8 +42,8 @@ func Kinds() []*Kind { return kinds }
 
 // Column returns the component's changes in a batch.
 func (k *Kind) Column(b *Batch) AnyColumn {
-	if b.columns == nil {
-		b.makeColumns()
+	for _, kind := range kinds[len(b.columns):] {
+		b.columns = append(b.columns, kind.newColumn())
 	}
 	return b.columns[k.Number]
 }
@@ -62,6 +62,7 @@ func declare[T any](number int) BuiltIn[T] {
 		Number:    number,
 		Type:      reflect.TypeFor[T](),
 		Copy:      func(to, from unsafe.Pointer) { *(*T)(to) = *(*T)(from) },
+		Check:     func(*Batch, Scope) error { return nil },
 		newColumn: func() AnyColumn { return new(Column[T]) },
 	})
 	return BuiltIn[T]{kinds[number]}

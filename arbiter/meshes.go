@@ -8,9 +8,6 @@ import (
 	"github.com/diorama3d/diorama/jobs"
 )
 
-// loadJob is what failures and traces call a load.
-const loadJob = "load"
-
 // meshes tracks the meshes that a scene draws, and loads the lazy ones. Users'
 // loaders run here, beside the application, so that a backend needs none.
 type meshes struct {
@@ -67,7 +64,7 @@ func (s *meshState) abandonLoad() {
 
 func (m *meshes) startLoad(id ID, mesh *asset.Mesh) *load {
 	l := &load{id: id, ended: make(chan struct{})}
-	l.job = m.pool.Background(m.background, loadJob, 0, func(ctx context.Context) (err error) {
+	l.job = m.pool.Background(m.background, "load", 0, func(ctx context.Context) (err error) {
 		defer m.waker.Wake()
 		defer close(l.ended)
 		l.geometry, err = mesh.Load(ctx)
@@ -118,30 +115,22 @@ func (m *meshes) packLoaded(into *Assets) {
 		}
 		m.entries[l.id].state.load = nil
 		if sent == nil {
-			sent = positions(into.Meshes)
+			sent = make(map[ID]int, len(into.Meshes))
+			for i, mesh := range into.Meshes {
+				sent[mesh.ID] = i
+			}
+		}
+		mesh := Mesh{ID: l.id, Geometry: l.geometry, Lazy: true}
+		if err != nil {
+			mesh = Mesh{ID: l.id, Failure: err.Error()}
 		}
 		if i, ok := sent[l.id]; ok {
-			into.Meshes[i] = loaded(l.id, l.geometry, err)
+			into.Meshes[i] = mesh
 		} else {
-			into.Meshes = append(into.Meshes, loaded(l.id, l.geometry, err))
+			into.Meshes = append(into.Meshes, mesh)
 		}
 		return true
 	})
-}
-
-func positions(meshes []Mesh) map[ID]int {
-	at := make(map[ID]int, len(meshes))
-	for i, mesh := range meshes {
-		at[mesh.ID] = i
-	}
-	return at
-}
-
-func loaded(id ID, geometry asset.Geometry, err error) Mesh {
-	if err != nil {
-		return Mesh{ID: id, Failure: err.Error()}
-	}
-	return Mesh{ID: id, Geometry: geometry, Lazy: true}
 }
 
 func (m *meshes) pending() bool {

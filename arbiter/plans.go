@@ -20,7 +20,7 @@ type plans struct {
 }
 
 func (p *plans) pending(port *ScenePort) bool {
-	return p.source != port.Plan || p.temporary || len(port.SwitchedOnce.Items()) > 0 ||
+	return p.source != port.Plan || p.temporary || len(port.SwitchedOnce) > 0 ||
 		slices.ContainsFunc(p.anchors, func(e ecs.Entity) bool { return !port.World.Alive(e) })
 }
 
@@ -29,7 +29,8 @@ func (p *plans) pack(port *ScenePort, materials *materials) *Plan {
 	if !p.pending(port) {
 		return nil
 	}
-	from, once := port.Plan, port.SwitchedOnce.Drain()
+	from, once := port.Plan, port.SwitchedOnce
+	port.SwitchedOnce = nil
 	made := &Plan{Targets: from.Targets, Shadows: from.Shadows, Windows: from.Windows, Antialias: from.Antialias, Linear: from.Linear}
 	var err error
 	if made.CropMargin, err = from.CropMargin(); err != nil {

@@ -2,10 +2,10 @@ package arbiter
 
 import (
 	"context"
-	"slices"
 	"sync/atomic"
 
 	"github.com/diorama3d/diorama/ecs"
+	"github.com/diorama3d/diorama/internal/parallel"
 	"github.com/diorama3d/diorama/internal/plan"
 	"github.com/diorama3d/diorama/jobs"
 	"github.com/go-gl/mathgl/mgl64"
@@ -21,7 +21,7 @@ type Ports struct {
 	Attached atomic.Bool
 }
 
-// ScenePort is what a scene tells its engine. Only the scene writes it.
+// ScenePort is what a scene tells its engine. Only the scene writes it, but for the requests.
 type ScenePort struct {
 	World    *ecs.World
 	Listener Listener
@@ -36,9 +36,9 @@ type ScenePort struct {
 	// Active is true while time alone can change the scene.
 	Active bool
 
-	// These wait for the next batch.
-	SwitchedOnce Queue[string]
-	Captures     Queue[Request]
+	// These wait for the next batch. The engine removes those that it sends.
+	SwitchedOnce []string
+	Captures     []Request
 }
 
 // Listener is the scene, as its engine calls it.
@@ -72,24 +72,6 @@ type Inspector interface {
 	Picker() Picker
 }
 
-// Queue holds requests from when the scene makes them until they are sent.
-type Queue[T any] struct{ items []T }
-
-// Push adds an item at the back.
-func (q *Queue[T]) Push(item T) { q.items = append(q.items, item) }
-
-// Items returns them, oldest first. Later calls leave the list as it is.
-func (q *Queue[T]) Items() []T { return slices.Clip(q.items) }
-
-// Drop removes the oldest n items.
-func (q *Queue[T]) Drop(n int) { q.items = append([]T(nil), q.items[n:]...) }
-
-// Drain removes and returns every item.
-func (q *Queue[T]) Drain() (items []T) {
-	items, q.items = q.items, nil
-	return items
-}
-
 // Waker lets any goroutine wake a sleeping engine, or ask it for a frame.
 type Waker struct {
 	wake     chan struct{}
@@ -100,12 +82,7 @@ type Waker struct {
 func NewWaker() *Waker { return &Waker{wake: make(chan struct{}, 1)} }
 
 // Wake ends the engine's sleep, now or when it next sleeps.
-func (w *Waker) Wake() {
-	select {
-	case w.wake <- struct{}{}:
-	default:
-	}
-}
+func (w *Waker) Wake() { parallel.Signal(w.wake) }
 
 // Woken receives once after any number of calls to Wake.
 func (w *Waker) Woken() <-chan struct{} { return w.wake }

@@ -15,21 +15,34 @@ type Source struct {
 	scene     *ScenePort
 	waker     *Waker
 	pool      *jobs.Pool
-	columns   *columns
 	drawables *drawables
 	plans     plans
+	skins     *ecs.Query[components.Skin]
+
+	// trackers are those of every component, which the packers below read.
+	trackers   []tracker
+	builtIn    []packFunc
+	extensions [][]rawPacker
 }
 
 // NewSource starts tracking a scene, which need have no engine: pass it [Inside] of one.
 func NewSource(ports *Ports, pool *jobs.Pool) *Source {
 	w := ports.Scene.World
-	return &Source{scene: &ports.Scene, waker: ports.Waker, pool: pool, columns: newColumns(w), drawables: newDrawables(w, ports.Waker, pool)}
+	s := &Source{scene: &ports.Scene, waker: ports.Waker, pool: pool, drawables: newDrawables(w, ports.Waker, pool), skins: ecs.NewQuery[components.Skin](w)}
+	s.trackers = []tracker{s.drawables}
+	for _, kind := range kinds {
+		if kind.track != nil {
+			t, pack := kind.track(w)
+			s.trackers, s.builtIn = append(s.trackers, t), append(s.builtIn, pack)
+		}
+	}
+	return s
 }
 
 // Pending reports whether a batch made now could change the picture.
 func (s *Source) Pending() bool {
-	return s.waker.outdated.Load() || s.plans.pending(s.scene) || len(s.scene.Captures.Items()) > 0 ||
-		len(s.columns.extensions) < len(s.scene.Extensions) || s.drawables.Pending() || slices.ContainsFunc(s.columns.trackers, tracker.Pending)
+	return s.waker.outdated.Load() || s.plans.pending(s.scene) || len(s.scene.Captures) > 0 ||
+		len(s.extensions) < len(s.scene.Extensions) || slices.ContainsFunc(s.trackers, tracker.Pending)
 }
 
 // CommitOptions say what a batch waits for, and what it leaves for a later one.
@@ -52,11 +65,16 @@ func (s *Source) CommitWith(ctx context.Context, b *Batch, o CommitOptions) {
 		b.Plan = s.plans.pack(s.scene, &s.drawables.materials)
 	}
 	if !o.KeepCaptures {
-		b.Captures = s.scene.Captures.Drain()
+		b.Captures, s.scene.Captures = s.scene.Captures, nil
 	}
 	s.waker.outdated.Store(false)
 	s.drawables.pack(b)
-	s.columns.pack(b, s.scene, s.pool)
+	b.CameraOrder = append(b.CameraOrder[:0], s.scene.Cameras...)
+	for _, pack := range s.builtIn {
+		pack(b, s.pool)
+	}
+	s.findBrokenSkins(b)
+	s.packExtensions(b)
 	if o.AwaitLoads {
 		s.drawables.meshes.await(ctx)
 	}
@@ -65,77 +83,43 @@ func (s *Source) CommitWith(ctx context.Context, b *Batch, o CommitOptions) {
 
 // Close stops tracking.
 func (s *Source) Close() {
-	s.columns.close()
-	s.drawables.Close()
-}
-
-// columns packs the components that refer to no asset by id.
-type columns struct {
-	world      *ecs.World
-	trackers   []tracker
-	builtIn    []packFunc
-	extensions [][]rawPacker
-	skins      *ecs.Query[components.Skin]
-}
-
-func newColumns(w *ecs.World) *columns {
-	c := &columns{world: w, skins: ecs.NewQuery[components.Skin](w)}
-	for _, kind := range kinds {
-		if kind.track != nil {
-			t, pack := kind.track(w)
-			c.trackers, c.builtIn = append(c.trackers, t), append(c.builtIn, pack)
-		}
+	for _, t := range s.trackers {
+		t.Close()
 	}
-	return c
 }
 
-func (c *columns) pack(b *Batch, port *ScenePort, pool *jobs.Pool) {
-	b.CameraOrder = append(b.CameraOrder[:0], port.Cameras...)
-	for _, pack := range c.builtIn {
-		pack(b, pool)
-	}
-	c.findBrokenSkins(b)
-	for i, extension := range port.Extensions {
-		if i == len(c.extensions) {
-			c.followExtension(extension)
+func (s *Source) packExtensions(b *Batch) {
+	for i, extension := range s.scene.Extensions {
+		if i == len(s.extensions) {
+			var packers []rawPacker
+			for _, component := range extension.Components {
+				p := component.track(s.scene.World)
+				packers, s.trackers = append(packers, p), append(s.trackers, p)
+			}
+			s.extensions = append(s.extensions, packers)
 		}
 		if i == len(b.Extensions) {
 			b.Extensions = append(b.Extensions, ExtensionChanges{
 				extension.Name, extension.Version, make([]RawColumn, len(extension.Components)),
 			})
 		}
-		for j, p := range c.extensions[i] {
-			p.packRaw(&b.Extensions[i].Columns[j], pool)
+		for j, p := range s.extensions[i] {
+			p.packRaw(&b.Extensions[i].Columns[j], s.pool)
 		}
 	}
 }
 
-func (c *columns) findBrokenSkins(b *Batch) {
+func (s *Source) findBrokenSkins(b *Batch) {
 	b.BrokenSkins = b.BrokenSkins[:0]
 	if len(Skins.In(b).Entities)+len(Transforms.In(b).Removed)+len(Parents.In(b).Removed) == 0 {
 		return
 	}
-	dead := func(joint ecs.Entity) bool { return !c.world.Alive(joint) }
-	for rows := range c.skins.All() {
+	dead := func(joint ecs.Entity) bool { return !s.scene.World.Alive(joint) }
+	for rows := range s.skins.All() {
 		for i, skin := range rows.A.Read() {
 			if slices.ContainsFunc(skin.Joints, dead) {
 				b.BrokenSkins = append(b.BrokenSkins, rows.Entities[i])
 			}
 		}
-	}
-}
-
-func (c *columns) followExtension(extension Extension) {
-	var packers []rawPacker
-	for _, component := range extension.Components {
-		p := component.track(c.world)
-		packers, c.trackers = append(packers, p), append(c.trackers, p)
-	}
-	c.extensions = append(c.extensions, packers)
-}
-
-func (c *columns) close() {
-	for _, t := range c.trackers {
-		t.Close()
 	}
 }

@@ -52,7 +52,7 @@ func TestPlanAndCapturesAreSentOnce(t *testing.T) {
 	r.port.Plan = &plan.Plan{Linear: true}
 	equal(t, "pending plan", r.source.Pending(), true)
 	equal(t, "plan", r.commit().Plan, &arbiter.Plan{Linear: true})
-	r.port.Captures.Push(arbiter.Request{Name: "a"})
+	r.port.Captures = []arbiter.Request{{Name: "a"}}
 	equal(t, "pending capture", r.source.Pending(), true)
 	equal(t, "captures", r.commit().Captures, []arbiter.Request{{Name: "a"}})
 	b := r.commit()

@@ -17,13 +17,13 @@ type captured func(arbiter.Capture, error)
 // this name. Done is called once, on the scene's goroutine, when that frame has
 // been drawn or the engine closes.
 func (s *Scene) Capture(name string, done func(*image.NRGBA, error)) {
-	s.port.Captures.Push(arbiter.Request{Name: name})
+	s.port.Captures = append(s.port.Captures, arbiter.Request{Name: name})
 	s.captures = append(s.captures, func(c arbiter.Capture, err error) { done(c.Image, err) })
 }
 
 // CaptureBuffer is like Capture, for the bytes at a CaptureBuffer node.
 func (s *Scene) CaptureBuffer(name string, done func([]byte, error)) {
-	s.port.Captures.Push(arbiter.Request{Name: name, Buffer: true})
+	s.port.Captures = append(s.port.Captures, arbiter.Request{Name: name, Buffer: true})
 	s.captures = append(s.captures, func(c arbiter.Capture, err error) { done(c.Bytes, err) })
 }
 
@@ -87,7 +87,7 @@ func (s listener) Receive(f arbiter.Feedback) {
 func (s listener) Detach() {
 	waiting := s.captures
 	s.captures = nil
-	s.port.Captures.Drain()
+	s.port.Captures = nil
 	for _, done := range waiting {
 		done(arbiter.Capture{}, errors.New("capture: the engine stopped before it drew the frame"))
 	}

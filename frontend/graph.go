@@ -85,7 +85,7 @@ func (s *Scene) Switch(name string, on bool) {
 // SwitchOnce is like Switch, but turns them on for the next frame alone.
 func (s *Scene) SwitchOnce(name string) {
 	s.mustHaveSwitch(name)
-	s.port.SwitchedOnce.Push(name)
+	s.port.SwitchedOnce = append(s.port.SwitchedOnce, name)
 }
 
 func (s *Scene) mustHaveSwitch(name string) {

@@ -17,7 +17,7 @@ import (
 // entity, panics.
 type Scene struct {
 	world *ecs.World
-	ports //nolint:unused // arbiter.Inside reaches it
+	ports
 	// These three are the parts of the ports.
 	port   *arbiter.ScenePort
 	engine *arbiter.EnginePort
@@ -47,13 +47,13 @@ type Scene struct {
 	captures   []captured
 }
 
-type ports = arbiter.Private[arbiter.Ports] //nolint:unused // Scene embeds it
+type ports = arbiter.Private[arbiter.Ports]
 
 // NewScene returns an empty scene with the default frame graph.
 func NewScene() *Scene {
 	s := &Scene{world: ecs.NewWorld(), waker: arbiter.NewWaker(), posted: make(chan func(), maxPosted)}
 	s.graph.on = map[string]bool{}
-	p := arbiter.Inside(s)
+	p := arbiter.Inside(&s.ports)
 	p.Scene, p.Waker = arbiter.ScenePort{World: s.world, Listener: listener{s}}, s.waker
 	s.port, s.engine = &p.Scene, &p.Engine
 	s.OnShow(func() { s.debug.show(s) })

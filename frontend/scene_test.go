@@ -117,10 +117,10 @@ func TestCapturesAreAnsweredOnceInOrder(t *testing.T) {
 		s.Capture(name, func(img *image.NRGBA, err error) { log = append(log, fmt.Sprintln(name, img != nil, err)) })
 	}
 	port := portOf(s)
-	equal(t, "asked", port.Captures.Items(), []arbiter.Request{{Name: "a"}, {Name: "b"}, {Name: "c"}})
+	equal(t, "asked", port.Captures, []arbiter.Request{{Name: "a"}, {Name: "b"}, {Name: "c"}})
 	port.Listener.Receive(arbiter.Feedback{Captures: []arbiter.Capture{{Image: &image.NRGBA{}}, {Failure: "no such node"}}})
 	port.Listener.Detach()
 	port.Listener.Detach()
 	equal(t, "answers", log, []string{"a true <nil>\n", "b false no such node\n", "c false capture: the engine stopped before it drew the frame\n"})
-	equal(t, "still asked", port.Captures.Items(), nil)
+	equal(t, "still asked", port.Captures, nil)
 }

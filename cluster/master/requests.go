@@ -55,7 +55,7 @@ func (m *Master) answer(token string, raw *nats.Msg) ([]byte, error) {
 		return nil, m.refuse(token, err)
 	}
 	if request.Kind == link.StatusKind {
-		return link.One(request.Stamp, m.statuses()), nil
+		return link.One(request.Stamp, m.Status()), nil
 	}
 	p := m.byToken[token]
 	switch {

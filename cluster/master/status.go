@@ -46,21 +46,12 @@ type Status struct {
 }
 
 // Status lists the wall's nodes.
-func (m *Master) Status() []Status { return public(m.statuses()) }
-
-func (m *Master) statuses() (all []link.Status) {
+func (m *Master) Status() (all []Status) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, p := range m.peers {
 		frame := max(p.next, 1) - 1
-		all = append(all, link.Status{Node: p.name, State: string(p.state), Frame: frame, Behind: int(m.history.seq - frame), Lag: p.lag, Missed: p.missed, Received: p.received})
-	}
-	return all
-}
-
-func public(statuses []link.Status) (all []Status) {
-	for _, s := range statuses {
-		all = append(all, Status{s.Node, State(s.State), s.Frame, s.Behind, s.Lag, s.Missed, s.Received})
+		all = append(all, Status{Node: p.name, State: p.state, Frame: frame, Behind: int(m.history.seq - frame), Lag: p.lag, Missed: p.missed, Received: p.received})
 	}
 	return all
 }
@@ -92,13 +83,13 @@ func AskStatus(ctx context.Context, options *StatusOptions) ([]Status, error) {
 	if errors.Is(err, nats.ErrNoResponders) {
 		err = fmt.Errorf("the server at %s has no master for a wall of that name", server.URL)
 	}
-	return public(all), err
+	return all, err
 }
 
 var errSilent = errors.New("the master does not answer")
 
-func askStatus(ctx context.Context, conn link.Conn, subjects link.Subjects, token string) ([]link.Status, error) {
-	all, _, err := link.Ask[[]link.Status](ctx, conn, subjects.Ask(token), link.Stamp{Kind: link.StatusKind}, link.None{})
+func askStatus(ctx context.Context, conn link.Conn, subjects link.Subjects, token string) ([]Status, error) {
+	all, _, err := link.Ask[[]Status](ctx, conn, subjects.Ask(token), link.Stamp{Kind: link.StatusKind}, link.None{})
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		err = errSilent
 	}

@@ -19,7 +19,11 @@ func (s *session) join(welcome *link.Welcome) error {
 	if err := s.fitScreens(&welcome.Wall); err != nil {
 		return fatal{err}
 	}
-	s.replica = replica.New(s.renderers()...)
+	var renderers []*replica.Renderer
+	for _, on := range s.list {
+		renderers = append(renderers, on.renderer)
+	}
+	s.replica = replica.New(renderers...)
 	for _, e := range s.Extensions {
 		e.Serve = func(ctx context.Context, request []byte) ([]byte, error) { return s.fetch(ctx, e.Name, request) }
 		s.extensions = append(s.extensions, e)

@@ -53,9 +53,6 @@ func (s *session) fetch(ctx context.Context, extension string, request []byte) (
 }
 
 func (s *session) gather(refs []wire.Ref) ([][]byte, error) {
-	if len(refs) == 0 { // as in most frames
-		return nil, nil
-	}
 	blobs := make([][]byte, len(refs))
 	return blobs, parallel.For(s.ctx, len(refs), width, func(ctx context.Context, i int) (err error) {
 		blobs[i], err = s.load(ctx, refs[i], s.cache)

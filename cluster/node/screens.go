@@ -128,13 +128,6 @@ func (s *screens) forget() {
 	}
 }
 
-func (s *screens) renderers() (all []*replica.Renderer) {
-	for _, on := range s.list {
-		all = append(all, on.renderer)
-	}
-	return all
-}
-
 func (s *screen) view(layout *link.Layout, head link.Head) replica.View {
 	v := replica.View{Crop: layout.Parts[s.index]}
 	for eye, side := range s.sides() {

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"slices"
 
+	"github.com/diorama3d/diorama/internal/infile"
 	"github.com/diorama3d/diorama/internal/wire"
 )
 
@@ -47,13 +47,7 @@ type place struct {
 
 // Recognizes reports whether a file starts as a recording does.
 func Recognizes(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close() //nolint:errcheck // it was only read
-	start := make([]byte, len(magic))
-	_, err = io.ReadFull(file, start)
+	start, err := infile.Head(path, int64(len(magic)))
 	return err == nil && string(start) == magic
 }
 

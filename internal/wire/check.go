@@ -19,7 +19,6 @@ type checker struct {
 	// meshes holds the lengths of each one's attributes, and then of its indices.
 	meshes    map[arbiter.ID]lengths
 	textures  map[arbiter.ID]image.Rectangle
-	buffers   map[arbiter.ID]bool
 	drawables map[arbiter.ID]bool
 	// walks counts the searches for a cycle, and walked holds the last to pass each entity.
 	walks  uint64
@@ -34,8 +33,8 @@ func lengthsOf(g *asset.Geometry) lengths {
 
 func newChecker() checker {
 	return checker{
-		meshes: map[arbiter.ID]lengths{}, textures: map[arbiter.ID]image.Rectangle{}, buffers: map[arbiter.ID]bool{},
-		drawables: map[arbiter.ID]bool{}, walked: newTable(reflect.TypeFor[uint64]()),
+		meshes: map[arbiter.ID]lengths{}, textures: map[arbiter.ID]image.Rectangle{}, drawables: map[arbiter.ID]bool{},
+		walked: newTable(reflect.TypeFor[uint64]()),
 	}
 }
 
@@ -68,7 +67,6 @@ func checkID(id *arbiter.ID) error {
 func (d *Decoder) check(b *arbiter.Batch) error {
 	a := &b.Assets
 	update(d.meshes, a.ReleasedMeshes, a.Meshes, func(m arbiter.Mesh) (arbiter.ID, lengths) { return m.ID, lengthsOf(&m.Geometry) })
-	update(d.buffers, a.ReleasedBuffers, a.Buffers, func(b arbiter.Buffer) (arbiter.ID, bool) { return b.ID, true })
 	update(d.drawables, nil, a.Drawables, func(l arbiter.Drawable) (arbiter.ID, bool) { return l.ID, true })
 	for _, id := range a.ReleasedTextures {
 		delete(d.textures, id)
@@ -147,7 +145,7 @@ func (d *Decoder) checkMaterial(m *arbiter.Material) error {
 	}
 	for p := range m.AllParams() {
 		ok = ok && p.Level <= arbiter.EngineLevel && p.Type <= arbiter.BufferParam && len(p.Floats) == p.Type.Floats() &&
-			d.validMap(p.Map) && (p.Type != arbiter.BufferParam || d.buffers[p.Buffer])
+			d.validMap(p.Map) && (p.Type != arbiter.BufferParam || has(d.buffersSent, p.Buffer))
 	}
 	return cmp.Or(checkID(&m.ID), need(ok, "a material lacks a pass or an asset, or has a value out of range"))
 }
@@ -168,9 +166,6 @@ func (d *Decoder) checkEntity(e *ecs.Entity) error {
 
 func (d *Decoder) checkRows(b *arbiter.Batch) error {
 	for _, kind := range arbiter.Kinds() {
-		if kind.Check == nil {
-			continue
-		}
 		if err := kind.Check(b, d); err != nil {
 			return err
 		}

@@ -48,7 +48,7 @@ const (
 	PeekedKind
 	LeaveKind
 
-	// Requests, whose replies are a Welcome, two Answers, bytes and a list of Status.
+	// Requests, whose replies are a Welcome, two Answers, bytes and a list of the master's Status.
 	HelloKind
 	SnapshotKind
 	FetchKind
@@ -154,16 +154,6 @@ type Range struct {
 	Offset int
 }
 
-// Status is how one node is doing.
-type Status struct {
-	Node, State string
-	Frame       uint64
-	Behind      int
-	Lag         time.Duration
-	Missed      int
-	Received    int64
-}
-
 // Schema returns the hash of the forms of the frames and the messages.
 var Schema = sync.OnceValue(func() wire.Hash {
 	type bodies struct {
@@ -179,7 +169,6 @@ var Schema = sync.OnceValue(func() wire.Hash {
 		Fetch
 		Answer
 		Range
-		Status
 	}
 	return sha256.Sum256([]byte(strings.Join(wire.Schema(reflect.TypeFor[bodies]()), "\n")))
 })
