@@ -33,7 +33,7 @@ func (d *Decoder) checkStep(p *arbiter.Plan, s *plan.Step) error {
 	case plan.DrawScreen, plan.Dispatch:
 		ok = ok && !missing(s.Material)
 	case plan.TakeBuffer:
-		ok = ok && !missing(s.Material) && len(d.materials[p.Materials[s.Material]].Params) == 1
+		ok = ok && !missing(s.Material) && has(d.materials, p.Materials[s.Material]) && len(d.materials[p.Materials[s.Material]].Params) == 1
 	}
 	return cmp.Or(
 		need(ok, "a step of the frame graph lacks a material, or has a value out of range"),

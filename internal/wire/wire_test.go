@@ -15,6 +15,7 @@ import (
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/plan"
 	"github.com/diorama3d/diorama/internal/testkit/churn"
 	"github.com/diorama3d/diorama/internal/wire"
 	"github.com/go-gl/mathgl/mgl64"
@@ -202,21 +203,22 @@ func TestBatchesThatNoSceneMakesAreRefused(t *testing.T) {
 		return b
 	}
 	for phrase, b := range map[string]arbiter.Batch{
-		"own ancestor":      parents(4, 1, 1, 2, 2, 3, 3, 1),
-		"no such parent":    parents(1, 9),
-		"entity 9 of 8":     parents(9, 1),
-		"was not sent":      oneRow(arbiter.Drawables, 1),
-		"a skin names":      oneRow(arbiter.Skins, components.Skin{Joints: []ecs.Entity{8}}),
-		"a panorama's":      oneRow(arbiter.Environments, arbiter.Environment{Width: 1, Height: 1}),
-		"out of range":      {Assets: arbiter.Assets{Shaders: []arbiter.Shader{{ID: 1 << 30}}}},
-		"only 0 positions":  {Assets: arbiter.Assets{Meshes: []arbiter.Mesh{{ID: 1, Geometry: asset.Geometry{Indices: []uint32{0, 1, 2}}}}}},
-		"fit its size":      {Assets: arbiter.Assets{Textures: []arbiter.Texture{{ID: 1, Image: &image.NRGBA{Rect: image.Rect(0, 0, 1<<16, 1<<16)}}}}},
-		"lacks a pass":      {Assets: arbiter.Assets{Materials: []arbiter.Material{{ID: 1}}}},
-		"lacks a material":  {Plan: &arbiter.Plan{Materials: []arbiter.ID{7}}},
-		"has lost a joint":  {BrokenSkins: []ecs.Entity{1}},
-		"beyond its limit":  {CameraOrder: []ecs.Entity{8}},
-		"not fit its mesh":  {Assets: arbiter.Assets{MeshEdits: []arbiter.MeshEdit{{ID: 1, MeshChange: asset.MeshChange{Vertices: 3}}}}},
-		"lacks its mesh or": {Assets: arbiter.Assets{Drawables: []arbiter.Drawable{{ID: 1, Mesh: 2}}}},
+		"own ancestor":          parents(4, 1, 1, 2, 2, 3, 3, 1),
+		"no such parent":        parents(1, 9),
+		"entity 9 of 8":         parents(9, 1),
+		"was not sent":          oneRow(arbiter.Drawables, 1),
+		"a skin names":          oneRow(arbiter.Skins, components.Skin{Joints: []ecs.Entity{8}}),
+		"a panorama's":          oneRow(arbiter.Environments, arbiter.Environment{Width: 1, Height: 1}),
+		"out of range":          {Assets: arbiter.Assets{Shaders: []arbiter.Shader{{ID: 1 << 30}}}},
+		"only 0 positions":      {Assets: arbiter.Assets{Meshes: []arbiter.Mesh{{ID: 1, Geometry: asset.Geometry{Indices: []uint32{0, 1, 2}}}}}},
+		"fit its size":          {Assets: arbiter.Assets{Textures: []arbiter.Texture{{ID: 1, Image: &image.NRGBA{Rect: image.Rect(0, 0, 1<<16, 1<<16)}}}}},
+		"lacks a pass":          {Assets: arbiter.Assets{Materials: []arbiter.Material{{ID: 1}}}},
+		"lacks a material":      {Plan: &arbiter.Plan{Materials: []arbiter.ID{7}}},
+		"the frame graph lacks": {Plan: &arbiter.Plan{Materials: []arbiter.ID{7}, Steps: []plan.Step{{Action: plan.TakeBuffer}}}},
+		"has lost a joint":      {BrokenSkins: []ecs.Entity{1}},
+		"beyond its limit":      {CameraOrder: []ecs.Entity{8}},
+		"not fit its mesh":      {Assets: arbiter.Assets{MeshEdits: []arbiter.MeshEdit{{ID: 1, MeshChange: asset.MeshChange{Vertices: 3}}}}},
+		"lacks its mesh or":     {Assets: arbiter.Assets{Drawables: []arbiter.Drawable{{ID: 1, Mesh: 2}}}},
 	} {
 		b.IndexLimit = 8
 		encoded, err := wire.NewEncoder().Encode(wire.Frame{Batch: &b})
