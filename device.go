@@ -5,6 +5,7 @@ import (
 
 	"github.com/diorama3d/diorama/backend"
 	"github.com/diorama3d/diorama/internal/gpu"
+	"github.com/diorama3d/diorama/internal/malloc"
 )
 
 // DeviceOptions choose a device. The zero value is the fastest one.
@@ -64,3 +65,13 @@ func (d *Device) Info() DeviceInfo { return DeviceInfo(d.gpu.Info()) }
 // Close releases the device. It fails, and changes nothing, while an engine is
 // using it. It also reports any GPU object that was leaked.
 func (d *Device) Close() error { return d.gpu.Close() }
+
+// KeepFreedMemory has glibc's malloc hold on to up to 64 MiB of freed memory, for the whole
+// process and for good. Call it from main if the program may draw on the CPU: such a driver
+// allocates and frees megabytes in each frame, and glibc would hand them back to the kernel
+// and fault them in again. On lavapipe, the frames in docs/performance.md take 25% to 80%
+// more CPU time without it.
+//
+// Nothing else in Diorama changes malloc's settings, but the nodes that package app starts
+// on this machine follow their program's choice. Without glibc it does nothing.
+func KeepFreedMemory() { malloc.KeepFreedMemory() }

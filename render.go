@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"image"
+	"image/png"
+	"io"
 	"iter"
 	"time"
 
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/outfile"
 )
 
 // Render updates the scene by no time and returns its picture, as
@@ -91,4 +94,10 @@ func (e *Engine) nextPicture() *image.NRGBA {
 	picture := e.pictures[0]
 	e.pictures[0], e.pictures = nil, e.pictures[1:]
 	return picture
+}
+
+// SavePNG writes an image to a file, which is replaced whole or not at all, and keeps its
+// mode. A symbolic link is followed.
+func SavePNG(path string, img image.Image) error {
+	return outfile.Save(context.Background(), path, func(w io.Writer) error { return png.Encode(w, img) })
 }

@@ -170,13 +170,6 @@ func (m *Master) Close() (err error) {
 	return err
 }
 
-// spawn runs a job that Close waits for, unless that has begun. Mu must be held.
-func (m *Master) spawn(job func()) {
-	if m.life.Err() == nil {
-		m.work.Go(job)
-	}
-}
-
 // keepTime sends the beacon, and notices what has not happened.
 func (m *Master) keepTime() {
 	ticker := time.NewTicker(link.Heartbeat)

@@ -133,19 +133,15 @@ func (n *node) follow(ctx context.Context) (err error) {
 			return err
 		default:
 			taken = time.Time{}
-			n.sayWaiting(err)
+			if text := err.Error(); text != n.said {
+				n.said = text
+				n.Logger.Info("waiting for the master", "reason", text)
+			}
 		}
 		if time.Since(began) > link.Heartbeat {
 			pause = shortestPause
 		}
 		n.rest(ctx, pause)
-	}
-}
-
-func (n *node) sayWaiting(reason error) {
-	if text := reason.Error(); text != n.said {
-		n.said = text
-		n.Logger.Info("waiting for the master", "reason", text)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/backend"
 	"github.com/diorama3d/diorama/internal/gpu"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 // Outcome is what came of a frame, in the backend and on the GPU.
@@ -80,4 +81,13 @@ func unpremultiply(pixels gpu.Pixels) *image.NRGBA {
 		}
 	}
 	return &image.NRGBA{Pix: pixels.Data, Stride: 4 * pixels.Width, Rect: image.Rect(0, 0, pixels.Width, pixels.Height)}
+}
+
+// Remote draws an engine's frames on other machines. A wall's master puts one in its engine's options.
+type Remote struct {
+	// Send is called before the engine's own backend builds the frame, and may set the
+	// request's Room. Wait is called after, and adds what the other machines drew.
+	Send func(*backend.Request) (wait func(*Outcome))
+	// Surround is for the [arbiter.EnginePort].
+	Surround func(mgl64.Vec3) (mgl64.Vec2, bool)
 }
