@@ -28,21 +28,21 @@ linters:
         table:
           files:
             - "!$test"
-            - &testkit "!${config-path}/internal/testkit/**"
+            - &testkit "!${config-path}/{internal/testkit,backend/internal/backendtest}/**"
             - &row1 "!${config-path}/{cmd,examples,bench}/**"
             - &row2 "!${config-path}/{app,inspector}/**"
             - &row3 "!${config-path}/{window,cluster,replay,terrain,overlay,studio,dioramatest}/**"
             - &row4 "!${config-path}/{*.go,internal/replica/**,internal/desktop/**}"
             - &row5 "!${config-path}/{internal/gpu,internal/install}/**"
             - &row6 "!${config-path}/{frontend,backend,internal/recording}/**"
-            - &row7 "!${config-path}/{extension,internal/shader,internal/wire}/**"
-            - &row8 "!${config-path}/{arbiter,internal/frame,internal/ibl,internal/spatial}/**"
+            - &row7 "!${config-path}/{extension,internal/camera,internal/wire}/**"
+            - &row8 "!${config-path}/{arbiter,internal/frame,internal/spatial}/**"
             - &row9 "!${config-path}/model/*/**"
             - &row10 "!${config-path}/{model/*.go,framegraph/**}"
             - &row10b "!${config-path}/internal/plan/**"
-            - &row11 "!${config-path}/components/**"
+            - &row11 "!${config-path}/{components,internal/deform}/**"
             - &row12 "!${config-path}/asset/**"
-            - &row13 "!${config-path}/{ecs,jobs,internal/wgpu,internal/affine,internal/bitset,internal/crs,internal/wgsl,internal/bvh,internal/progress,internal/interrupt,internal/outfile}/**"
+            - &row13 "!${config-path}/{ecs,jobs,internal/wgpu,internal/crs,internal/wgsl,internal/bvh,internal/progress,internal/outfile}/**"
           deny:
             - pkg: github.com/diorama3d/diorama
               desc: give this package a row in .golangci.yml
@@ -93,7 +93,7 @@ linters:
         root:
           files: ["!$test", *testkit, *row1, *row2, *row3]
           deny: [{pkg: github.com/diorama3d/diorama$, desc: *down}]
-        player:
+        replica:
           files: ["!$test", *testkit, *row1, *row2, *row3, "!${config-path}/*.go"]
           deny: [{pkg: github.com/diorama3d/diorama/internal/replica, desc: *down}]
         desktop:
@@ -115,7 +115,7 @@ linters:
         backend:
           files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, "!${config-path}/backend/**"]
           deny: [{pkg: github.com/diorama3d/diorama/backend, desc: *down}]
-        tape:
+        recording:
           files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5]
           deny: [{pkg: github.com/diorama3d/diorama/internal/recording, desc: *down}]
 
@@ -123,9 +123,9 @@ linters:
         extension:
           files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, "!${config-path}/extension/**"]
           deny: [{pkg: github.com/diorama3d/diorama/extension, desc: *down}]
-        shader:
-          files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, "!${config-path}/internal/shader/**"]
-          deny: [{pkg: github.com/diorama3d/diorama/internal/shader, desc: *down}]
+        camera:
+          files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6]
+          deny: [{pkg: github.com/diorama3d/diorama/internal/camera, desc: *down}]
         wire:
           files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6]
           deny: [{pkg: github.com/diorama3d/diorama/internal/wire, desc: *down}]
@@ -137,9 +137,6 @@ linters:
         frame:
           files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, "!${config-path}/internal/frame/**"]
           deny: [{pkg: github.com/diorama3d/diorama/internal/frame, desc: *down}]
-        ibl:
-          files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, "!${config-path}/internal/ibl/**"]
-          deny: [{pkg: github.com/diorama3d/diorama/internal/ibl, desc: *down}]
         spatial:
           files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, "!${config-path}/internal/spatial/**"]
           deny: [{pkg: github.com/diorama3d/diorama/internal/spatial, desc: *down}]
@@ -171,6 +168,9 @@ linters:
         components:
           files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, *row8, *row9, *row10, *row10b, "!${config-path}/components/**"]
           deny: [{pkg: github.com/diorama3d/diorama/components, desc: *down}]
+        deform:
+          files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, *row8, *row9, *row10, *row10b]
+          deny: [{pkg: github.com/diorama3d/diorama/internal/deform, desc: *down}]
 
         # Row 12
         asset:
@@ -187,12 +187,6 @@ linters:
         wgpu:
           files: ["!$test", *row5, "!${config-path}/internal/wgpu/**"]
           deny: [{pkg: github.com/diorama3d/diorama/internal/wgpu, desc: only internal/gpu and internal/install call the GPU library}]
-        affine:
-          files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, *row8, *row9, *row10, *row10b, *row11, *row12, "!${config-path}/internal/affine/**"]
-          deny: [{pkg: github.com/diorama3d/diorama/internal/affine, desc: *down}]
-        bitset:
-          files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, *row8, *row9, *row10, *row10b, *row11, *row12, "!${config-path}/internal/bitset/**"]
-          deny: [{pkg: github.com/diorama3d/diorama/internal/bitset, desc: *down}]
         crs:
           files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, *row8, *row9, *row10, *row10b, *row11, *row12, "!${config-path}/internal/crs/**"]
           deny: [{pkg: github.com/diorama3d/diorama/internal/crs, desc: *down}]
@@ -209,12 +203,12 @@ linters:
           files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, *row8, *row9, *row10, *row10b, *row11, *row12, "!${config-path}/internal/wgsl/**"]
           deny: [{pkg: github.com/diorama3d/diorama/internal/wgsl, desc: *down}]
 
-        # Row 14
-        bulk:
-          files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, *row8, *row9, *row10, *row10b, *row11, *row12, *row13, "!${config-path}/internal/arrays/**"]
-          deny: [{pkg: github.com/diorama3d/diorama/internal/arrays, desc: *down}]
+        # Row 14 has no rule, since the first one keeps these small helpers from importing anything of ours.
 
         # Limits that cut across the rows
+        backend-stages:
+          files: ["!$test", "${config-path}/backend/internal/**", "!${config-path}/backend/internal/features/**"]
+          deny: [{pkg: github.com/diorama3d/diorama/backend/internal/features, desc: a feature joins a stage through its hooks}]
         programs:
           files: ["!$test", "${config-path}/{cmd,examples,bench}/**", "!${config-path}/cmd/diorama/**"]
           deny: [{pkg: github.com/diorama3d/diorama/internal/, desc: &public "programs use the public API alone"}]
@@ -224,11 +218,13 @@ linters:
         setup-command:
           files: ["!$test", "${config-path}/cmd/diorama/**"]
           list-mode: lax
-          allow: [github.com/diorama3d/diorama/internal/install, github.com/diorama3d/diorama/internal/outfile, github.com/diorama3d/diorama/internal/progress]
+          allow: [github.com/diorama3d/diorama/internal/install, github.com/diorama3d/diorama/internal/lookup, github.com/diorama3d/diorama/internal/outfile, github.com/diorama3d/diorama/internal/progress]
           deny: [{pkg: github.com/diorama3d/diorama/internal/, desc: *public}]
         testkit:
           files: ["!$test", *testkit]
-          deny: [{pkg: github.com/diorama3d/diorama/internal/testkit, desc: it is for tests only}]
+          deny:
+            - {pkg: github.com/diorama3d/diorama/internal/testkit, desc: it is for tests only}
+            - {pkg: github.com/diorama3d/diorama/backend/internal/backendtest, desc: it is for tests only}
         sdl:
           files: ["!${config-path}/internal/desktop/**"]
           deny: [{pkg: github.com/veandco/go-sdl2, desc: internal/desktop holds the only cgo}]

@@ -105,13 +105,13 @@ func (b *Builder) Write(buffer ID, offset int, data []byte) {
 // Paint is Write for a texture.
 func (b *Builder) Paint(p Paint) { add(b, &b.frame.Paints, p) }
 
-// Scratch returns memory for an upload, which lasts until the frame has been drawn. Size is a multiple of four.
+// Scratch returns memory for an upload, which lasts until the frame has been drawn. It is aligned for any number.
 func (b *Builder) Scratch(size int) []byte {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	f, used := b.frame, len(b.frame.scratch)
+	f, used := b.frame, (len(b.frame.scratch)+7)&^7
 	if used+size > cap(f.scratch) {
-		f.scratch, used = make([]byte, 0, 2*cap(f.scratch)+size), 0
+		f.scratch, used = make([]byte, 0, 2*cap(f.scratch)+size+16), 0
 	}
 	f.scratch = f.scratch[:used+size]
 	return f.scratch[used:][:size:size]

@@ -104,7 +104,7 @@ type BufferRead struct {
 }
 
 // MaxGroups is the number of bind groups that a pipeline may use.
-const MaxGroups = 4
+const MaxGroups = 3
 
 // MaxStreams is the number of vertex buffers that a pipeline may use.
 const MaxStreams = 8
@@ -116,9 +116,11 @@ type Draw struct {
 	// Viewport, in pixels from the top left, is also the scissor rectangle. It
 	// must not be empty.
 	Viewport image.Rectangle
-	// Groups and Streams end at their first zero ID.
-	Groups  [MaxGroups]Binding
-	Streams [MaxStreams]Slice
+	// Groups end at their first zero ID.
+	Groups [MaxGroups]Binding
+	// The vertex buffers are Slots, unless that is zero, and then Streams, which a mesh's draws share.
+	Slots   Slice
+	Streams []Slice
 	// Indices is zero for a draw without indices.
 	Indices Slice
 	// ShortIndices says that indices are uint16 and not uint32.

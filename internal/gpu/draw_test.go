@@ -65,7 +65,7 @@ struct Varying { @builtin(position) position: vec4f, @location(0) color: vec4f }
 	first := frame.Draw{
 		Pipeline: pipelineID, Viewport: span(0, 8), Count: 6, Instances: 3,
 		Groups:  [frame.MaxGroups]frame.Binding{{Group: groupID}, {Group: colorGroupID}},
-		Streams: [frame.MaxStreams]frame.Slice{{Buffer: verticesID}, {Buffer: slotsID}},
+		Streams: []frame.Slice{{Buffer: verticesID}, {Buffer: slotsID}},
 		Indices: frame.Slice{Buffer: indicesID}, ShortIndices: true,
 	}
 	second := first

@@ -178,7 +178,7 @@ func flatDraw(shape uint64, paint uint32, viewport image.Rectangle) frame.Draw {
 	return frame.Draw{
 		Pipeline: pipelineID, Viewport: viewport, Count: 3, Instances: 1,
 		Groups:  [frame.MaxGroups]frame.Binding{{Group: groupID, Offset: paint}},
-		Streams: [frame.MaxStreams]frame.Slice{{Buffer: verticesID, Offset: shape}},
+		Streams: []frame.Slice{{Buffer: verticesID, Offset: shape}},
 	}
 }
 

@@ -110,7 +110,8 @@ type recorder struct {
 	pass     *wgpu.RenderPass
 	bounds   image.Rectangle
 	// set is the state that the pass has now.
-	set frame.Draw
+	set     frame.Draw
+	streams [frame.MaxStreams]frame.Slice
 }
 
 func (r *recorder) draw(d *frame.Draw) error {
@@ -181,22 +182,27 @@ func (r *recorder) setGroups(d *frame.Draw) error {
 	return nil
 }
 
-func (r *recorder) setStreams(d *frame.Draw) error {
-	for i, stream := range &d.Streams {
-		if stream.Buffer == 0 {
-			break
-		}
-		if stream == r.set.Streams[i] {
-			continue
-		}
-		b, err := r.executor.slice(stream)
-		if err != nil {
-			return err
-		}
-		r.pass.SetVertexBuffer(i, b.Buffer, stream.Offset, b.size-stream.Offset)
-		r.set.Streams[i] = stream
+func (r *recorder) setStreams(d *frame.Draw) (err error) {
+	first := 0
+	if d.Slots.Buffer != 0 {
+		first, err = 1, r.setStream(0, d.Slots)
 	}
-	return nil
+	for i := 0; i < len(d.Streams) && err == nil; i++ {
+		err = r.setStream(first+i, d.Streams[i])
+	}
+	return err
+}
+
+func (r *recorder) setStream(i int, stream frame.Slice) error {
+	if stream == r.streams[i] {
+		return nil
+	}
+	b, err := r.executor.slice(stream)
+	if err == nil {
+		r.pass.SetVertexBuffer(i, b.Buffer, stream.Offset, b.size-stream.Offset)
+		r.streams[i] = stream
+	}
+	return err
 }
 
 func (r *recorder) setIndices(d *frame.Draw) error {

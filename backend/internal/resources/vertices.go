@@ -40,7 +40,8 @@ type Vertices struct {
 	Targets   frame.ID
 	MoveKinds uint32
 
-	table frame.ID
+	table   frame.ID
+	streams []frame.Slice
 	// offsets are the blocks', and then the buffer's size.
 	offsets      [indexBlock + 2]uint64
 	shortIndices bool
@@ -133,7 +134,7 @@ func (p *Packed) Upload(grows bool, gpu *frame.Builder) Vertices {
 	for i := range v.Has {
 		v.Has[i] = len(p.blocks[i]) > 0
 	}
-	if len(p.moves) > 0 {
+	if v.streams = v.appendStreams(nil, 0); len(p.moves) > 0 {
 		var table Table
 		table.Replace("morph targets", len(p.moves), gpu)
 		table.Write(0, arrays.Cast[byte](p.moves), gpu)
@@ -176,18 +177,23 @@ func (v *Vertices) Release(gpu *frame.Builder) {
 	*v = Vertices{}
 }
 
-// Bind sets a draw's indices, and its streams after the first, which start at a vertex.
-func (v *Vertices) Bind(d *frame.Draw, first uint32) {
-	next := 1
-	for attribute, has := range v.Has {
-		if has {
-			d.Streams[next] = frame.Slice{Buffer: v.Buffer, Offset: v.offsets[attribute] + uint64(first)*uint64(shader.Strides[attribute])}
-			next++
-		}
+// Bind sets a draw's indices, and its streams, which start at a vertex.
+func (v *Vertices) Bind(d *frame.Draw, first uint32, gpu *frame.Builder) {
+	if d.Streams = v.streams; first > 0 {
+		d.Streams = v.appendStreams(arrays.Cast[frame.Slice](gpu.Scratch(len(arrays.Cast[byte](v.streams))))[:0], first)
 	}
 	if v.Indexed {
 		d.Indices, d.ShortIndices = frame.Slice{Buffer: v.Buffer, Offset: v.offsets[indexBlock]}, v.shortIndices
 	}
+}
+
+func (v *Vertices) appendStreams(streams []frame.Slice, first uint32) []frame.Slice {
+	for attribute, has := range v.Has {
+		if has {
+			streams = append(streams, frame.Slice{Buffer: v.Buffer, Offset: v.offsets[attribute] + uint64(first)*uint64(shader.Strides[attribute])})
+		}
+	}
+	return streams
 }
 
 // Gather returns these vertices of g, in this order, with no indices.

@@ -184,9 +184,9 @@ func (d *drawing) emitRange(r Range, custom *Custom) {
 		return
 	}
 	v, p, c := d.view, &d.pass, d.command()
-	c.Streams[0].Buffer, c.FirstInstance, c.Instances, c.Count = d.slots.id, d.firstSlot+r.FirstSlot, r.Slots, r.Count
-	if p.Vertices.Bind(&c, r.First); custom != nil {
-		c.Streams[0].Offset, c.FirstInstance = 4*uint64(c.FirstInstance), custom.FirstInstance
+	c.Slots.Buffer, c.FirstInstance, c.Instances, c.Count = d.slots.id, d.firstSlot+r.FirstSlot, r.Slots, r.Count
+	if p.Vertices.Bind(&c, r.First, d.GPU); custom != nil {
+		c.Slots.Offset, c.FirstInstance = 4*uint64(c.FirstInstance), custom.FirstInstance
 	}
 	if p.Emit != nil {
 		p.Emit(p, c)

@@ -81,7 +81,7 @@ func TestEachLeafHasAViewWhoseCommandsAreComplete(t *testing.T) {
 			t.Fatalf("view %d has %d commands and %+v, or does not share its visible set", i, len(v.Commands), v.Counts)
 		}
 		for n, c := range v.Commands {
-			if c.Pipeline != m.Frame.Pipelines[0].ID || !made[c.Groups[0].Group] || !made[c.Groups[1].Group] || !made[c.Streams[0].Buffer] || !made[c.Streams[1].Buffer] ||
+			if c.Pipeline != m.Frame.Pipelines[0].ID || !made[c.Groups[0].Group] || !made[c.Groups[1].Group] || !made[c.Slots.Buffer] || !made[c.Streams[0].Buffer] ||
 				c.Viewport != image.Rect(25*i, 0, 25*i+25, 100) || c.FirstInstance != uint32(2*(i*materials+n)) || c.Instances != 2 || c.Count != 36 {
 				t.Fatalf("command %d of view %d is %+v", n, i, c)
 			}

@@ -116,7 +116,7 @@ func (r *Rig) appendInstances(all []Drawn, d *frame.Draw) []Drawn {
 	if p.Label != "the built-in shader" {
 		return all
 	}
-	slots := arrays.Cast[uint32](r.memory[d.Streams[0].Buffer][d.Streams[0].Offset:])
+	slots := arrays.Cast[uint32](r.memory[d.Slots.Buffer][d.Slots.Offset:])
 	for n := range d.Instances {
 		slot := slots[0]
 		if !p.Streams[0].Constant {

@@ -136,7 +136,7 @@ func emitQuads(d *views.MeshDraw, c views.RenderCommand) {
 		c.Instances /= 2
 	}
 	for n := range objects {
-		c.Streams[0].Offset = 4 * uint64(first+n)
+		c.Slots.Offset = 4 * uint64(first+n)
 		d.View.Commands = append(d.View.Commands, c)
 	}
 }
