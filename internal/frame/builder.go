@@ -1,10 +1,9 @@
 package frame
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
-
-	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // Builder adds objects and uploads to a backend's frames, and gives the objects their IDs.
@@ -60,9 +59,13 @@ func (b *Builder) End() (uploaded, held int) {
 func add[T any](b *Builder, list *[]T, item T) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	// Resized doubles, which leaves less garbage than append does.
-	*list = arrays.Resized(*list, len(*list)+1)
-	(*list)[len(*list)-1] = item
+	*list = append(*list, item)
+}
+
+// Expect makes room for this many bind groups, each with a uniform, so that the lists do not grow step by step.
+func (b *Builder) Expect(groups int) {
+	f := b.frame
+	f.Buffers, f.Writes, f.Groups = slices.Grow(f.Buffers, groups), slices.Grow(f.Writes, groups), slices.Grow(f.Groups, groups)
 }
 
 func (b *Builder) newID() ID { return ID(b.lastID.Add(1)) }

@@ -86,6 +86,7 @@ func (a *Assets) Apply(changes *arbiter.Assets, hooks []MeshHooks, r *report.Rep
 	for _, b := range changes.Buffers {
 		a.applyBuffer(b)
 	}
+	a.gpu.Expect(len(changes.Materials) * 17 / 16) // The rest is for the frame's other objects.
 	for i := range changes.Materials {
 		a.applyMaterial(&changes.Materials[i])
 	}
