@@ -5,6 +5,7 @@ package records
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/diorama3d/diorama/backend/internal/culling"
 	"github.com/diorama3d/diorama/backend/internal/rendertree"
@@ -113,6 +114,7 @@ func (l *Log) assign(visible []*culling.Visible, requests []*Request) int {
 	l.fresh, l.moved = l.fresh[:0], l.moved[:0]
 	for _, v := range visible {
 		items := arrays.Resized(v.Items, len(v.Entities)+len(v.Instances))[:0]
+		l.fresh = slices.Grow(l.fresh, len(v.Entities))
 		for o := range v.Objects(l.tree) {
 			items = append(items, l.item(o, l.tree.Record(o)))
 		}

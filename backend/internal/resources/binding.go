@@ -133,7 +133,7 @@ func (b *binding) release(gpu *frame.Builder) {
 	gpu.Release(&b.Group)
 	for i, data := range b.uniforms {
 		if data != nil {
-			gpu.Release(&b.entries[i].Object)
+			gpu.Release(new(b.entries[i].Object))
 		}
 	}
 	b.Bound, b.entries, b.uniforms = Bound{}, nil, nil
@@ -174,8 +174,11 @@ func (b *binder) fill(whole bool) error {
 			slot, entry, err = b.resource(v)
 		}
 		if slot != b.Layout[i] || entry != b.entries[i] {
+			if b.Group != 0 { // The frame that made it may still be reading the entries.
+				gpu.Release(&b.Group)
+				b.entries = slices.Clone(b.entries)
+			}
 			b.Layout[i], b.entries[i] = slot, entry
-			gpu.Release(&b.Group)
 		}
 		if err == nil && sharesWrites(b.Layout[:i+1], b.entries[:i+1]) {
 			err = b.faultAt(v.Line, "%s has a buffer or an image that another variable has, and one of them writes to it", v.Name)
@@ -188,7 +191,7 @@ func (b *binder) fill(whole bool) error {
 		}
 	}
 	if b.BufferSizes = string(sizes); b.Group == 0 && len(b.entries) > 0 {
-		b.Group = gpu.NewGroup(b.Layout, slices.Clone(b.entries)...)
+		b.Group = gpu.NewGroup(b.Layout, b.entries...)
 	}
 	return nil
 }
