@@ -46,9 +46,10 @@ type Status struct {
 }
 
 // Status lists the wall's nodes.
-func (m *Master) Status() (all []Status) {
+func (m *Master) Status() []Status {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	var all []Status
 	for _, p := range m.peers {
 		frame := max(p.next, 1) - 1
 		all = append(all, Status{Node: p.name, State: p.state, Frame: frame, Behind: int(m.history.seq - frame), Lag: p.lag, Missed: p.missed, Received: p.received})
