@@ -64,6 +64,12 @@ type Clock struct {
 	Time, Seconds float64
 }
 
+func (b *Batch) makeColumns() {
+	for _, kind := range kinds {
+		b.columns = append(b.columns, kind.newColumn())
+	}
+}
+
 // Copy returns a batch that a second backend can apply. It shares all of b's memory but the
 // transforms, which a backend may take for its own.
 func (b *Batch) Copy() *Batch {

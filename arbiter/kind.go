@@ -42,8 +42,8 @@ func Kinds() []*Kind { return kinds }
 
 // Column returns the component's changes in a batch.
 func (k *Kind) Column(b *Batch) AnyColumn {
-	for _, kind := range kinds[len(b.columns):] {
-		b.columns = append(b.columns, kind.newColumn())
+	if b.columns == nil {
+		b.makeColumns()
 	}
 	return b.columns[k.Number]
 }

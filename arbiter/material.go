@@ -86,15 +86,9 @@ func (m *Material) Field(name string) (Param, bool) {
 // AllParams yields the material's own parameters and those of each pass, but no built-in field.
 func (m *Material) AllParams() iter.Seq[*Param] {
 	return func(yield func(*Param) bool) {
-		more := true
-		each := func(params Params) {
-			for i := range params {
-				more = more && yield(&params[i])
-			}
-		}
-		each(m.Params)
+		more := m.Params.all(yield)
 		for pass := range m.AllPasses() {
-			each(pass.Params)
+			more = more && pass.Params.all(yield)
 		}
 	}
 }
@@ -159,6 +153,16 @@ func (p Params) Find(name string) *Param {
 		}
 	}
 	return nil
+}
+
+// all reports whether yield returned true for every parameter.
+func (p Params) all(yield func(*Param) bool) bool {
+	for i := range p {
+		if !yield(&p[i]) {
+			return false
+		}
+	}
+	return true
 }
 
 // ParamType is which [asset.Param] a parameter was.
