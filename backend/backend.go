@@ -2,7 +2,7 @@
 // between releases.
 //
 // It mirrors a scene and turns it into frames, without calling the GPU. A frame is a chain of jobs,
-// each of which calls one package under internal:
+// which call these packages under internal:
 //
 //	apply        resources, rendertree   take in a batch's changes
 //	load meshes  resources               a job for each new mesh: its bounds and its upload
@@ -72,7 +72,7 @@ type Backend struct {
 	// stages lists the graph's tasks, each with the time that it adds to.
 	stages []stage
 	times  Times
-	frame  current
+	frame  frameState
 }
 
 type stage struct {

@@ -34,6 +34,6 @@ func (b *Backend) addFeature(f feature.Feature) {
 	b.features, b.meshHooks, b.modifiers = append(b.features, f), append(b.meshHooks, f.Meshes), append(b.modifiers, f.Bounds)
 	b.setup.Hooks = append(b.setup.Hooks, f.Views)
 	if b.emitter.Hooks = b.setup.Hooks; f.Raycast != nil {
-		b.last.Casters = append(b.last.Casters, f.Raycast)
+		b.last.Raycasters = append(b.last.Raycasters, f.Raycast)
 	}
 }

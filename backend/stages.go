@@ -14,8 +14,8 @@ import (
 	"github.com/diorama3d/diorama/jobs"
 )
 
-// current is what the stages of a frame hand on to each other.
-type current struct {
+// frameState is what the stages of a frame hand on to each other.
+type frameState struct {
 	Request
 	out *Output
 	// clock is the batch's, and seconds the time since the last frame.
@@ -54,7 +54,7 @@ func (b *Backend) addStages() {
 func (b *Backend) apply(*jobs.Context) error {
 	f, batch := &b.frame, b.frame.Batch
 	// Frames and updates do not pair up, so shaders get the time between frames.
-	if b.assets.Frame == 0 {
+	if b.assets.FrameNumber == 0 {
 		f.seconds = batch.Clock.Seconds
 	} else if !f.Again {
 		f.seconds = batch.Clock.Time - f.clock.Time
@@ -134,7 +134,7 @@ func (b *Backend) sort(c *jobs.Context) error {
 func (b *Backend) emitCommands(*jobs.Context) error {
 	f := &b.frame
 	b.emitter.Targets.Begin()
-	b.emitter.Run(f.views, views.Frame{Time: f.clock.Time, Seconds: f.seconds, Again: f.Again, Records: b.log.Table.ID, Memory: &f.out.views})
+	b.emitter.Run(f.views, views.Inputs{Time: f.clock.Time, Seconds: f.seconds, Again: f.Again, Records: b.log.Table.ID, Memory: &f.out.views})
 	return nil
 }
 

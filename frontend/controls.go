@@ -158,7 +158,7 @@ func (c *controls) fly(e ecs.Entity, t *components.Transform, f *Fly, g *steerin
 // pace returns a speed that suits what is around an entity.
 func (c *controls) pace(e ecs.Entity, t *components.Transform, up mgl64.Vec3) float64 {
 	const near, far = 1, 1000
-	front, down := c.scene.sightOf(e, t.Position, t.Front()), c.scene.sightOf(e, t.Position, up.Mul(-1))
+	front, down := c.scene.lineOfSight(e, t.Position, t.Front()), c.scene.lineOfSight(e, t.Position, up.Mul(-1))
 	ahead, ok := front.focus()
 	_, below, _ := down.cast()
 	if below = cmp.Or(below, ahead); ok && (max(ahead, below) < near || min(ahead, below) > far) {

@@ -43,7 +43,7 @@ func (p *pivot) observe(t components.Transform, o Orbit) (faced bool) {
 	if o.Target != p.target {
 		*p = pivotAt(o.Target)
 	}
-	_, faced = (&sight{eye: t.Position, along: t.Front()}).meets(o.Target)
+	_, faced = (&sightLine{eye: t.Position, along: t.Front()}).meets(o.Target)
 	p.unfaced = p.unfaced && !faced
 	return faced
 }
@@ -62,7 +62,7 @@ func (c *controls) aim(e ecs.Entity, t *components.Transform, o *Orbit, dragging
 	case dragging && state.distance > 0:
 		distance = state.distance
 	default:
-		line := c.scene.sightOf(e, t.Position, t.Front())
+		line := c.scene.lineOfSight(e, t.Position, t.Front())
 		if depth, ok := line.focus(); ok {
 			distance = depth
 		}
@@ -87,7 +87,7 @@ func (c *controls) orbit(e ecs.Entity, t *components.Transform, o *Orbit, g *ste
 	if camera, _ := ecs.Lookup[components.Camera](c.world, e); camera.Orthographic {
 		lens := ecs.Mut[components.Camera](c.world, e)
 		lens.Height = zoomed(lens.Height)
-		seenHeight = lens.Height / c.scene.sightOf(e, t.Position, t.Front()).along.Len()
+		seenHeight = lens.Height / c.scene.lineOfSight(e, t.Position, t.Front()).along.Len()
 	} else {
 		distance = zoomed(distance)
 		seenHeight = 2 * distance * math.Tan(camera.WithDefaults().FOV/2)

@@ -64,6 +64,8 @@ func add[T any](b *Builder, list *[]T, item T) {
 
 // Expect makes room for this many bind groups, each with a uniform, so that the lists do not grow step by step.
 func (b *Builder) Expect(groups int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	f := b.frame
 	f.Buffers, f.Writes, f.Groups = slices.Grow(f.Buffers, groups), slices.Grow(f.Writes, groups), slices.Grow(f.Groups, groups)
 }

@@ -113,7 +113,7 @@ func (v *Visible) Objects(t *rendertree.Tree) iter.Seq[rendertree.Object] {
 		rest := v.Instances
 		for _, i := range v.Entities {
 			if t.Instances(i) == nil {
-				if !yield(rendertree.Whole(i)) {
+				if !yield(rendertree.EntityObject(i)) {
 					return
 				}
 				continue

@@ -26,5 +26,5 @@ type Feature struct {
 	// Cull is called, and those of Cull run beside culling.
 	Update, Cull func(*jobs.Context, []*views.RenderView)
 	// Raycast lets rays hit what the feature draws by itself.
-	Raycast picking.Caster
+	Raycast picking.Raycaster
 }

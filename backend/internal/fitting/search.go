@@ -24,7 +24,7 @@ type Fitter struct {
 	tree    *rendertree.Tree
 	extents rendertree.Sparse[components.Extent]
 
-	// These are the search in hand. It passes each body to visit, which may set done.
+	// These belong to the current search. It passes each body to visit, which may set done.
 	camera camera.Camera
 	body   body
 	visit  func(*Fitter, *body)
@@ -43,7 +43,7 @@ type Fitter struct {
 
 	survey Survey
 	planes planes
-	// inside is that of the call of [Fitter.SeesBetween] in hand.
+	// inside is the argument of [Fitter.SeesBetween].
 	inside float64
 }
 
@@ -97,7 +97,7 @@ func (f *Fitter) searchEntity(i uint32) {
 
 // enter visits an entity that is drawn once, and returns the instances of any other.
 func (f *Fitter) enter(i uint32) *rendertree.Instances {
-	f.body.Object, f.body.extent = rendertree.Whole(i), nil
+	f.body.Object, f.body.extent = rendertree.EntityObject(i), nil
 	in := f.tree.Instances(i)
 	if in == nil {
 		f.visitSphere(&f.tree.Index.Spheres[i])
@@ -160,7 +160,7 @@ func (f *Fitter) visitExtent(i uint32, extent *components.Extent) {
 		return
 	}
 	b := &f.body
-	b.Object, b.extent = rendertree.Whole(i), extent
+	b.Object, b.extent = rendertree.EntityObject(i), extent
 	box := b.box(f.tree)
 	if b.center, b.radius = box.center, box.half.Len(); box.core > 0 {
 		b.radius = box.half[0]

@@ -20,7 +20,7 @@ const (
 	largerInsideShare = 1.0 / 4
 	// Float32 cannot place a body's vertices well enough for a cascade under this share of its radius.
 	finestShare = 1.0 / 8192
-	// Step is the powers of two from one distance at which a cascade can end to the next.
+	// Step is how many powers of two lie between the distances at which a cascade can end.
 	Step = 2
 )
 

@@ -157,7 +157,7 @@ func (e *Encoder) capture(v *views.RenderView, request int, piece bool) {
 	if piece {
 		_, crop := e.Layout.Within(v.Step.Target, e.Layout.Crop)
 		part = part.Intersect(crop.Sub(v.Origin))
-		answer.Corner, answer.Whole = part.Min.Add(v.Origin).Sub(v.Whole.Min), v.Whole.Size()
+		answer.Corner, answer.Whole = part.Min.Add(v.Origin).Sub(v.FullViewport.Min), v.FullViewport.Size()
 	}
 	if !part.Empty() {
 		e.read(frame.Read{Texture: v.Target.Results[0], Layer: v.Layer, Rect: part, Tag: tag})

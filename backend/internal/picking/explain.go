@@ -38,7 +38,7 @@ func (s *Scene) whyNot(v *views.RenderView, e ecs.Entity) string {
 		return "it is newer than the last frame"
 	case !s.Tree.Draws(e):
 		return "it had no Drawable with a mesh"
-	case slices.ContainsFunc(v.Custom, func(c *views.Custom) bool { return c.Record.Entity == e.Index() }):
+	case slices.ContainsFunc(v.ExtensionDraws, func(c *views.ExtensionDraw) bool { return c.Record.Entity == e.Index() }):
 		return ""
 	}
 	if reason := s.whyNowhere(e.Index()); reason != "" {

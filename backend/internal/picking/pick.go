@@ -23,8 +23,8 @@ type Scene struct {
 	Assets  *resources.Assets
 	Cameras *views.Cameras
 	Views   []*views.RenderView
-	// Casters are for what features draw by themselves.
-	Casters []Caster
+	// Raycasters are for what features draw by themselves.
+	Raycasters []Raycaster
 
 	// saidEmpty is true from a frame that drew nothing until one that draws.
 	saidEmpty bool
@@ -39,13 +39,13 @@ type Picker struct {
 	search
 	// These are methods, bound once so that a pick allocates nothing.
 	visitEntity, visitInstance func(id uint32, reach float64) float64
-	visitCustom                func(ecs.Entity, Cast)
+	visitExtension             func(ecs.Entity, Cast)
 }
 
 // NewPicker returns a picker whose rays pass through the entities that are not alive.
 func NewPicker(scene *Scene, alive func(ecs.Entity) bool) *Picker {
 	p := &Picker{scene: scene, alive: alive}
-	p.visitEntity, p.visitInstance, p.visitCustom = p.tryEntity, p.tryObject, p.tryCustom
+	p.visitEntity, p.visitInstance, p.visitExtension = p.tryEntity, p.tryObject, p.tryExtension
 	return p
 }
 
@@ -113,7 +113,7 @@ func (p *Picker) RayThrough(step int, x, y float64) (arbiter.Ray, bool) {
 }
 
 func rayThrough(c *camera.Camera, v *views.RenderView, x, y float64) arbiter.Ray {
-	ray := c.RayThrough(v.Whole, x, y)
+	ray := c.RayThrough(v.FullViewport, x, y)
 	return arbiter.Ray{Origin: ray.Origin, Direction: ray.Direction, MaxDistance: ray.Reach}
 }
 

@@ -20,8 +20,8 @@ import (
 // Cast finds where a ray, in an entity's own space, meets what a feature draws for it.
 type Cast = func(ecs.Entity, extension.Ray) (extension.Hit, bool)
 
-// Caster calls try for each entity that a feature drew for in the last frame.
-type Caster func(try func(ecs.Entity, Cast))
+// Raycaster calls try for each entity that a feature drew for in the last frame.
+type Raycaster func(try func(ecs.Entity, Cast))
 
 // search is one ray's, for its nearest hit.
 type search struct {
@@ -32,7 +32,7 @@ type search struct {
 	viewer camera.Camera
 	// x, y and the ray's direction are the axes of its space.
 	x, y mgl64.Vec3
-	// entity is the one in hand.
+	// entity is the current one.
 	entity uint32
 	hit    arbiter.Hit
 }
@@ -50,8 +50,8 @@ func (p *Picker) cast(ray arbiter.Ray, v *views.RenderView) (arbiter.Hit, bool) 
 		p.viewer.Position, p.viewer.HalfHeight = ray.Origin, camera.HalfHeightAt45
 	}
 	p.entities.Cast(&p.scene.Tree.Index, line, p.scene.Tree.Pool, p.visitEntity)
-	for _, caster := range p.scene.Casters {
-		caster(p.visitCustom)
+	for _, caster := range p.scene.Raycasters {
+		caster(p.visitExtension)
 	}
 	return p.hit, p.hit.Entity != 0
 }
@@ -75,7 +75,7 @@ func (p *Picker) wants(i uint32) bool {
 	return t.OutOfRange(i, &p.viewer) == 0
 }
 
-func (p *Picker) tryCustom(e ecs.Entity, cast Cast) {
+func (p *Picker) tryExtension(e ecs.Entity, cast Cast) {
 	world := p.scene.Tree.World(e)
 	if !p.wants(e.Index()) || world.Determinant() == 0 {
 		return
@@ -104,7 +104,7 @@ func (p *Picker) tryEntity(i uint32, reach float64) float64 {
 	return min(reach, p.reach())
 }
 
-// tryObject tests one object of the entity in hand.
+// tryObject tests one object of the current entity.
 func (p *Picker) tryObject(instance uint32, reach float64) float64 {
 	t, o := p.scene.Tree, rendertree.Object{Entity: p.entity, Instance: instance}
 	d, number := t.Drawable(o.Entity), 0

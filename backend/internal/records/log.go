@@ -40,7 +40,7 @@ type Log struct {
 	// The serial numbers from first up to next are in the log. Zero never is.
 	first, next uint32
 
-	// fresh are what get records in this frame. The room that a pose takes has no entity.
+	// fresh lists the objects that get a record in this frame. An entry with no entity is room for a pose.
 	fresh   []rendertree.Object
 	moved   []moved
 	records []shader.Record
@@ -67,7 +67,7 @@ func (r *Request) Set(entity uint32, origin mgl64.Vec3) {
 	if r.Entity != entity || r.origin != origin {
 		r.own = 0
 	}
-	r.Object, r.origin = rendertree.Whole(entity), origin
+	r.Object, r.origin = rendertree.EntityObject(entity), origin
 }
 
 // New returns an empty log.
@@ -89,7 +89,7 @@ func (l *Log) Update(visible []*culling.Visible, requests []*Request, memory *[]
 			return fmt.Errorf("%d entities and instances are in view, and this GPU holds %d", len(l.fresh), limit)
 		}
 		if wanted := min(max(headroom*len(l.fresh), leastRecords), limit); l.capacity < max(len(l.fresh), wanted/2) {
-			l.Table.Replace("instances", wanted*recordVectors, l.gpu)
+			l.Table.Replace("records", wanted*recordVectors, l.gpu)
 			l.capacity = wanted
 		}
 	}
@@ -146,7 +146,7 @@ func (l *Log) item(o rendertree.Object, record *rendertree.Record) culling.Item 
 	if uint32(*record>>1) < l.first {
 		*record, l.next, l.fresh = rendertree.Record(l.next<<1)|mirrored, l.next+1, append(l.fresh, o)
 		for range poseRecords(pose) {
-			l.fresh, l.next = append(l.fresh, rendertree.Whole(rendertree.None)), l.next+1
+			l.fresh, l.next = append(l.fresh, rendertree.EntityObject(rendertree.None)), l.next+1
 		}
 	}
 	return culling.Item{Object: o, Kind: kind, Slot: uint32(*record>>1) - l.first}

@@ -37,7 +37,7 @@ type Modified struct {
 	Pose      Pose
 	Instances *Instances
 
-	// meshChanged is that of its mesh, when it was last modified.
+	// meshChanged is its mesh's Changed, as of the last call of Modify.
 	meshChanged uint64
 }
 

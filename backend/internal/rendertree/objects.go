@@ -17,8 +17,8 @@ type Object struct {
 	Entity, Instance uint32
 }
 
-// Whole returns the object that is an entity itself.
-func Whole(i uint32) Object { return Object{i, None} }
+// EntityObject returns the object that is an entity itself.
+func EntityObject(i uint32) Object { return Object{i, None} }
 
 // PoseBits is how many bits a [Pose]'s variant has.
 const PoseBits = 2

@@ -91,7 +91,7 @@ func (t *Tree) groupTint(i uint32) uint32 {
 // passDownTint notes the tint that the children of entity i, which has this node, inherit.
 func (t *Tree) passDownTint(i, node uint32) {
 	if t.tints.ofNode[node] = ^t.groupTint(i); t.rows[i].drawable == 0 {
-		t.tints.ofNode[node] = ^t.Tint(Whole(i))
+		t.tints.ofNode[node] = ^t.Tint(EntityObject(i))
 	}
 }
 

@@ -21,13 +21,13 @@ type worldPass struct {
 	// number counts the passes.
 	number uint64
 	// queue lists the nodes to recompute, a generation at a time, and level is
-	// the generation in hand.
+	// the current generation.
 	queue, level []uint32
 	// updated is 1 for each node that is in the queue and done, and otherwise 0.
 	updated []uint8
 	// answers hold, for each node, what atOrUnderChange last said of it.
 	answers []answer
-	// found has an item for each job of the loop in hand.
+	// found has an item for each job of the current loop.
 	found []finding
 	path  []uint32
 	// scopes are those that have something to pass down.

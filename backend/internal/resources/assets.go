@@ -41,9 +41,9 @@ type Assets struct {
 	// readers holds, for each target of the frame graph, the materials that read it.
 	readers map[string]map[*Material]bool
 
-	// Frame counts frames from 1. Rebound is the last in which a texture, a shader or a buffer
+	// FrameNumber counts from 1. ResourcesReplaced is the last frame in which a texture, a shader or a buffer
 	// was replaced, which outdates every bind group.
-	Frame, rebound uint64
+	FrameNumber, resourcesReplaced uint64
 
 	// mu guards what views make while they run in parallel: GPU textures, linked programs and pipelines.
 	mu        sync.Mutex
@@ -61,7 +61,7 @@ func New(gpu *frame.Builder, shaders *shader.Library) *Assets {
 
 // Apply starts a frame with a batch's changes. New meshes wait for [Assets.LoadMeshes].
 func (a *Assets) Apply(changes *arbiter.Assets, hooks []MeshHooks, r *report.Report) {
-	a.Frame++
+	a.FrameNumber++
 	for _, id := range changes.ReleasedMeshes {
 		a.releaseMesh(a.Mesh(id))
 	}
@@ -81,7 +81,7 @@ func (a *Assets) Apply(changes *arbiter.Assets, hooks []MeshHooks, r *report.Rep
 	a.applyTextures(changes.Textures, r)
 	for _, s := range changes.Shaders {
 		a.replaceProgram(s.ID, NewProgram(s.Name, s.Source))
-		a.rebound = a.Frame
+		a.resourcesReplaced = a.FrameNumber
 	}
 	for _, b := range changes.Buffers {
 		a.applyBuffer(b)
@@ -120,7 +120,7 @@ type buffer struct {
 func (a *Assets) applyBuffer(from arbiter.Buffer) {
 	b := arrays.At(&a.buffers, from.ID)
 	if b.size != len(from.Bytes) {
-		a.rebound = a.Frame
+		a.resourcesReplaced = a.FrameNumber
 		a.gpu.Release(&b.id)
 		if b.size = len(from.Bytes); b.size > 0 && uint64(b.size) <= a.gpu.Limits.StorageSize {
 			b.id = a.gpu.NewBuffer("buffer", frame.StorageBuffer, b.size)

@@ -21,11 +21,11 @@ var<uniform> own: Glow;
 fn surface(in: Fragment) -> Surface { var s = standard_surface(in); s.emissive *= own.glow; return s; }`
 
 // binder returns what syncs a scene of one entity, and binds its material for a view.
-func binder(t *testing.T, material *asset.Material) (*backendtest.Mirror, func() resources.Bound) {
+func binder(t *testing.T, material *asset.Material) (*backendtest.Mirror, func() resources.BoundPass) {
 	scene := frontend.NewScene()
 	e := scene.Spawn(components.Drawable{Mesh: asset.Box(1, 1, 1), Material: material})
 	m := backendtest.NewMirror(t, scene)
-	return m, func() resources.Bound {
+	return m, func() resources.BoundPass {
 		m.Sync()
 		return m.Assets.Bind(m.Tree.Drawable(e.Index()).Material, resources.Pass{}, &resources.Context{}, nil, &m.Report)
 	}

@@ -60,8 +60,8 @@ func (b *Bindings) Release(gpu *frame.Builder) {
 	b.list = nil
 }
 
-// Bound is one pass of a material, ready to draw.
-type Bound struct {
+// BoundPass is one pass of a material, ready to draw.
+type BoundPass struct {
 	shader.Bound
 	Group frame.ID
 }
@@ -73,23 +73,23 @@ type binding struct {
 	shadow    bool
 	overrides []*Material
 
-	Bound
+	BoundPass
 	// entries has one for each of Linked's variables, and uniforms what those that are uniforms hold.
 	entries  []frame.Entry
 	uniforms [][]byte
 	// cutOut is the colour map, if its mipmaps are made for the material's cutoff.
 	cutOut *gpuTexture
 
-	// filled is the frame in which it last was. Attachments can change in any frame.
+	// filled is the frame in which it was last filled. Attachments can change in any frame.
 	filled         uint64
 	hasAttachments bool
-	// A fault has the pass drawn in magenta. A doubt is only reported.
-	fault, doubt error
+	// A fault has the pass drawn in magenta. A warning is only reported.
+	fault, warning error
 }
 
 // Bind returns a pass's bind group, up to date, or the zero value if it has a fault, which it
 // reports. Own may be nil. Any goroutine may call it, with a report of its own.
-func (a *Assets) Bind(m *Material, pass Pass, c *Context, own *DrawParams, r *report.Report) Bound {
+func (a *Assets) Bind(m *Material, pass Pass, c *Context, own *DrawParams, r *report.Report) BoundPass {
 	kept := &m.bindings
 	if own != nil {
 		kept = &own.Bindings
@@ -97,25 +97,28 @@ func (a *Assets) Bind(m *Material, pass Pass, c *Context, own *DrawParams, r *re
 	kept.mu.Lock()
 	defer kept.mu.Unlock()
 	b := binder{kept.find(pass, c), a, c, m, &m.Techniques[pass.technique].Passes[pass.pass], own}
-	replaced, edited := max(m.replaced, a.rebound, 1), m.edited
+	replaced, edited := max(m.replaced, a.resourcesReplaced, 1), m.edited
 	for _, override := range c.Overrides {
 		replaced, edited = max(replaced, override.replaced), max(edited, override.edited)
 	}
 	// A mask's numbers also decide its mipmaps and its shader.
-	whole := b.filled < replaced || b.hasAttachments || b.filled < edited && (b.fault != nil || m.AlphaMode == asset.Mask)
-	if whole || b.filled < edited {
-		b.filled, b.doubt = a.Frame, b.unusedParam()
+	changed := b.filled < replaced || b.filled < edited && (b.fault != nil || m.AlphaMode == asset.Mask)
+	if changed {
+		b.dropCutOut() // Otherwise an earlier view may have drawn with it, and it must keep its cutoff.
+	}
+	if whole := changed || b.hasAttachments; whole || b.filled < edited {
+		b.filled, b.warning = a.FrameNumber, b.unusedParam()
 		b.fault = b.fill(whole)
 	}
-	for _, err := range [...]error{b.fault, b.doubt} {
+	for _, err := range [...]error{b.fault, b.warning} {
 		if err != nil {
 			r.Once(fmt.Sprintf("%v: %v", m, err))
 		}
 	}
 	if b.fault != nil {
-		return Bound{}
+		return BoundPass{}
 	}
-	return b.Bound
+	return b.BoundPass
 }
 
 func (b *Bindings) find(pass Pass, c *Context) *binding {
@@ -136,7 +139,7 @@ func (b *binding) release(gpu *frame.Builder) {
 			gpu.Release(new(b.entries[i].Object))
 		}
 	}
-	b.Bound, b.entries, b.uniforms = Bound{}, nil, nil
+	b.BoundPass, b.entries, b.uniforms = BoundPass{}, nil, nil
 }
 
 func (b *binding) dropCutOut() {
@@ -210,7 +213,7 @@ func (b *binder) relink() error {
 	if err != nil {
 		return err
 	}
-	if b.dropCutOut(); linked != b.Linked {
+	if linked != b.Linked {
 		b.release(b.assets.gpu)
 		b.Linked, b.entries, b.uniforms = linked, make([]frame.Entry, len(linked.Variables)), make([][]byte, len(linked.Variables))
 	}

@@ -48,7 +48,7 @@ func (a *Assets) applyMaterial(from *arbiter.Material) {
 		a.BoundsChanged = true
 	}
 	a.count(m, -1)
-	m.Material, m.replaced = *from, a.Frame
+	m.Material, m.replaced = *from, a.FrameNumber
 	a.count(m, 1)
 	a.findTraits(m)
 }
@@ -56,7 +56,7 @@ func (a *Assets) applyMaterial(from *arbiter.Material) {
 func (a *Assets) editMaterial(edit *arbiter.MaterialEdit) {
 	m := a.Material(edit.ID)
 	edit.Apply(&m.Material)
-	m.edited = a.Frame
+	m.edited = a.FrameNumber
 	a.findTraits(m)
 }
 

@@ -17,7 +17,7 @@ type Mesh struct {
 	ID arbiter.ID
 	// Changed is the frame in which it was last loaded or edited, and zero if it cannot be drawn.
 	Changed uint64
-	// Fault says why it cannot be, unless it is empty.
+	// Fault says why it cannot be drawn, unless it just has no vertices.
 	Fault    string
 	Bounds   Bounds
 	Topology asset.Topology
@@ -135,7 +135,7 @@ func (a *Assets) finishLoad(l *MeshLoad) {
 	case m.Fault != "":
 		a.failed[m.ID] = m.Fault
 	default:
-		m.Changed, m.Bounds, m.Topology, m.Collider, m.Pages, m.Parts = a.Frame, l.bounds, l.Geometry.Topology, l.collider, l.Pages, l.Parts
+		m.Changed, m.Bounds, m.Topology, m.Collider, m.Pages, m.Parts = a.FrameNumber, l.bounds, l.Geometry.Topology, l.collider, l.Pages, l.Parts
 		m.Vertices, m.Faceted = l.packed.Upload(l.Edited, a.gpu), l.faceted.Upload(false, a.gpu)
 	}
 }
@@ -150,7 +150,7 @@ func (a *Assets) releaseMesh(m *Mesh) {
 	delete(a.failed, m.ID)
 }
 
-// MeshEdit is a change that a mesh's geometry and pages have already had.
+// MeshEdit describes an edit that has been applied to a mesh's geometry and pages.
 type MeshEdit struct {
 	Mesh    *Mesh
 	Patches []asset.MeshPatch
@@ -175,7 +175,7 @@ func (a *Assets) editMesh(change *arbiter.MeshEdit, hooks []MeshHooks) {
 		edit.Pages = m.updatePages(edit)
 	}
 	if !fits || slices.ContainsFunc(hooks, func(h MeshHooks) bool { return h.Edit != nil && !h.Edit(edit) }) {
-		// The upload reads this geometry later. The load ends its being owned, so the next edit copies it.
+		// The upload reads this geometry later, so the next edit will copy it again.
 		a.loads = append(a.loads, &MeshLoad{Mesh: arbiter.Mesh{ID: m.ID, Geometry: *g, Edited: true}})
 		return
 	}
@@ -184,6 +184,6 @@ func (a *Assets) editMesh(change *arbiter.MeshEdit, hooks []MeshHooks) {
 	}
 	m.Faceted.Release(a.gpu)
 	m.Vertices.Count = uint32(cmp.Or(len(g.Indices), len(g.Positions)))
-	m.Bounds, m.Changed, a.BoundsChanged = enclosePages(m.Pages), a.Frame, true
+	m.Bounds, m.Changed, a.BoundsChanged = enclosePages(m.Pages), a.FrameNumber, true
 	m.Collider = newCollider(g, false, &m.Bounds).ShortLived()
 }

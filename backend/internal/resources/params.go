@@ -116,7 +116,7 @@ func (b *binder) fillUniform(v *wgsl.Variable, buffer *frame.ID, held *[]byte) e
 		for i, value := range p.Floats[:min(typ.words, len(p.Floats))] {
 			binary.LittleEndian.PutUint32(data[field.Offset+4*i:], math.Float32bits(value))
 			if value*0 != 0 {
-				b.doubt = fmt.Errorf("%s has a NaN or an infinity", field.Name)
+				b.warning = fmt.Errorf("%s has a NaN or an infinity", field.Name)
 			}
 		}
 	}
@@ -228,6 +228,7 @@ func (b *binder) image(name string, p *arbiter.Param) frame.ID {
 	}
 	t := b.assets.upload(p.Map.Texture, e)
 	if e.cutoff > 0 {
+		b.dropCutOut()
 		b.cutOut = t
 	}
 	return t.id

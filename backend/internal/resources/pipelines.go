@@ -42,8 +42,8 @@ func (a *Assets) Pipeline(key *shader.Key) frame.ID {
 		p = &pipeline{id: a.gpu.NewPipeline(a.shaders.Pipeline(*key))}
 		a.pipelines.cache.Add(*key, p)
 	}
-	if p.lastUsed != a.Frame {
-		p.lastUsed = a.Frame
+	if p.lastUsed != a.FrameNumber {
+		p.lastUsed = a.FrameNumber
 		a.pipelines.used++
 	}
 	return p.id

@@ -34,7 +34,7 @@ type encoding struct {
 	srgb bool
 	// premultiplied keeps the colour of what is transparent out of the filtering.
 	premultiplied bool
-	// cutoff is that of a [frame.Texture].
+	// cutoff is the alpha whose coverage the mipmaps keep, or 0.
 	cutoff uint8
 }
 
@@ -58,7 +58,7 @@ func (a *Assets) applyTextures(textures []arbiter.Texture, r *report.Report) {
 		if size, limit := t.Image.Rect.Size(), a.gpu.Limits.TextureSize; max(size.X, size.Y) > limit {
 			r.Warn("a texture of %d×%d was scaled down to this GPU's limit of %d a side", size.X, size.Y, limit)
 		}
-		a.rebound = a.Frame
+		a.resourcesReplaced = a.FrameNumber
 		emptinessChanged = emptinessChanged || old.image != nil && old.empty() != t.Image.Rect.Empty()
 		old.replace(t.Image, a.gpu)
 	}
@@ -81,7 +81,7 @@ func (a *Assets) patch(t *texture, patch *arbiter.Texture) {
 	}
 	if size := t.image.Rect.Size(); max(size.X, size.Y) > a.gpu.Limits.TextureSize {
 		t.replace(t.image, a.gpu)
-		a.rebound = a.Frame
+		a.resourcesReplaced = a.FrameNumber
 	}
 	for _, g := range t.onGPU {
 		a.gpu.Paint(frame.Paint{Texture: g.id, Rect: part.Rect, Pixels: g.texels(part.Pix), Cutoff: g.cutoff})

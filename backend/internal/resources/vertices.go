@@ -25,7 +25,7 @@ type Packed struct {
 	moves        []mgl32.Vec4
 	moveKinds    int
 	shortIndices bool
-	// count is as that of [Vertices].
+	// count is the number of indices or, without those, of vertices.
 	vertices, count int
 }
 
@@ -36,7 +36,7 @@ type Vertices struct {
 	Indexed bool
 	// Count is the number of indices or, without those, of vertices.
 	Count uint32
-	// Targets is a bind group with the table of morph targets, and MoveKinds is as a [Packed]'s.
+	// Targets is a bind group with the table of morph targets, which has MoveKinds vectors for each vertex and target.
 	Targets   frame.ID
 	MoveKinds uint32
 

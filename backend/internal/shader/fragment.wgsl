@@ -79,7 +79,7 @@ fn standard_surface(in: Fragment) -> Surface {
 }
 {{end}}
 
-{{if .Silent}}
+{{if .NoFragmentStage}}
 @fragment
 fn fragment_main() {}
 {{else if not .Defines.fragment_main}}

@@ -68,12 +68,16 @@ func AddWithUniform[T any](l *Library, c *Chunk) Uniform[T] {
 // In returns the feature's part of a view's bindings, which starts as zeros.
 func (u Uniform[T]) In(b *Bindings) *T { return &arrays.Cast[T](b.Uniform[u.firstWord:])[0] }
 
+// MaxTextures is how many the features can add between them. Every GPU takes 16 a stage, of which
+// the manual promises 11 to users' shaders, and the records and a mesh's table take two.
+const MaxTextures = 3
+
 // Bindings are what features fill in for a view.
 type Bindings struct {
 	Uniform []uint32
 	Options Options
 	// Textures is indexed by what [Library.AddTexture] returned. Zero binds a placeholder.
-	Textures [8]frame.ID
+	Textures [MaxTextures]frame.ID
 }
 
 // Options are numbers that a shader is compiled for, so that what a scene does not use costs
@@ -128,6 +132,9 @@ type Texture struct {
 
 // AddTexture adds a texture to bind group 0.
 func (l *Library) AddTexture(t Texture) int {
+	if len(l.Textures) == MaxTextures {
+		panic("shader: the features have too many textures; share one, or use the layers of an array")
+	}
 	t.binding = slices.Index(l.Layout[:], frame.NoSlot)
 	l.Layout[t.binding], l.Layout[t.binding+1], l.Textures = t.Slot, t.SamplerSlot, append(l.Textures, t)
 	return len(l.Textures) - 1

@@ -111,17 +111,14 @@ func (l *Library) Link(p *Program, use Use, m Material) (*Linked, error) {
 		return nil, fmt.Errorf("%s:%w", linked.Name, err)
 	}
 	linked.Variables, linked.head = module.Variables, module.Bound(1)
-	return linked, l.checkLimits(linked, use)
+	return linked, linked.checkLimits(use)
 }
 
 // checkLimits holds the variables to what every GPU takes, beside the engine's own.
-func (l *Library) checkLimits(linked *Linked, use Use) error {
-	textures, samplers := 16, 16
-	if use != ForCompute {
-		textures -= 2 + len(l.Textures) // with the records and a mesh's table
-		for _, t := range l.Textures {
-			samplers -= int(Flag(t.SamplerSlot != frame.NoSlot))
-		}
+func (l *Linked) checkLimits(use Use) error {
+	textures, samplers := 11, 14
+	if use == ForCompute {
+		textures, samplers = 16, 16
 	}
 	for _, limit := range []struct {
 		what        string
@@ -136,8 +133,8 @@ func (l *Library) checkLimits(linked *Linked, use Use) error {
 		{"storage textures", wgsl.StorageTexture, wgsl.StorageTextureArray, 4},
 	} {
 		others := func(v wgsl.Variable) bool { return v.Kind < limit.first || v.Kind > limit.last }
-		if len(slices.DeleteFunc(slices.Clone(linked.Variables), others)) > limit.most {
-			return fmt.Errorf("%s has, with the built-in material's, more than %d %s", linked.Name, limit.most, limit.what)
+		if len(slices.DeleteFunc(slices.Clone(l.Variables), others)) > limit.most {
+			return fmt.Errorf("%s has, with the built-in material's, more than %d %s", l.Name, limit.most, limit.what)
 		}
 	}
 	return nil

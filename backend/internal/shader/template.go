@@ -39,8 +39,8 @@ type variant struct {
 	Samples               int
 	// Glows says that the emissive colour counts, although nothing is lit.
 	Glows bool
-	// Silent says that the fragment stage has nothing to do.
-	Silent bool
+	// NoFragmentStage says that the fragment stage has nothing to do.
+	NoFragmentStage bool
 	// LitPerVertex says that the light is the same all over a triangle, so that the
 	// vertex stage can find it.
 	LitPerVertex bool
@@ -117,7 +117,7 @@ func (l *Library) variant(k *Key, p *Program, standard bool) *variant {
 	}
 	depthOnly := k.Use == ForMeshes && k.Target.Outputs() == 0 && !v.Custom
 	if depthOnly {
-		v.Lit, v.Silent = false, !v.Mask && !k.Quads
+		v.Lit, v.NoFragmentStage = false, !v.Mask && !k.Quads
 	}
 	uses := v.findOptions(depthOnly)
 	v.PBR = v.Lit && k.Shading == asset.PBR

@@ -65,8 +65,8 @@ type Images struct {
 	// lent says that a target has had them in this frame, and lastStep until when.
 	lent     bool
 	lastStep int
-	// keeper is the kept target that had them in the last frame, if any.
-	keeper string
+	// keptFor is the kept target that had them in the last frame, if any.
+	keptFor string
 }
 
 // NewPool returns an empty pool, which reports the targets that are too large.
@@ -83,16 +83,16 @@ func (p *Pool) Begin() {
 	}
 	clear(p.byName)
 	for _, i := range p.images {
-		if name := i.keeper; p.layout.options[name].Keep && (p.shape(name) == i.Shape || p.shape(name).Size.X == 0) {
+		if name := i.keptFor; p.layout.options[name].Keep && (p.shape(name) == i.Shape || p.shape(name).Size.X == 0) {
 			p.lend(i, name, -1).Dirty = false
 		} else {
-			i.keeper = ""
+			i.keptFor = ""
 		}
 	}
 	for _, t := range p.layout.Plan.Targets {
 		if t.Keep && p.shape(t.Name).Size.X > 0 {
 			kept := p.Hold(t.Name, -1)
-			kept.keeper, p.Kept = t.Name, append(p.Kept, kept)
+			kept.keptFor, p.Kept = t.Name, append(p.Kept, kept)
 		}
 	}
 }
@@ -219,7 +219,7 @@ func (p *Pool) End(passes []frame.Pass) (bytes int) {
 // markDiscards marks the passes after which multisampled images are of no more use: the next pass
 // into them clears them, or there is none and they are not kept.
 func (i *Images) markDiscards(passes []frame.Pass) {
-	wanted := i.keeper != ""
+	wanted := i.keptFor != ""
 	for n := len(passes) - 1; n >= 0 && i.Samples > 1; n-- {
 		if p := &passes[n]; p.Colors == i.multisampled && p.Depth == i.DepthImage {
 			p.Discard, wanted = !wanted, !p.ClearColor || !p.ClearDepth

@@ -69,12 +69,12 @@ func (c *Cameras) aim(v *RenderView) (err error) {
 	if viewer, v.CameraEntity, err = c.Viewer(v.Step.Camera, v.Step.Target, v.Step.Viewport); err != nil {
 		return err
 	}
-	v.HasCamera, v.Viewer, v.Camera, v.ViewerHeight = true, viewer, viewer, v.Whole.Dy()
+	v.HasCamera, v.Viewer, v.Camera, v.ViewerHeight = true, viewer, viewer, v.FullViewport.Dy()
 	if viewer.Surround && c.Room.Shown >= 0 {
 		v.Camera = c.Room.Through(&c.Room.Screens[c.Room.Shown], &viewer, c.Layout.Size)
 	}
 	if !v.Viewport.Empty() {
-		v.Camera = v.Camera.Cropped(v.Whole, v.Viewport.Add(v.Origin))
+		v.Camera = v.Camera.Cropped(v.FullViewport, v.Viewport.Add(v.Origin))
 	}
 	return nil
 }

@@ -27,7 +27,7 @@ type drawing struct {
 	key     shader.Key
 	context resources.Context
 
-	// pass is the one in hand. Neighbours mostly share a pipeline, so the last is remembered.
+	// pass is the current one. Neighbours mostly share a pipeline, so the last is remembered.
 	pass         MeshDraw
 	lastKey      shader.Key
 	lastPipeline frame.ID
@@ -54,7 +54,7 @@ func (d *drawing) run() {
 	case action.Draws():
 		slots := d.frame.slots[d.firstSlot:]
 		copy(slots, v.slots)
-		for n, c := range v.Custom {
+		for n, c := range v.ExtensionDraws {
 			slot := len(v.slots) + n
 			slots[slot] = c.Record.Slot
 			d.drawMesh(c.Mesh, c.Material, &DrawBatch{Kind: c.Record.Kind, Objects: 1, FirstSlot: uint32(slot), Slots: c.Instances}, c)
@@ -67,14 +67,14 @@ func (d *drawing) run() {
 	case v.Material != nil:
 		d.runMaterial(v.Material, nil, v.Step.Workgroups)
 	default:
-		for _, c := range v.Custom {
+		for _, c := range v.ExtensionDraws {
 			d.runMaterial(c.Material, &c.Params, c.Workgroups)
 			c.Params.Release(d.GPU)
 		}
 	}
 }
 
-// startPass binds one pass of a material, and makes it the one in hand.
+// startPass binds one pass of a material, and makes it the current one.
 func (d *drawing) startPass(m *resources.Material, pass resources.Pass, state asset.State, own *resources.DrawParams) *MeshDraw {
 	v, p, bound := d.view, &d.pass, d.Assets.Bind(m, pass, &d.context, own, &d.view.Report)
 	p.View, p.Key, p.Groups, p.Emit = v, d.key, [frame.MaxGroups]frame.Binding{d.group, {Group: bound.Group}}, nil
@@ -90,7 +90,7 @@ func (d *drawing) pipeline(key *shader.Key) frame.ID {
 	return d.lastPipeline
 }
 
-// command returns one for the pass in hand, which lacks only what to draw.
+// command returns one for the current pass, which lacks only what to draw.
 func (d *drawing) command() RenderCommand {
 	p := &d.pass
 	return RenderCommand{Pipeline: d.pipeline(&p.Key), Viewport: d.view.Viewport, Groups: p.Groups, StencilValue: p.Key.State.Stencil.Value}
@@ -127,12 +127,12 @@ func (d *drawing) clear() {
 	d.view.Commands = append(d.view.Commands, c)
 }
 
-// drawMesh emits each pass of a batch. Custom is nil for a batch of entities.
-func (d *drawing) drawMesh(mesh *resources.Mesh, m *resources.Material, batch *DrawBatch, custom *Custom) {
+// drawMesh emits each pass of a batch. ExtensionDraw is nil for a batch of entities.
+func (d *drawing) drawMesh(mesh *resources.Mesh, m *resources.Material, batch *DrawBatch, extension *ExtensionDraw) {
 	v := d.view
 	var own *resources.DrawParams
-	if custom != nil {
-		if own = &custom.Params; v.checkMaterial(m, mesh.Topology) != Drawn {
+	if extension != nil {
+		if own = &extension.Params; v.checkMaterial(m, mesh.Topology) != Drawn {
 			return
 		}
 	}
@@ -145,10 +145,10 @@ func (d *drawing) drawMesh(mesh *resources.Mesh, m *resources.Material, batch *D
 			state = v.shadowState(state.Cull)
 		}
 		p := d.startPass(m, pass, state, own)
-		p.Mesh, p.Pose, p.Key.Topology, p.Key.OneRecord = mesh, batch.Kind.Pose(), mesh.Topology, custom != nil
+		p.Mesh, p.Pose, p.Key.Topology, p.Key.OneRecord = mesh, batch.Kind.Pose(), mesh.Topology, extension != nil
 		d.specialize(p, batch.Kind&rendertree.Mirrored != 0)
 		if !batch.Partial {
-			d.emitRange(Range{FirstSlot: batch.FirstSlot, Slots: batch.Slots, Count: p.Vertices.Count}, custom)
+			d.emitRange(Range{FirstSlot: batch.FirstSlot, Slots: batch.Slots, Count: p.Vertices.Count}, extension)
 		}
 		for _, r := range batch.Ranges {
 			d.emitRange(r, nil)
@@ -179,14 +179,14 @@ func (d *drawing) specialize(p *MeshDraw, mirrored bool) {
 	key.Has, key.Mirrored = p.Vertices.Has, mirrored && key.Billboard == 0
 }
 
-func (d *drawing) emitRange(r Range, custom *Custom) {
+func (d *drawing) emitRange(r Range, extension *ExtensionDraw) {
 	if r.Count == 0 {
 		return
 	}
 	v, p, c := d.view, &d.pass, d.command()
 	c.Slots.Buffer, c.FirstInstance, c.Instances, c.Count = d.slots.id, d.firstSlot+r.FirstSlot, r.Slots, r.Count
-	if p.Vertices.Bind(&c, r.First, d.GPU); custom != nil {
-		c.Slots.Offset, c.FirstInstance = 4*uint64(c.FirstInstance), custom.FirstInstance
+	if p.Vertices.Bind(&c, r.First, d.GPU); extension != nil {
+		c.Slots.Offset, c.FirstInstance = 4*uint64(c.FirstInstance), extension.FirstInstance
 	}
 	if p.Emit != nil {
 		p.Emit(p, c)
@@ -197,7 +197,7 @@ func (d *drawing) emitRange(r Range, custom *Custom) {
 	case topology == asset.Points:
 		v.Counts.Points += int(r.Count) * int(r.Slots)
 	case topology == asset.Lines:
-	case p.Key.SidesApart(topology) && custom == nil:
+	case p.Key.SidesApart(topology) && extension == nil:
 		v.Counts.Triangles += int(r.Count/3) * int(r.Slots/2)
 	default:
 		v.Counts.Triangles += int(r.Count/3) * int(r.Slots)

@@ -28,17 +28,17 @@ type Emitter struct {
 	// uniforms has a block for each view, and slots holds the views' slots.
 	uniforms, slots scratchBuffer
 	groups          []viewGroup
-	placeholders    [len(shader.Bindings{}.Textures)]frame.ID
+	placeholders    [shader.MaxTextures]frame.ID
 
-	// These are the frame's. Busy are the views that have something to emit.
-	frame    Frame
+	// These are reset in each frame. Busy are the views that have something to emit.
+	frame    Inputs
 	bindings shader.Bindings
 	busy     []*RenderView
 	emit     func(lo, hi int)
 }
 
-// Frame is what the views of one frame share.
-type Frame struct {
+// Inputs are what the views of one frame share.
+type Inputs struct {
 	// Time is since the scene began, and Seconds since the last frame.
 	Time, Seconds float64
 	// Again says that the last frame showed the same moment, and ran its compute steps.
@@ -78,7 +78,7 @@ func (s *scratchBuffer) reserve(label string, usage frame.BufferUsage, size int,
 
 // Run first gives each view its target and its bind group, in order. Then the views emit their
 // commands, in parallel.
-func (e *Emitter) Run(views []*RenderView, f Frame) {
+func (e *Emitter) Run(views []*RenderView, f Inputs) {
 	if e.emit == nil {
 		e.emit = func(lo, hi int) {
 			for _, v := range e.busy[lo:hi] {
@@ -94,7 +94,7 @@ func (e *Emitter) Run(views []*RenderView, f Frame) {
 		if v.Commands = f.commands[i][:0]; e.start(v) {
 			v.draw = drawing{Emitter: e, view: v, firstSlot: uint32(slots)}
 			v.draw.bind()
-			e.busy, slots, batches = append(e.busy, v), slots+len(v.slots)+len(v.Custom), batches+len(v.Batches)
+			e.busy, slots, batches = append(e.busy, v), slots+len(v.slots)+len(v.ExtensionDraws), batches+len(v.Batches)
 		}
 	}
 	f.slots = arrays.Resized(f.slots, slots)
@@ -110,7 +110,7 @@ func (e *Emitter) Run(views []*RenderView, f Frame) {
 	e.GPU.Write(e.uniforms.id, 0, arrays.Cast[byte](f.uniforms))
 	e.GPU.Write(e.slots.id, 0, arrays.Cast[byte](f.slots))
 	for i := range e.groups {
-		if g := &e.groups[i]; g.lastUsed != e.Assets.Frame {
+		if g := &e.groups[i]; g.lastUsed != e.Assets.FrameNumber {
 			e.GPU.Release(&g.id)
 		}
 	}
@@ -121,7 +121,7 @@ func (e *Emitter) Run(views []*RenderView, f Frame) {
 func (e *Emitter) start(v *RenderView) bool {
 	switch action := v.Step.Action; {
 	case v.StepIndex < 0:
-		return len(v.Custom) > 0
+		return len(v.ExtensionDraws) > 0
 	case !e.Layout.Shown() || action == plan.TakeBuffer:
 		return false
 	case action == plan.Dispatch:
@@ -131,7 +131,7 @@ func (e *Emitter) start(v *RenderView) bool {
 	default:
 		v.Target = e.Targets.Hold(v.Step.Target, v.StepIndex)
 		// A pass can clear only whole images, so part of one is cleared by drawing over it.
-		return action == plan.DrawScreen || len(v.Batches)+len(v.Custom) > 0 || action.Clears() && v.Viewport.Size() != v.Target.Size
+		return action == plan.DrawScreen || len(v.Batches)+len(v.ExtensionDraws) > 0 || action.Clears() && v.Viewport.Size() != v.Target.Size
 	}
 }
 
@@ -145,7 +145,7 @@ type viewGroup struct {
 // viewObjects has only its uniforms for a compute shader.
 type viewObjects struct {
 	uniforms, records frame.ID
-	textures          [len(shader.Bindings{}.Textures)]frame.ID
+	textures          [shader.MaxTextures]frame.ID
 }
 
 // bind fills the view's uniform, and finds its bind group and what its pipelines share.
@@ -180,7 +180,7 @@ func (d *drawing) bind() {
 
 func (d *drawing) fillUniform(b *shader.Bindings) {
 	v, u := d.view, &arrays.Cast[shader.View](b.Uniform)[0]
-	whole := v.Whole.Sub(v.Origin)
+	whole := v.FullViewport.Sub(v.Origin)
 	u.Viewport = mgl32.Vec4{float32(whole.Min.X), float32(whole.Min.Y), float32(whole.Dx()), float32(whole.Dy())}
 	u.Crop, u.Time, u.Seconds = targets.Fractions(v.Viewport, whole), float32(d.frame.Time), float32(d.frame.Seconds)
 	if v.HasCamera {
@@ -217,7 +217,7 @@ func (e *Emitter) findGroup(use shader.Use, b *shader.Bindings) frame.ID {
 		}
 		at, e.groups = len(e.groups), append(e.groups, viewGroup{objects: o, id: e.GPU.NewGroup(e.Shaders.GroupLayout(use), entries...)})
 	}
-	e.groups[at].lastUsed = e.Assets.Frame
+	e.groups[at].lastUsed = e.Assets.FrameNumber
 	return e.groups[at].id
 }
 

@@ -25,7 +25,7 @@ type Setup struct {
 	Report  *report.Report
 
 	views []*RenderView
-	// step is the index of the one in hand.
+	// step is the index of the current one.
 	step int
 	// addView is the method add, bound once so that no frame allocates.
 	addView func() *RenderView
@@ -44,7 +44,7 @@ func (s *Setup) Run(captures []arbiter.Request) []*RenderView {
 		step := &steps[s.step]
 		switch {
 		case (step.Action == plan.TakeCapture || step.Action == plan.TakeBuffer) && !slices.Contains(captures, RequestOf(step)):
-		case slices.ContainsFunc(s.Hooks, func(h Hooks) bool { return h.Claim != nil && h.Claim(step, s.addView) }):
+		case slices.ContainsFunc(s.Hooks, func(h Hooks) bool { return h.TakeStep != nil && h.TakeStep(step, s.addView) }):
 		default:
 			s.place(s.add())
 		}
@@ -64,7 +64,7 @@ func RequestOf(step *plan.Step) arbiter.Request {
 	return arbiter.Request{Name: step.Capture, Buffer: step.Action == plan.TakeBuffer}
 }
 
-// add returns a new view of the step in hand, with no viewport or camera.
+// add returns a new view of the current step, with no viewport or camera.
 func (s *Setup) add() *RenderView {
 	v, tree, graph, step := arrays.Next(&s.views), s.Cameras.Tree, &s.Cameras.Layout.Plan, &beforeGraph
 	if s.step >= 0 {
@@ -75,7 +75,7 @@ func (s *Setup) add() *RenderView {
 	}
 	*v = RenderView{
 		Index: len(s.views) - 1, StepIndex: s.step, Step: step, Layer: step.Layer, Query: culling.Query{Unculled: step.NoCulling}, Margin: 1,
-		Custom: v.Custom[:0], Items: v.Items[:0], Batches: v.Batches[:0], Dispatches: v.Dispatches[:0],
+		ExtensionDraws: v.ExtensionDraws[:0], Items: v.Items[:0], Batches: v.Batches[:0], Dispatches: v.Dispatches[:0],
 		tree: tree, overrides: v.overrides[:0], nearTo: v.nearTo[:0], scratch: v.scratch,
 	}
 	v.slots = v.slots[:0]
@@ -100,8 +100,8 @@ func (s *Setup) add() *RenderView {
 func (s *Setup) place(v *RenderView) {
 	step := v.Step
 	size, part := s.Cameras.Layout.Extent(step.Target)
-	v.Whole, v.Origin = step.Viewport.Pixels(size.X, size.Y), part.Min
-	v.Viewport = v.Whole.Intersect(part).Sub(part.Min)
+	v.FullViewport, v.Origin = step.Viewport.Pixels(size.X, size.Y), part.Min
+	v.Viewport = v.FullViewport.Intersect(part).Sub(part.Min)
 	switch {
 	case step.Action == plan.DrawScreen || step.Action == plan.Dispatch:
 		// Its shader may have no use for a camera, so it needs one only if it names one.

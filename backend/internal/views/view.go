@@ -33,14 +33,14 @@ type RenderView struct {
 	// Material is what the step runs or reads, if it does not draw entities.
 	Material *resources.Material
 	Layer    int
-	// Whole is the step's viewport in its target. Viewport is the part that this frame draws, in
+	// FullViewport is the step's viewport in its target. Viewport is the part that this frame draws, in
 	// images whose corner is at Origin.
-	Whole, Viewport image.Rectangle
-	Origin          image.Point
+	FullViewport, Viewport image.Rectangle
+	Origin                 image.Point
 	// HasCamera is false without pixels or a camera that works.
 	HasCamera    bool
 	CameraEntity ecs.Entity
-	// The query's Camera sees Viewport. Its Viewer sees all of Whole or, in a shadow map, is the
+	// The query's Camera sees Viewport. Its Viewer sees all of FullViewport or, in a shadow map, is the
 	// camera that the map is for. ViewerHeight is that of the viewer's viewport, in pixels.
 	culling.Query
 	ViewerHeight int
@@ -49,8 +49,8 @@ type RenderView struct {
 	// Margin is how many pixels an object may reach beyond its bounds.
 	Margin float32
 
-	// Custom are the draws or dispatches that extensions add. They come before the entities.
-	Custom []*Custom
+	// ExtensionDraws come before the entities.
+	ExtensionDraws []*ExtensionDraw
 	// Visible is nil unless it draws entities and has a camera.
 	Visible *culling.Visible
 
@@ -87,7 +87,8 @@ type scratch struct {
 // DrawBatch is a run of objects that share an instanced draw.
 type DrawBatch struct {
 	Kind culling.Kind
-	// Objects counts its items. FirstSlot and Slots are among the view's, of which some objects have two.
+	// Objects counts its items. FirstSlot and Slots are its run of the view's list of record positions,
+	// in which a two-sided object that blends has two entries.
 	Objects, FirstSlot, Slots uint32
 	// Partial says that only Ranges are drawn, and not all of the mesh for each slot.
 	Partial bool
@@ -97,8 +98,8 @@ type DrawBatch struct {
 // Range is some of a mesh's indices or vertices, drawn for a run of a view's slots.
 type Range struct{ FirstSlot, Slots, First, Count uint32 }
 
-// Custom is a draw or a dispatch that no entity makes by itself.
-type Custom struct {
+// ExtensionDraw is a draw or a dispatch that an extension adds.
+type ExtensionDraw struct {
 	Material *resources.Material
 	Params   resources.DrawParams
 	// A draw has these instances of a mesh, which all share one record.
@@ -114,8 +115,8 @@ type Counts struct{ Objects, Triangles, Points int }
 
 // Hooks let a feature take part in making views. Any may be nil.
 type Hooks struct {
-	// Claim may take over a step, by returning true. It calls add for each view that the step has.
-	Claim func(step *plan.Step, add func() *RenderView) bool
+	// TakeStep may take over a step, by returning true. It calls add for each view that the step has.
+	TakeStep func(step *plan.Step, add func() *RenderView) bool
 	// Setup sees each view once it has its viewport and its camera.
 	Setup func(*RenderView)
 	// Sorted sees the batches of a view that draws entities. Views call it in parallel.
@@ -145,8 +146,8 @@ const (
 	OutOfRange
 )
 
-// Check says whether the view draws an entity with a mesh of this topology, if that is in sight.
-// Draws, picks, explanations and extensions all go by it.
+// Check says whether the view would draw an entity with a mesh of this topology, ignoring frustum
+// culling. Picks, explanations and extensions call it, and draws call its parts.
 func (v *RenderView) Check(i uint32, topology asset.Topology) Reason {
 	if reason := cmp.Or(v.checkMaterial(v.tree.Drawable(i).Material, topology), v.checkEntity(i)); reason != Drawn {
 		return reason
@@ -185,7 +186,7 @@ func (v *RenderView) checkEntity(i uint32) Reason {
 		return WrongLayers
 	}
 	for n, origin := range v.nearTo {
-		x, y, z := v.tree.Center(rendertree.Whole(i))
+		x, y, z := v.tree.Center(rendertree.EntityObject(i))
 		if !(origin.Sub(mgl64.Vec3{x, y, z}).Len() <= v.Step.Near[n].Distance) {
 			return TooFar
 		}

@@ -46,7 +46,7 @@ func build(t *testing.T, scene *frontend.Scene, graph framegraph.Node, hooks ...
 		}
 	}
 	e := &views.Emitter{Tree: m.Tree, Assets: m.Assets, Layout: layout, Targets: targets.NewPool(layout, m.Assets, m.GPU, &m.Report), Shaders: m.Shaders, GPU: m.GPU, Hooks: hooks}
-	e.Run(all, views.Frame{Records: log.Table.ID, Memory: &views.Memory{}})
+	e.Run(all, views.Inputs{Records: log.Table.ID, Memory: &views.Memory{}})
 	return slices.DeleteFunc(all, func(v *views.RenderView) bool { return !v.Step.Action.Draws() }), m
 }
 
@@ -120,7 +120,7 @@ func TestCheckGivesTheReasonAndAgreesWithWhatIsDrawn(t *testing.T) {
 func TestAFeatureCanClaimAStepAndChangeItsDraws(t *testing.T) {
 	scene, _ := backendtest.Boxes(3)
 	all, _ := build(t, scene, framegraph.Opaque(), views.Hooks{
-		Claim: func(step *plan.Step, add func() *views.RenderView) bool {
+		TakeStep: func(step *plan.Step, add func() *views.RenderView) bool {
 			for x := 0; x < 2 && step.Action.Draws(); x++ {
 				v, c := add(), backendtest.Camera(100*float64(x), 0, 5)
 				v.HasCamera, v.Camera, v.Viewer, v.Viewport = true, c, c, image.Rect(0, 0, 10, 10)

@@ -62,7 +62,7 @@ type environment struct {
 	source  *mgl32.Vec3
 	light   ibl.Light
 
-	// These are the frame's. The fog has its stated density at the height fogBase.
+	// These are reset in each frame. The fog has its stated density at the height fogBase.
 	uniform             uniform
 	hasPanorama, hasFog bool
 	fogBase             float64
@@ -86,7 +86,7 @@ func New(tree *rendertree.Tree, shaders *shader.Library, gpu *frame.Builder, r *
 		},
 		Views: views.Hooks{
 			// The sky is not drawn without a panorama, or without a camera.
-			Claim: func(step *plan.Step, _ func() *views.RenderView) bool { return step.Sky && !e.hasPanorama },
+			TakeStep: func(step *plan.Step, _ func() *views.RenderView) bool { return step.Sky && !e.hasPanorama },
 			Setup: func(v *views.RenderView) {
 				if v.Step.Sky && !v.HasCamera {
 					v.Viewport = image.Rectangle{}

@@ -19,7 +19,7 @@ import (
 
 // keptDraw is a system's draw. While the next frame's is the same, it keeps its bindings.
 type keptDraw struct {
-	views.Custom
+	views.ExtensionDraw
 	view int
 	// These are what Params were made from.
 	drawable  arbiter.ID
@@ -108,7 +108,7 @@ func (s *system) collectDraws() {
 	var repeated []uint32
 	for _, d := range s.draws {
 		v, i := shared.views[d.view], d.Record.Entity
-		v.Custom, shared.records = append(v.Custom, &d.Custom), append(shared.records, &d.Record)
+		v.ExtensionDraws, shared.records = append(v.ExtensionDraws, &d.ExtensionDraw), append(shared.records, &d.Record)
 		if t := shared.tree; t.Instances(i) != nil && t.Drawable(i).Mesh.ID == 0 && len(repeated) < report.MaxListed && !slices.Contains(repeated, i) {
 			repeated = append(repeated, i)
 			shared.report.Problem(t.Entity(i), "%s is drawn once: Instances and an Emitter cannot repeat what an extension draws, such as a terrain", t.Describe(t.Entity(i)))
@@ -121,7 +121,7 @@ func (s *system) Dispatch(d extension.Dispatch) {
 	if d.Shader == nil || slices.Min(d.Workgroups[:]) < 0 || slices.Max(d.Workgroups[:]) > mostWorkgroups {
 		panic(fmt.Sprintf("extension: a dispatch needs a Shader, and up to %d Workgroups along each axis, not %v", mostWorkgroups, d.Workgroups))
 	}
-	run := &views.Custom{Material: &s.computing}
+	run := &views.ExtensionDraw{Material: &s.computing}
 	s.fill(&run.Params, arbiter.DispatchLevel, d.Params, d.Resources)
 	for axis, count := range d.Workgroups {
 		run.Workgroups[axis] = uint32(cmp.Or(count, 1))
@@ -131,19 +131,19 @@ func (s *system) Dispatch(d extension.Dispatch) {
 		p = &program{Program: resources.NewProgram(d.Shader.Name(), source), source: source, replaced: p}
 		s.programs[d.Shader] = p
 	}
-	p.lastUsed, run.Params.Program, s.dispatches = s.shared.assets.Frame, &p.Program, append(s.dispatches, run)
+	p.lastUsed, run.Params.Program, s.dispatches = s.shared.assets.FrameNumber, &p.Program, append(s.dispatches, run)
 }
 
 // collectDispatches hands this frame's to a view, and releases the shaders that were replaced or have long been idle.
 func (s *system) collectDispatches(v *views.RenderView) {
 	const keptFrames = 1 << 12
 	assets := s.shared.assets
-	v.Custom, s.dispatches = append(v.Custom, s.dispatches...), nil
+	v.ExtensionDraws, s.dispatches = append(v.ExtensionDraws, s.dispatches...), nil
 	for key, p := range s.programs {
 		for ; p.replaced != nil; p.replaced = p.replaced.replaced {
 			assets.Retire(&p.replaced.Program)
 		}
-		if assets.Frame-p.lastUsed > keptFrames {
+		if assets.FrameNumber-p.lastUsed > keptFrames {
 			assets.Retire(&p.Program)
 			delete(s.programs, key)
 		}

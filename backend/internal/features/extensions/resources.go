@@ -152,7 +152,7 @@ func (r *boundResource) fill(v *wgsl.Variable) (slot frame.SlotKind, entry frame
 		if slot = frame.FloatTexture; r.texture.Format == framegraph.Float32 {
 			slot = frame.UnfilteredTexture
 		}
-	case writable && strings.Contains(v.Type, written.name):
+	case writable && strings.HasSuffix(v.Type, "<"+written.name+",write>"):
 		slot = written.slot
 	default:
 		return slot, entry, errors.New("its texture has another format")

@@ -35,13 +35,13 @@ type Systems struct {
 	report *report.Report
 	all    []*system
 
-	// These are the frame's.
+	// These are reset in each frame.
 	request Request
 	time    float64
 	views   []*views.RenderView
 	records []*records.Request
 
-	// background waits for the systems' jobs, which end cancels through life.
+	// background counts the running jobs. Close cancels life to stop them.
 	background sync.WaitGroup
 	life       context.Context
 	end        context.CancelFunc
@@ -78,7 +78,7 @@ type system struct {
 	programs  map[*asset.Shader]*program
 	// computing is the material of its dispatches.
 	computing  resources.Material
-	dispatches []*views.Custom
+	dispatches []*views.ExtensionDraw
 	// draws stay from frame to frame with their bindings. The first drawn are this frame's.
 	draws []*keptDraw
 	drawn int

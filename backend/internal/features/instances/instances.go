@@ -118,7 +118,7 @@ func (r *Repeater) findSpace(i, owner uint32, m *rendertree.Modified) {
 		return
 	}
 	var own affine.Matrix
-	r.tree.Matrix(rendertree.Whole(i), &own)
+	r.tree.Matrix(rendertree.EntityObject(i), &own)
 	local, b := in.Space.Inverse(), &in.Bounds
 	in.Inner.Mul(&local, &own)
 	b.Center[0], b.Center[1], b.Center[2] = local.Apply(m.Center.Elem())

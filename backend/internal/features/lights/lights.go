@@ -68,7 +68,7 @@ type Lights struct {
 	// table holds moreSuns, and then the words of each of the clusters.
 	table resources.Table
 
-	// These are the frame's.
+	// These are reset in each frame.
 	uniform            uniform
 	sunCount           int
 	moreSuns           []sun

@@ -71,7 +71,7 @@ func (t *thinner) thin(v *views.RenderView) {
 
 // findWholePages returns those that the view would see if it were not a crop.
 func (t *thinner) findWholePages(v *views.RenderView) []seenPage {
-	t.whole.Aim(&culling.Query{Camera: v.Viewer, Viewer: v.Viewer, Unculled: v.Unculled}, v.Whole, v.Margin)
+	t.whole.Aim(&culling.Query{Camera: v.Viewer, Viewer: v.Viewer, Unculled: v.Unculled}, v.FullViewport, v.Margin)
 	t.whole.Find(t.tree)
 	t.wholePages = t.wholePages[:0]
 	for o := range t.whole.Objects(t.tree) {

@@ -60,7 +60,7 @@ func (s *shadows) findReceivers(set *mapSet, all []*views.RenderView) (known, kn
 			set.receivers = append(set.receivers, v.Camera)
 		}
 		knownDepths = knownDepths && v.Viewer == set.viewer && !v.Viewer.Surround &&
-			!slices.ContainsFunc(v.Custom, func(c *views.Custom) bool { return !set.fitter.HasExtent(c.Record.Entity) })
+			!slices.ContainsFunc(v.ExtensionDraws, func(c *views.ExtensionDraw) bool { return !set.fitter.HasExtent(c.Record.Entity) })
 	}
 	return len(s.assets.Readers(set.Name)) == 0 && !s.assets.ShadesElsewhere(), knownDepths
 }

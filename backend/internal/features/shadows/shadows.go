@@ -68,7 +68,7 @@ type shadows struct {
 	}
 	texture int
 
-	// sets are the frame's.
+	// sets are made afresh in each frame.
 	sets           []*mapSet
 	saidShadowless bool
 }
@@ -114,7 +114,7 @@ func New(lit *lights.Lights, cameras *views.Cameras, assets *resources.Assets, i
 		Name: "shadows", Format: frame.Depth32Float, Slot: frame.DepthTextureArray, SamplerSlot: frame.ComparisonSampler, Sampler: resources.Clamped(),
 	})
 	lit.LampMaps = s.appendLampMaps
-	return feature.Feature{Prepare: s.fit, Views: views.Hooks{Claim: s.addViews, Bind: s.bind}, Cull: s.cullCasters}
+	return feature.Feature{Prepare: s.fit, Views: views.Hooks{TakeStep: s.addViews, Bind: s.bind}, Cull: s.cullCasters}
 }
 
 // find returns nil unless there are maps of this name in this frame.
@@ -172,7 +172,7 @@ func (s *shadows) addViews(step *plan.Step, add func() *views.RenderView) bool {
 	set := s.find(step.Target)
 	for i := 0; set != nil && i < len(set.maps); i++ {
 		v, m := add(), &set.maps[i]
-		v.Shadow, v.Layer, v.Whole, v.Viewport = true, m.layer, m.viewport, m.viewport
+		v.Shadow, v.Layer, v.FullViewport, v.Viewport = true, m.layer, m.viewport, m.viewport
 		v.HasCamera, v.Camera, v.Viewer, v.ViewerHeight = true, m.camera, set.viewer, set.viewerHeight
 		m.views = append(m.views, v)
 	}

@@ -11,9 +11,9 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// sight is a line from a steered entity, for finding what it looks at, which its Transform does
+// sightLine is a line from a steered entity, for finding what it looks at, which its Transform does
 // not keep. Depths are in the units of the entity's parent.
-type sight struct {
+type sightLine struct {
 	scene  *Scene
 	entity ecs.Entity
 	// parent takes the parent's space to the world. Eye and along are in the world, where along is
@@ -22,17 +22,17 @@ type sight struct {
 	eye, along mgl64.Vec3
 }
 
-func (s *Scene) sightOf(e ecs.Entity, from, direction mgl64.Vec3) sight {
+func (s *Scene) lineOfSight(e ecs.Entity, from, direction mgl64.Vec3) sightLine {
 	parent := mgl64.Ident4()
 	if p := s.Parent(e); p != 0 {
 		parent = s.WorldMatrix(p)
 	}
-	return sight{s, e, parent, mgl64.TransformCoordinate(from, parent), mgl64.TransformNormal(direction, parent)}
+	return sightLine{s, e, parent, mgl64.TransformCoordinate(from, parent), mgl64.TransformNormal(direction, parent)}
 }
 
 // locate returns how far along the line a point of the world is, and the tangent of its angle from
 // the line, which is infinite for a point that is not ahead.
-func (l *sight) locate(point mgl64.Vec3) (depth, slope float64) {
+func (l *sightLine) locate(point mgl64.Vec3) (depth, slope float64) {
 	to := point.Sub(l.eye)
 	if depth = to.Dot(l.along) / l.along.LenSqr(); !(depth > 0) {
 		return depth, math.Inf(1)
@@ -42,13 +42,13 @@ func (l *sight) locate(point mgl64.Vec3) (depth, slope float64) {
 }
 
 // meets reports whether a point is on the line, to well within a pixel.
-func (l *sight) meets(point mgl64.Vec3) (depth float64, ok bool) {
+func (l *sightLine) meets(point mgl64.Vec3) (depth float64, ok bool) {
 	depth, slope := l.locate(point)
 	return depth, slope < 1e-4
 }
 
 // focus returns the depth of what is looked at, if there is anything ahead.
-func (l *sight) focus() (depth float64, ok bool) {
+func (l *sightLine) focus() (depth float64, ok bool) {
 	// An origin much deeper than the surface, as a planet's is, is not what was aimed at.
 	const deepest = 10
 	origin := l.parent.Col(3).Vec3()
@@ -76,20 +76,20 @@ func (l *sight) focus() (depth float64, ok bool) {
 }
 
 // isBackdrop reports whether an entity at this depth is larger than a view, as a ground or a wall is.
-func (l *sight) isBackdrop(e ecs.Entity, depth float64) bool {
+func (l *sightLine) isBackdrop(e ecs.Entity, depth float64) bool {
 	d, _ := ecs.Lookup[components.Drawable](l.scene.world, e)
 	bounds := asset.EmptyBounds()
 	l.scene.samplePoints(e, d, 1024, bounds.Extend)
 	return d.Mesh == nil || bounds.Size().Len()*mgl64.ExtractMaxScale(l.scene.WorldMatrix(e)) > depth*l.along.Len()
 }
 
-func (l *sight) isOpaque(e ecs.Entity) bool {
+func (l *sightLine) isOpaque(e ecs.Entity) bool {
 	d, _ := ecs.Lookup[components.Drawable](l.scene.world, e)
 	return d.Material == nil || d.Material.Options().AlphaMode == asset.Opaque
 }
 
 // cast finds the first surface on the line that the entity's views show, and that it does not carry.
-func (l *sight) cast() (hit ecs.Entity, depth float64, ok bool) {
+func (l *sightLine) cast() (hit ecs.Entity, depth float64, ok bool) {
 	const mostPassed = 16
 	s := l.scene
 	if length := l.along.Len(); !(length > 0 && length+l.eye.Len() < math.Inf(1)) {
@@ -113,7 +113,7 @@ func (l *sight) cast() (hit ecs.Entity, depth float64, ok bool) {
 // nearestToLine is for where a ray meets nothing: points, lines, a gap, or a scene with no frame yet.
 // Of a sample of what is drawn, but for one entity and up to a depth, it returns the depth and the
 // slope of whichever is nearest the line.
-func (l *sight) nearestToLine(but ecs.Entity, deepest float64) (depth, least float64) {
+func (l *sightLine) nearestToLine(but ecs.Entity, deepest float64) (depth, least float64) {
 	const mostEntities, mostPoints = 1 << 13, 1 << 16
 	s, least := l.scene, math.Inf(1)
 	drawn := ecs.NewQuery[components.Drawable](s.world)
