@@ -22,7 +22,7 @@ type Assets struct {
 	Textures  []Texture
 	Shaders   []Shader
 	Buffers   []Buffer
-	Materials []Material
+	Materials []*Material
 	Drawables []Drawable
 
 	// No id is both released and changed.

@@ -7,7 +7,7 @@ import (
 	"github.com/diorama3d/diorama/asset"
 )
 
-// Material is [asset.MaterialOptions] with ids for assets. What it points to is immutable.
+// Material is [asset.MaterialOptions] with ids for assets. It is immutable, so both sides share it.
 type Material struct {
 	ID                      ID
 	Name                    string

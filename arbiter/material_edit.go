@@ -28,8 +28,9 @@ const factorCount = unsafe.Sizeof(Factors{}) / 4
 // bitsOf lets factors be compared exactly, NaNs included.
 func bitsOf(f *Factors) *[factorCount]uint32 { return (*[factorCount]uint32)(unsafe.Pointer(f)) }
 
-// Apply changes m, but nothing that it points to, which others may share.
-func (e *MaterialEdit) Apply(m *Material) {
+// Apply returns an edited copy of a material.
+func (e *MaterialEdit) Apply(old *Material) *Material {
+	m := new(*old)
 	for i, value := range bitsOf(&e.Factors) {
 		if e.Changed>>i&1 == 1 {
 			bitsOf(&m.Factors)[i] = value
@@ -41,6 +42,7 @@ func (e *MaterialEdit) Apply(m *Material) {
 	for _, p := range e.Params {
 		m.Params[p.Index].Floats, m.Params[p.Index].Int = p.Floats, p.Int
 	}
+	return m
 }
 
 // Fits reports whether the edit names only numbers that m has.
@@ -50,23 +52,23 @@ func (e *MaterialEdit) Fits(m *Material) bool {
 	})
 }
 
-// editTo returns the edit that takes a material with these numbers to next.
-func editTo(next *Material, factors *Factors, params Params) (edit MaterialEdit) {
+// editBetween takes materials that differ only in their numbers.
+func editBetween(old, next *Material) (edit MaterialEdit) {
 	edit.ID = next.ID
 	for i, value := range bitsOf(&next.Factors) {
-		if value != bitsOf(factors)[i] {
+		if value != bitsOf(&old.Factors)[i] {
 			edit.Changed, bitsOf(&edit.Factors)[i] = edit.Changed|1<<i, value
 		}
 	}
 	for i, p := range next.Params {
-		if !sameNumbers(params[i], p) {
+		if !sameNumbers(old.Params[i], p) {
 			edit.Params = append(edit.Params, ParamEdit{i, p.Floats, p.Int})
 		}
 	}
 	return edit
 }
 
-// sameButForNumbers reports whether an edit can turn one material into the other, ids aside.
+// sameButForNumbers reports whether an edit can turn one material into the other.
 func sameButForNumbers(a, b *Material) bool {
 	return a.Name == b.Name && a.Shading == b.Shading && a.AlphaMode == b.AlphaMode && a.DoubleSided == b.DoubleSided &&
 		a.NoShadow == b.NoShadow && a.Billboard == b.Billboard && a.Displacement == b.Displacement && a.Thickness == b.Thickness &&

@@ -7,29 +7,32 @@ import (
 	"strings"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // materials tracks the materials that a scene draws with, and what they use. The state of a
 // material or a texture is what the backend has of it.
 type materials struct {
-	watchList[*asset.Material, sentMaterial]
+	watchList[*asset.Material, *Material]
 	textures watchList[*asset.Texture, *image.NRGBA]
 	shaders  watchList[*asset.Shader, struct{}]
 	buffers  watchList[*asset.Buffer, struct{}]
 	waker    *Waker
 }
 
-// sentMaterial is zero until it has been sent.
-type sentMaterial struct {
-	factors Factors
-	// rest has all but its id and its factors. Materials that differ only in those are
-	// common, so each shares this with the one packed before it if it can.
-	rest *Material
-}
-
 func (m *materials) pack(into *Assets) {
-	into.ReleasedMaterials = m.dropUnused(func(sent *sentMaterial) { m.releaseAssets(sent.rest) })
-	m.packChanged(into)
+	into.ReleasedMaterials = m.dropUnused(func(sent **Material) { m.releaseAssets(*sent) })
+	for e := range m.changed() {
+		options := e.key.Options()
+		next := m.flatten(e.id, &options)
+		if e.state == nil || !sameButForNumbers(e.state, next) {
+			into.Materials = append(into.Materials, next)
+		} else if edit := editBetween(e.state, next); edit.Changed != 0 || len(edit.Params) > 0 {
+			*arrays.At(&into.MaterialEdits, uint32(len(into.MaterialEdits))) = edit
+		}
+		m.releaseAssets(e.state)
+		e.state = next
+	}
 	into.ReleasedTextures, into.ReleasedShaders, into.ReleasedBuffers = m.textures.dropUnused(nil), m.shaders.dropUnused(nil), m.buffers.dropUnused(nil)
 	for e := range m.textures.changed() {
 		next := e.key.Image()
@@ -43,26 +46,6 @@ func (m *materials) pack(into *Assets) {
 	}
 	for e := range m.buffers.changed() {
 		into.Buffers = append(into.Buffers, Buffer{e.id, e.key.Bytes()})
-	}
-}
-
-// packChanged makes room for all that are left at once, since a list that grows by steps would
-// leave several times its size in garbage.
-func (m *materials) packChanged(into *Assets) {
-	left, last := m.inbox.count(), (*Material)(nil)
-	for e := range m.changed() {
-		var next Material
-		e.key.Read(func(o *asset.MaterialOptions) { next = m.flatten(e.id, o) })
-		if old := e.state.rest; old == nil || !sameButForNumbers(old, &next) {
-			into.Materials = append(slices.Grow(into.Materials, left), next)
-		} else if edit := editTo(&next, &e.state.factors, old.Params); edit.Changed != 0 || len(edit.Params) > 0 {
-			into.MaterialEdits = append(slices.Grow(into.MaterialEdits, left), edit)
-		}
-		if last == nil || !sameButForNumbers(last, &next) || !slices.EqualFunc(last.Params, next.Params, sameNumbers) {
-			last = new(next)
-		}
-		m.releaseAssets(e.state.rest)
-		e.state, left = sentMaterial{next.Factors, last}, max(left-1, 0)
 	}
 }
 
@@ -82,8 +65,8 @@ var plainTechniques = []Technique{{Passes: make([]Pass, 1)}}
 
 // flatten turns a material's options into plain data. It counts a use of each asset for each
 // time that the result names it, which releaseAssets undoes.
-func (m *materials) flatten(id ID, o *asset.MaterialOptions) Material {
-	flat := Material{
+func (m *materials) flatten(id ID, o *asset.MaterialOptions) *Material {
+	flat := &Material{
 		ID: id, Name: o.Name, Shading: o.Shading, AlphaMode: o.AlphaMode, DoubleSided: o.DoubleSided,
 		NoShadow: o.NoShadow, Billboard: o.Billboard, Displacement: o.Displacement, Thickness: o.Thickness,
 		Params: m.appendParams(nil, MaterialLevel, o.Params), Techniques: m.techniques(&o.Effect), Factors: factorsOf(o),

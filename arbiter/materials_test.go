@@ -26,7 +26,7 @@ func fullOptions() asset.MaterialOptions {
 }
 
 // change returns what is sent for a change to a material, and the material as it was first sent.
-func change(t *testing.T, edit func(*asset.MaterialOptions)) (_ arbiter.Assets, before arbiter.Material) {
+func change(t *testing.T, edit func(*asset.MaterialOptions)) (_ arbiter.Assets, before *arbiter.Material) {
 	r, material := newRig(t), asset.NewMaterial(fullOptions())
 	r.draw(nil, material)
 	before = r.commit().Assets.Materials[0]
@@ -65,7 +65,7 @@ func TestFieldsAreTheOptionsAndAllocateNothing(t *testing.T) {
 		AlphaCutoff: 9, Metallic: 10, Roughness: 11, NormalScale: 12, OcclusionStrength: 13, Thickness: 14,
 		ColorMap: turned(1), MetallicRoughnessMap: turned(2), NormalMap: turned(3), OcclusionMap: turned(4), EmissiveMap: turned(5),
 	}))
-	m := &r.commit().Assets.Materials[0]
+	m := r.commit().Assets.Materials[0]
 	var floats []float32
 	for _, name := range []string{"color", "emissive", "alpha_cutoff", "metallic", "roughness", "normal_scale", "occlusion_strength", "thickness"} {
 		p, _ := m.Field(name)
@@ -104,13 +104,12 @@ func TestAChangeOfNumbersIsAnEdit(t *testing.T) {
 		ID: 1, Changed: 1<<1 | 1<<10, Factors: arbiter.Factors{Roughness: 0.5},
 		Params: []arbiter.ParamEdit{{Index: 0, Int: -4}, {Index: 2, Floats: []float32{3}}},
 	}}})
-	after := before
-	sent.MaterialEdits[0].Apply(&after)
+	after := sent.MaterialEdits[0].Apply(before)
 	numbers := func(m *arbiter.Material) []float32 {
 		return []float32{m.Color.R, m.Color.G, m.Roughness, m.Params.Find("speed").Floats[0], float32(m.Params.Find("count").Int)}
 	}
-	equal(t, "after", numbers(&after), []float32{1, 0, 0.5, 3, -4})
-	equal(t, "the copy that shared its memory", numbers(&before), []float32{1, 1, 0, 1, 2})
+	equal(t, "after", numbers(after), []float32{1, 0, 0.5, 3, -4})
+	equal(t, "the copy that shared its memory", numbers(before), []float32{1, 1, 0, 1, 2})
 }
 
 func TestMaterialsThatAreAlikeChangeApart(t *testing.T) {

@@ -138,17 +138,9 @@ func NewMaterial(o MaterialOptions) *Material {
 // Options returns a copy of the material's current options.
 func (m *Material) Options() MaterialOptions {
 	var o MaterialOptions
-	m.Read(func(current *MaterialOptions) { o = current.clone() })
+	m.options.locked(func(current *MaterialOptions) { o = current.clone() })
+	o.fillDefaults(true) // The zero Material has yet to get them.
 	return o
-}
-
-// Read shows use the current options without copying them. It must not change or keep them,
-// nor call the material's methods.
-func (m *Material) Read(use func(*MaterialOptions)) {
-	m.options.locked(func(o *MaterialOptions) {
-		o.fillDefaults(true) // The zero Material has yet to get them.
-		use(o)
-	})
 }
 
 // SetOptions replaces all the options with a copy of o, as [NewMaterial] would take them.

@@ -140,12 +140,12 @@ func (p *playhead) draw(ctx context.Context, f wire.Frame, wanted bool) (replica
 }
 
 // tellDensity has the overlay drawn at the size that suits this display. It leaves the decoder's memory alone.
-func (p *playhead) tellDensity(materials []arbiter.Material) {
+func (p *playhead) tellDensity(materials []*arbiter.Material) {
 	const name = "diorama_display_density" // as the overlay's shader has it
-	for i := range materials {
-		if m := &materials[i]; m.Params.Find(name) != nil {
-			m.Params = slices.Clone(m.Params)
-			m.Params.Find(name).Floats = []float32{float32(p.density)}
+	for i, m := range materials {
+		if at := slices.IndexFunc(m.Params, func(p arbiter.Param) bool { return p.Name == name }); at >= 0 {
+			edit := arbiter.MaterialEdit{Params: []arbiter.ParamEdit{{Index: at, Floats: []float32{float32(p.density)}}}}
+			materials[i] = edit.Apply(m)
 		}
 	}
 }

@@ -81,7 +81,7 @@ func (d *Decoder) check(b *arbiter.Batch) error {
 		each(a.Buffers, func(b *arbiter.Buffer) error {
 			return cmp.Or(checkID(&b.ID), need(len(b.Bytes)%4 == 0, "a buffer is not of whole words"))
 		}),
-		each(a.Materials, d.checkMaterial),
+		each(a.Materials, func(m **arbiter.Material) error { return d.checkMaterial(*m) }),
 		each(a.Drawables, func(l *arbiter.Drawable) error {
 			return cmp.Or(checkID(&l.ID), need((l.Mesh == 0 || has(d.meshes, l.Mesh)) && has(d.materials, l.Material), "a drawable lacks its mesh or its material"))
 		}),

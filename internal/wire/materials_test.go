@@ -71,7 +71,7 @@ func TestMaterialsAndEditsThatNoSceneMakesAreRefused(t *testing.T) {
 				_, err = decode(d, encoded)
 				return err
 			}
-			err := send(arbiter.Assets{Materials: []arbiter.Material{m}})
+			err := send(arbiter.Assets{Materials: []*arbiter.Material{&m}})
 			if err == nil {
 				err = send(arbiter.Assets{MaterialEdits: []arbiter.MaterialEdit{c.edit}})
 			}

@@ -56,7 +56,7 @@ func newScene() *scene {
 	s.sections = []section{
 		0: {s.writeCameras, func(r *reader, _ *arbiter.Batch) { read(r, &s.cameraOrder) }},
 		1: {writePlan, func(r *reader, b *arbiter.Batch) { read(r, &b.Plan) }},
-		2: {s.writeInlineAssets, func(r *reader, b *arbiter.Batch) { read(r, &b.Assets) }},
+		2: {s.writeInlineAssets, readInlineAssets},
 		3: {s.writeLargeAssets, readLargeAssets},
 		4: {nil, s.readMaterialsV2},
 		5: {func(w *writer, b *arbiter.Batch) { writeSome(w, b.BrokenSkins) }, func(r *reader, b *arbiter.Batch) { read(r, &b.BrokenSkins) }},
@@ -184,11 +184,16 @@ func readLargeAssets(r *reader, b *arbiter.Batch) {
 // blankMaterial is the base of a new material, so that plain ones share its techniques.
 var blankMaterial = arbiter.Material{Techniques: []arbiter.Technique{{Passes: make([]arbiter.Pass, 1)}}}
 
+func readInlineAssets(r *reader, b *arbiter.Batch) {
+	if read(r, &b.Assets); len(b.Assets.Materials) > 0 {
+		r.fail(errUnknown)
+	}
+}
+
 // writeMaterials writes each against the last of its id, and ends with a zero id.
 func (s *scene) writeMaterials(w *writer, b *arbiter.Batch) {
 	c := coderFor[arbiter.Material]()
-	for i := range b.Assets.Materials {
-		m := &b.Assets.Materials[i]
+	for _, m := range b.Assets.Materials {
 		w.uint(uint64(m.ID))
 		c.write(w, m, cmp.Or(s.materials[m.ID], &blankMaterial))
 	}
@@ -200,8 +205,9 @@ func (s *scene) writeMaterials(w *writer, b *arbiter.Batch) {
 func (s *scene) readMaterials(r *reader, b *arbiter.Batch) {
 	c, a := coderFor[arbiter.Material](), &b.Assets
 	for id := r.mask(32); id != 0; id = r.mask(32) {
-		a.Materials = append(a.Materials, *cmp.Or(s.materials[arbiter.ID(id)], &blankMaterial))
-		c.read(r, &a.Materials[len(a.Materials)-1])
+		m := new(*cmp.Or(s.materials[arbiter.ID(id)], &blankMaterial))
+		c.read(r, m)
+		a.Materials = append(a.Materials, m)
 	}
 }
 
@@ -210,14 +216,14 @@ func (s *scene) rememberMaterials(a *arbiter.Assets) error {
 	for _, id := range a.ReleasedMaterials {
 		delete(s.materialsV2, id)
 	}
-	update(s.materials, a.ReleasedMaterials, a.Materials, func(m arbiter.Material) (arbiter.ID, *arbiter.Material) { return m.ID, &m })
+	update(s.materials, a.ReleasedMaterials, a.Materials, func(m *arbiter.Material) (arbiter.ID, *arbiter.Material) { return m.ID, m })
 	for i := range a.MaterialEdits {
 		edit := &a.MaterialEdits[i]
 		m := s.materials[edit.ID]
 		if m == nil || !edit.Fits(m) {
 			return errors.New("an edit does not fit its material")
 		}
-		edit.Apply(m)
+		s.materials[edit.ID] = edit.Apply(m)
 	}
 	return nil
 }

@@ -106,10 +106,7 @@ func (s *store) whole(of *scene) Frame {
 	delete(used, 0)
 	b.Assets = arbiter.Assets{
 		Meshes: inOrder(s.meshes), Textures: inOrder(s.textures), Shaders: inOrder(of.shaders),
-		Buffers: inOrder(s.buffers), Drawables: inOrder(used),
-	}
-	for _, m := range inOrder(of.materials) {
-		b.Assets.Materials = append(b.Assets.Materials, *m)
+		Buffers: inOrder(s.buffers), Materials: inOrder(of.materials), Drawables: inOrder(used),
 	}
 	clear(s.ownMeshes)
 	clear(s.ownTextures)

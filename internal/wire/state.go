@@ -52,8 +52,8 @@ func (s *scene) findEvolving(a *arbiter.Assets) {
 			s.addEvolving(m)
 		}
 	default:
-		for i := range a.Materials {
-			s.addEvolving(&a.Materials[i])
+		for _, m := range a.Materials {
+			s.addEvolving(m)
 		}
 	}
 }

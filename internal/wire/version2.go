@@ -52,8 +52,8 @@ func (s *scene) readMaterialsV2(r *reader, b *arbiter.Batch) {
 	}
 }
 
-func (old *materialV2) migrate() arbiter.Material {
-	m := arbiter.Material{
+func (old *materialV2) migrate() *arbiter.Material {
+	m := &arbiter.Material{
 		ID: old.ID, Name: old.Name, Shading: old.Shading, AlphaMode: old.AlphaMode, DoubleSided: old.DoubleSided, NoShadow: old.NoShadow,
 		Billboard: old.Billboard, Displacement: old.Displacement, Thickness: old.Thickness, Params: migrateParams(old.Params),
 	}

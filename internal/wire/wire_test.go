@@ -212,7 +212,7 @@ func TestBatchesThatNoSceneMakesAreRefused(t *testing.T) {
 		"out of range":          {Assets: arbiter.Assets{Shaders: []arbiter.Shader{{ID: 1 << 30}}}},
 		"only 0 positions":      {Assets: arbiter.Assets{Meshes: []arbiter.Mesh{{ID: 1, Geometry: asset.Geometry{Indices: []uint32{0, 1, 2}}}}}},
 		"fit its size":          {Assets: arbiter.Assets{Textures: []arbiter.Texture{{ID: 1, Image: &image.NRGBA{Rect: image.Rect(0, 0, 1<<16, 1<<16)}}}}},
-		"lacks a pass":          {Assets: arbiter.Assets{Materials: []arbiter.Material{{ID: 1}}}},
+		"lacks a pass":          {Assets: arbiter.Assets{Materials: []*arbiter.Material{{ID: 1}}}},
 		"lacks a material":      {Plan: &arbiter.Plan{Materials: []arbiter.ID{7}}},
 		"the frame graph lacks": {Plan: &arbiter.Plan{Materials: []arbiter.ID{7}, Steps: []plan.Step{{Action: plan.TakeBuffer}}}},
 		"has lost a joint":      {BrokenSkins: []ecs.Entity{1}},

@@ -87,8 +87,8 @@ func (a *Assets) Apply(changes *arbiter.Assets, hooks []MeshHooks, r *report.Rep
 		a.applyBuffer(b)
 	}
 	a.gpu.Expect(len(changes.Materials) * 17 / 16) // The rest is for the frame's other objects.
-	for i := range changes.Materials {
-		a.applyMaterial(&changes.Materials[i])
+	for _, m := range changes.Materials {
+		a.applyMaterial(m)
 	}
 	for i := range changes.MaterialEdits {
 		a.editMaterial(&changes.MaterialEdits[i])

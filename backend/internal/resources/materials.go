@@ -18,7 +18,7 @@ const NoEntity = math.MaxUint32
 
 // Material has nothing on the GPU until one of its passes is drawn: see [Assets.Bind].
 type Material struct {
-	arbiter.Material
+	*arbiter.Material
 	Traits shader.Material
 	// FirstUser is the lowest index of an entity that has it, or NoEntity. The render tree keeps it.
 	FirstUser uint32
@@ -27,11 +27,13 @@ type Material struct {
 	bindings         Bindings
 }
 
+var noMaterial arbiter.Material
+
 // Material returns the material of an id, which is empty while the id is free.
 func (a *Assets) Material(id arbiter.ID) *Material {
 	m := arrays.At(&a.materials, id)
 	if *m == nil {
-		*m = &Material{FirstUser: NoEntity}
+		*m = &Material{Material: &noMaterial, FirstUser: NoEntity}
 	}
 	return *m
 }
@@ -39,7 +41,7 @@ func (a *Assets) Material(id arbiter.ID) *Material {
 func (a *Assets) releaseMaterial(m *Material) {
 	a.count(m, -1)
 	m.bindings.Release(a.gpu)
-	*m = Material{FirstUser: NoEntity}
+	*m = Material{Material: &noMaterial, FirstUser: NoEntity}
 }
 
 func (a *Assets) applyMaterial(from *arbiter.Material) {
@@ -48,15 +50,14 @@ func (a *Assets) applyMaterial(from *arbiter.Material) {
 		a.BoundsChanged = true
 	}
 	a.count(m, -1)
-	m.Material, m.replaced = *from, a.FrameNumber
+	m.Material, m.replaced = from, a.FrameNumber
 	a.count(m, 1)
 	a.findTraits(m)
 }
 
 func (a *Assets) editMaterial(edit *arbiter.MaterialEdit) {
 	m := a.Material(edit.ID)
-	edit.Apply(&m.Material)
-	m.edited = a.FrameNumber
+	m.Material, m.edited = edit.Apply(m.Material), a.FrameNumber
 	a.findTraits(m)
 }
 

@@ -144,7 +144,7 @@ func (s *Systems) Close() {
 
 func (s *Systems) newSystem(e extension.Extension) *system {
 	sys, run := &system{shared: s, extension: e, resources: map[extension.Handle]*resource{}, programs: map[*asset.Shader]*program{}}, e.NewSystem()
-	sys.computing.Name, sys.computing.Techniques = e.Name, []arbiter.Technique{{Passes: make([]arbiter.Pass, 1)}}
+	sys.computing.Material = &arbiter.Material{Name: e.Name, Techniques: []arbiter.Technique{{Passes: make([]arbiter.Pass, 1)}}}
 	sys.job = func(*jobs.Context) error {
 		sys.views, sys.viewed, sys.drawn = sys.views[:0], sys.viewed[:0], 0
 		defer sys.watchStarted()

@@ -48,8 +48,8 @@ func (l *lines) apply(b *arbiter.Batch) {
 	for _, id := range a.ReleasedMaterials {
 		delete(l.thicknesses, id)
 	}
-	for i := range a.Materials {
-		if m := &a.Materials[i]; m.Thickness > 1 {
+	for _, m := range a.Materials {
+		if m.Thickness > 1 {
 			l.thicknesses[m.ID] = m.Thickness
 		} else {
 			delete(l.thicknesses, m.ID)
