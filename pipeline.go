@@ -143,14 +143,15 @@ func (p *pipeline) forward(r *backend.Request, f *pendingFrame) {
 	}
 }
 
-func (p *pipeline) nextFrame() (f *pendingFrame) {
+func (p *pipeline) nextFrame() *pendingFrame {
 	p.spareMu.Lock()
 	defer p.spareMu.Unlock()
 	if last := len(p.spare) - 1; last >= 0 {
-		f, p.spare = p.spare[last], p.spare[:last]
+		f := p.spare[last]
+		p.spare = p.spare[:last]
 		return f
 	}
-	f = &pendingFrame{}
+	f := &pendingFrame{}
 	f.Done = func(o replica.Outcome) { p.finish(f, o) }
 	return f
 }

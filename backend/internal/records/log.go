@@ -113,12 +113,7 @@ func (l *Log) assign(visible []*culling.Visible, requests []*Request) int {
 	start := int(l.next - l.first)
 	l.fresh, l.moved = l.fresh[:0], l.moved[:0]
 	for _, v := range visible {
-		items := arrays.Resized(v.Items, len(v.Entities)+len(v.Instances))[:0]
-		l.fresh = slices.Grow(l.fresh, len(v.Entities))
-		for o := range v.Objects(l.tree) {
-			items = append(items, l.item(o, l.tree.Record(o)))
-		}
-		v.Items = items
+		v.Items = l.appendItems(arrays.Resized(v.Items, len(v.Entities)+len(v.Instances))[:0], v)
 	}
 	for _, r := range requests {
 		record := l.tree.Record(r.Object)
@@ -136,29 +131,47 @@ func (l *Log) assign(visible []*culling.Visible, requests []*Request) int {
 	return start
 }
 
-// item returns an object with its slot, which is a new one unless its record is current.
-func (l *Log) item(o rendertree.Object, record *rendertree.Record) culling.Item {
-	mirrored, pose := *record&rendertree.Mirrored, l.tree.Pose(o.Entity)
-	kind := culling.Kind(l.tree.DrawableID(o.Entity))<<culling.KindBits | culling.Kind(mirrored)
-	if pose != nil {
-		kind |= culling.Kind(pose.Variant() << 1)
+func (l *Log) appendItems(items []culling.Item, v *culling.Visible) []culling.Item {
+	t := l.tree
+	l.fresh = slices.Grow(l.fresh, len(v.Entities))
+	if t.AnyModified() {
+		for o := range v.Objects(t) {
+			items = append(items, l.item(o, t.Record(o)))
+		}
+		return items
 	}
-	if uint32(*record>>1) < l.first {
-		*record, l.next, l.fresh = rendertree.Record(l.next<<1)|mirrored, l.next+1, append(l.fresh, o)
-		for range poseRecords(pose) {
+	// With no call in the loop, its cache misses overlap.
+	for _, i := range v.Entities {
+		o := rendertree.EntityObject(i)
+		items = append(items, l.place(o, culling.Kind(t.DrawableID(i))<<culling.KindBits, t.Record(o)))
+	}
+	return items
+}
+
+// item is place for an object that may have a pose.
+func (l *Log) item(o rendertree.Object, record *rendertree.Record) culling.Item {
+	before := len(l.fresh)
+	item := l.place(o, culling.Kind(l.tree.DrawableID(o.Entity))<<culling.KindBits, record)
+	if pose := l.tree.Pose(o.Entity); pose != nil {
+		item.Kind |= culling.Kind(pose.Variant() << 1)
+		for n := poseRecords(pose) * (len(l.fresh) - before); n > 0; n-- {
 			l.fresh, l.next = append(l.fresh, rendertree.EntityObject(rendertree.None)), l.next+1
 		}
 	}
-	return culling.Item{Object: o, Kind: kind, Slot: uint32(*record>>1) - l.first}
+	return item
 }
 
-// poseRecords returns the room that a pose, which may be nil, takes after a record.
-func poseRecords(pose rendertree.Pose) int {
-	if pose == nil {
-		return 0
+// place returns an object with its slot, which is a new one unless its record is current.
+func (l *Log) place(o rendertree.Object, kind culling.Kind, record *rendertree.Record) culling.Item {
+	mirrored := *record & rendertree.Mirrored
+	if uint32(*record>>1) < l.first {
+		*record, l.next, l.fresh = rendertree.Record(l.next<<1)|mirrored, l.next+1, append(l.fresh, o)
 	}
-	return (pose.Len() + recordVectors - 1) / recordVectors
+	return culling.Item{Object: o, Kind: kind | culling.Kind(mirrored), Slot: uint32(*record>>1) - l.first}
 }
+
+// poseRecords returns the room that a pose takes after a record.
+func poseRecords(pose rendertree.Pose) int { return (pose.Len() + recordVectors - 1) / recordVectors }
 
 // restart empties the log, which outdates every serial number given so far.
 func (l *Log) restart() {

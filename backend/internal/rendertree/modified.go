@@ -60,6 +60,9 @@ func (t *Tree) Modified(i uint32) *Modified {
 	return nil
 }
 
+// AnyModified reports whether any entity is.
+func (t *Tree) AnyModified() bool { return len(t.modified.list) > 0 }
+
 // Stale reports, during [Tree.UpdateBounds], whether an entity or an ancestor has changed in this frame.
 func (t *Tree) Stale(i uint32) bool { return t.stale.Has(i) }
 
