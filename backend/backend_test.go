@@ -42,8 +42,8 @@ func TestOnlyWhatChangedAndIsSeenIsUploaded(t *testing.T) {
 	} {
 		step.edit()
 		r.Run(s.Commit())
-		if c := r.Out.Counts; c.Records != step.records || c.Drawn != step.drawn || c.DrawCalls != 1 {
-			t.Errorf("%s: %+v, want %d records and %d drawn in one call", step.name, c, step.records, step.drawn)
+		if c := r.Out.Counts; r.Records != step.records || c.Drawn != step.drawn || c.DrawCalls != 1 {
+			t.Errorf("%s: %d records and %+v, want %d and %d drawn in one call", step.name, r.Records, c, step.records, step.drawn)
 		}
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/passes"
 	"github.com/diorama3d/diorama/backend/internal/targets"
 	"github.com/diorama3d/diorama/backend/internal/views"
-	"github.com/diorama3d/diorama/internal/plan"
 	"github.com/diorama3d/diorama/jobs"
 )
 
@@ -108,7 +107,7 @@ func (b *Backend) cull(c *jobs.Context) error {
 			cull(c, f.views)
 		}
 	}
-	f.visible = b.culler.Group(f.views)
+	f.visible = b.setup.Group()
 	for i := range f.visible {
 		if i == len(f.cullJobs) {
 			f.cullJobs = append(f.cullJobs, func(*jobs.Context) error { f.visible[i].Find(b.tree); return nil })
@@ -124,7 +123,7 @@ func (b *Backend) sort(c *jobs.Context) error {
 		if i == len(f.sortJobs) {
 			f.sortJobs = append(f.sortJobs, func(*jobs.Context) error { f.views[i].Sort(b.setup.Hooks); return nil })
 		}
-		if v.Visible != nil && (v.Step.Action != plan.DrawBlended || b.assets.Blending > 0) {
+		if v.Visible != nil && !v.Idle {
 			c.Spawn("view", f.sortJobs[i])
 		}
 	}
@@ -141,7 +140,7 @@ func (b *Backend) emitCommands(*jobs.Context) error {
 func (b *Backend) encodePasses(*jobs.Context) error {
 	f, out, counts := &b.frame, b.frame.out, &b.frame.out.Counts
 	out.Picture = b.encoder.Run(f.views, passes.Request{Captures: f.captures, Read: f.Read, Piece: f.Piece}, &out.Frame)
-	counts.Records, counts.TargetBytes = len(out.records), b.encoder.Targets.End(out.Frame.Passes)
+	counts.TargetBytes = b.encoder.Targets.End(out.Frame.Passes)
 	for i := range out.Frame.Passes {
 		counts.DrawCalls += len(out.Frame.Passes[i].Draws)
 	}

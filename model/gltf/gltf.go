@@ -1,10 +1,15 @@
 package gltf
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/memo"
 	"github.com/diorama3d/diorama/model"
+	"github.com/diorama3d/diorama/model/internal/images"
 	"github.com/diorama3d/diorama/model/internal/source"
 )
 
@@ -46,4 +51,150 @@ func loadMerged(f *source.Source) (asset.Geometry, error) {
 		return asset.Geometry{}, err
 	}
 	return merge(l.files.Context, &model.Model{Roots: l.roots}, f.Budget("merged geometry", 64*mebibyte, 256))
+}
+
+// loader builds one model, making each object when the scene first needs it.
+type loader struct {
+	doc   *document
+	files *source.Source
+	// binary is a .glb's BIN chunk, or nil.
+	binary []byte
+	// shapeOnly leaves materials, and so images, out.
+	shapeOnly bool
+
+	geometryBudget *source.Budget
+
+	// nodes are by index, and nil outside the scene. A root's parent is absent.
+	roots, nodes []*model.Node
+	parents      []whole
+
+	buffers      memo.Map[whole, []byte]
+	decompressed memo.Map[whole, []byte]
+	accessors    memo.Map[whole, *elements]
+	meshes       memo.Map[whole, loadedMesh]
+	geometries   memo.Map[geometryKey, *asset.Mesh]
+	materials    memo.Map[whole, *asset.Material]
+	images       memo.Map[whole, *asset.Texture]
+	textures     memo.Map[imageKey, *asset.Texture]
+	skins        memo.Map[whole, *model.Skin]
+	// jointsNeeded is one more than the highest joint that each mesh uses.
+	jointsNeeded map[*asset.Mesh]int
+	// pending are the images whose textures are still empty.
+	pending images.Set
+
+	warnings []string
+	warned   map[string]bool
+}
+
+// read parses the file, and builds the nodes of a scene.
+func (l *loader) read(scene string) error {
+	text, binary, err := readContainer(l.files)
+	if err != nil {
+		return err
+	}
+	if l.doc, err = parse(text); err != nil {
+		return err
+	}
+	l.binary, l.geometryBudget = binary, geometryBudget(l.files, l.doc)
+	l.jointsNeeded, l.warned = map[*asset.Mesh]int{}, map[string]bool{}
+	if err := l.checkFeatures(); err != nil {
+		return err
+	}
+	return l.scene(scene)
+}
+
+// warn adds a warning, unless it has been given already.
+func (l *loader) warn(message string) {
+	if !l.warned[message] {
+		l.warned[message] = true
+		l.warnings = append(l.warnings, message)
+	}
+}
+
+// follow builds a value from one item of a top-level array, and puts the item's
+// place on any error.
+func follow[T, V any](array string, items []T, index whole, build func(*T) (V, error)) (V, error) {
+	var value V
+	err := checkIndex(array, index, len(items))
+	if err != nil {
+		return value, err
+	}
+	if value, err = build(&items[index]); err != nil {
+		return value, fmt.Errorf("%s[%d]: %w", array, index, err)
+	}
+	return value, nil
+}
+
+func checkIndex(array string, index whole, length int) error {
+	if index >= whole(length) {
+		return fmt.Errorf("%s[%d] does not exist: the file has %d", array, index, length)
+	}
+	return nil
+}
+
+// The package comment states these limits.
+const (
+	mebibyte     = 1 << 20
+	maxNodeDepth = 1024
+	// An array of objects may have freeItems, and one more for each bytesPerItem.
+	freeItems, bytesPerItem = 10_000, 8
+)
+
+func geometryBudget(f *source.Source, doc *document) *source.Budget {
+	each := int64(32)
+	if slices.ContainsFunc(doc.Accessors, func(a accessorJSON) bool { return a.Sparse != nil }) ||
+		slices.ContainsFunc(doc.BufferViews, func(v bufferViewJSON) bool { return v.Extensions.Meshopt != nil }) {
+		each *= 4 // a face's morph targets or a regular grid take that much less room
+	}
+	return f.Budget("decoded geometry", 16*mebibyte, each)
+}
+
+const (
+	draco = "KHR_draco_mesh_compression"
+	ktx2  = "KHR_texture_basisu"
+)
+
+// applied are the extensions that the loader acts on.
+var applied = []string{
+	"KHR_lights_punctual", "KHR_materials_emissive_strength", "KHR_materials_unlit", "KHR_mesh_quantization",
+	"KHR_texture_transform", "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp",
+}
+
+// remedy says how to get a file that does without an extension.
+func remedy(extension string) string {
+	return cmp.Or(map[string]string{
+		draco:                                 "decompress it with: gltf-transform copy in.glb out.glb",
+		ktx2:                                  "convert its KTX2 textures with: gltf-transform ktxdecompress in.glb out.glb",
+		"KHR_materials_pbrSpecularGlossiness": "convert its materials with: gltf-transform metalrough in.glb out.glb",
+	}[extension], "export the file without it")
+}
+
+func noFallback(extension string) error {
+	return fmt.Errorf("it has %s, which is not supported, and no fallback; %s", extension, remedy(extension))
+}
+
+// checkFeatures refuses a file that cannot be shown, and warns of what will be
+// left out of the file as a whole.
+func (l *loader) checkFeatures() error {
+	for _, extension := range l.doc.ExtensionsRequired {
+		if !slices.Contains(applied, extension) {
+			return fmt.Errorf("the required extension %.80q is not supported; %s", extension, remedy(extension))
+		}
+	}
+	for _, extension := range l.doc.ExtensionsUsed {
+		if !slices.Contains(applied, extension) {
+			l.warn(fmt.Sprintf("the extension %.80q is not applied", extension))
+		}
+	}
+	return nil
+}
+
+// checkFallback refuses a primitive that is only there as Draco, whose accessors would
+// otherwise be read as zeros.
+func (l *loader) checkFallback(p *primitiveJSON) error {
+	index := p.attribute(position.String())
+	if index != absent && p.Extensions.Draco != nil && index < whole(len(l.doc.Accessors)) && l.doc.Accessors[index].BufferView == nil {
+		return noFallback(draco)
+	}
+	return nil
 }

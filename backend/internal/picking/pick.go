@@ -20,7 +20,6 @@ import (
 // Scene is the last frame, as a picker reads it.
 type Scene struct {
 	Tree    *rendertree.Tree
-	Assets  *resources.Assets
 	Cameras *views.Cameras
 	Views   []*views.RenderView
 	// Raycasters are for what features draw by themselves.
@@ -59,7 +58,7 @@ func (p *Picker) Pick(window string, x, y float64) (top arbiter.Hit, topView int
 			depths[step.Target], found = 0, found && step.Action != plan.ClearAll
 			continue
 		}
-		if step.Action == plan.DrawBlended && p.scene.Assets.Blending == 0 {
+		if v.Idle {
 			continue
 		}
 		c := p.scene.Cameras.At(v, x, y)

@@ -59,7 +59,7 @@ func newPicker(tb testing.TB, scene *frontend.Scene, side int) (*Picker, *backen
 	cameras := &views.Cameras{Tree: m.Tree, Fitter: fitting.New(m.Tree), Layout: layout}
 	cameras.Apply(batch)
 	all := (&views.Setup{Cameras: cameras, Assets: m.Assets, Report: &m.Report}).Run(nil)
-	return NewPicker(&Scene{Tree: m.Tree, Assets: m.Assets, Cameras: cameras, Views: all}, scene.World().Alive), m
+	return NewPicker(&Scene{Tree: m.Tree, Cameras: cameras, Views: all}, scene.World().Alive), m
 }
 
 // bruteForce tests the last ray against every entity.

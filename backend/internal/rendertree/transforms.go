@@ -1,6 +1,7 @@
 package rendertree
 
 import (
+	"math"
 	"math/bits"
 	"sync/atomic"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/internal/arrays"
+	"github.com/diorama3d/diorama/jobs"
 )
 
 // applyGrain is the number of rows that one job applies.
@@ -97,4 +99,193 @@ func (t *Tree) markStale(entities []ecs.Entity) {
 		marks |= 1 << (i % 64)
 	}
 	atomic.OrUint64(&stale[word], marks)
+}
+
+const (
+	// nodeGrain is the number of nodes that one job recomputes.
+	nodeGrain = 1024
+	// When more than one entity in sweepShare is under a change, one sweep of all
+	// the rows is faster than following the lists of children.
+	sweepShare = 8
+)
+
+// worldPass holds the memory of [Tree.UpdateTransforms].
+type worldPass struct {
+	// number counts the passes.
+	number uint64
+	// queue lists the nodes to recompute, a generation at a time, and level is
+	// the current generation.
+	queue, level []uint32
+	// updated is 1 for each node that is in the queue and done, and otherwise 0.
+	updated []uint8
+	// answers hold, for each node, what atOrUnderChange last said of it.
+	answers []answer
+	// found has an item for each job of the current loop.
+	found []finding
+	path  []uint32
+	// scopes are those that have something to pass down.
+	scopes []*Scope
+}
+
+type answer struct {
+	pass        uint64
+	underChange bool
+}
+
+// finding is what one job found: nodes to visit next, and how many children its
+// own nodes have.
+type finding struct {
+	nodes    []uint32
+	children int
+}
+
+// gather runs a loop whose jobs each leave a finding.
+func (p *worldPass) gather(pool *jobs.Pool, n, grain int, body func(lo, hi int)) []finding {
+	p.found = arrays.Resized(p.found, (n+grain-1)/grain)
+	pool.For(n, grain, body)
+	return p.found
+}
+
+// UpdateTransforms recomputes every node at or under a stale entity, parents first,
+// and makes their children stale.
+func (t *Tree) UpdateTransforms() {
+	if len(t.nodes) == 1 {
+		return
+	}
+	p := &t.worlds
+	p.number++
+	p.updated, p.answers = arrays.Lengthened(p.updated, len(t.nodes)), arrays.Lengthened(p.answers, len(t.nodes))
+	if len(t.tints.own) > 0 {
+		t.tints.ofNode = arrays.Lengthened(t.tints.ofNode, len(t.nodes))
+	}
+	p.scopes = p.scopes[:0]
+	for _, s := range t.scopes {
+		if s.count > 0 && s.inheritance != NotInherited {
+			s.ofNode, p.scopes = arrays.Lengthened(s.ofNode, len(t.nodes)), append(p.scopes, s)
+		}
+	}
+	t.queueTopmostChanges()
+	children := 0
+	for done := 0; done < len(p.queue); done += len(p.level) {
+		p.level = p.queue[done:]
+		for _, found := range p.gather(t.Pool, len(p.level), nodeGrain, t.loops.compute) {
+			p.queue, children = append(p.queue, found.nodes...), children+found.children
+		}
+	}
+
+	if children > len(t.rows)/sweepShare {
+		t.Pool.For(len(t.stale), boundsGrain, t.loops.sweep)
+		clear(p.updated)
+		return
+	}
+	for _, n := range p.queue {
+		p.updated[n] = 0
+		child := t.nodes[n].firstChild
+		for range t.nodes[n].children {
+			t.stale.Add(child)
+			child = t.links[child].next
+		}
+	}
+}
+
+// queueTopmostChanges queues the stale nodes that have no stale ancestor.
+func (t *Tree) queueTopmostChanges() {
+	p := &t.worlds
+	p.queue = p.queue[:0]
+	for _, found := range p.gather(t.Pool, len(t.stale), boundsGrain, t.loops.search) {
+		for _, n := range found.nodes {
+			if !t.atOrUnderChange(t.rows[t.nodes[n].entity].parent) {
+				p.queue = append(p.queue, n)
+			}
+		}
+	}
+}
+
+// searchWords finds, in these words of the set, the stale nodes whose parent is not.
+func (t *Tree) searchWords(lo, hi int) {
+	found := &t.worlds.found[lo/boundsGrain]
+	nodes := found.nodes[:0]
+	for w := lo; w < hi; w++ {
+		for marks := t.stale[w] & t.inner[w]; marks != 0; marks &= marks - 1 {
+			i := uint32(w*64 + bits.TrailingZeros64(marks))
+			if t.rows[i].parent == 0 || !t.stale.Has(t.parentOf(i).entity) {
+				nodes = append(nodes, t.links[i].node)
+			}
+		}
+	}
+	*found = finding{nodes: nodes}
+}
+
+// atOrUnderChange reports whether node n or an ancestor is stale. It remembers
+// the answer along the way, so that no pass climbs the same path twice.
+func (t *Tree) atOrUnderChange(n uint32) bool {
+	p := &t.worlds
+	p.path = p.path[:0]
+	found := false
+	for ; n != 0; n = t.rows[t.nodes[n].entity].parent {
+		if found = t.stale.Has(t.nodes[n].entity); found {
+			break
+		}
+		if p.answers[n].pass == p.number {
+			found = p.answers[n].underChange
+			break
+		}
+		p.path = append(p.path, n)
+	}
+	for _, passed := range p.path {
+		p.answers[passed] = answer{p.number, found}
+	}
+	return found
+}
+
+// recomputeNodes does part of a generation, and finds the nodes of the next.
+func (t *Tree) recomputeNodes(lo, hi int) {
+	p := &t.worlds
+	next, children := p.found[lo/nodeGrain].nodes[:0], 0
+	for _, id := range p.level[lo:hi] {
+		n := &t.nodes[id]
+		t.recompute(n)
+		p.updated[id] = 1
+		for _, s := range p.scopes {
+			s.passDown(n.entity, id)
+		}
+		if len(t.tints.ofNode) > 0 {
+			t.passDownTint(n.entity, id)
+		}
+		children += int(n.children)
+		child := n.firstChild
+		for range n.innerChildren {
+			next, child = append(next, t.links[child].node), t.links[child].next
+		}
+	}
+	p.found[lo/nodeGrain] = finding{next, children}
+}
+
+func (t *Tree) recompute(n *node) {
+	i := n.entity
+	parent := t.parentOf(i)
+	t.fillBlank(i)
+	t.WorldMatrix(i, &n.world)
+	if scale := &t.local(i).Scale; scale[0] == scale[1] && scale[1] == scale[2] {
+		n.stretch = parent.stretch * math.Abs(scale[0])
+	} else {
+		n.stretch = n.world.Stretch()
+	}
+	n.layers = t.Layers(i)
+	n.hidden = parent.hidden || t.hidden.Has(i) || !n.world.Finite()
+	n.mirrored = parent.mirrored != Mirrors(t.local(i))
+}
+
+// markWordsUnderUpdated makes stale, within these words of the set, the entities
+// whose parent this pass recomputed.
+func (t *Tree) markWordsUnderUpdated(lo, hi int) {
+	updated := t.worlds.updated
+	for w := lo; w < hi; w++ {
+		var marks uint64
+		rows := (*[64]row)(t.rows[w*64:])
+		for bit := range rows {
+			marks |= uint64(updated[rows[bit].parent]) << bit
+		}
+		t.stale[w] |= marks
+	}
 }

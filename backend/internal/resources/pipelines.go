@@ -50,16 +50,12 @@ func (a *Assets) Pipeline(key *shader.Key) frame.ID {
 }
 
 func (p *pipelines) trim() {
-	var retired []*shader.Linked
 	for _, program := range p.retired {
 		for _, l := range program.links {
-			retired = append(retired, l.Linked)
-		}
-	}
-	if len(retired) > 0 {
-		for _, key := range p.cache.Keys() {
-			if key.Linked != nil && slices.Contains(retired, key.Linked) {
-				p.cache.Remove(key)
+			for _, key := range p.cache.Keys() {
+				if key.Linked == l.Linked && l.Linked != nil {
+					p.cache.Remove(key)
+				}
 			}
 		}
 	}
@@ -104,7 +100,11 @@ func (a *Assets) link(p *Program, use shader.Use, m shader.Material) (*shader.Li
 func NewProgram(name, source string) Program { return Program{source: shader.NewProgram(name, source)} }
 
 // Retire has a program's pipelines released at the end of the frame. It must last until then.
-func (a *Assets) Retire(p *Program) { a.pipelines.retired = append(a.pipelines.retired, p) }
+func (a *Assets) Retire(p *Program) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.pipelines.retired = append(a.pipelines.retired, p)
+}
 
 func (a *Assets) replaceProgram(id arbiter.ID, with Program) {
 	p := arrays.At(&a.programs, id)

@@ -1,15 +1,23 @@
 package views
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/backend/internal/culling"
+	"github.com/diorama3d/diorama/backend/internal/fitting"
+	"github.com/diorama3d/diorama/backend/internal/rendertree"
 	"github.com/diorama3d/diorama/backend/internal/report"
 	"github.com/diorama3d/diorama/backend/internal/resources"
+	"github.com/diorama3d/diorama/backend/internal/targets"
+	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/internal/arrays"
+	"github.com/diorama3d/diorama/internal/camera"
 	"github.com/diorama3d/diorama/internal/plan"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -25,6 +33,7 @@ type Setup struct {
 	Report  *report.Report
 
 	views []*RenderView
+	sets  []*culling.Visible
 	// step is the index of the current one.
 	step int
 	// addView is the method add, bound once so that no frame allocates.
@@ -78,7 +87,7 @@ func (s *Setup) add() *RenderView {
 		ExtensionDraws: v.ExtensionDraws[:0], Items: v.Items[:0], Batches: v.Batches[:0], Dispatches: v.Dispatches[:0],
 		tree: tree, overrides: v.overrides[:0], nearTo: v.nearTo[:0], scratch: v.scratch,
 	}
-	v.slots = v.slots[:0]
+	v.slots, v.Idle = v.slots[:0], step.Action == plan.DrawBlended && s.Assets.Blending == 0
 	if action := step.Action; s.step >= 0 && (action == plan.DrawScreen || action == plan.Dispatch || action == plan.TakeBuffer) {
 		v.Material = s.Assets.Material(graph.Materials[step.Material])
 	}
@@ -116,23 +125,92 @@ func (s *Setup) place(v *RenderView) {
 	}
 }
 
-// Culler holds the visible sets of a frame.
-type Culler struct{ sets []*culling.Visible }
-
 // Group gives a set to each view that draws entities, and returns the sets, which are yet to be
 // filled. Views with one camera share a set, as the opaque and the blended view of a forward pass do.
-func (c *Culler) Group(views []*RenderView) []*culling.Visible {
-	c.sets = c.sets[:0]
-	for _, v := range views {
+func (s *Setup) Group() []*culling.Visible {
+	s.sets = s.sets[:0]
+	for _, v := range s.views {
 		if !v.DrawsEntities() {
 			continue
 		}
-		if i := slices.IndexFunc(c.sets, func(set *culling.Visible) bool { return set.Equal(&v.Query) }); i >= 0 {
-			v.Visible = c.sets[i]
+		if i := slices.IndexFunc(s.sets, func(set *culling.Visible) bool { return set.Equal(&v.Query) }); i >= 0 {
+			v.Visible = s.sets[i]
 		} else {
-			v.Visible = arrays.Next(&c.sets)
+			v.Visible = arrays.Next(&s.sets)
 			v.Visible.Aim(&v.Query, v.Viewport, v.Margin)
 		}
 	}
-	return c.sets
+	return s.sets
+}
+
+// Cameras mirrors a scene's cameras, and places them for views.
+type Cameras struct {
+	Tree   *rendertree.Tree
+	Fitter *fitting.Fitter
+	Layout *targets.Layout
+	// Room is nil unless the picture is on screens around a viewer.
+	Room *camera.Room
+
+	lenses rendertree.Sparse[components.Camera]
+	// order is oldest first.
+	order []ecs.Entity
+}
+
+// Apply takes in a batch.
+func (c *Cameras) Apply(b *arbiter.Batch) {
+	c.lenses.Apply(arbiter.Cameras.In(b))
+	c.order = append(c.order[:0], b.CameraOrder...)
+}
+
+// Viewer returns a camera as it sees all of a viewport of a target, with its planes fitted. For the
+// zero entity it takes the oldest camera that is not hidden. It also returns which it took.
+func (c *Cameras) Viewer(e ecs.Entity, target string, viewport plan.Rect) (viewer camera.Camera, _ ecs.Entity, err error) {
+	if e == 0 {
+		switch i := slices.IndexFunc(c.order, func(e ecs.Entity) bool { return !c.Tree.Hidden(e.Index()) }); {
+		case len(c.order) == 0:
+			return viewer, 0, errors.New("the scene has no camera; spawn an entity with components.Camera")
+		case i < 0:
+			return viewer, 0, errors.New("every camera is hidden or has a broken transform")
+		default:
+			e = c.order[i]
+		}
+	}
+	lens := c.lenses.Of(e)
+	if lens == nil {
+		return viewer, e, fmt.Errorf("%v is not alive or has no Camera component", e)
+	}
+	size, _ := c.Layout.Extent(target)
+	pixels, world := viewport.Pixels(size.X, size.Y), c.Tree.World(e)
+	if viewer, err = camera.New(*lens, &world, float64(max(pixels.Dx(), 1))/float64(max(pixels.Dy(), 1))); err != nil {
+		return viewer, e, fmt.Errorf("the camera %s %w", c.Tree.Describe(e), err)
+	}
+	if c.Room != nil && !viewer.Orthographic && c.Layout.FollowsPicture(target) && viewport == plan.Whole() {
+		viewer = c.Room.Viewer(viewer)
+	}
+	c.Fitter.FitPlanes(&viewer)
+	return viewer, e, nil
+}
+
+// aim gives a view its camera.
+func (c *Cameras) aim(v *RenderView) (err error) {
+	var viewer camera.Camera
+	if viewer, v.CameraEntity, err = c.Viewer(v.Step.Camera, v.Step.Target, v.Step.Viewport); err != nil {
+		return err
+	}
+	v.HasCamera, v.Viewer, v.Camera, v.ViewerHeight = true, viewer, viewer, v.FullViewport.Dy()
+	if viewer.Surround && c.Room.Shown >= 0 {
+		v.Camera = c.Room.Through(&c.Room.Screens[c.Room.Shown], &viewer, c.Layout.Size)
+	}
+	if !v.Viewport.Empty() {
+		v.Camera = v.Camera.Cropped(v.FullViewport, v.Viewport.Add(v.Origin))
+	}
+	return nil
+}
+
+// At returns the camera that sees all of a view, as it does at one pixel. In a room that depends on the screen.
+func (c *Cameras) At(v *RenderView, x, y float64) camera.Camera {
+	if v.Viewer.Surround {
+		return c.Room.Through(c.Room.Nearest(x, y), &v.Viewer, c.Layout.Size)
+	}
+	return v.Viewer
 }

@@ -1,5 +1,5 @@
 // Package views turns each leaf of the frame graph into a [RenderView], and has that emit its
-// [RenderCommand]s. The stages are, in order, [Setup.Run], [Culler.Group], [RenderView.Sort] and
+// [RenderCommand]s. The stages are, in order, [Setup.Run], [Setup.Group], [RenderView.Sort] and
 // [Emitter.Run].
 package views
 
@@ -44,8 +44,8 @@ type RenderView struct {
 	// camera that the map is for. ViewerHeight is that of the viewer's viewport, in pixels.
 	culling.Query
 	ViewerHeight int
-	// Shadow says that it draws a shadow map.
-	Shadow bool
+	// Shadow says that it draws a shadow map, and Idle that it draws what blends and nothing does.
+	Shadow, Idle bool
 	// Margin is how many pixels an object may reach beyond its bounds.
 	Margin float32
 

@@ -32,8 +32,9 @@ func build(t *testing.T, scene *frontend.Scene, graph framegraph.Node, hooks ...
 	cameras := &views.Cameras{Tree: m.Tree, Fitter: fitting.New(m.Tree), Layout: layout}
 	cameras.Apply(batch)
 
-	all := (&views.Setup{Cameras: cameras, Assets: m.Assets, Hooks: hooks, Report: &m.Report}).Run(nil)
-	visible, log := new(views.Culler).Group(all), records.New(m.Tree, m.GPU)
+	setup := views.Setup{Cameras: cameras, Assets: m.Assets, Hooks: hooks, Report: &m.Report}
+	all := setup.Run(nil)
+	visible, log := setup.Group(), records.New(m.Tree, m.GPU)
 	for _, v := range visible {
 		v.Find(m.Tree)
 	}

@@ -21,11 +21,14 @@ type Rig struct {
 	*backend.Backend
 	// Out is the last frame.
 	Out backend.Output
+	// Records counts those that it uploaded.
+	Records int
 	// Live are the buffers, textures and bind groups that exist.
 	Live      map[frame.ID]bool
 	Pipelines map[frame.ID]frame.Pipeline
 
 	tb     testing.TB
+	log    frame.ID
 	memory map[frame.ID][]byte
 	groups map[frame.ID]frame.BindGroup
 }
@@ -93,6 +96,7 @@ func (r *Rig) Run(batch *arbiter.Batch) (all []Drawn) {
 
 func (r *Rig) upload(f *frame.Frame) {
 	const vectorBytes = 16
+	r.Records = 0
 	for _, b := range f.Buffers {
 		r.memory[b.ID], r.Live[b.ID] = make([]byte, b.Size), true
 	}
@@ -100,11 +104,17 @@ func (r *Rig) upload(f *frame.Frame) {
 		copy(r.memory[w.Buffer][w.Offset:][:len(w.Data)], w.Data)
 	}
 	for _, t := range f.Textures {
+		if t.Label == "records" {
+			r.log = t.ID
+		}
 		if r.Live[t.ID] = true; t.Format == frame.RGBA32Uint {
 			r.memory[t.ID] = make([]byte, t.Width*t.Height*vectorBytes)
 		}
 	}
 	for _, p := range f.Paints {
+		if p.Texture == r.log {
+			r.Records += len(arrays.Cast[shader.Record](p.Pixels))
+		}
 		for y, row := 0, p.Rect.Dx()*vectorBytes; y < p.Rect.Dy() && r.memory[p.Texture] != nil; y++ {
 			copy(r.memory[p.Texture][((p.Rect.Min.Y+y)*shader.TableWidth+p.Rect.Min.X)*vectorBytes:][:row], p.Pixels[y*row:][:row])
 		}

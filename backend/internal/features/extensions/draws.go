@@ -33,8 +33,6 @@ type program struct {
 	source string
 	// lastUsed is the number of a frame.
 	lastUsed uint64
-	// replaced is the one before it, until that has been released.
-	replaced *program
 }
 
 func (s *system) Views(e ecs.Entity) []extension.View {
@@ -128,21 +126,21 @@ func (s *system) Dispatch(d extension.Dispatch) {
 	}
 	p, source := s.programs[d.Shader], d.Shader.Source()
 	if p == nil || p.source != source {
-		p = &program{Program: resources.NewProgram(d.Shader.Name(), source), source: source, replaced: p}
+		if p != nil {
+			s.shared.assets.Retire(&p.Program)
+		}
+		p = &program{Program: resources.NewProgram(d.Shader.Name(), source), source: source}
 		s.programs[d.Shader] = p
 	}
 	p.lastUsed, run.Params.Program, s.dispatches = s.shared.assets.FrameNumber, &p.Program, append(s.dispatches, run)
 }
 
-// collectDispatches hands this frame's to a view, and releases the shaders that were replaced or have long been idle.
+// collectDispatches hands this frame's to a view, and releases the shaders that have long been idle.
 func (s *system) collectDispatches(v *views.RenderView) {
 	const keptFrames = 1 << 12
 	assets := s.shared.assets
 	v.ExtensionDraws, s.dispatches = append(v.ExtensionDraws, s.dispatches...), nil
 	for key, p := range s.programs {
-		for ; p.replaced != nil; p.replaced = p.replaced.replaced {
-			assets.Retire(&p.replaced.Program)
-		}
 		if assets.FrameNumber-p.lastUsed > keptFrames {
 			assets.Retire(&p.Program)
 			delete(s.programs, key)

@@ -20,11 +20,11 @@ func TestAGroupRepeatsItsMembersAndOnlyInstancesInViewGetRecords(t *testing.T) {
 	member := scene.SpawnChild(group, components.Drawable{Mesh: asset.Box(1, 1, 1)}, components.At(0, 1, 0))
 	r, build := rig.Of(t, scene)
 	all := build()
-	if len(all) != 2 || all[0].Record.High != (mgl32.Vec3{-1, 1, -3}) || all[1].Record.High != (mgl32.Vec3{1, 1, -3}) || r.Out.Counts.Records != 2 || r.Out.Counts.DrawCalls != 1 {
+	if len(all) != 2 || all[0].Record.High != (mgl32.Vec3{-1, 1, -3}) || all[1].Record.High != (mgl32.Vec3{1, 1, -3}) || r.Records != 2 || r.Out.Counts.DrawCalls != 1 {
 		t.Errorf("drew %+v, with %+v", all, r.Out.Counts)
 	}
-	if build(); r.Out.Counts.Records != 0 {
-		t.Errorf("with no change, %d records were sent", r.Out.Counts.Records)
+	if build(); r.Records != 0 {
+		t.Errorf("with no change, %d records were sent", r.Records)
 	}
 	ecs.Set(scene.World(), member, components.Emitter{})
 	if all, problems := build(), fmt.Sprint(r.Out.Feedback.Problems); len(all) != 0 || !strings.Contains(problems, "repeated twice over") {

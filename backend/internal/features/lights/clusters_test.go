@@ -31,10 +31,8 @@ func TestEveryLampThatReachesAPointIsInTheListOfItsCell(t *testing.T) {
 	l, c, viewer := New(m.Tree, m.Assets, m.Shaders, m.GPU, &m.Report), &clusters{}, backendtest.Camera(0, 0, 0)
 	l.apply(m.Sync())
 	l.gather()
-	c.aim(l, &views.RenderView{Step: &plan.Step{}, Query: culling.Query{Camera: viewer}, Viewport: image.Rect(0, 0, 400, 400)})
-	if err := c.job(nil); err != nil {
-		t.Fatal(err)
-	}
+	c.aim(&views.RenderView{Step: &plan.Step{}, Query: culling.Query{Camera: viewer}, Viewport: image.Rect(0, 0, 400, 400)})
+	c.fill(l)
 	reached, listed := 0, 0
 	for range 2000 {
 		// This finds the cell as lights.wgsl does.

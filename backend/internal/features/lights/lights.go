@@ -77,8 +77,7 @@ type Lights struct {
 	clusters           []*clusters
 	// ofView is indexed by view.
 	ofView []*clusters
-	tasks  []*jobs.Task
-	upload func(*jobs.Context) error
+	job    func(*jobs.Context) error
 
 	saidShadowless bool
 }
@@ -88,13 +87,15 @@ func New(tree *rendertree.Tree, assets *resources.Assets, shaders *shader.Librar
 	l := &Lights{tree: tree, assets: assets, gpu: gpu, report: r, sources: map[uint64]bool{}, block: shader.AddWithUniform[uniform](shaders, chunk)}
 	l.options.suns, l.options.moreSuns = shaders.AddOption("Suns", shader.GlobalLight), shaders.AddOption("MoreSuns", shader.GlobalLight)
 	l.options.lamps, l.options.spots = shaders.AddOption("Lamps", shader.LocalLight), shaders.AddOption("Spots", shader.LocalLight)
-	l.texture, l.upload = shaders.AddTexture(shader.Texture{Name: "lights", Format: frame.RGBA32Uint, Slot: frame.UintTexture}), l.uploadTable
+	l.texture = shaders.AddTexture(shader.Texture{Name: "lights", Format: frame.RGBA32Uint, Slot: frame.UintTexture})
+	fill := func(i, _ int) { l.clusters[i].fill(l) }
+	l.job = func(*jobs.Context) error { tree.Pool.For(len(l.clusters), 1, fill); l.upload(); return nil }
 	return l
 }
 
 // Feature returns the hooks.
 func (l *Lights) Feature() feature.Feature {
-	return feature.Feature{Apply: l.apply, Prepare: l.gather, Views: views.Hooks{Setup: l.setUp, Bind: l.bind}, Cull: l.spawnClusters}
+	return feature.Feature{Apply: l.apply, Prepare: l.gather, Views: views.Hooks{Setup: l.setUp, Bind: l.bind}, Cull: l.spawn}
 }
 
 func (l *Lights) apply(b *arbiter.Batch) {
@@ -180,7 +181,7 @@ func (l *Lights) setUp(v *views.RenderView) {
 			own = l.clusters[i]
 		} else {
 			own = arrays.Next(&l.clusters)
-			own.aim(l, v)
+			own.aim(v)
 		}
 	}
 	l.ofView = append(l.ofView, own)
@@ -189,17 +190,14 @@ func (l *Lights) setUp(v *views.RenderView) {
 // HasLamps reports whether lamps light a view.
 func (l *Lights) HasLamps(v *views.RenderView) bool { return l.ofView[v.Index] != nil }
 
-func (l *Lights) spawnClusters(c *jobs.Context, _ []*views.RenderView) {
-	l.tasks = l.tasks[:0]
-	for _, clusters := range l.clusters {
-		l.tasks = append(l.tasks, c.Spawn("lamps", clusters.job))
-	}
+func (l *Lights) spawn(c *jobs.Context, _ []*views.RenderView) {
 	if len(l.clusters)+len(l.moreSuns) > 0 {
-		c.Spawn("upload lights", l.upload, l.tasks...)
+		c.Spawn("lamps", l.job)
 	}
 }
 
-func (l *Lights) uploadTable(*jobs.Context) error {
+// upload writes the table, once the clusters have been filled.
+func (l *Lights) upload() {
 	const vector = resources.VectorWords
 	suns := arrays.Cast[uint32](l.moreSuns)
 	words := len(suns)
@@ -216,7 +214,6 @@ func (l *Lights) uploadTable(*jobs.Context) error {
 		copy(data[c.grid.lamps*vector:], c.words)
 	}
 	l.table.Write(0, arrays.Cast[byte](data), l.gpu)
-	return nil
 }
 
 func (l *Lights) bind(v *views.RenderView, b *shader.Bindings) {
