@@ -79,6 +79,7 @@ fn vertex_main(@builtin(vertex_index) index: u32) -> Corner {
     let drawn = (pixel / view.viewport.zw - view.crop.xy) / view.crop.zw;
 
     let c = unpack4x8unorm(quad.color);
+    // Recordings store this shader, so it cannot rely on the engine's private functions.
     let light = select(pow((c.rgb + 0.055) / 1.055, vec3f(2.4)), c.rgb / 12.92, c.rgb <= vec3f(0.04045));
     let clipped = vec2f(halves(quad.clipped));
     let shrink = f32(max(quad.shrink, 1u));

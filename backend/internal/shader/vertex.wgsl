@@ -48,7 +48,7 @@ const ENGINE_HANDEDNESS = {{if .Mirrored}}-1.0{{else}}1.0{{end}};
 
 fn engine_tint(packed: u32) -> vec4f {
     let c = unpack4x8unorm(packed);
-    return vec4f(select(pow((c.rgb + 0.055) / 1.055, vec3f(2.4)), c.rgb / 12.92, c.rgb <= vec3f(0.04045)), c.a);
+    return vec4f(engine_linear(c.rgb), c.a);
 }
 
 {{if .Billboard}}

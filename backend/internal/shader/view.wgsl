@@ -38,6 +38,10 @@ fn engine_unit(v: vec3f) -> vec3f {
     return v * inverseSqrt(max(dot(v, v), 1e-37));
 }
 
+fn engine_linear(srgb: vec3f) -> vec3f {
+    return select(pow((srgb + 0.055) / 1.055, vec3f(2.4)), srgb / 12.92, srgb <= vec3f(0.04045));
+}
+
 fn from_eye_at(uv: vec2f, depth: f32) -> vec3f {
     let drawn = (uv - view.crop.xy) / view.crop.zw;
     let point = view.eye_from_clip * vec4f(drawn.x * 2.0 - 1.0, 1.0 - drawn.y * 2.0, depth, 1.0);

@@ -134,7 +134,7 @@ var<uniform> which: u32;
 fn surface(in: Fragment) -> Surface {
     let n = `+number+`;
     var s = terrain_surface(in);
-    s.color = terrain_linear(unpack4x8unorm(n).rgb);
+    s.color = engine_linear(unpack4x8unorm(n).rgb);
     return s;
 }`)
 	r = start(t, options, diorama.Options{Width: size.X, Height: size.Y})

@@ -69,7 +69,7 @@ func inputOf(l Layer) input {
 	in := input{Name: l.Name, Variable: variableOf(l.Name), Density: 1, Decode: "texel"}
 	switch {
 	case l.Pictures > 0:
-		in.Density, in.Decode = 2, "vec4f(terrain_linear(texel.rgb / max(texel.a, 1e-6)), texel.a)"
+		in.Density, in.Decode = 2, "vec4f(engine_linear(texel.rgb / max(texel.a, 1e-6)), texel.a)"
 	case l.Name == color:
 		in.Decode = "vec4f(texel.rgb * texel.rgb, texel.a)"
 	case l.Name == normal:

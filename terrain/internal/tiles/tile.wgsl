@@ -73,7 +73,3 @@ fn terrain_normal(stored: vec3f, up: vec3f) -> vec3f {
     let lean = (stored * 255.0 - 128.0) / 127.0;
     return normalize(lean + up * sqrt(max(1.0 - dot(lean, lean), 0.0)));
 }
-
-fn terrain_linear(srgb: vec3f) -> vec3f {
-    return select(pow((srgb + 0.055) / 1.055, vec3f(2.4)), srgb / 12.92, srgb <= vec3f(0.04045));
-}
