@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/parallel"
 	"github.com/diorama3d/diorama/jobs"
 )
 
@@ -94,10 +95,7 @@ func (m *meshes) wanted(l *load) bool {
 func (m *meshes) await(ctx context.Context) {
 	for _, l := range m.loads {
 		if m.wanted(l) {
-			select {
-			case <-l.job.Done():
-			case <-ctx.Done():
-			}
+			parallel.Await(ctx, l.job.Done())
 		}
 	}
 }

@@ -139,11 +139,9 @@ func (m *Master) trackHead() {
 func (m *Master) sleep(ctx context.Context, most time.Duration) error {
 	m.mu.Unlock()
 	defer m.mu.Lock()
-	timer := time.NewTimer(most)
-	defer timer.Stop()
 	select {
 	case <-m.changed:
-	case <-timer.C:
+	case <-time.After(most):
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	case <-m.life.Done():

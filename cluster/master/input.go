@@ -76,12 +76,7 @@ func (m *Master) addInput(e frontend.Event) {
 
 // passInput waits on the scene, so that the nodes' messages never do.
 func (m *Master) passInput(scene *frontend.Scene) {
-	for {
-		select {
-		case <-m.life.Done():
-			return
-		case <-m.typed:
-		}
+	for parallel.Await(m.life, m.typed) {
 		m.mu.Lock()
 		events := m.input
 		m.input = nil

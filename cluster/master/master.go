@@ -25,6 +25,7 @@ import (
 	"github.com/diorama3d/diorama/extension"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/camera"
+	"github.com/diorama3d/diorama/internal/parallel"
 	"github.com/diorama3d/diorama/internal/wire"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -172,14 +173,8 @@ func (m *Master) Close() (err error) {
 
 // keepTime sends the beacon, and notices what has not happened.
 func (m *Master) keepTime() {
-	ticker := time.NewTicker(link.Heartbeat)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-m.life.Done():
-			return
-		case <-ticker.C:
-		}
+	ticks := time.Tick(link.Heartbeat)
+	for parallel.Await(m.life, ticks) {
 		m.mu.Lock()
 		m.review(time.Now())
 		m.publish(m.subjects.Beacon(), link.One(m.stamp(link.BeaconKind), link.Beacon{Swapped: m.history.swapped, Age: time.Since(m.started)}))

@@ -277,13 +277,12 @@ func (p *pulser) note(events []frontend.Event) {
 
 // keepPulse has its own goroutine, so that a node which is busy is not taken for dead.
 func (s *session) keepPulse() {
-	ticker := time.NewTicker(link.Heartbeat)
-	defer ticker.Stop()
+	ticks := time.Tick(link.Heartbeat)
 	for number := uint64(1); ; number++ {
 		select {
 		case <-s.ctx.Done():
 			return
-		case <-ticker.C:
+		case <-ticks:
 		case <-s.wanted:
 		}
 		s.mu.Lock()

@@ -27,6 +27,16 @@ func For(ctx context.Context, n, goroutines int, do func(ctx context.Context, i 
 	return context.Cause(ctx)
 }
 
+// Await receives from c, and reports false if ctx ends first.
+func Await[T any](ctx context.Context, c <-chan T) bool {
+	select {
+	case <-c:
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
 // Signal wakes whoever waits on a channel with room for one, and never waits itself.
 func Signal(c chan struct{}) {
 	select {

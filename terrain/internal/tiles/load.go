@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/extension"
+	"github.com/diorama3d/diorama/internal/parallel"
 )
 
 const (
@@ -103,9 +104,7 @@ func (g *ground) await(f extension.Frame) (loaded bool) {
 		if next < 0 {
 			return loaded
 		}
-		select {
-		case <-g.pending[next].job.Done():
-		case <-f.Context().Done():
+		if !parallel.Await(f.Context(), g.pending[next].job.Done()) {
 			return false
 		}
 		loaded = true
