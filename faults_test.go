@@ -151,10 +151,11 @@ func TestAPanicInALoaderIsAProblemWithItsStack(t *testing.T) {
 
 func TestCancellingAStepLosesNothing(t *testing.T) {
 	scene, _ := stage.New(t)
-	ctx, cancel := context.WithCancel(t.Context())
-	scene.Post(func() { scene.Spawn(stage.Card(2, stage.Unlit(stage.Red))); cancel() })
+	ctx, cancel := context.WithCancelCause(t.Context())
+	cause := errors.New("enough")
+	scene.Post(func() { scene.Spawn(stage.Card(2, stage.Unlit(stage.Red))); cancel(cause) })
 	e := stage.NewEngine(t, scene, diorama.Options{})
-	if err := e.Step(ctx, 0); !errors.Is(err, context.Canceled) {
+	if err := e.Step(ctx, 0); !errors.Is(err, cause) {
 		t.Errorf("got %v", err)
 	}
 	stage.ExpectPixel(t, stage.Image(t, e), 32, 32, stage.Red)

@@ -69,6 +69,7 @@ run() { go test -vet=off -p $(($(getconf _NPROCESSORS_ONLN) + 1)) -timeout 30m "
 if [[ ${1:-} == --slow ]]; then
 	announce_sdl_build -race
 	run -race -skip "$(any_of "${large[@]}")" "${@:2}" ./...
+	CGO_ENABLED=0 run -run WithoutCgo "${@:2}" ./window
 else
 	announce_sdl_build
 	status=0
