@@ -101,7 +101,7 @@ func (e *Engine) order(ctx context.Context, how drawing, size *image.Point) erro
 		return context.Cause(ctx)
 	}
 	start := time.Now()
-	e.source.CommitWith(ctx, &o.batch, arbiter.CommitOptions{AwaitLoads: how.awaitLoads, KeepPlan: how.again, KeepCaptures: how.partial})
+	e.source.Commit(ctx, &o.batch, arbiter.CommitOptions{AwaitLoads: how.awaitLoads, KeepPlan: how.again, KeepCaptures: how.partial})
 	if how.partial {
 		o.batch.Captures = how.pieces
 	}

@@ -39,8 +39,7 @@ func (c *Column[T]) AppendValue(value unsafe.Pointer) { c.Values = append(c.Valu
 
 // Clear implements [AnyColumn].
 func (c *Column[T]) Clear() {
-	clear(c.Values)
-	c.Removed, c.Entities, c.Values = c.Removed[:0], c.Entities[:0], c.Values[:0]
+	c.Removed, c.Entities, c.Values = c.Removed[:0], c.Entities[:0], arrays.Emptied(c.Values)
 }
 
 // underuse counts the frames in a row that used little of a column's memory.
@@ -132,11 +131,9 @@ func (p *packer[T]) pack(into *Column[T], pool *jobs.Pool) {
 	for _, s := range p.singles {
 		into.Entities[s.at], into.Values[s.at] = *s.entity, *s.value
 	}
-	clear(p.singles)
-	p.into, p.singles = into, p.singles[:0]
+	p.into, p.singles = into, arrays.Emptied(p.singles)
 	pool.For(len(p.pieces), max(1, len(p.pieces)*share/max(at, 1)), p.copy)
-	clear(p.pieces)
-	p.into, p.pieces = nil, p.pieces[:0]
+	p.into, p.pieces = nil, arrays.Emptied(p.pieces)
 }
 
 func (p *packer[T]) divide(entities []ecs.Entity, values []T, at, share int) {

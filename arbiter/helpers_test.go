@@ -43,12 +43,12 @@ func newRig(t testing.TB) *rig {
 }
 
 func (r *rig) commit() *arbiter.Batch {
-	r.source.Commit(r.t.Context(), &r.batch, false)
+	r.source.Commit(r.t.Context(), &r.batch, arbiter.CommitOptions{})
 	return &r.batch
 }
 
 func (r *rig) settle() *arbiter.Batch {
-	r.source.Commit(r.t.Context(), &r.batch, true)
+	r.source.Commit(r.t.Context(), &r.batch, arbiter.CommitOptions{AwaitLoads: true})
 	return &r.batch
 }
 

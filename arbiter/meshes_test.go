@@ -63,7 +63,7 @@ func TestSettleWaitsUntilTheContextEnds(t *testing.T) {
 		g := loading(r)
 		ended, cancel := context.WithCancel(t.Context())
 		cancel()
-		r.source.Commit(ended, &r.batch, true)
+		r.source.Commit(ended, &r.batch, arbiter.CommitOptions{AwaitLoads: true})
 		equal(t, "gave up", r.batch.Assets.Meshes, nil)
 		go func() { synctest.Wait(); close(g.open) }()
 		equal(t, "settled", r.settle().Assets.Meshes, []arbiter.Mesh{{ID: 1, Geometry: points(7), Lazy: true}})

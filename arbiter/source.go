@@ -54,13 +54,8 @@ type CommitOptions struct {
 	KeepPlan, KeepCaptures bool
 }
 
-// Commit fills b with all that changed since the last call. See [CommitOptions] for awaitLoads.
-func (s *Source) Commit(ctx context.Context, b *Batch, awaitLoads bool) {
-	s.CommitWith(ctx, b, CommitOptions{AwaitLoads: awaitLoads})
-}
-
-// CommitWith is like Commit, with options.
-func (s *Source) CommitWith(ctx context.Context, b *Batch, o CommitOptions) {
+// Commit fills b with all that changed since the last call.
+func (s *Source) Commit(ctx context.Context, b *Batch, o CommitOptions) {
 	b.Clock, b.IndexLimit, b.Assets, b.Plan, b.Captures = s.scene.Clock, s.scene.World.IndexLimit(), Assets{}, nil, nil
 	if !o.KeepPlan {
 		b.Plan = s.plans.pack(s.scene, &s.drawables.materials)

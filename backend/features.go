@@ -33,7 +33,8 @@ func (b *Backend) newFeatures(cache *Cache) []feature.Feature {
 func (b *Backend) addFeature(f feature.Feature) {
 	b.features, b.meshHooks, b.modifiers = append(b.features, f), append(b.meshHooks, f.Meshes), append(b.modifiers, f.Bounds)
 	b.setup.Hooks = append(b.setup.Hooks, f.Views)
-	if b.emitter.Hooks = b.setup.Hooks; f.Raycast != nil {
+	b.emitter.Hooks = b.setup.Hooks
+	if f.Raycast != nil {
 		b.last.Raycasters = append(b.last.Raycasters, f.Raycast)
 	}
 }

@@ -84,7 +84,7 @@ func compareWithNaive(c *churn.Churn, got []rig.Drawn) error {
 	var opaque, blended []ecs.Entity
 	for _, e := range c.Alive() {
 		drawable, ok := ecs.Lookup[components.Drawable](c.Scene.World(), e)
-		if !ok || c.Scene.Hidden(e) || naiveLayers(c.Scene, e)&components.DefaultLayer == 0 || math.IsNaN(naiveWorld(c.Scene, e)[12]) {
+		if !ok || c.Scene.Hidden(e) || backendtest.InheritedLayers(c.Scene, e)&components.DefaultLayer == 0 || math.IsNaN(naiveWorld(c.Scene, e)[12]) {
 			continue
 		}
 		switch g, _ := drawable.Mesh.Geometry(); {
@@ -160,13 +160,4 @@ func naiveWorld(scene *frontend.Scene, e ecs.Entity) mgl64.Mat4 {
 		return world.Mul4(mgl64.Translate3D(t.Position.Elem())).Mul4(t.Rotation.Mat4()).Mul4(mgl64.Scale3D(t.Scale.Elem()))
 	}
 	return world
-}
-
-func naiveLayers(scene *frontend.Scene, e ecs.Entity) components.Layers {
-	for ; e != 0; e = scene.Parent(e) {
-		if layers, ok := ecs.Lookup[components.Layers](scene.World(), e); ok {
-			return layers
-		}
-	}
-	return components.DefaultLayer
 }

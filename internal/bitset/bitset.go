@@ -36,14 +36,14 @@ func (s Set) Count() int {
 func (s Set) AppendTo(list []uint32) []uint32 {
 	for w, word := range s {
 		if word != 0 {
-			list = AppendWord(list, w, word)
+			list = appendWord(list, w, word)
 		}
 	}
 	return list
 }
 
-// AppendWord appends the integers that word stands for as word w of a set.
-func AppendWord(list []uint32, w int, word uint64) []uint32 {
+// appendWord appends the integers that word stands for as word w of a set.
+func appendWord(list []uint32, w int, word uint64) []uint32 {
 	for ; word != 0; word &= word - 1 {
 		list = append(list, uint32(w*64+bits.TrailingZeros64(word)))
 	}

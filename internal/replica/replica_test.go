@@ -68,7 +68,7 @@ func (r *rig) check(err error) {
 
 func (r *rig) next(size image.Point, wanted bool) []replica.Outcome {
 	var b arbiter.Batch
-	r.source.Commit(r.t.Context(), &b, true)
+	r.source.Commit(r.t.Context(), &b, arbiter.CommitOptions{AwaitLoads: true})
 	encoded, err := r.encoder.Encode(wire.Frame{Batch: &b, Width: size.X, Height: size.Y})
 	r.check(err)
 	return r.draw(encoded, wanted)

@@ -49,7 +49,7 @@ func newSender(t testing.TB, scene *frontend.Scene) *sender {
 }
 
 func (s *sender) commit() wire.Frame {
-	s.source.Commit(s.t.Context(), &s.batch, true)
+	s.source.Commit(s.t.Context(), &s.batch, arbiter.CommitOptions{AwaitLoads: true})
 	return wire.Frame{Batch: &s.batch, Width: 64, Height: 48}
 }
 

@@ -41,7 +41,7 @@ func NewSender(tb testing.TB, scene *frontend.Scene, workers int) *Sender {
 // Commit returns what has changed since the last call.
 func (s *Sender) Commit() *arbiter.Batch {
 	var b arbiter.Batch
-	s.source.Commit(s.tb.Context(), &b, true)
+	s.source.Commit(s.tb.Context(), &b, arbiter.CommitOptions{AwaitLoads: true})
 	return &b
 }
 
@@ -117,4 +117,14 @@ func Camera(x, y, z float64) camera.Camera {
 	c := camera.Facing(mgl64.Vec3{0, 0, 1})
 	c.Position, c.HalfWidth, c.HalfHeight, c.Near, c.Far = mgl64.Vec3{x, y, z}, 0.5, 0.5, 0.1, math.Inf(1)
 	return c
+}
+
+// InheritedLayers finds an entity's layers by climbing the scene, to check the backend's against.
+func InheritedLayers(scene *frontend.Scene, e ecs.Entity) components.Layers {
+	for ; e != 0; e = scene.Parent(e) {
+		if layers, ok := ecs.Lookup[components.Layers](scene.World(), e); ok {
+			return layers
+		}
+	}
+	return components.DefaultLayer
 }

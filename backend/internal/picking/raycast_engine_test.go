@@ -10,6 +10,7 @@ import (
 
 	"github.com/diorama3d/diorama"
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/backend/internal/backendtest"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	fg "github.com/diorama3d/diorama/framegraph"
@@ -40,7 +41,7 @@ func worldTriangles(c *churn.Churn) (all []worldTriangle) {
 		g, _ := d.Mesh.Geometry()
 		m, corners := s.WorldMatrix(e), slices.Collect(g.Corners())
 		for i := range len(corners) / 3 {
-			w := worldTriangle{entity: e, index: i, layers: inheritedLayers(s, e), doubleSided: d.Material.Options().DoubleSided}
+			w := worldTriangle{entity: e, index: i, layers: backendtest.InheritedLayers(s, e), doubleSided: d.Material.Options().DoubleSided}
 			for k, p := range corners[3*i:][:3] {
 				w.corners[k] = mgl64.TransformCoordinate(mgl64.Vec3{float64(p[0]), float64(p[1]), float64(p[2])}, m)
 			}
@@ -51,15 +52,6 @@ func worldTriangles(c *churn.Churn) (all []worldTriangle) {
 		}
 	}
 	return all
-}
-
-func inheritedLayers(s *frontend.Scene, e ecs.Entity) components.Layers {
-	for ; e != 0; e = s.Parent(e) {
-		if layers, ok := ecs.Lookup[components.Layers](s.World(), e); ok {
-			return layers
-		}
-	}
-	return components.DefaultLayer
 }
 
 // meet intersects a ray of unit direction with the triangle's plane, and checks the edges.

@@ -96,8 +96,7 @@ func PagesOf(positions []mgl32.Vec3) (pages []Page) {
 func enclosePages(pages []Page) Bounds {
 	whole := affine.EmptyBox()
 	for i := range pages {
-		whole.Extend(&pages[i].Min)
-		whole.Extend(&pages[i].Max)
+		whole.Union(&pages[i].Box)
 	}
 	return boundsOf(whole)
 }

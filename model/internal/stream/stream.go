@@ -77,8 +77,8 @@ const (
 	MaxRecord = 16 << 20
 )
 
-// ErrTooLong is the error for a line or record of over MaxRecord bytes.
-var ErrTooLong = fmt.Errorf("is longer than the limit of %d MiB", MaxRecord>>20)
+// errTooLong is the error for a line or record of over MaxRecord bytes.
+var errTooLong = fmt.Errorf("is longer than the limit of %d MiB", MaxRecord>>20)
 
 // Reader cuts a stream into blocks.
 type Reader struct {
@@ -122,7 +122,7 @@ func (r *Reader) Next(b *Block, cut func(data []byte) (int, error)) error {
 			r.rest = nil
 			return io.EOF
 		case want >= MaxRecord:
-			return ErrTooLong
+			return errTooLong
 		}
 	}
 }
@@ -166,7 +166,7 @@ func (r *Reader) LinesUpTo(b *Block, cut func(data []byte) (int, error)) error {
 	err := r.Next(b, cut)
 	b.First, b.Unended = r.lines+1, false
 	switch {
-	case errors.Is(err, ErrTooLong):
+	case errors.Is(err, errTooLong):
 		return fmt.Errorf("line %d %w", b.First, err)
 	case err != nil && (!errors.Is(err, io.EOF) || len(b.Data) == 0):
 		return err

@@ -51,8 +51,8 @@ func (a *Atlas) FromMap(x, y, height float64) (mgl64.Vec3, bool) {
 	return mgl64.Vec3{(x - a.Middle.X()) * a.Metres.X(), height, (a.Middle.Y() - y) * a.Metres.Y()}, true
 }
 
-// PixelMetres returns the longer side of a raster's middle pixel, on the terrain.
-func (a *Atlas) PixelMetres(g geo.Grid) float64 {
+// pixelMetres returns the longer side of a raster's middle pixel, on the terrain.
+func (a *Atlas) pixelMetres(g geo.Grid) float64 {
 	metres := a.Metres
 	if a.Planet() {
 		earth := geo.System{Unit: geo.Degree}.Metres(0).Y() / mgl64.DegToRad(1)
@@ -63,7 +63,7 @@ func (a *Atlas) PixelMetres(g geo.Grid) float64 {
 
 // Resolving returns the first level whose samples are as close as a raster's pixels.
 func (a *Atlas) Resolving(g geo.Grid) int {
-	return max(0, int(math.Ceil(math.Log2(a.Spacing(0)/a.PixelMetres(g))-levelSlack)))
+	return max(0, int(math.Ceil(math.Log2(a.Spacing(0)/a.pixelMetres(g))-levelSlack)))
 }
 
 // levelSlack keeps rounding from moving an exact ratio to another level.
@@ -109,6 +109,6 @@ func (p *placement) covers(at mgl64.Vec2) bool {
 
 // levelFor returns the raster's coarsest level whose pixels are as close as a grid level's samples.
 func (p *placement) levelFor(level int) int {
-	n := max(0, int(math.Log2(p.Spacing(level)/p.PixelMetres(p.grid))+levelSlack))
+	n := max(0, int(math.Log2(p.Spacing(level)/p.pixelMetres(p.grid))+levelSlack))
 	return min(n, int(math.Ceil(math.Log2(float64(max(p.grid.Width, p.grid.Height))))))
 }

@@ -7,9 +7,9 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// Random returns a number from -1 to 1 that depends on its arguments alone. tile.wgsl
+// randomAt returns a number from -1 to 1 that depends on its arguments alone. tile.wgsl
 // has its twin.
-func Random(seed uint32, x, y, z int32) float32 {
+func randomAt(seed uint32, x, y, z int32) float32 {
 	h := seed ^ uint32(x)*0x8da6b343 ^ uint32(y)*0xd8163841 ^ uint32(z)*0xcb1ab31f
 	h = (h ^ h>>16) * 0x7feb352d
 	h = (h ^ h>>15) * 0x846ca68b
@@ -42,7 +42,7 @@ func (l *Layout) roughen(p, parent *Patch) {
 			high := mgl32.Clamp((p.Heights[i]-l.Shore)/l.Relief*2, 0, 1)
 			gain := mgl32.Clamp(0.05+high*highlands+slope+2*ridge, 0.05, 1)
 			cube := l.Cube(p.Face, p.Level, float64(x), float64(y))
-			p.Heights[i] += most * gain * Random(seed, int32(cube[0]), int32(cube[1]), int32(cube[2]))
+			p.Heights[i] += most * gain * randomAt(seed, int32(cube[0]), int32(cube[1]), int32(cube[2]))
 		}
 	}
 }
@@ -128,7 +128,7 @@ func (l *Layout) smooth(stream uint32, at mgl64.Vec3) (sum float64) {
 		for axis := range 3 {
 			far := float64(c[axis] - cell[axis])
 			weight *= far*ease[axis] + (1-far)*(1-ease[axis])
-			rise += (within[axis] - far) * float64(Random(l.LevelSeed(-1-int(stream)*3-axis), c[0], c[1], c[2]))
+			rise += (within[axis] - far) * float64(randomAt(l.LevelSeed(-1-int(stream)*3-axis), c[0], c[1], c[2]))
 		}
 		sum += weight * rise
 	}

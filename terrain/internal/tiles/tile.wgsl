@@ -59,7 +59,7 @@ fn terrain_point(t: TerrainTile, cell: vec2i) -> vec3i {
     return vec3i(across) * inside.x + vec3i(down) * inside.y + vec3i(cross(down, across)) * (t.half - past.x - past.y);
 }
 
-// The twin of heightfield.Random.
+// The twin of heightfield's randomAt.
 fn terrain_random(seed: u32, point: vec3i) -> f32 {
     let p = bitcast<vec3u>(point);
     var h = seed ^ (p.x * 0x8da6b343u) ^ (p.y * 0xd8163841u) ^ (p.z * 0xcb1ab31fu);

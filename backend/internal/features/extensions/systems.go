@@ -213,8 +213,7 @@ func (s *system) watchStarted() {
 			}
 		})
 	}
-	clear(s.started)
-	s.started = s.started[:0]
+	s.started = arrays.Emptied(s.started)
 }
 
 func (s *system) Fetch(request []byte) ([]byte, error) { return s.fetch(s.Context(), request) }

@@ -153,8 +153,7 @@ func divide(points []point, first int, cell affine.Box, pool *jobs.Pool) []resou
 
 // halve puts first the points below the middle of the cell's longest axis.
 func halve(points []point, cell affine.Box) (cells [2]affine.Box, below int) {
-	size := resources.Widen(cell).Size()
-	axis := slices.Index(size[:], max(size[0], size[1], size[2]))
+	axis := cell.LongestAxis()
 	middle := cell.Min[axis]/2 + cell.Max[axis]/2
 	cells = [2]affine.Box{cell, cell}
 	cells[0].Max[axis], cells[1].Min[axis] = middle, middle

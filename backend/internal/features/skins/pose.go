@@ -50,11 +50,9 @@ func (p *pose) addJoints(t *rendertree.Tree, skin *components.Skin, r *reach, mo
 	handedness := 0.0
 	p.variant |= skinned
 	for n, own := range r.joints {
-		var world, bind affine.Matrix
+		var world affine.Matrix
 		t.WorldMatrix(skin.Joints[n].Index(), &world)
-		for k := range bind {
-			bind[k] = float64(skin.InverseBinds[n][k%4*4+k/4])
-		}
+		bind := affine.FromMat4(&skin.InverseBinds[n])
 		if world.Mul(&world, &bind); n == 0 {
 			p.origin = world.Column(3)
 		}
