@@ -21,7 +21,8 @@ import (
 
 // run is one measurement, as the command line asks for it.
 type run struct {
-	workload                string
+	// One of workload and sceneFile is set.
+	workload, sceneFile     string
 	n, frames               int
 	noGPU                   bool
 	picture, trace, profile string
@@ -36,7 +37,7 @@ func main() {
 	flag.StringVar(&r.trace, "trace", "", "write the jobs' timeline to this `file`, for Perfetto")
 	flag.StringVar(&r.profile, "cpuprofile", "", "write a CPU profile of the timed frames to this `file`")
 	flag.Usage = func() {
-		fmt.Fprintf(os.Stderr, "usage: bench [flags] %s N FRAMES [out.png]\n\nexample: bench -no-gpu moving 1000000 100\n\n",
+		fmt.Fprintf(os.Stderr, "usage: bench [flags] %s N FRAMES [out.png]\n       bench [flags] SCENE.json FRAMES [out.png]\n\nexample: bench -no-gpu moving 1000000 100\n\n",
 			strings.Join(slices.Sorted(maps.Keys(workloads)), "|"))
 		flag.PrintDefaults()
 	}
@@ -58,11 +59,14 @@ func main() {
 }
 
 func (r *run) parse(args []string) error {
+	if len(args) > 0 && strings.HasSuffix(args[0], ".json") {
+		r.sceneFile, args = args[0], slices.Insert(args, 1, "0")
+	}
 	if len(args) == 4 {
 		r.picture, args = args[3], args[:3]
 	}
-	if len(args) != 3 || workloads[args[0]] == nil {
-		return errors.New("name a workload, then the numbers of entities and frames")
+	if len(args) != 3 || workloads[args[0]] == nil && r.sceneFile == "" {
+		return errors.New("name a workload and the number of entities, or a scene file, and then the number of frames")
 	}
 	var errN, errFrames error
 	r.workload = args[0]

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/diorama3d/diorama"
+	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/jobs"
 	"github.com/google/renameio/v2/maybe"
 )
@@ -57,6 +58,9 @@ func (r *run) measure(ctx context.Context) (*figures, error) {
 	if err := os.Setenv("MESA_SHADER_CACHE_DISABLE", "true"); err != nil {
 		return nil, err
 	}
+	if r.sceneFile != "" {
+		return r.measureScene(ctx)
+	}
 	start := time.Now()
 	t, err := r.play(ctx)
 	if err != nil {
@@ -94,16 +98,11 @@ func (r *run) play(ctx context.Context) (t *timeline, err error) {
 			t.cpu = append(t.cpu, cpu)
 		}
 	}}
-	if r.trace != "" {
-		options.Jobs = jobs.NewPool(0)
-		options.Jobs.SetTrace(jobs.NewTrace())
-		defer options.Jobs.Close()
-	}
-	engine, err := diorama.NewEngine(scene, &options)
+	engine, closeEngine, err := r.newEngine(scene, &options)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, engine.Close(), r.saveTrace(options.Jobs.Trace())) }()
+	defer func() { err = errors.Join(err, closeEngine()) }()
 
 	if err := steps(ctx, engine, warmUpFrames); err != nil {
 		return nil, err
@@ -112,6 +111,31 @@ func (r *run) play(ctx context.Context) (t *timeline, err error) {
 		return nil, err
 	}
 	return t, r.checkFrame(ctx, engine)
+}
+
+// newEngine returns an engine, and a function that closes it and saves its trace.
+func (r *run) newEngine(scene *frontend.Scene, options *diorama.Options) (*diorama.Engine, func() error, error) {
+	options.Jobs = jobs.NewPool(0)
+	if r.trace != "" {
+		options.Jobs.SetTrace(jobs.NewTrace())
+	}
+	engine, err := diorama.NewEngine(scene, options)
+	return engine, func() error {
+		defer options.Jobs.Close()
+		return errors.Join(engine.Close(), r.saveTrace(options.Jobs.Trace()))
+	}, err
+}
+
+// startProfile returns a function that saves the profile, if one is wanted.
+func (r *run) startProfile() (stop func() error, err error) {
+	if r.profile == "" {
+		return func() error { return nil }, nil
+	}
+	var profile bytes.Buffer
+	return func() error {
+		pprof.StopCPUProfile()
+		return maybe.WriteFile(r.profile, profile.Bytes(), 0o666)
+	}, pprof.StartCPUProfile(&profile)
 }
 
 func steps(ctx context.Context, engine *diorama.Engine, count int) error {
@@ -124,16 +148,11 @@ func steps(ctx context.Context, engine *diorama.Engine, count int) error {
 }
 
 func (r *run) timedSteps(ctx context.Context, engine *diorama.Engine) (mallocs uint64, err error) {
-	if r.profile != "" {
-		var profile bytes.Buffer
-		if err := pprof.StartCPUProfile(&profile); err != nil {
-			return 0, err
-		}
-		defer func() {
-			pprof.StopCPUProfile()
-			err = errors.Join(err, maybe.WriteFile(r.profile, profile.Bytes(), 0o666))
-		}()
+	stop, err := r.startProfile()
+	if err != nil {
+		return 0, err
 	}
+	defer func() { err = errors.Join(err, stop()) }()
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	err = steps(ctx, engine, r.frames)
@@ -169,7 +188,7 @@ func (r *run) saveTrace(trace *jobs.Trace) error {
 
 // describe prints the check frame's counts, and the median time of each stage.
 func describe(timed []diorama.Stats, check diorama.Stats) {
-	fmt.Fprintf(os.Stderr, "diorama: %d cubes in %d draw calls in the check frame; ms:", check.Drawn, check.DrawCalls)
+	fmt.Fprintf(os.Stderr, "diorama: %d objects in %d draw calls in the check frame; ms:", check.Drawn, check.DrawCalls)
 	for i, stage := range []string{"update", "commit", "apply", "transforms", "bounds", "cull", "commands", "encode"} {
 		times := make([]time.Duration, len(timed))
 		for frame := range timed {
