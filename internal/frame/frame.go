@@ -86,6 +86,8 @@ type Pass struct {
 	// draws in tiles then need not write them to memory.
 	Discard bool
 
+	// Copy does nothing if it is zero.
+	Copy        Copy
 	Reads       []Read
 	BufferReads []BufferRead
 }
@@ -113,9 +115,9 @@ const MaxStreams = 8
 // executor skips the state that the draw before it has already set.
 type Draw struct {
 	Pipeline ID
-	// Viewport, in pixels from the top left, is also the scissor rectangle. It
-	// must not be empty.
-	Viewport image.Rectangle
+	// Viewport is in pixels from the top left, and must not be empty. Scissor, unless it is zero,
+	// is the only part of it that is drawn.
+	Viewport, Scissor image.Rectangle
 	// Groups end at their first zero ID.
 	Groups [MaxGroups]Binding
 	// The vertex buffers are Slots, unless that is zero, and then Streams, which a mesh's draws share.
@@ -143,6 +145,14 @@ type Binding struct {
 type Slice struct {
 	Buffer ID
 	Offset uint64
+}
+
+// Copy copies part of a layer of a colour texture, with one sample, to the same place in another.
+// Their formats may differ only as RGBA8 and SRGBA8 do.
+type Copy struct {
+	From, To ID
+	Layer    int
+	Rect     image.Rectangle
 }
 
 // Read copies part of a layer of an RGBA8 or SRGBA8 texture back to the CPU.

@@ -16,6 +16,9 @@ func (e *executor) encodePasses(encoder wgpu.CommandEncoder, passes []frame.Pass
 		if err := e.encodePass(encoder, &passes[i], fl); err != nil {
 			return fmt.Errorf("pass %d: %w", i, err)
 		}
+		if err := e.encodeCopy(encoder, &passes[i].Copy); err != nil {
+			return fmt.Errorf("pass %d: copying: %w", i, err)
+		}
 		if err := e.encodeReads(encoder, &passes[i], fl); err != nil {
 			return fmt.Errorf("pass %d: reading: %w", i, err)
 		}
@@ -48,6 +51,25 @@ func (e *executor) encodePass(encoder wgpu.CommandEncoder, p *frame.Pass, fl *fl
 	return e.device.TakeError()
 }
 
+func (e *executor) encodeCopy(encoder wgpu.CommandEncoder, c *frame.Copy) error {
+	if *c == (frame.Copy{}) {
+		return nil
+	}
+	from, fromErr := lookUp[*texture](e.objects, "texture", c.From)
+	to, toErr := lookUp[*texture](e.objects, "texture", c.To)
+	if err := cmp.Or(fromErr, toErr); err != nil {
+		return err
+	}
+	if err := checkWithin(c.Rect, from.bounds.Intersect(to.bounds)); err != nil {
+		return err
+	}
+	source := wgpu.TexelCopyTextureInfo{Texture: from.handle, Origin: wgpu.Origin3D{X: uint32(c.Rect.Min.X), Y: uint32(c.Rect.Min.Y)}, Aspect: wgpu.TextureAspectAll}
+	target := source
+	source.Origin.Z, target.Texture = uint32(c.Layer), to.handle
+	encoder.CopyTextureToTexture(&source, &target, extent(c.Rect))
+	return nil
+}
+
 func (e *executor) beginPass(encoder wgpu.CommandEncoder, p *frame.Pass, fl *flight) (recorder, error) {
 	store := choose(p.Discard, wgpu.StoreOpDiscard, wgpu.StoreOpStore)
 	depth, err := e.attachment(p.Depth, p.Layer, true)
@@ -68,7 +90,7 @@ func (e *executor) beginPass(encoder wgpu.CommandEncoder, p *frame.Pass, fl *fli
 		behind.StencilLoadOp, behind.StencilStoreOp = behind.DepthLoadOp, store
 	}
 	// A pass starts with the whole attachment as its viewport.
-	return recorder{executor: e, flight: fl, pass: encoder.BeginRenderPass(behind, colors...), bounds: bounds, set: frame.Draw{Viewport: bounds}}, nil
+	return recorder{executor: e, flight: fl, pass: encoder.BeginRenderPass(behind, colors...), bounds: bounds, set: frame.Draw{Viewport: bounds, Scissor: bounds}}, nil
 }
 
 // attachment is a layer of a texture, to draw into.
@@ -122,7 +144,7 @@ func (r *recorder) draw(d *frame.Draw) error {
 		r.pass.SetStencilReference(d.StencilValue)
 		r.set.StencilValue = d.StencilValue
 	}
-	err := cmp.Or(r.setPipeline(d.Pipeline), r.setViewport(d.Viewport), r.setGroups(d), r.setStreams(d), r.setIndices(d))
+	err := cmp.Or(r.setPipeline(d.Pipeline), r.setViewport(d.Viewport), r.setScissor(cmp.Or(d.Scissor, d.Viewport)), r.setGroups(d), r.setStreams(d), r.setIndices(d))
 	switch {
 	case err != nil:
 		return err
@@ -159,8 +181,19 @@ func (r *recorder) setViewport(v image.Rectangle) error {
 		return fmt.Errorf("viewport %w", err)
 	}
 	r.pass.SetViewport(v.Min.X, v.Min.Y, v.Dx(), v.Dy())
-	r.pass.SetScissorRect(v.Min.X, v.Min.Y, v.Dx(), v.Dy())
 	r.set.Viewport = v
+	return nil
+}
+
+func (r *recorder) setScissor(s image.Rectangle) error {
+	if s == r.set.Scissor {
+		return nil
+	}
+	if err := checkWithin(s, r.bounds); err != nil {
+		return fmt.Errorf("scissor %w", err)
+	}
+	r.pass.SetScissorRect(s.Min.X, s.Min.Y, s.Dx(), s.Dy())
+	r.set.Scissor = s
 	return nil
 }
 

@@ -86,14 +86,13 @@ func (d *driver) createTexture(desc frame.Texture) (*texture, error) {
 	}
 	usage := wgpu.TextureUsageRenderAttachment
 	if t.samples == 1 {
-		usage |= wgpu.TextureUsageTextureBinding | choose(isDepth(t.format), 0, wgpu.TextureUsageCopySrc)
+		usage |= wgpu.TextureUsageTextureBinding | choose(isDepth(t.format), 0, wgpu.TextureUsageCopySrc|wgpu.TextureUsageCopyDst)
 	}
 	if desc.Pixels != nil {
-		usage |= wgpu.TextureUsageCopyDst
 		t.levels = cmp.Or(desc.Levels, bits.Len(uint(max(desc.Width, desc.Height))))
 	}
 	if desc.Writable {
-		usage |= wgpu.TextureUsageCopyDst | choose(desc.Format == frame.SRGBA8, 0, wgpu.TextureUsageStorageBinding)
+		usage |= choose(desc.Format == frame.SRGBA8, 0, wgpu.TextureUsageStorageBinding)
 	}
 	size := *extent(t.bounds)
 	size.DepthOrArrayLayers = uint32(t.layers)

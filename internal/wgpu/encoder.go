@@ -19,6 +19,12 @@ func (e CommandEncoder) CopyTextureToBuffer(from *TexelCopyTextureInfo, to *Texe
 		uintptr(unsafe.Pointer(from)), uintptr(unsafe.Pointer(to)), uintptr(unsafe.Pointer(size)))
 }
 
+// CopyTextureToTexture records a copy.
+func (e CommandEncoder) CopyTextureToTexture(from, to *TexelCopyTextureInfo, size *Extent3D) {
+	lib.CommandEncoderCopyTextureToTexture.call(uintptr(e),
+		uintptr(unsafe.Pointer(from)), uintptr(unsafe.Pointer(to)), uintptr(unsafe.Pointer(size)))
+}
+
 // CopyBufferToBuffer records a copy of the first bytes.
 func (e CommandEncoder) CopyBufferToBuffer(from, to Buffer, size uint64) {
 	lib.CommandEncoderCopyBufferToBuffer.call(uintptr(e), uintptr(from), 0, uintptr(to), 0, uintptr(size))

@@ -28,6 +28,7 @@ type functions struct {
 
 	DeviceCreateCommandEncoder, CommandEncoderRelease                proc
 	CommandEncoderBeginRenderPass, CommandEncoderCopyTextureToBuffer proc
+	CommandEncoderCopyTextureToTexture                               proc
 	CommandEncoderFinish, CommandBufferRelease                       proc
 
 	RenderPassEncoderSetPipeline, RenderPassEncoderSetBindGroup       proc
