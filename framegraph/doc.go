@@ -3,13 +3,14 @@
 //
 //   - Draw: [Forward], or its parts [Opaque] and [Blended].
 //   - From where and to where: [Camera], [Viewport], [Window], [Clear], [ClearDepth].
-//   - What and in which order: [Layers], [Near], [Sort], [FrustumCulling], [PointBudget].
+//   - What and in which order: [Layers], [Near], [Sort], [PointBudget].
+//   - What may be skipped: [FrustumCulling], [OcclusionCulling], [Detail].
 //   - Light: [Shadows], or its parts [CastShadows] and [ReceiveShadows]; [Sky].
 //   - With which shaders: [Technique], [Pass], [State], [Override].
 //   - Into images, and from them: [Target], [Layer], [Fullscreen], [Triangles], [Blit].
 //   - Work on buffers: [Compute], [CaptureBuffer].
 //   - Leave parts out: [Switch], [NoDraw], [NoPicking].
-//   - What kind of picture: [Antialias], [Linear], [HDR]. Take one: [Capture].
+//   - What kind of picture: [SmoothEdges], [Antialias], [Linear], [HDR]. Take one: [Capture].
 //   - Check and print a graph: [Resolve].
 //
 // The tree is walked depth first, and only leaves draw. Where nodes disagree,

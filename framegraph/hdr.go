@@ -63,7 +63,7 @@ func HDR(options HDROptions, children ...Node) Node {
 		}
 		return nil
 	})
-	n.expand = func(r *resolver, at place, children []Node) []Node {
+	n.expand = func(r *resolver, at *place, children []Node) []Node {
 		h := hdr{HDROptions: options, name: at.Path, viewport: Rect(at.Viewport)}
 		if outer := r.plan.Target(at.Target); outer != nil {
 			h.size = TargetOptions{Width: outer.Width, Height: outer.Height, Scale: outer.Scale, Antialias: outer.Antialias}

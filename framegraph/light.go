@@ -32,6 +32,10 @@ type ShadowOptions struct {
 	// Lamps is how many of those lights, up to 32, cast at once: the nearest to the
 	// camera. Zero means 8.
 	Lamps int
+
+	// Redraw has every map drawn afresh in each frame. Otherwise only the parts in which something
+	// changed are, which gives the same picture.
+	Redraw bool
 }
 
 func (o ShadowOptions) withDefaults() ShadowOptions {
@@ -68,7 +72,7 @@ func (o ShadowOptions) validate() error {
 // inside the Camera and the Viewport that the shadows should suit.
 func Shadows(options ShadowOptions, children ...Node) Node {
 	n := branch("Shadows", children, nil)
-	n.expand = func(_ *resolver, at place, children []Node) []Node {
+	n.expand = func(_ *resolver, at *place, children []Node) []Node {
 		return []Node{CastShadows(at.Path, options, Opaque()).Named(""), ReceiveShadows(at.Path, children...).Named("")}
 	}
 	return n
@@ -86,6 +90,7 @@ func CastShadows(name string, options ShadowOptions, children ...Node) Node {
 		r.plan.Shadows = append(r.plan.Shadows, plan.ShadowMaps{ShadowOptions: plan.ShadowOptions(options), Name: name, Camera: s.Camera, Target: s.Target, Viewport: s.Viewport})
 		r.plan.Targets = append(r.plan.Targets, plan.TargetOptions{Name: name, DepthOnly: true, Width: options.Size, Height: options.Size})
 		s.Target, s.Layer, s.Offscreen, s.Viewport, s.Shadows = name, 0, true, plan.Whole(), ""
+		s.Smoothed = false
 		// Pushing casters back keeps a sloping surface out of its own shadow.
 		s.State = asset.State{DepthBias: -1.5}
 		return options.validate()

@@ -19,7 +19,7 @@ type Node struct {
 	// enter changes what the node's subtree inherits, and may add steps before it.
 	enter func(r *resolver, inherited *place) error
 	// expand, if not nil, returns what to run in place of the children.
-	expand func(r *resolver, inherited place, children []Node) []Node
+	expand func(r *resolver, inherited *place, children []Node) []Node
 	// leave may add steps after the subtree.
 	leave func(r *resolver, inherited place)
 	// empty is true for nodes that make sense with no children.
@@ -110,6 +110,26 @@ func FrustumCulling(on bool, children ...Node) Node {
 	return setting("FrustumCulling", children, func(s *place) { s.NoCulling = !on })
 }
 
+// OcclusionCulling says whether its children skip what is wholly behind other things. It is on by
+// default, and never changes the picture.
+func OcclusionCulling(on bool, children ...Node) Node {
+	return setting("OcclusionCulling", children, func(s *place) { s.Occlusion = on })
+}
+
+// DefaultDetail is the error that a view allows outside any [Detail] node, in pixels.
+const DefaultDetail = 0.5
+
+// Detail lets its children draw a mesh with fewer triangles, where that moves what they show by
+// no more than about this many pixels. Zero draws every triangle.
+func Detail(pixels float64, children ...Node) Node {
+	return branch("Detail", children, func(_ *resolver, s *place) error {
+		if s.Detail = pixels; !(pixels >= 0 && pixels <= plan.MaxDetail) {
+			return fmt.Errorf("it allows an error of %g pixels; give 0 to %d", pixels, plan.MaxDetail)
+		}
+		return nil
+	})
+}
+
 // Near lets its children draw only the entities whose middle is within a distance
 // of an entity's origin. Once that entity has died, they draw none.
 func Near(entity ecs.Entity, distance float64, children ...Node) Node {
@@ -162,7 +182,7 @@ func Sort(keys []SortKey, children ...Node) Node {
 	})
 }
 
-// Antialias smooths the edges of the whole picture, with four samples a pixel.
+// Antialias smooths the edges of the whole picture, with four samples a pixel, in place of any [SmoothEdges].
 func Antialias(children ...Node) Node {
 	return branch("Antialias", children, func(r *resolver, _ *place) error {
 		r.plan.Antialias = true
@@ -195,7 +215,8 @@ func Capture(name string, children ...Node) Node {
 	return n
 }
 
-// Opaque draws the entities whose materials do not blend, in as few calls as it can.
+// Opaque draws the entities whose materials do not blend, in as few calls as it can. Outside any
+// [Sort], the nearest in each call come first where that cannot change the picture.
 func Opaque() Node { return leaf("Opaque", plan.DrawOpaque, ByMaterial) }
 
 // Blended draws the entities whose materials blend, back to front.
@@ -203,6 +224,7 @@ func Blended() Node { return leaf("Blended", plan.DrawBlended, BackToFront) }
 
 func leaf(kind string, action plan.Action, order SortKey) Node {
 	return Node{kind: kind, empty: true, leave: func(r *resolver, s place) {
+		s.NearFirst = action == plan.DrawOpaque && len(s.Sort) == 0
 		s.Action, s.Sort = action, plan.Decisive(append(slices.Clip(s.Sort), plan.SortKey(order)))
 		r.add(s.Step, s)
 	}}
@@ -213,8 +235,8 @@ func Forward() Node {
 	return branch("Forward", []Node{Opaque(), Blended()}, nil)
 }
 
-// Default is the graph of a scene that was given none: antialiased, with the shadows
+// Default is the graph of a scene that was given none: with smooth edges, the shadows
 // of the lights that cast them, and with the sky or else dark grey behind.
 func Default() Node {
-	return Antialias(Clear(asset.SRGB(38, 42, 51), Shadows(ShadowOptions{}, Opaque(), Sky(), Blended())))
+	return smoothing([]Node{Clear(asset.SRGB(38, 42, 51), Shadows(ShadowOptions{}, Opaque(), Sky(), Blended()))}, false)
 }

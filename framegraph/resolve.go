@@ -30,12 +30,12 @@ func (p Plan) Warnings() []string { return slices.Clone(plan.Sealed(p).Open().Wa
 // Resolve checks graphs that run one after another, of up to 16,384 nodes in all and nested
 // up to 128 deep. An error gives the path of the node at fault.
 func Resolve(roots ...Node) (_ Plan, err error) {
-	r := resolver{captures: map[string]bool{}}
+	r := resolver{captures: map[string]bool{}, smoothed: map[string]smoothedTarget{}}
 	var last []plan.Step
 	for i, root := range roots {
 		if err == nil && !root.IsZero() {
 			r.nodes++
-			err = r.visit(root, root.label(), 1, place{Step: plan.Step{Viewport: plan.Whole()}})
+			err = r.visit(root, root.label(), 1, place{Step: plan.Step{Viewport: plan.Whole(), Detail: DefaultDetail, Occlusion: true}})
 		}
 		if i == 0 && len(roots) > 1 {
 			last = r.takeWholeCaptures()
@@ -47,7 +47,7 @@ func Resolve(roots ...Node) (_ Plan, err error) {
 			t.Antialias = r.plan.Antialias
 		}
 	}
-	if err == nil {
+	if r.finishSmoothing(); err == nil {
 		err = r.plan.CheckFlow()
 	}
 	if err != nil {
@@ -69,6 +69,8 @@ type resolver struct {
 	inPicture []string
 	// enclosing names the Capture nodes that have children.
 	enclosing []string
+	// smoothed is keyed by the name of each target's copy.
+	smoothed map[string]smoothedTarget
 	// nodes counts the root and the children of every node entered.
 	nodes int
 }
@@ -82,7 +84,7 @@ func (r *resolver) visit(n Node, path string, depth int, inherited place) error 
 		return fmt.Errorf("frame graph: %s: %w", path, err)
 	}
 	if n.expand != nil {
-		n.children = n.expand(r, inherited, n.children)
+		n.children = n.expand(r, &inherited, n.children)
 	}
 	for i, label := range labels(n.children) {
 		if err := r.visit(n.children[i], path+"/"+label, depth+1, inherited); err != nil {

@@ -101,6 +101,7 @@ func Target(options TargetOptions, children ...Node) Node {
 	twin := options.twin()
 	return branch("Target", children, func(r *resolver, s *place) error {
 		s.Target, s.Layer, s.Offscreen, s.Viewport = options.Name, 0, s.Offscreen || !options.Pickable, plan.Whole()
+		s.Smoothed = false
 		if known := r.plan.Target(options.Name); known == nil {
 			r.plan.Targets = append(r.plan.Targets, twin)
 		} else if !reflect.DeepEqual(*known, twin) {
@@ -144,6 +145,7 @@ func Window(options WindowOptions, children ...Node) Node {
 		r.plan.Windows = append(r.plan.Windows, plan.WindowOptions(options))
 		r.plan.Targets = append(r.plan.Targets, plan.TargetOptions{Name: options.Name, Colors: []plan.Format{plan.SRGB8}})
 		s.Window, s.Target, s.Layer, s.Offscreen, s.Viewport = options.Name, options.Name, 0, false, plan.Whole()
+		s.Smoothed = false
 		return nil
 	}).Named(options.Name)
 }

@@ -52,6 +52,8 @@ const (
 	DrawScreen
 	Dispatch
 	TakeBuffer
+	// CopyColor copies the viewport from a layer of the step's Source to the same place in its Target.
+	CopyColor
 )
 
 // Draws reports whether a draws entities, which makes its step a view.
@@ -105,7 +107,19 @@ type Step struct {
 	Capture string
 	// Vertices is how many DrawScreen has. Zero means the one triangle that covers the viewport.
 	Vertices uint32
+
+	// Source is the target that CopyColor reads.
+	Source string
+	// Smoothed says that a filter will smooth the edges of what it draws.
+	Smoothed bool
+	// Detail is the error allowed in a mesh, in pixels.
+	Detail float64
+	// Occlusion skips what is hidden, and NearFirst reorders the objects of each draw.
+	Occlusion, NearFirst bool
 }
+
+// MaxDetail is the largest error that a step can allow.
+const MaxDetail = 1024
 
 // Dropping returns the index of the first filter that drops an entity on these layers, or -1.
 func (s *Step) Dropping(layers components.Layers) int {
@@ -173,6 +187,7 @@ type (
 		Distance        float64
 		Bounds          asset.Bounds
 		LampSize, Lamps int
+		Redraw          bool
 	}
 	// WindowOptions describe a window beside the main one.
 	WindowOptions struct {
@@ -225,6 +240,12 @@ func (r Rect) Within(outer Rect) Rect {
 	return Rect{outer.X + outer.Width*r.X, outer.Y + outer.Height*r.Y, outer.Width * r.Width, outer.Height * r.Height}
 }
 
+// Overlaps reports whether two rects share more than an edge.
+func (r Rect) Overlaps(o Rect) bool {
+	const rounding = 1e-9
+	return min(r.X+r.Width, o.X+o.Width)-max(r.X, o.X) > rounding && min(r.Y+r.Height, o.Y+o.Height)-max(r.Y, o.Y) > rounding
+}
+
 // Passes reports whether an entity on these layers passes the filter.
 func (f LayerFilter) Passes(on components.Layers) bool {
 	return (f.Any == 0 || on&f.Any != 0) && on&f.All == f.All &&
@@ -250,6 +271,14 @@ func Decisive(keys []SortKey) []SortKey {
 		}
 	}
 	return kept
+}
+
+// PictureOptions describes the picture of a window, as a target.
+func PictureOptions(antialias, linear bool) TargetOptions {
+	if linear {
+		return TargetOptions{Colors: []Format{Linear8}, Antialias: antialias}
+	}
+	return TargetOptions{Colors: []Format{SRGB8}, Antialias: antialias}
 }
 
 // Size returns the target's size beside a picture of this one.

@@ -30,6 +30,9 @@ func (p Plan) details(s *Step) (details []string) {
 	add(len(s.Near) > 0, "near %v", s.Near)
 	add(s.Shadows != "", "shadows %q", s.Shadows)
 	add(s.NoCulling, "no culling")
+	add(s.Action.Draws() && !s.Occlusion, "no occlusion culling")
+	add(s.Action.Draws(), "detail %g", s.Detail)
+	add(s.Action == CopyColor, "copies %q", s.Source)
 	add(s.PointBudget > 0, "at most %d points", s.PointBudget)
 	add(s.NoPicking, "no picking")
 	add(len(s.TechniqueKeys) > 0, "technique %q", s.TechniqueKeys)
@@ -61,6 +64,9 @@ func (p Plan) DOT() string {
 		}
 		for _, read := range p.reads(&step) {
 			fmt.Fprintf(&b, "\ttarget%d -> step%d;\n", targets[read.Target], i)
+		}
+		if step.Action == CopyColor {
+			fmt.Fprintf(&b, "\ttarget%d -> step%d;\n", targets[step.Source], i)
 		}
 		if step.Shadows != "" {
 			fmt.Fprintf(&b, "\ttarget%d -> step%d;\n", targets[step.Shadows], i)

@@ -220,7 +220,7 @@ func within(value, low, high int) bool { return low <= value && value <= high }
 
 func (d *Decoder) checkStep(p *arbiter.Plan, s *plan.Step) error {
 	missing := func(material int) bool { return !within(material, 0, len(p.Materials)-1) }
-	ok := s.Action <= plan.TakeBuffer && !slices.ContainsFunc(s.Overrides, missing) && s.Layer >= 0
+	ok := s.Action <= plan.CopyColor && !slices.ContainsFunc(s.Overrides, missing) && s.Layer >= 0 && s.Detail >= 0 && s.Detail <= plan.MaxDetail
 	switch s.Action {
 	case plan.DrawScreen, plan.Dispatch:
 		ok = ok && !missing(s.Material)

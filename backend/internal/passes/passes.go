@@ -90,6 +90,9 @@ func (e *Encoder) add(v *views.RenderView, r *Request) {
 	case len(v.Dispatches) > 0:
 		pass := e.passInto(nil, 0)
 		pass.Dispatches = append(pass.Dispatches, v.Dispatches...)
+	case v.Source != nil:
+		e.clean(v.Source)
+		e.open(nil, 0).Copy = frame.Copy{From: v.Source.Results[0], To: v.Target.Results[0], Layer: v.Layer, Rect: v.Viewport}
 	case action.Clears() && v.Target != nil:
 		e.clear(v)
 	case action == plan.TakeCapture && v.Target != nil, action == plan.TakeBuffer && e.Layout.Shown():
@@ -123,7 +126,7 @@ func (e *Encoder) open(into *targets.Images, layer int) *frame.Pass {
 // passInto returns a pass to which more can be added: the last, if it will do.
 func (e *Encoder) passInto(into *targets.Images, layer int) *frame.Pass {
 	if n := len(e.frame.Passes); n > 0 && e.into == into && e.layer == layer {
-		if last := &e.frame.Passes[n-1]; len(last.Reads)+len(last.BufferReads) == 0 {
+		if last := &e.frame.Passes[n-1]; len(last.Reads)+len(last.BufferReads) == 0 && last.Copy.To == 0 {
 			return last
 		}
 	}

@@ -4,6 +4,9 @@
 // This is -1 on a triangle's back.
 var<private> engine_side: f32 = 1.0;
 
+// Smoothing edges softens maps a little, so they are first read that much sharper.
+const ENGINE_MAP_BIAS = {{if .Smoothed}}-0.5{{else}}0.0{{end}};
+
 {{if .NeedsNormal}}
 fn engine_normal(in: Fragment) -> vec3f {
     {{if .Normals}}
@@ -25,7 +28,7 @@ fn engine_normal(in: Fragment) -> vec3f {
     let right = du * scale;
     let up = -dv * scale;
     {{end}}
-    let bump = textureSample(normal_map, normal_map_sampler, {{.}}).xyz * 2.0 - 1.0;
+    let bump = textureSampleBias(normal_map, normal_map_sampler, {{.}}, ENGINE_MAP_BIAS).xyz * 2.0 - 1.0;
     n = engine_unit((right * bump.x + up * bump.y) * material.normal_scale + n * bump.z);
     {{end}}
     return n * engine_side;
@@ -61,7 +64,7 @@ fn engine_cut_out(filtered: f32, uv: vec2f) -> f32 {
 fn standard_surface(in: Fragment) -> Surface {
     var color = in.color{{if .Custom}} * material.color{{end}};
     {{with .Maps.color}}
-    var paint = textureSample(color_map, color_map_sampler, {{.}});
+    var paint = textureSampleBias(color_map, color_map_sampler, {{.}}, ENGINE_MAP_BIAS);
     {{if $.Premultiplied}}paint = vec4f(min(paint.rgb / max(paint.a, 1e-4), vec3f(1.0)), paint.a);{{end}}
     {{if $.CutOut}}paint.a = engine_cut_out(paint.a, {{.}});{{end}}
     color *= paint;
@@ -69,12 +72,12 @@ fn standard_surface(in: Fragment) -> Surface {
     var s = Surface(color.rgb, color.a, vec3f(), material.metallic, material.roughness, 1.0, material.emissive);
     {{if .NeedsNormal}}s.normal = engine_normal(in);{{end}}
     {{with .Maps.metallic_roughness}}
-    let texel = textureSample(metallic_roughness_map, metallic_roughness_map_sampler, {{.}});
+    let texel = textureSampleBias(metallic_roughness_map, metallic_roughness_map_sampler, {{.}}, ENGINE_MAP_BIAS);
     s.metallic *= texel.b;
     s.roughness *= texel.g;
     {{end}}
-    {{with .Maps.occlusion}}s.occlusion = mix(1.0, textureSample(occlusion_map, occlusion_map_sampler, {{.}}).r, material.occlusion_strength);{{end}}
-    {{with .Maps.emissive}}s.emissive *= textureSample(emissive_map, emissive_map_sampler, {{.}}).rgb;{{end}}
+    {{with .Maps.occlusion}}s.occlusion = mix(1.0, textureSampleBias(occlusion_map, occlusion_map_sampler, {{.}}, ENGINE_MAP_BIAS).r, material.occlusion_strength);{{end}}
+    {{with .Maps.emissive}}s.emissive *= textureSampleBias(emissive_map, emissive_map_sampler, {{.}}, ENGINE_MAP_BIAS).rgb;{{end}}
     return s;
 }
 {{end}}

@@ -42,6 +42,8 @@ type Key struct {
 	// State has no zero field, but for its stencil and bias.
 	State asset.State
 	Use   Use
+	// Smoothed says that a filter will smooth the edges of what is drawn.
+	Smoothed bool
 	// Clears fills the viewport with the premultiplied colour that starts the view's uniform.
 	Clears bool
 

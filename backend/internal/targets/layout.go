@@ -43,10 +43,7 @@ type options struct {
 func (l *Layout) SetPlan(p *arbiter.Plan) {
 	// Only entities have edges to smooth.
 	edges := slices.ContainsFunc(p.Steps, func(s plan.Step) bool { return s.Action.Draws() && s.Target == s.Window })
-	picture := plan.TargetOptions{Colors: []plan.Format{plan.SRGB8}, Antialias: p.Antialias && edges}
-	if p.Linear {
-		picture.Colors[0] = plan.Linear8
-	}
+	picture := plan.PictureOptions(p.Antialias && edges, p.Linear)
 	l.Plan, l.options, l.DepthLayers = *p, map[string]options{"": {picture, ""}}, map[string]int{}
 	for _, t := range p.Targets {
 		o := options{TargetOptions: t}

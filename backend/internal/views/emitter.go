@@ -128,6 +128,10 @@ func (e *Emitter) start(v *RenderView) bool {
 		return !e.frame.Again
 	case v.Viewport.Empty():
 		return false
+	case action == plan.CopyColor:
+		v.Source, v.Target = e.Targets.Hold(v.Step.Source, v.StepIndex), e.Targets.Hold(v.Step.Target, v.StepIndex)
+		v.Target.Dirty = false // Only what is copied is read.
+		return false
 	default:
 		v.Target = e.Targets.Hold(v.Step.Target, v.StepIndex)
 		// A pass can clear only whole images, so part of one is cleared by drawing over it.
@@ -167,7 +171,7 @@ func (d *drawing) bind() {
 	} else {
 		d.fillUniform(b)
 	}
-	d.key = shader.Key{Use: use, Tinted: use == shader.ForMeshes && d.Tree.Tinted()}
+	d.key = shader.Key{Use: use, Tinted: use == shader.ForMeshes && d.Tree.Tinted(), Smoothed: use == shader.ForMeshes && v.Step.Smoothed}
 	if v.Target != nil {
 		d.key.Target = v.Target.Target
 	}

@@ -58,11 +58,11 @@ type RenderView struct {
 	Items   []culling.Item
 	Batches []DrawBatch
 
-	// Target is nil if it touches no image in this frame.
-	Target     *targets.Target
-	Commands   []RenderCommand
-	Dispatches []frame.Dispatch
-	Counts     Counts
+	// Target is nil if it touches no image in this frame. Source is what a step that copies reads.
+	Target, Source *targets.Target
+	Commands       []RenderCommand
+	Dispatches     []frame.Dispatch
+	Counts         Counts
 	// Animated says that one of its shaders reads the time.
 	Animated bool
 	Report   report.Report

@@ -1,0 +1,95 @@
+package framegraph
+
+import (
+	_ "embed"
+	"slices"
+	"sync"
+
+	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/plan"
+)
+
+//go:embed smooth.wgsl
+var smoothSource string
+
+// smoothReach is how many pixels away the filter looks.
+const smoothReach = 12
+
+// SmoothEdges antialiases what its children draw, with a filter that follows the edges in the
+// finished viewport. It takes one sample a pixel, so on a driver that runs on the CPU a frame takes
+// about half as long as with [Antialias], which is better at what is under a pixel wide. It does
+// nothing where there are four samples already, or in a target that has not exactly one colour
+// image, or a Float32 one.
+func SmoothEdges(children ...Node) Node { return smoothing(children, true) }
+
+// smoothing leaves the user's own targets alone unless anywhere is set, since they may hold data.
+func smoothing(children []Node, anywhere bool) Node {
+	n := branch("SmoothEdges", children, nil)
+	n.expand = func(r *resolver, at *place, children []Node) []Node {
+		t, inPicture := r.plan.Target(at.Target), at.Target == at.Window || slices.Contains(r.inPicture, at.Target)
+		if at.Smoothed || at.noDraw || !inPicture && (!anywhere || len(t.Colors) != 1 || t.Colors[0] == plan.Float32) {
+			return children
+		}
+		at.Smoothed = true
+		return append(slices.Clip(children), r.smoothingFilter(*at))
+	}
+	return n
+}
+
+// smoothingShader is made once, so that a scene has one however many graphs it is given.
+var smoothingShader = sync.OnceValue(func() *asset.Shader { return asset.NewShader("smooth edges", smoothSource) })
+
+// smoothingFilter copies the viewport, since a shader cannot read what it draws into, and draws it back.
+func (r *resolver) smoothingFilter(at place) Node {
+	name := "unsmoothed " + at.Target
+	if r.plan.Target(name) == nil {
+		// The copy is described once the graph has said what the picture is like.
+		r.plan.Targets = append(r.plan.Targets, plan.TargetOptions{Name: name})
+		r.smoothed[name] = smoothedTarget{at.Target, asset.NewMaterial(asset.MaterialOptions{
+			Name: "SmoothEdges", Effect: asset.EffectOf(smoothingShader()), Params: asset.Params{"source": asset.Attachment{Target: name}},
+		})}
+	}
+	// Where one filter reads what another wrote, their reaches add up.
+	if copied := r.plan.Target(name); copied.Margin == 0 || slices.ContainsFunc(r.plan.Steps, func(s plan.Step) bool { return s.Target == name && s.Viewport.Overlaps(at.Viewport) }) {
+		copied.Margin += smoothReach
+	}
+	return running("Filter", plan.DrawScreen, r.smoothed[name].filter, func(r *resolver, s *place) error {
+		into := *s
+		into.Target, into.Offscreen = name, true
+		r.add(plan.Step{Action: plan.CopyColor, Source: s.Target}, into)
+		s.TechniqueKeys, s.PassKeys, s.Overrides, s.State, s.Shadows, s.Camera = nil, nil, nil, asset.State{}, "", 0
+		return nil
+	})
+}
+
+// smoothedTarget is a target that has a copy for the filter to read.
+type smoothedTarget struct {
+	name   string
+	filter *asset.Material
+}
+
+// finishSmoothing gives each copy the shape of its target, or drops the filter of one that has four samples.
+func (r *resolver) finishSmoothing() {
+	p := &r.plan
+	for name, smoothed := range r.smoothed {
+		from := plan.PictureOptions(p.Antialias, p.Linear)
+		if t := p.Target(smoothed.name); t != nil && !slices.ContainsFunc(p.Windows, func(w plan.WindowOptions) bool { return w.Name == t.Name }) {
+			from = *t
+		}
+		if copied := p.Target(name); !from.Antialias {
+			copied.Colors, copied.Width, copied.Height, copied.Scale = from.Colors, from.Width, from.Height, from.Scale
+			copied.NoDepth, copied.Croppable = true, true
+			if from.Scale > 0 && from.Scale < 1 {
+				copied.Margin = int(float64(copied.Margin)/from.Scale) + 1
+			}
+			continue
+		}
+		p.Targets = slices.DeleteFunc(p.Targets, func(t plan.TargetOptions) bool { return t.Name == name })
+		p.Steps = slices.DeleteFunc(p.Steps, func(s plan.Step) bool {
+			return s.Target == name || s.Action == plan.DrawScreen && p.Materials[s.Material] == smoothed.filter
+		})
+		for i := range p.Steps {
+			p.Steps[i].Smoothed = p.Steps[i].Smoothed && p.Steps[i].Target != smoothed.name
+		}
+	}
+}
