@@ -34,6 +34,10 @@ type Options struct {
 	// finished before the next is edited.
 	FramesInFlight int
 
+	// SingleStill says that the engine is for one picture, so it makes no levels of detail that would
+	// take longer than they save. A recording keeps this. [Render] sets it.
+	SingleStill bool
+
 	// Record is a file to save every frame in, with its assets, for package replay. It is
 	// replaced at the first frame. If writing fails the run goes on, and Close says so.
 	Record string

@@ -1,6 +1,7 @@
 package diorama
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"image"
@@ -17,7 +18,9 @@ import (
 // [Engine.Image] does, from an engine that lasts for this call. Nil options are
 // the defaults.
 func Render(ctx context.Context, scene *frontend.Scene, options *Options) (img *image.NRGBA, err error) {
-	e, err := NewEngine(scene, options)
+	once := *cmp.Or(options, &Options{})
+	once.SingleStill = true
+	e, err := NewEngine(scene, &once)
 	if err != nil {
 		return nil, err
 	}

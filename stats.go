@@ -19,7 +19,10 @@ type Stats struct {
 	Entities, Changes int
 	// Drawn counts an entity, or each of its instances, once for each view that draws it.
 	Drawn, DrawCalls, Triangles, Points int
-	UploadedBytes                       int
+	// Simplified are those of Drawn that had fewer triangles than their meshes. Two more counts are
+	// of what was not drawn: Hidden was behind other things, and KeptCasters were in a shadow map already.
+	Simplified, Hidden, KeptCasters int
+	UploadedBytes                   int
 	// GPUBytes is the memory of the engine's buffers and textures, by their sizes. TargetBytes
 	// is the part that the picture and the frame graph's targets take.
 	GPUBytes, TargetBytes int

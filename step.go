@@ -101,7 +101,7 @@ func (e *Engine) order(ctx context.Context, how drawing, size *image.Point) erro
 		return context.Cause(ctx)
 	}
 	start := time.Now()
-	e.source.Commit(ctx, &o.batch, arbiter.CommitOptions{AwaitLoads: how.awaitLoads, KeepPlan: how.again, KeepCaptures: how.partial})
+	e.source.Commit(ctx, &o.batch, arbiter.CommitOptions{AwaitLoads: how.awaitLoads, KeepPlan: how.again, KeepCaptures: how.partial, SingleStill: e.options.SingleStill})
 	if how.partial {
 		o.batch.Captures = how.pieces
 	}
@@ -110,6 +110,7 @@ func (e *Engine) order(ctx context.Context, how drawing, size *image.Point) erro
 		Extensions: e.scene.Extensions(), Width: size.X, Height: size.Y, Windows: *e.windows.drawn,
 		Crop: how.crop.Intersect(image.Rectangle{Max: *size}), Again: how.again, Read: how.read, Piece: how.pieces != nil,
 		Still: how.awaitLoads, Context: ctx, Redraw: e.redraw,
+		Hurry: !how.awaitLoads && e.pipeline.recorder == nil && e.pipeline.remote == nil,
 	}
 	o.stats = Stats{Frame: o.batch.Clock.Frame, Entities: e.scene.World().Len(), Changes: o.batch.Rows()}
 	o.stats.Times, e.updateTime = StageTimes{Update: e.updateTime, Commit: e.timed("commit", start)}, 0

@@ -43,6 +43,8 @@ type Mesh struct {
 	Edited bool
 	// Failure says why it did not load.
 	Failure string
+	// Restless says that it replaces geometry that was itself new a moment ago.
+	Restless bool
 }
 
 // MeshEdit is a change to part of a mesh that was sent earlier.

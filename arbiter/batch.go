@@ -48,6 +48,8 @@ type Plan struct {
 	CropMargin int
 	// Warnings are empty unless the graph is new.
 	Warnings []string
+	// SingleStill says that the engine draws one picture, so little is worth making for later ones.
+	SingleStill bool
 }
 
 // Request asks for this frame's picture, or buffer, at the node of this name.

@@ -45,7 +45,7 @@ func (d *drawables) pack(b *Batch) {
 		d.meshes.release(e.state.Mesh)
 		d.materials.release(e.state.Material)
 	})
-	d.meshes.pack(&b.Assets)
+	d.meshes.pack(&b.Assets, b.Clock.Frame)
 	d.materials.pack(&b.Assets)
 }
 

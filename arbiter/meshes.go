@@ -24,6 +24,8 @@ type meshes struct {
 type meshState struct {
 	// version is the one that the backend has.
 	version uint64
+	// calmFrom is the first update in which a new geometry would not count as restless.
+	calmFrom uint64
 	// load is the load whose result is wanted, or nil.
 	load *load
 }
@@ -37,7 +39,8 @@ type load struct {
 }
 
 // pack sends the meshes that changed, and starts loading those that must.
-func (m *meshes) pack(into *Assets) {
+func (m *meshes) pack(into *Assets, update uint64) {
+	const calmUpdates = 60
 	into.ReleasedMeshes = m.dropUnused((*meshState).abandonLoad)
 	for e := range m.changed() {
 		change := e.key.Since(e.state.version)
@@ -49,7 +52,10 @@ func (m *meshes) pack(into *Assets) {
 			continue
 		}
 		e.state.abandonLoad()
-		into.Meshes = append(into.Meshes, Mesh{ID: e.id, Geometry: *change.Whole, Loading: change.Lazy, Edited: change.Edited})
+		into.Meshes = append(into.Meshes, Mesh{ID: e.id, Geometry: *change.Whole, Loading: change.Lazy, Edited: change.Edited, Restless: update < e.state.calmFrom})
+		if len(change.Whole.Positions) > 0 {
+			e.state.calmFrom = update + calmUpdates
+		}
 		if change.Lazy {
 			e.state.load = m.startLoad(e.id, e.key)
 		}

@@ -52,13 +52,17 @@ type CommitOptions struct {
 	AwaitLoads bool
 	// KeepPlan suits another part of the last batch's picture.
 	KeepPlan, KeepCaptures bool
+	// SingleStill goes into each plan.
+	SingleStill bool
 }
 
 // Commit fills b with all that changed since the last call.
 func (s *Source) Commit(ctx context.Context, b *Batch, o CommitOptions) {
 	b.Clock, b.IndexLimit, b.Assets, b.Plan, b.Captures = s.scene.Clock, s.scene.World.IndexLimit(), Assets{}, nil, nil
 	if !o.KeepPlan {
-		b.Plan = s.plans.pack(s.scene, &s.drawables.materials)
+		if b.Plan = s.plans.pack(s.scene, &s.drawables.materials); b.Plan != nil {
+			b.Plan.SingleStill = o.SingleStill
+		}
 	}
 	if !o.KeepCaptures {
 		b.Captures, s.scene.Captures = s.scene.Captures, nil

@@ -12,7 +12,8 @@
 //	update       features                a job for each extension
 //	cull         culling                 a job for each camera
 //	records      records                 matrices of the visible objects that the GPU lacks
-//	sort         views                   a job for each view: filter, sort, batch
+//	select       views, features         each view's items: filtered, simplified, and dropped if hidden
+//	sort         views                   a job for each view: sort, batch
 //	commands     views                   a job for each view: its RenderCommands
 //	passes       passes                  the commands become a frame's passes
 //
@@ -27,6 +28,7 @@ import (
 
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/backend/internal/feature"
+	"github.com/diorama3d/diorama/backend/internal/features/detail"
 	"github.com/diorama3d/diorama/backend/internal/features/environment/ibl"
 	"github.com/diorama3d/diorama/backend/internal/features/extensions"
 	"github.com/diorama3d/diorama/backend/internal/fitting"
@@ -83,7 +85,10 @@ type stage struct {
 }
 
 // Cache holds what backends that come and go on one device can share. The zero value is empty.
-type Cache = ibl.Cache
+type Cache struct {
+	panoramas ibl.Cache
+	levels    detail.Cache
+}
 
 // New returns an empty backend whose frames stay within the limits. The cache may be nil. Backends
 // that draw on one GPU context must each have another number, which keeps their IDs apart.
@@ -114,10 +119,10 @@ func New(pool *jobs.Pool, limits frame.Limits, cache *Cache, number int) *Backen
 func (b *Backend) Build(r *Request, out *Output) error {
 	b.gpu.Begin(&out.Frame)
 	b.report, b.times, out.Counts, out.Animated = report.Report{}, Times{}, Counts{}, false
-	b.frame.Request, b.frame.out = *r, out
+	b.frame.Request, b.frame.out, b.frame.waiting = *r, out, feature.Request{Hurry: r.Hurry, Context: r.Context}
 	// A frame half built would leave the GPU's objects out of step, so it cannot be cancelled.
 	err := cmp.Or(b.tree.Pool.Run(context.Background(), &b.graph), b.extensions.Err())
-	b.frame.Request, b.frame.out = Request{}, nil
+	b.frame.Request, b.frame.out, b.frame.waiting = Request{}, nil, feature.Request{}
 
 	for _, s := range b.stages {
 		*s.time += s.task.Elapsed()
@@ -128,8 +133,14 @@ func (b *Backend) Build(r *Request, out *Output) error {
 	return err
 }
 
-// Close ends the extensions' background jobs.
-func (b *Backend) Close() { b.extensions.Close() }
+// Close ends the features' background jobs.
+func (b *Backend) Close() {
+	for i := range b.features {
+		if end := b.features[i].Close; end != nil {
+			end()
+		}
+	}
+}
 
 // NewPicker returns a picker for use between frames, whose rays pass through entities that are not alive.
 func (b *Backend) NewPicker(alive func(ecs.Entity) bool) arbiter.Picker {
@@ -189,6 +200,9 @@ type Request struct {
 	// Still has the systems wait for what they are loading, until Context ends.
 	Still   bool
 	Context context.Context
+	// Hurry lets the frame draw meshes whole while their levels of detail are made. No other machine
+	// or recording may then need to match it.
+	Hurry bool
 	// Redraw, if not nil, asks for another frame. Any goroutine may call it, until Close returns.
 	Redraw func()
 }
@@ -217,8 +231,9 @@ type Output struct {
 
 // Counts are how much a frame holds.
 type Counts struct {
-	// Drawn counts an entity once for each view that draws it.
-	Drawn, DrawCalls, Triangles, Points  int
+	// These are summed over the views.
+	views.Counts
+	DrawCalls                            int
 	UploadedBytes, GPUBytes, TargetBytes int
 }
 

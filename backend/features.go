@@ -2,10 +2,13 @@ package backend
 
 import (
 	"github.com/diorama3d/diorama/backend/internal/feature"
+	"github.com/diorama3d/diorama/backend/internal/features/detail"
 	"github.com/diorama3d/diorama/backend/internal/features/environment"
+	"github.com/diorama3d/diorama/backend/internal/features/environment/ibl"
 	"github.com/diorama3d/diorama/backend/internal/features/instances"
 	"github.com/diorama3d/diorama/backend/internal/features/lights"
 	"github.com/diorama3d/diorama/backend/internal/features/lines"
+	"github.com/diorama3d/diorama/backend/internal/features/occlusion"
 	"github.com/diorama3d/diorama/backend/internal/features/particles"
 	"github.com/diorama3d/diorama/backend/internal/features/points"
 	"github.com/diorama3d/diorama/backend/internal/features/shadows"
@@ -16,11 +19,20 @@ import (
 func (b *Backend) newFeatures(cache *Cache) []feature.Feature {
 	lit := lights.New(b.tree, b.assets, b.shaders, b.gpu, &b.report)
 	repeated := instances.New(b.tree)
+	var (
+		panoramas *ibl.Cache
+		levels    *detail.Cache
+	)
+	if cache != nil {
+		panoramas, levels = &cache.panoramas, &cache.levels
+	}
 	return []feature.Feature{
 		b.extensions.Feature(),
 		lit.Feature(),
-		environment.New(b.tree, b.shaders, b.gpu, &b.report, cache),
-		shadows.New(lit, &b.cameras, b.assets, b.emitter.Targets, b.shaders, &b.report),
+		environment.New(b.tree, b.shaders, b.gpu, &b.report, panoramas),
+		detail.New(b.tree, b.assets, &b.layout, b.gpu, levels, &b.frame.waiting),
+		occlusion.New(b.tree, b.assets),
+		shadows.New(lit, &b.cameras, b.assets, b.emitter.Targets, b.shaders, b.gpu, &b.report),
 		points.New(b.tree, b.gpu),
 		lines.New(b.shaders, b.gpu),
 		skins.New(b.tree, b.shaders),

@@ -6,6 +6,7 @@ import (
 
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/backend/internal/culling"
+	"github.com/diorama3d/diorama/backend/internal/feature"
 	"github.com/diorama3d/diorama/backend/internal/features/extensions"
 	"github.com/diorama3d/diorama/backend/internal/passes"
 	"github.com/diorama3d/diorama/backend/internal/targets"
@@ -23,8 +24,10 @@ type frameState struct {
 	captures []arbiter.Request
 	views    []*views.RenderView
 	visible  []*culling.Visible
-	// cullJobs and sortJobs hold a job for each index of visible and of views.
-	cullJobs, sortJobs []func(*jobs.Context) error
+	// waiting is what features need of the request.
+	waiting feature.Request
+	// cullJobs holds a job for each index of visible.
+	cullJobs []func(*jobs.Context) error
 }
 
 // addStages builds the graph of a frame. A stage starts once the jobs that the last one spawned have ended.
@@ -45,7 +48,9 @@ func (b *Backend) addStages() {
 	add("records", &t.Commands, func(*jobs.Context) error {
 		return b.log.Update(b.frame.visible, b.extensions.Records(), &b.frame.out.records)
 	})
-	add("sort", &t.Commands, b.sort)
+	add("select", &t.Cull, b.selectItems)
+	sort := func(v *views.RenderView) { v.Sort(b.setup.Hooks) }
+	add("sort", &t.Commands, func(*jobs.Context) error { views.Each(b.tree.Pool, b.frame.views, sort); return nil })
 	add("commands", &t.Commands, b.emitCommands)
 	add("passes", &t.Commands, b.encodePasses)
 }
@@ -88,6 +93,7 @@ func (b *Backend) setUpViews(*jobs.Context) error {
 	}
 	b.frame.views = b.setup.Run(b.frame.captures)
 	b.last.Views = b.frame.views
+	b.emitter.Targets.Begin()
 	return nil
 }
 
@@ -117,14 +123,11 @@ func (b *Backend) cull(c *jobs.Context) error {
 	return nil
 }
 
-func (b *Backend) sort(c *jobs.Context) error {
-	f := &b.frame
-	for i, v := range f.views {
-		if i == len(f.sortJobs) {
-			f.sortJobs = append(f.sortJobs, func(*jobs.Context) error { f.views[i].Sort(b.setup.Hooks); return nil })
-		}
-		if v.Visible != nil && !v.Idle {
-			c.Spawn("view", f.sortJobs[i])
+func (b *Backend) selectItems(*jobs.Context) error {
+	views.Each(b.tree.Pool, b.frame.views, (*views.RenderView).Filter)
+	for i := range b.features {
+		if selectItems := b.features[i].Select; selectItems != nil {
+			selectItems(b.frame.views)
 		}
 	}
 	return nil
@@ -132,7 +135,6 @@ func (b *Backend) sort(c *jobs.Context) error {
 
 func (b *Backend) emitCommands(*jobs.Context) error {
 	f := &b.frame
-	b.emitter.Targets.Begin()
 	b.emitter.Run(f.views, views.Inputs{Time: f.clock.Time, Seconds: f.seconds, Again: f.Again, Records: b.log.Table.ID, Memory: &f.out.views})
 	return nil
 }
@@ -146,7 +148,7 @@ func (b *Backend) encodePasses(*jobs.Context) error {
 	}
 	out.views.Keep(f.views)
 	for _, v := range f.views {
-		counts.Drawn, counts.Triangles, counts.Points = counts.Drawn+v.Counts.Objects, counts.Triangles+v.Counts.Triangles, counts.Points+v.Counts.Points
+		counts.Add(&v.Counts)
 		out.Animated = out.Animated || v.Animated
 	}
 	b.tree.ReportFaults(&b.report)

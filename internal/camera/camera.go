@@ -143,6 +143,26 @@ func (c *Camera) RayThrough(viewport image.Rectangle, x, y float64) spatial.Ray 
 	return spatial.Ray{Origin: from.Add(step.Mul(c.Near)), Direction: step.Normalize(), Reach: (c.Far - c.Near) * step.Len()}
 }
 
+// Footprint returns the corners of a rectangle that holds the picture of a sphere in the camera's
+// space, in fractions of the view from its bottom left. One that reaches behind the camera has no end.
+func (c *Camera) Footprint(center mgl64.Vec3, radius float64) (low, high mgl64.Vec2) {
+	depth := -center[2]
+	if !c.Orthographic && !(depth > radius) {
+		return mgl64.Vec2{math.Inf(-1), math.Inf(-1)}, mgl64.Vec2{math.Inf(1), math.Inf(1)}
+	}
+	span := func(at, shift, half float64) (low, high float64) {
+		reach := radius
+		if !c.Orthographic {
+			ahead := depth*depth - radius*radius
+			at, reach = at*depth/ahead, radius*math.Sqrt(at*at+ahead)/ahead
+		}
+		return (at-reach-shift)/(2*half) + 0.5, (at+reach-shift)/(2*half) + 0.5
+	}
+	low[0], high[0] = span(center[0], c.ShiftX, c.HalfWidth)
+	low[1], high[1] = span(center[1], c.ShiftY, c.HalfHeight)
+	return low, high
+}
+
 // Cropped returns the camera that sees part of a viewport, as c sees the whole.
 func (c Camera) Cropped(whole, part image.Rectangle) Camera {
 	if part == whole {

@@ -49,6 +49,8 @@ type Item struct {
 	Kind Kind
 	// Slot is the position of its record in the log.
 	Slot uint32
+	// Piece is the number of what is drawn among its mesh's pieces, or 0 for the whole mesh.
+	Piece uint32
 }
 
 // Kind is the same for objects that can share a draw. From its lowest bit up, it holds whether
@@ -96,6 +98,11 @@ func (v *Visible) cull(ids []uint32, among *spatial.Index, pool *jobs.Pool) []ui
 	first := len(ids)
 	ids = v.culler.Cull(among, v.Frustum, pool, ids)
 	return ids[:first+len(slices.DeleteFunc(ids[first:], func(id uint32) bool { return !v.inVolumes(&among.Spheres[id]) }))]
+}
+
+// Holds reports whether the query would find a sphere.
+func (v *Visible) Holds(s *spatial.Sphere) bool {
+	return v.Frustum.Touches(s) && (v.Volumes == nil || v.Unculled || v.inVolumes(s))
 }
 
 func (v *Visible) inVolumes(s *spatial.Sphere) bool {

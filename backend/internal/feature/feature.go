@@ -2,6 +2,7 @@
 package feature
 
 import (
+	"context"
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/backend/internal/picking"
 	"github.com/diorama3d/diorama/backend/internal/rendertree"
@@ -25,6 +26,18 @@ type Feature struct {
 	// Update and then Cull see all the views, and may spawn jobs. The jobs of Update end before
 	// Cull is called, and those of Cull run beside culling.
 	Update, Cull func(*jobs.Context, []*views.RenderView)
+	// Select runs once the views have their items, and before they sort them. It may drop items, or
+	// replace them with pieces of their meshes.
+	Select func([]*views.RenderView)
 	// Raycast lets rays hit what the feature draws by itself.
 	Raycast picking.Raycaster
+	// Close ends its background jobs.
+	Close func()
+}
+
+// Request says how the current frame treats what takes long to make.
+type Request struct {
+	// Hurry lets it go without. Otherwise it waits, until Context ends, which may be nil.
+	Hurry   bool
+	Context context.Context
 }

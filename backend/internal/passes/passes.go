@@ -76,7 +76,9 @@ func (e *Encoder) add(v *views.RenderView, r *Request) {
 		e.Report.Once(p.Message)
 	}
 	if v.Target != nil {
-		e.clean(v.Target)
+		if e.clean(v.Target); v.ClearsLayer {
+			e.open(v.Target.Images, v.Layer).ClearDepth = true
+		}
 	}
 	switch action := v.Step.Action; {
 	case len(v.Commands) > 0:

@@ -25,6 +25,9 @@ type Drawable struct {
 	resized bool
 }
 
+// Users counts the entities that have it.
+func (d *Drawable) Users() int { return int(d.users) }
+
 type drawables struct {
 	assets *resources.Assets
 	// Drawables is indexed by id. Number 0 is for entities that draw nothing.

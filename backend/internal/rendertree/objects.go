@@ -9,6 +9,7 @@ import (
 	"github.com/diorama3d/diorama/internal/spatial"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
+	"math"
 )
 
 // Object is one thing that is drawn: an entity, or one of its instances.
@@ -119,6 +120,32 @@ func (t *Tree) Center(o Object) (x, y, z float64) {
 		local := m.Instances.Local(int(o.Instance))
 		return m.Instances.Bounds.CenterIn(&m.Instances.Space, &local)
 	}
+}
+
+// Sphere returns one that holds an object, as finely as float64 can, and sets m to its matrix.
+func (t *Tree) Sphere(o Object, m *affine.Matrix) (center mgl64.Vec3, radius float64) {
+	t.Matrix(o, m)
+	switch modified := t.Modified(o.Entity); {
+	case modified == nil || modified.Pose == nil:
+		b := &t.Drawable(o.Entity).Bounds
+		center[0], center[1], center[2] = m.Apply(b.Center[0], b.Center[1], b.Center[2])
+		return center, b.Radius * m.Stretch()
+	case o.Instance == None:
+		return modified.Center, modified.Radius
+	default:
+		in := modified.Instances
+		scale := in.Local(int(o.Instance)).Scale
+		center[0], center[1], center[2] = t.Center(o)
+		return center, in.Bounds.Radius * in.Space.Stretch() * max(math.Abs(scale[0]), math.Abs(scale[1]), math.Abs(scale[2]))
+	}
+}
+
+// RoughSphere returns the one that culling has for an object, which costs nothing to find.
+func (t *Tree) RoughSphere(o Object) *spatial.Sphere {
+	if o.Instance != None {
+		return &t.modified.of[o.Entity].Instances.Index.Spheres[o.Instance]
+	}
+	return &t.Index.Spheres[o.Entity]
 }
 
 // NewRecord returns that of an object that has none on the GPU.

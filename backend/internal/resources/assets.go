@@ -44,6 +44,8 @@ type Assets struct {
 	// FrameNumber counts from 1. ResourcesReplaced is the last frame in which a texture, a shader or a buffer
 	// was replaced, which outdates every bind group.
 	FrameNumber, resourcesReplaced uint64
+	// texturesChanged is the last frame in which any texel did.
+	texturesChanged uint64
 
 	// mu guards what views make while they run in parallel: GPU textures, linked programs and pipelines.
 	mu        sync.Mutex
@@ -78,7 +80,9 @@ func (a *Assets) Apply(changes *arbiter.Assets, hooks []MeshHooks, r *report.Rep
 		a.applyBuffer(arbiter.Buffer{ID: id})
 	}
 
-	a.applyTextures(changes.Textures, r)
+	if a.applyTextures(changes.Textures, r); len(changes.Textures) > 0 {
+		a.texturesChanged = a.FrameNumber
+	}
 	for _, s := range changes.Shaders {
 		a.replaceProgram(s.ID, NewProgram(s.Name, s.Source))
 		a.resourcesReplaced = a.FrameNumber

@@ -117,6 +117,26 @@ func (a *Assets) Mentions(m *Material, name string) bool {
 	return false
 }
 
+// MovesVertices reports whether any of a material's shaders may.
+func (a *Assets) MovesVertices(m *Material) bool {
+	return a.Mentions(m, "displace") || a.Mentions(m, "vertex_main")
+}
+
+// ShadowChanged returns the last frame in which the shadow of a mesh with a material may have changed.
+// A user's shader or a billboard may give another in every frame.
+func (a *Assets) ShadowChanged(m *Material, overridden bool) uint64 {
+	mask := m.AlphaMode == asset.Mask
+	for pass := range m.AllPasses() {
+		if source := a.programs[pass.Shader].source; m.Billboard != 0 || source.Shapes() || mask && (source != nil || overridden) {
+			return a.FrameNumber
+		}
+	}
+	if mask {
+		return max(m.replaced, m.edited, a.texturesChanged)
+	}
+	return m.replaced
+}
+
 // String names the material in a message.
 func (m *Material) String() string {
 	if m.Name == "" {

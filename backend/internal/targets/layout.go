@@ -29,6 +29,8 @@ type Layout struct {
 	MaxSide int
 	// DepthLayers holds the targets whose number of layers a feature picks for each frame. They get no stencil.
 	DepthLayers map[string]int
+	// KeptDepth says which of those keep their images into the next frame.
+	KeptDepth map[string]bool
 
 	options map[string]options
 }
@@ -44,7 +46,7 @@ func (l *Layout) SetPlan(p *arbiter.Plan) {
 	// Only entities have edges to smooth.
 	edges := slices.ContainsFunc(p.Steps, func(s plan.Step) bool { return s.Action.Draws() && s.Target == s.Window })
 	picture := plan.PictureOptions(p.Antialias && edges, p.Linear)
-	l.Plan, l.options, l.DepthLayers = *p, map[string]options{"": {picture, ""}}, map[string]int{}
+	l.Plan, l.options, l.DepthLayers, l.KeptDepth = *p, map[string]options{"": {picture, ""}}, map[string]int{}, map[string]bool{}
 	for _, t := range p.Targets {
 		o := options{TargetOptions: t}
 		if i := slices.IndexFunc(p.Steps, func(s plan.Step) bool { return s.Target == t.Name }); i >= 0 {
@@ -59,6 +61,11 @@ func (l *Layout) SetPlan(p *arbiter.Plan) {
 
 // Shown is false while no window can be seen, so that the frame graph has nothing to draw.
 func (l *Layout) Shown() bool { return l.Size.X > 0 || len(l.Windows) > 0 }
+
+// HasDepth reports whether a target has a depth image.
+func (l *Layout) HasDepth(name string) bool { return !l.options[name].NoDepth }
+
+func (l *Layout) keeps(name string) bool { return l.options[name].Keep || l.KeptDepth[name] }
 
 // WindowSize returns the size of the main picture, or of another window.
 func (l *Layout) WindowSize(name string) image.Point {

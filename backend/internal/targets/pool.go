@@ -83,14 +83,14 @@ func (p *Pool) Begin() {
 	}
 	clear(p.byName)
 	for _, i := range p.images {
-		if name := i.keptFor; p.layout.options[name].Keep && (p.shape(name) == i.Shape || p.shape(name).Size.X == 0) {
+		if name := i.keptFor; p.layout.keeps(name) && (p.shape(name) == i.Shape || p.shape(name).Size.X == 0) {
 			p.lend(i, name, -1).Dirty = false
 		} else {
 			i.keptFor = ""
 		}
 	}
 	for _, t := range p.layout.Plan.Targets {
-		if t.Keep && p.shape(t.Name).Size.X > 0 {
+		if (t.Keep || p.layout.KeptDepth[t.Name]) && p.shape(t.Name).Size.X > 0 {
 			kept := p.Hold(t.Name, -1)
 			kept.keptFor, p.Kept = t.Name, append(p.Kept, kept)
 		}
@@ -150,7 +150,7 @@ func (p *Pool) shape(name string) Shape {
 // lastUse returns the last step that draws into a target or may read it.
 func (p *Pool) lastUse(name string) int {
 	graph := &p.layout.Plan
-	if o := p.layout.options[name]; o.window == name || o.Keep {
+	if o := p.layout.options[name]; o.window == name || p.layout.keeps(name) {
 		return len(graph.Steps)
 	}
 	readers, byEntities := p.assets.Readers(name), false

@@ -44,6 +44,9 @@ type MeshDraw struct {
 	Vertices *resources.Vertices
 	// Emit, if it is set, takes each command and appends others to the view in its place.
 	Emit func(*MeshDraw, RenderCommand)
+
+	// indices, unless zero, take the place of the vertices' own.
+	indices frame.Slice
 }
 
 func (d *drawing) run() {
@@ -52,6 +55,9 @@ func (d *drawing) run() {
 	case action.Clears():
 		d.clear()
 	case action.Draws():
+		if v.Erase.Count > 0 {
+			v.Commands = append(v.Commands, v.Erase)
+		}
 		slots := d.frame.slots[d.firstSlot:]
 		copy(slots, v.slots)
 		for n, c := range v.ExtensionDraws {
@@ -93,7 +99,7 @@ func (d *drawing) pipeline(key *shader.Key) frame.ID {
 // command returns one for the current pass, which lacks only what to draw.
 func (d *drawing) command() RenderCommand {
 	p := &d.pass
-	return RenderCommand{Pipeline: d.pipeline(&p.Key), Viewport: d.view.Viewport, Groups: p.Groups, StencilValue: p.Key.State.Stencil.Value}
+	return RenderCommand{Pipeline: d.pipeline(&p.Key), Viewport: d.view.Viewport, Scissor: d.view.Scissor, Groups: p.Groups, StencilValue: p.Key.State.Stencil.Value}
 }
 
 // runMaterial draws a material over the viewport, or dispatches it.
@@ -135,8 +141,14 @@ func (d *drawing) drawMesh(mesh *resources.Mesh, m *resources.Material, batch *D
 		if own = &extension.Params; v.checkMaterial(m, mesh.Topology) != Drawn {
 			return
 		}
+		v.Counts.Objects++
 	}
-	v.Counts.Objects += int(batch.Objects)
+	vertices, indices := &mesh.Vertices, frame.Slice{}
+	whole := Range{FirstSlot: batch.FirstSlot, Slots: batch.Slots}
+	if batch.Piece != 0 {
+		own, run := resources.PartOf[*resources.Pieces](mesh).Upload(batch.Piece, d.GPU)
+		vertices, indices, whole.Count = cmp.Or(own, vertices), run, uint32(3*mesh.Piece(batch.Piece).Triangles)
+	}
 	for pass, state := range m.Passes(v.Step, shader.ForMeshes) {
 		if v.Shadow {
 			if !v.casts(&state) {
@@ -146,9 +158,13 @@ func (d *drawing) drawMesh(mesh *resources.Mesh, m *resources.Material, batch *D
 		}
 		p := d.startPass(m, pass, state, own)
 		p.Mesh, p.Pose, p.Key.Topology, p.Key.OneRecord = mesh, batch.Kind.Pose(), mesh.Topology, extension != nil
+		p.Vertices, p.indices = vertices, indices
 		d.specialize(p, batch.Kind&rendertree.Mirrored != 0)
 		if !batch.Partial {
-			d.emitRange(Range{FirstSlot: batch.FirstSlot, Slots: batch.Slots, Count: p.Vertices.Count}, extension)
+			if batch.Piece == 0 {
+				whole.Count = p.Vertices.Count
+			}
+			d.emitRange(whole, extension)
 		}
 		for _, r := range batch.Ranges {
 			d.emitRange(r, nil)
@@ -168,7 +184,7 @@ func (v *RenderView) shadowState(cull asset.Cull) asset.State {
 // specialize picks a pass's vertices, and completes its key.
 func (d *drawing) specialize(p *MeshDraw, mirrored bool) {
 	key := &p.Key
-	if p.Vertices = &p.Mesh.Vertices; p.Mesh.Faceted.Buffer != 0 && key.Linked.BuiltIn() && !key.Textured() {
+	if p.Vertices == &p.Mesh.Vertices && p.Mesh.Faceted.Buffer != 0 && key.Linked.BuiltIn() && !key.Textured() {
 		p.Vertices, key.Faceted = &p.Mesh.Faceted, true
 	}
 	for i := range d.Hooks {
@@ -187,6 +203,9 @@ func (d *drawing) emitRange(r Range, extension *ExtensionDraw) {
 	c.Slots.Buffer, c.FirstInstance, c.Instances, c.Count = d.slots.id, d.firstSlot+r.FirstSlot, r.Slots, r.Count
 	if p.Vertices.Bind(&c, r.First, d.GPU); extension != nil {
 		c.Slots.Offset, c.FirstInstance = 4*uint64(c.FirstInstance), extension.FirstInstance
+	}
+	if p.indices.Buffer != 0 {
+		c.Indices, c.ShortIndices = p.indices, false
 	}
 	if p.Emit != nil {
 		p.Emit(p, c)

@@ -135,7 +135,7 @@ func (e *Emitter) start(v *RenderView) bool {
 	default:
 		v.Target = e.Targets.Hold(v.Step.Target, v.StepIndex)
 		// A pass can clear only whole images, so part of one is cleared by drawing over it.
-		return action == plan.DrawScreen || len(v.Batches)+len(v.ExtensionDraws) > 0 || action.Clears() && v.Viewport.Size() != v.Target.Size
+		return action == plan.DrawScreen || len(v.Batches)+len(v.ExtensionDraws) > 0 || v.Erase.Count > 0 || action.Clears() && v.Viewport.Size() != v.Target.Size
 	}
 }
 

@@ -84,7 +84,8 @@ func (s *Setup) add() *RenderView {
 	}
 	*v = RenderView{
 		Index: len(s.views) - 1, StepIndex: s.step, Step: step, Layer: step.Layer, Query: culling.Query{Unculled: step.NoCulling}, Margin: 1,
-		ExtensionDraws: v.ExtensionDraws[:0], Items: v.Items[:0], Batches: v.Batches[:0], Dispatches: v.Dispatches[:0],
+		HasDepth:       s.Cameras.Layout.HasDepth(step.Target),
+		ExtensionDraws: v.ExtensionDraws[:0], Items: v.Items[:0], Drawables: v.Drawables[:0], Hidden: v.Hidden[:0], Batches: v.Batches[:0], Dispatches: v.Dispatches[:0],
 		tree: tree, overrides: v.overrides[:0], nearTo: v.nearTo[:0], scratch: v.scratch,
 	}
 	v.slots, v.Idle = v.slots[:0], step.Action == plan.DrawBlended && s.Assets.Blending == 0

@@ -5,17 +5,58 @@ import (
 	"math"
 	"slices"
 
+	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/backend/internal/culling"
 	"github.com/diorama3d/diorama/backend/internal/rendertree"
 	"github.com/diorama3d/diorama/backend/internal/shader"
 	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/camera"
 	"github.com/diorama3d/diorama/internal/plan"
+	"github.com/diorama3d/diorama/jobs"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
-// Sort filters the view's visible objects, orders them, and merges neighbours of one kind into batches.
+// Each calls a function for the views that have something to draw, in parallel if they have much.
+func Each(pool *jobs.Pool, all []*RenderView, call func(*RenderView)) {
+	// Waking a worker takes longer than going through this many items does.
+	const fewItems = 2048
+	items, busy := 0, 0
+	for _, v := range all {
+		if v.Visible != nil && !v.Idle {
+			items, busy = items+len(v.Visible.Items), busy+1
+		}
+	}
+	if len(all) == 0 {
+		return
+	}
+	loop := &all[0].loop
+	if loop.all, loop.call = all, call; loop.body == nil {
+		loop.body = loop.run
+	}
+	if items < fewItems || busy < 2 {
+		pool = nil
+	}
+	pool.For(len(all), 1, loop.body)
+}
+
+// viewLoop is the memory of [Each], so that no frame allocates.
+type viewLoop struct {
+	all  []*RenderView
+	call func(*RenderView)
+	body func(lo, hi int)
+}
+
+func (l *viewLoop) run(lo, hi int) {
+	for _, v := range l.all[lo:hi] {
+		if v.Visible != nil && !v.Idle {
+			l.call(v)
+		}
+	}
+}
+
+// Sort orders the view's items, and merges neighbours of one kind into batches.
 func (v *RenderView) Sort(hooks []Hooks) {
-	v.filter()
+	v.countObjects()
 	// Stable sorts, the last key first, leave each key's ties in the order of the next.
 	for _, key := range slices.Backward(v.Step.Sort) {
 		if key == plan.ByMaterial {
@@ -32,8 +73,9 @@ func (v *RenderView) Sort(hooks []Hooks) {
 	}
 }
 
-// filter is [RenderView.Check] for all the visible objects, whose LODs culling has already checked.
-func (v *RenderView) filter() {
+// Filter gives the view its items: the visible objects that pass [RenderView.Check]. Culling has
+// already checked their LODs.
+func (v *RenderView) Filter() {
 	v.reasons = arrays.Resized(v.reasons, len(v.tree.Drawables))
 	clear(v.reasons)
 	kept, reasons := arrays.Resized(v.Items, len(v.Visible.Items))[:0], v.reasons
@@ -42,7 +84,9 @@ func (v *RenderView) filter() {
 		reason := &reasons[item.Kind.Drawable()]
 		if *reason == 0 {
 			d := &v.tree.Drawables[item.Kind.Drawable()]
-			*reason = 1 + v.checkMaterial(d.Material, d.Mesh.Topology)
+			if *reason = 1 + v.checkMaterial(d.Material, d.Mesh.Topology); *reason == 1+Drawn {
+				v.Drawables = append(v.Drawables, item.Kind.Drawable())
+			}
 		}
 		if *reason == 1+Drawn && (!filtered || v.checkEntity(item.Entity) == Drawn) {
 			kept = append(kept, item)
@@ -51,23 +95,90 @@ func (v *RenderView) filter() {
 	v.Items = kept
 }
 
+// countObjects must come before sorting, while the pieces of an object are together.
+func (v *RenderView) countObjects() {
+	last, counted := rendertree.EntityObject(rendertree.None), false
+	for i := range v.Items {
+		item := &v.Items[i]
+		if item.Object != last {
+			last, counted = item.Object, false
+			v.Counts.Objects++
+		}
+		if item.Piece != 0 && !counted && v.tree.Drawables[item.Kind.Drawable()].Mesh.Piece(item.Piece).Level > 0 {
+			counted = true
+			v.Counts.Simplified++
+		}
+	}
+}
+
+// merge makes a batch of each run of one kind and one piece.
 func (v *RenderView) merge() {
-	items, slots := v.Items, slices.Grow(v.slots, len(v.Items))
-	v.Batches = slices.Grow(v.Batches, len(v.kinds))
-	for len(items) > 0 {
-		kind, first, run := items[0].Kind, len(slots), 0
-		d := &v.tree.Drawables[kind.Drawable()]
-		sidesApart := d.Material.Traits.SidesApart(d.Mesh.Topology)
+	v.slots, v.Batches = slices.Grow(v.slots, len(v.Items)), slices.Grow(v.Batches, len(v.kinds))
+	for items := v.Items; len(items) > 0; {
+		kind, run, pieces := items[0].Kind, 0, uint32(0)
 		for ; run < len(items) && items[run].Kind == kind; run++ {
+			pieces |= items[run].Piece
+		}
+		d := &v.tree.Drawables[kind.Drawable()]
+		if run > 1 && v.Step.NearFirst {
+			v.reorder(items[:run], d, pieces != 0)
+		}
+		v.addBatches(items[:run], d.Material.Traits.SidesApart(d.Mesh.Topology))
+		items = items[run:]
+	}
+}
+
+func (v *RenderView) addBatches(items []culling.Item, sidesApart bool) {
+	slots := v.slots
+	for len(items) > 0 {
+		piece, first, run := items[0].Piece, len(slots), 0
+		for ; run < len(items) && items[run].Piece == piece; run++ {
 			if sidesApart {
 				slots = append(slots, items[run].Slot|shader.BackFaces)
 			}
 			slots = append(slots, items[run].Slot)
 		}
-		v.Batches = append(v.Batches, DrawBatch{Kind: kind, Objects: uint32(run), FirstSlot: uint32(first), Slots: uint32(len(slots) - first)})
+		v.Batches = append(v.Batches, DrawBatch{Kind: items[0].Kind, Piece: piece, Objects: uint32(run), FirstSlot: uint32(first), Slots: uint32(len(slots) - first)})
 		items = items[run:]
 	}
 	v.slots = slots
+}
+
+// reorder puts together the items of a kind that have one piece, with the nearest first, so that
+// the depth test spares the shading of what is behind them.
+func (v *RenderView) reorder(items []culling.Item, d *rendertree.Drawable, pieces bool) {
+	// Many simple shapes cost more to sort than they can save.
+	const simpleShape, manyShapes = 3 * 64, 256
+	byDepth := !v.Shadow && d.Mesh.Topology == asset.Triangles && (d.Mesh.Vertices.Count >= simpleShape || len(items) <= manyShapes && d.Material.Shading == asset.PBR)
+	if !byDepth && !pieces || !v.Plain(d.Material) {
+		return
+	}
+	s := &v.sorter
+	if byDepth {
+		s.keys = arrays.Resized(s.keys, len(items))
+		for i := range items {
+			// What lies in one plane that faces the camera keeps its order, and so its ties.
+			x, y, z := v.tree.Center(items[i].Object)
+			s.keys[i] = uint64(orderedBits(float32(-v.Viewer.ToLocal(mgl64.Vec3{x, y, z})[2]))>>12)<<32 | uint64(i)
+		}
+		s.permute(items)
+	}
+	if pieces {
+		s.keys = arrays.Resized(s.keys, len(items))
+		for i := range items {
+			s.keys[i] = uint64(items[i].Piece)<<32 | uint64(i)
+		}
+		s.permute(items)
+	}
+}
+
+// permute puts items in the order of their keys.
+func (s *sorter) permute(items []culling.Item) {
+	s.sortKeys()
+	s.spare = append(s.spare[:0], items...)
+	for i, key := range s.keys {
+		items[i] = s.spare[uint32(key)]
+	}
 }
 
 // sorter holds the memory of a view's sorts. Each is stable, and returns the items in other memory.

@@ -1,12 +1,13 @@
 // Package views turns each leaf of the frame graph into a [RenderView], and has that emit its
-// [RenderCommand]s. The stages are, in order, [Setup.Run], [Setup.Group], [RenderView.Sort] and
-// [Emitter.Run].
+// [RenderCommand]s. The stages are, in order, [Setup.Run], [Setup.Group], [RenderView.Filter],
+// [RenderView.Sort] and [Emitter.Run].
 package views
 
 import (
 	"cmp"
 	"image"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/backend/internal/culling"
 	"github.com/diorama3d/diorama/backend/internal/records"
@@ -16,6 +17,7 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/shader"
 	"github.com/diorama3d/diorama/backend/internal/targets"
 	"github.com/diorama3d/diorama/ecs"
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/internal/frame"
 	"github.com/diorama3d/diorama/internal/plan"
 	"github.com/go-gl/mathgl/mgl64"
@@ -46,6 +48,8 @@ type RenderView struct {
 	ViewerHeight int
 	// Shadow says that it draws a shadow map, and Idle that it draws what blends and nothing does.
 	Shadow, Idle bool
+	// HasDepth is false if its target has none to test.
+	HasDepth bool
 	// Margin is how many pixels an object may reach beyond its bounds.
 	Margin float32
 
@@ -55,8 +59,18 @@ type RenderView struct {
 	Visible *culling.Visible
 
 	// Items are the visible objects that it draws, in order, and Batches are runs of them.
-	Items   []culling.Item
-	Batches []DrawBatch
+	// An object that is drawn in pieces has an item for each. Drawables lists those of the items, once each.
+	Items     []culling.Item
+	Drawables []arbiter.ID
+	Batches   []DrawBatch
+	// Hidden are the items that were dropped for being behind others.
+	Hidden []Hidden
+
+	// These let it draw over what its target kept. It first clears all of its layer, or runs Erase unless
+	// that is zero. It then draws only within Scissor, unless that is zero.
+	ClearsLayer bool
+	Erase       RenderCommand
+	Scissor     image.Rectangle
 
 	// Target is nil if it touches no image in this frame. Source is what a step that copies reads.
 	Target, Source *targets.Target
@@ -82,17 +96,25 @@ type scratch struct {
 	// slots are the records to draw, in order.
 	slots []uint32
 	draw  drawing
+	loop  viewLoop
 }
 
 // DrawBatch is a run of objects that share an instanced draw.
 type DrawBatch struct {
-	Kind culling.Kind
+	Kind  culling.Kind
+	Piece uint32
 	// Objects counts its items. FirstSlot and Slots are its run of the view's list of record positions,
 	// in which a two-sided object that blends has two entries.
 	Objects, FirstSlot, Slots uint32
 	// Partial says that only Ranges are drawn, and not all of the mesh for each slot.
 	Partial bool
 	Ranges  []Range
+}
+
+// Hidden is an object, or a piece of one, and an entity in front of it.
+type Hidden struct {
+	rendertree.Object
+	By uint32
 }
 
 // Range is some of a mesh's indices or vertices, drawn for a run of a view's slots.
@@ -111,7 +133,17 @@ type ExtensionDraw struct {
 }
 
 // Counts are how much a view draws.
-type Counts struct{ Objects, Triangles, Points int }
+type Counts struct {
+	Objects, Triangles, Points int
+	// Simplified are among the Objects. Hidden are behind others, and Kept are in a shadow map already.
+	Simplified, Hidden, Kept int
+}
+
+// Add adds another view's.
+func (c *Counts) Add(other *Counts) {
+	c.Objects, c.Triangles, c.Points = c.Objects+other.Objects, c.Triangles+other.Triangles, c.Points+other.Points
+	c.Simplified, c.Hidden, c.Kept = c.Simplified+other.Simplified, c.Hidden+other.Hidden, c.Kept+other.Kept
+}
 
 // Hooks let a feature take part in making views. Any may be nil.
 type Hooks struct {
@@ -129,6 +161,40 @@ type Hooks struct {
 
 // DrawsEntities reports whether the view draws entities, and has a camera to do so.
 func (v *RenderView) DrawsEntities() bool { return v.HasCamera && v.Step.Action.Draws() }
+
+// Sphere returns one that holds an item, in the world.
+func (v *RenderView) Sphere(item *culling.Item) (center mgl64.Vec3, radius float64) {
+	if item.Piece != 0 && item.Kind.Pose() == 0 {
+		d := &v.tree.Drawables[item.Kind.Drawable()]
+		if piece := d.Mesh.Piece(item.Piece); piece.Partial && d.Material.Billboard == 0 {
+			var world affine.Matrix
+			v.tree.Matrix(item.Object, &world)
+			center[0], center[1], center[2] = world.Apply(affine.Widen(piece.Center).Elem())
+			return center, float64(piece.Radius) * world.Stretch()
+		}
+	}
+	s := v.tree.RoughSphere(item.Object)
+	return mgl64.Vec3{float64(s.X), float64(s.Y), float64(s.Z)}, float64(s.Radius)
+}
+
+// Drop asks about each item in order, takes out those for which the answer is true, and counts the
+// objects of which nothing is left.
+func (v *RenderView) Drop(unwanted func(*culling.Item) bool) (objects int) {
+	kept, last, gone := v.Items[:0], rendertree.EntityObject(rendertree.None), false
+	for i := range v.Items {
+		item := &v.Items[i]
+		if item.Object != last {
+			last, gone, objects = item.Object, true, objects+1
+		}
+		if !unwanted(item) {
+			if kept = append(kept, *item); gone {
+				gone, objects = false, objects-1
+			}
+		}
+	}
+	v.Items = kept
+	return objects
+}
 
 // Reason is why a view does not draw an entity, wherever in the picture that would be.
 type Reason uint8
@@ -174,6 +240,22 @@ func (v *RenderView) checkMaterial(m *resources.Material, topology asset.Topolog
 		}
 	}
 	return reason
+}
+
+// Plain reports whether the view shows a material just where it is nearest, and in place of what is
+// behind. Then the order of its objects makes no difference.
+func (v *RenderView) Plain(m *resources.Material) bool {
+	for _, s := range m.Passes(v.Step, shader.ForMeshes) {
+		if !v.Shadow && !(s.DepthWrite == asset.On && s.ColorWrite == asset.On && s.Blending == asset.BlendReplace && TestsDepth(&s)) {
+			return false
+		}
+	}
+	return v.HasDepth
+}
+
+// TestsDepth reports whether a pass has no effect where something is in front of it.
+func TestsDepth(s *asset.State) bool {
+	return (s.DepthTest == asset.LessOrEqual || s.DepthTest == asset.Less) && s.Stencil == asset.Stencil{}
 }
 
 // casts reports whether a pass with this state belongs in a shadow map.

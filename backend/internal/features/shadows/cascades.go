@@ -225,12 +225,18 @@ func (s *mapSet) fitOrthographic(found fitting.Survey, count int) {
 }
 
 // addCascade adds a sun's map. The edges of shadows keep still as the viewer moves, because the map
-// is around a sphere, which turning does not resize, and it moves by whole texels.
+// is around a sphere, which turning does not resize, and it moves by whole texels. It takes many
+// at once, so that it can be kept meanwhile.
 func (s *mapSet) addCascade(toward mgl64.Vec3, sphere cascade) {
 	c, radius := camera.Facing(toward), sphere.radius/cascadeCore
-	texel := 2 * radius / float64(s.Size)
-	snapped := func(axis mgl64.Vec3) mgl64.Vec3 { return axis.Mul(math.Round(sphere.center.Dot(axis)/texel) * texel) }
-	c.Position = snapped(c.Right).Add(snapped(c.Up)).Add(snapped(c.Back))
+	snapped := func(share float64) mgl64.Vec3 {
+		along := func(axis mgl64.Vec3) mgl64.Vec3 {
+			step := 2 * radius * share
+			return axis.Mul(math.Round(sphere.center.Dot(axis)/step) * step)
+		}
+		return along(c.Right).Add(along(c.Up)).Add(along(c.Back))
+	}
+	c.Position = snapped(mapStep)
 	c.Orthographic, c.HalfWidth, c.HalfHeight, c.Near, c.Far = true, radius, radius, -sunReach*radius, radius
-	s.add(shadowMap{camera: c, layer: s.layers, viewport: image.Rect(0, 0, s.Size, s.Size)})
+	s.add(shadowMap{camera: c, center: snapped(1 / float64(s.Size)), layer: s.layers, viewport: image.Rect(0, 0, s.Size, s.Size)})
 }

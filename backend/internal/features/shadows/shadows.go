@@ -8,6 +8,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/backend/internal/feature"
 	"github.com/diorama3d/diorama/backend/internal/features/lights"
 	"github.com/diorama3d/diorama/backend/internal/fitting"
@@ -28,8 +29,10 @@ import (
 
 const (
 	maxCascades = 4
-	// cascadeCore is the share of a cascade's radius within which it alone is used.
-	cascadeCore = 0.88
+	// cascadeCore is the share of a cascade's radius within which it alone is used. It fades out by cascadeRim.
+	cascadeCore, cascadeRim = 0.88, 0.96
+	// A sun's map moves in steps of this share of its side, which the rim leaves room for.
+	mapStep = 1.0 / 32
 	// sunReach is how many radii towards the sun a cascade looks for casters.
 	sunReach = 1 << 30
 )
@@ -37,21 +40,22 @@ const (
 var (
 	//go:embed shadows.wgsl
 	source string
-	chunk  = shader.MustParse(source, map[string]float64{"cascadeCore": cascadeCore, "sunReach": sunReach})
+	chunk  = shader.MustParse(source, map[string]float64{"cascadeCore": cascadeCore, "cascadeRim": cascadeRim, "sunReach": sunReach})
 )
 
 // uniform has the memory layout of the fields in shadows.wgsl.
 type uniform struct {
 	suns [lights.MaxSuns]struct {
-		// right and up are the axes of a sun's maps, and layer holds its first cascade.
-		right mgl32.Vec3
-		layer float32
-		up    mgl32.Vec4
-		// cascades are spheres along those axes from the camera, with the radius last.
-		cascades [maxCascades]mgl32.Vec4
+		// right and up are the axes of a sun's maps.
+		right, up mgl32.Vec4
+		// cascades are spheres along those axes from the camera, in their own radii, with one over the
+		// radius last. Maps are the middles of their maps likewise, with the layer last.
+		cascades, maps [maxCascades]mgl32.Vec4
 	}
 	// texel is one's share of a layer. Depth is 1 if the last cascade ends behind its sphere, and otherwise 0.
 	texel, depth float32
+	// detail is the error that a surface may have, a metre from the camera.
+	detail float32
 }
 
 type shadows struct {
@@ -60,6 +64,8 @@ type shadows struct {
 	assets  *resources.Assets
 	targets *targets.Pool
 	report  *report.Report
+	gpu     *frame.Builder
+	keeper  keeper
 
 	block   shader.Uniform[uniform]
 	options struct {
@@ -94,7 +100,9 @@ type mapSet struct {
 }
 
 type shadowMap struct {
-	camera   camera.Camera
+	camera camera.Camera
+	// center is that of a sun's cascade, which is near the camera.
+	center   mgl64.Vec3
 	layer    int
 	viewport image.Rectangle
 	// record is zero for a sun's.
@@ -104,8 +112,8 @@ type shadowMap struct {
 }
 
 // New returns the feature.
-func New(lit *lights.Lights, cameras *views.Cameras, assets *resources.Assets, images *targets.Pool, shaders *shader.Library, r *report.Report) feature.Feature {
-	s := &shadows{lights: lit, cameras: cameras, assets: assets, targets: images, report: r, block: shader.AddWithUniform[uniform](shaders, chunk)}
+func New(lit *lights.Lights, cameras *views.Cameras, assets *resources.Assets, images *targets.Pool, shaders *shader.Library, gpu *frame.Builder, r *report.Report) feature.Feature {
+	s := &shadows{lights: lit, cameras: cameras, assets: assets, targets: images, report: r, gpu: gpu, block: shader.AddWithUniform[uniform](shaders, chunk)}
 	for i := range s.options.suns {
 		s.options.suns[i] = shaders.AddOption(fmt.Sprint("SunShadows", i), shader.LocalLight)
 	}
@@ -114,7 +122,15 @@ func New(lit *lights.Lights, cameras *views.Cameras, assets *resources.Assets, i
 		Name: "shadows", Format: frame.Depth32Float, Slot: frame.DepthTextureArray, SamplerSlot: frame.ComparisonSampler, Sampler: resources.Clamped(),
 	})
 	lit.LampMaps = s.appendLampMaps
-	return feature.Feature{Prepare: s.fit, Views: views.Hooks{TakeStep: s.addViews, Bind: s.bind}, Cull: s.cullCasters}
+	s.keeper = keeper{kept: map[string][]keptMap{}, update: s.updateMap}
+	return feature.Feature{
+		Apply: func(b *arbiter.Batch) {
+			if b.Plan != nil {
+				clear(s.keeper.kept)
+			}
+		},
+		Prepare: s.fit, Views: views.Hooks{TakeStep: s.addViews, Bind: s.bind}, Cull: s.cullCasters, Select: s.keep,
+	}
 }
 
 // find returns nil unless there are maps of this name in this frame.
@@ -129,6 +145,8 @@ func (s *shadows) find(name string) *mapSet {
 func (s *shadows) fit() {
 	layout, sunsCast := s.cameras.Layout, s.lights.Casting != [lights.MaxSuns]mgl64.Vec3{}
 	s.sets = s.sets[:0]
+	room := keptBytes
+	clear(layout.KeptDepth)
 	for _, wanted := range layout.Plan.Shadows {
 		if layout.DepthLayers[wanted.Name] = 0; !sunsCast && !s.lights.LampsCast {
 			continue
@@ -154,6 +172,9 @@ func (s *shadows) fit() {
 			s.report.Warn("%d lamps in view cast shadows, and only the nearest %d have maps; raise ShadowOptions.Lamps", wanting, set.Lamps)
 		}
 		layout.DepthLayers[wanted.Name] = set.layers
+		if bytes := 4 * set.Size * set.Size * set.layers; !set.Redraw && bytes > 0 && bytes <= room {
+			layout.KeptDepth[wanted.Name], room = true, room-bytes
+		}
 	}
 }
 
@@ -196,6 +217,7 @@ func (s *shadows) bind(v *views.RenderView, b *shader.Bindings) {
 	b.Options[s.options.lamps] = shader.Flag(s.lights.LampsCast && s.lights.HasLamps(v))
 	u := s.block.In(b)
 	u.texel, u.depth = 1/float32(set.Size), float32(shader.Flag(!set.bounded()))
+	u.detail = float32(v.Step.Detail / v.Viewer.PixelsPerMetre(v.ViewerHeight))
 
 	// The shader has room for all the cascades there could be, so that it stays the same as they
 	// come and go. Those in use are the last. A model that is seen whole needs just one.
@@ -209,10 +231,17 @@ func (s *shadows) bind(v *views.RenderView, b *shader.Bindings) {
 			continue
 		}
 		sun, c := &u.suns[i], &rest[0].camera
-		sun.layer, sun.right, sun.up = float32(rest[0].layer-unused), affine.Narrow(c.Right), affine.Narrow(c.Up).Vec4(0)
+		sun.right, sun.up = affine.Narrow(c.Right).Vec4(0), affine.Narrow(c.Up).Vec4(0)
+		for n := range unused {
+			sun.cascades[n][0] = 2 // No point is inside it.
+		}
 		for n := range set.cascades {
-			offset := rest[n].camera.Position.Sub(v.Camera.Position)
-			sun.cascades[unused+n] = affine.Narrow(mgl64.Vec3{offset.Dot(c.Right), offset.Dot(c.Up), offset.Dot(c.Back)}).Vec4(float32(rest[n].camera.HalfWidth))
+			m := &rest[n]
+			place := func(at mgl64.Vec3) mgl32.Vec3 {
+				offset := at.Sub(v.Camera.Position)
+				return affine.Narrow(mgl64.Vec3{offset.Dot(c.Right), offset.Dot(c.Up), offset.Dot(c.Back)}.Mul(1 / m.camera.HalfWidth))
+			}
+			sun.cascades[unused+n], sun.maps[unused+n] = place(m.center).Vec4(float32(1/m.camera.HalfWidth)), place(m.camera.Position).Vec4(float32(m.layer))
 		}
 		b.Options[s.options.suns[i]], b.Options[s.options.cascades], rest = 1, uint32(room), rest[len(set.cascades):]
 	}

@@ -1,9 +1,9 @@
 {{define "types"}}
 struct EngineSunMaps {
     right: vec3f,
-    layer: f32,
     up: vec3f,
     cascades: array<vec4f, 4>,
+    maps: array<vec4f, 4>,
 }
 {{end}}
 
@@ -11,12 +11,18 @@ struct EngineSunMaps {
     sun_maps: array<EngineSunMaps, 4>,
     shadow_texel: f32,
     shadow_depth: f32,
+    shadow_detail: f32,
 {{end}}
 
 {{define "lighting"}}{{if .Lit}}
 {{if or .Options.Cascades .Options.LampShadows}}
 {{.Texture "shadows"}} engine_shadows: texture_depth_2d_array;
 {{.Sampler "shadows"}} engine_shadows_sampler: sampler_comparison;
+
+// How far a simplified surface may be from the one in the maps.
+fn engine_surface_error(from_eye: vec3f) -> f32 {
+    return view.shadow_detail * mix(1.0, length(from_eye - view.viewer.from_eye), view.perspective);
+}
 
 // Four filtered taps make a tent three texels wide.
 fn engine_unshadowed(uv: vec2f, layer: f32, depth: f32) -> f32 {
@@ -30,44 +36,41 @@ fn engine_unshadowed(uv: vec2f, layer: f32, depth: f32) -> f32 {
 {{end}}
 
 {{if .Options.Cascades}}
-// The point moves a texel or so along lift, out of its own surface's shadow.
-fn engine_cascade(sphere: vec4f, layer: f32, point: vec3f, lift: vec3f) -> f32 {
-    let at = (point - sphere.xyz) / sphere.w + lift * 2.0 * view.shadow_texel;
-    return engine_unshadowed(at.xy * vec2f(0.5, -0.5) + 0.5, layer, max(at.z + 1.0, 0.0) / ({{sunReach}} + 1.0));
-}
-
 // The first cascade that holds the point fades, towards its rim, into the next that does.
 fn engine_sunlit(sun: EngineSunMaps, toward: vec3f, from_eye: vec3f, normal: vec3f) -> f32 {
     let axes = mat3x3f(sun.right, sun.up, toward);
     let point = from_eye * axes;
+    // These are the finer and the coarser map, with one over their radii, or zero for none.
     var fine = vec4f();
     var coarse = vec4f();
-    var layers = vec2f();
-    var fade = 1.0;
+    var scales = vec2f();
+    var apart = 1.0;
     {{range .Options.Cascades}}{
-        let sphere = sun.cascades[{{.}}];
-        let offset = (point - sphere.xyz) / max(sphere.w, 1e-30){{if eq . ($.Last $.Options.Cascades)}} * vec3f(1.0, 1.0, view.shadow_depth){{end}};
-        let out = (length(offset) - {{cascadeCore}}) / (0.98 - {{cascadeCore}});
-        if out < 1.0 && fine.w == 0.0 {
-            fine = sphere;
-            layers.x = sun.layer + {{.}}.0;
-            fade = max(out, 0.0);
-        } else if out < 1.0 && coarse.w == 0.0 {
-            coarse = sphere;
-            layers.y = sun.layer + {{.}}.0;
-        }
+        const N = {{$.Last $.Options.Cascades}} - {{.}};
+        let sphere = sun.cascades[N];
+        let offset = (point * sphere.w - sphere.xyz){{if eq . 0}} * vec3f(1.0, 1.0, view.shadow_depth){{end}};
+        let squared = dot(offset, offset);
+        let inside = squared < {{cascadeRim}} * {{cascadeRim}};
+        coarse = select(coarse, fine, inside);
+        fine = select(fine, sun.maps[N], inside);
+        scales = select(scales, vec2f(sphere.w, scales.x), inside);
+        apart = select(apart, squared, inside);
     }{{end}}
+    let fade = saturate((sqrt(apart) - {{cascadeCore}}) / ({{cascadeRim}} - {{cascadeCore}}));
     let lift = normal * axes + vec3f(0.0, 0.0, 0.5);
-    var lit = vec2f(1.0);
-    if fine.w > 0.0 && lift.z > 0.5 {
-        lit.x = engine_cascade(fine, layers.x, point, lift);
-        {{if gt .Options.Cascades 1}}
-        if fade > 0.0 && coarse.w > 0.0 {
-            lit.y = engine_cascade(coarse, layers.y, point, lift);
-        }
-        {{end}}
+    var shares = select(vec2f(), vec2f(1.0 - fade, fade), (scales > vec2f()) & vec2(lift.z > 0.5));
+    var lit = 1.0;
+    // A CPU driver would run both sides of a branch, but leaves a loop once no pixel needs it.
+    while shares.x > 0.0 {
+        // The point moves a texel or so out of its own surface's shadow, and more if that surface may be further off.
+        let texel = 2.0 * view.shadow_texel;
+        let at = point * scales.x - fine.xyz + lift * max(texel, engine_surface_error(from_eye) * scales.x + texel / 2.0);
+        lit -= shares.x * (1.0 - engine_unshadowed(at.xy * vec2f(0.5, -0.5) + 0.5, fine.w, max(at.z + 1.0, 0.0) / ({{sunReach}} + 1.0)));
+        fine = coarse;
+        scales.x = scales.y;
+        shares = vec2f(shares.y, 0.0);
     }
-    return mix(lit.x, lit.y, fade);
+    return lit;
 }
 {{end}}
 

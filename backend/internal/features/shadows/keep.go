@@ -1,0 +1,238 @@
+package shadows
+
+import (
+	_ "embed"
+	"image"
+	"maps"
+	"slices"
+
+	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/backend/internal/culling"
+	"github.com/diorama3d/diorama/backend/internal/views"
+	"github.com/diorama3d/diorama/internal/arrays"
+	"github.com/diorama3d/diorama/internal/camera"
+	"github.com/diorama3d/diorama/internal/frame"
+)
+
+// A map is kept from frame to frame in tiles. Each has a checksum of the casters that reach it, and is
+// erased when that changes. The casters that reach such a tile are drawn again, and elsewhere that
+// only writes the depths that are there already. So a kept map is exactly what a fresh one would be.
+
+const (
+	// A map has mostTiles a side, unless that would make them under leastTile texels.
+	mostTiles, leastTile = 128, 16
+	// keptBytes is the most memory that kept maps take. Any further sets share theirs, and are drawn afresh.
+	keptBytes = 256 << 20
+)
+
+//go:embed erase.wgsl
+var eraseSource string
+
+// keptMap is what a map held after the last frame.
+type keptMap struct {
+	camera   camera.Camera
+	layer    int
+	viewport image.Rectangle
+	// tiles is the number a side. The lists have one more row and column, for their running sums.
+	tiles      int
+	sums, last []uint64
+	// versions is indexed by drawable, and columns by a tile's.
+	versions, columns []uint64
+	// changed counts the tiles that have, below and to the left of each corner.
+	changed []int32
+	// reaches has the tiles of each caster, and erased the rectangles to erase, as the shader takes them.
+	reaches []reach
+	erased  [][4]uint8
+}
+
+// reach is a rectangle of tiles, counted from the bottom left.
+type reach struct{ left, bottom, right, top uint8 }
+
+// keeper spares maps the casters that they already hold.
+type keeper struct {
+	// kept is keyed by the name of a set.
+	kept map[string][]keptMap
+	// updates is indexed by view, and has nil for all but the first of a map's.
+	updates []update
+	update  func(*views.RenderView)
+
+	pipeline, rectangles frame.ID
+	capacity             int
+}
+
+type update struct {
+	*shadowMap
+	kept *keptMap
+}
+
+// keep is the hook that selects items.
+func (s *shadows) keep(all []*views.RenderView) {
+	k := &s.keeper
+	maps.DeleteFunc(k.kept, func(name string, _ []keptMap) bool { return s.find(name) == nil || !s.cameras.Layout.KeptDepth[name] })
+	k.updates = arrays.Resized(k.updates, len(all))
+	clear(k.updates)
+	for _, set := range s.sets {
+		if !s.cameras.Layout.KeptDepth[set.Name] {
+			continue
+		}
+		kept := k.kept[set.Name]
+		for i := range kept {
+			if i >= len(set.maps) || s.targets.Hold(set.Name, -1).Dirty {
+				kept[i].tiles = 0
+			}
+		}
+		kept = arrays.Lengthened(kept, len(set.maps))
+		k.kept[set.Name] = kept
+		for i := range set.maps {
+			m := &set.maps[i]
+			m.views[0].Idle, k.updates[m.views[0].Index] = false, update{m, &kept[i]}
+		}
+	}
+	if len(k.kept) > 0 {
+		views.Each(s.cameras.Tree.Pool, all, k.update)
+		s.erase(all)
+	}
+}
+
+// updateMap finds which tiles of a map have changed, and drops the casters that reach none of them.
+func (s *shadows) updateMap(first *views.RenderView) {
+	m, k := s.keeper.updates[first.Index].shadowMap, s.keeper.updates[first.Index].kept
+	if m == nil {
+		return
+	}
+	fresh := k.tiles == 0 || k.camera != m.camera || k.layer != m.layer || k.viewport != m.viewport
+	k.camera, k.layer, k.viewport, k.tiles = m.camera, m.layer, m.viewport, min(m.viewport.Dx()/leastTile, mostTiles)
+	k.sums, k.last, k.reaches, k.erased = arrays.Resized(k.last, (k.tiles+1)*(k.tiles+1)), k.sums, k.reaches[:0], k.erased[:0]
+	clear(k.sums)
+	for _, v := range m.views {
+		s.addCasters(k, v)
+	}
+	changed, box := k.compare(fresh)
+	if changed == k.tiles*k.tiles && m.camera.Orthographic {
+		first.ClearsLayer, k.erased = true, k.erased[:0]
+		return
+	}
+	rest, side := k.reaches, m.viewport.Dx()/k.tiles
+	for _, v := range m.views {
+		v.Scissor = image.Rect(box.Min.X, k.tiles-box.Max.Y, box.Max.X, k.tiles-box.Min.Y)
+		v.Scissor = image.Rectangle{v.Scissor.Min.Mul(side), v.Scissor.Max.Mul(side)}.Add(m.viewport.Min)
+		v.Counts.Kept = v.Drop(func(*culling.Item) bool {
+			r := rest[0]
+			rest = rest[1:]
+			return changed == 0 || !k.hasChanged(r)
+		})
+	}
+}
+
+// addCasters adds a number for each of a view's to the tiles that it reaches. Only their corners are written for now.
+func (s *shadows) addCasters(k *keptMap, v *views.RenderView) {
+	tree, row := s.cameras.Tree, k.tiles+1
+	add := func(r reach, number uint64) {
+		bottom, top := k.sums[int(r.bottom)*row:], k.sums[int(r.top)*row:]
+		bottom[r.left] += number
+		bottom[r.right] -= number
+		top[r.left] -= number
+		top[r.right] += number
+	}
+	if len(v.ExtensionDraws) > 0 {
+		add(reach{0, 0, uint8(k.tiles), uint8(k.tiles)}, mix(s.assets.FrameNumber))
+	}
+	k.versions = arrays.Lengthened(k.versions, len(tree.Drawables))
+	for _, id := range v.Drawables {
+		d := &tree.Drawables[id]
+		k.versions[id] = mix(mix(mix(uint64(v.StepIndex))+d.Mesh.Changed) + s.assets.ShadowChanged(d.Material, len(v.Step.Overrides) > 0))
+	}
+	// Rounding may move an edge by a little of a texel.
+	tile, margin := func(at float64) uint8 { return uint8(min(max(at*float64(k.tiles), 0), float64(k.tiles-1))) }, 1/float64(k.viewport.Dx())
+	for i := range v.Items {
+		item := &v.Items[i]
+		center, radius := v.Sphere(item)
+		low, high := k.camera.Footprint(k.camera.ToLocal(center), radius)
+		r := reach{tile(low[0] - margin), tile(low[1] - margin), tile(high[0]+margin) + 1, tile(high[1]+margin) + 1}
+		// A record's serial number is new whenever anything about its object is.
+		add(r, mix(k.versions[item.Kind.Drawable()]+uint64(*tree.Record(item.Object))<<32+uint64(item.Piece)))
+		k.reaches = append(k.reaches, r)
+	}
+}
+
+// mix is the finalizer of SplitMix64.
+func mix(n uint64) uint64 {
+	n += 0x9e3779b97f4a7c15
+	n = (n ^ n>>30) * 0xbf58476d1ce4e5b9
+	n = (n ^ n>>27) * 0x94d049bb133111eb
+	return n ^ n>>31
+}
+
+// compare lists the tiles to erase, and returns their number and the box around them.
+func (k *keptMap) compare(fresh bool) (count int, box image.Rectangle) {
+	if !fresh && slices.Equal(k.sums, k.last) {
+		return 0, box
+	}
+	row, unit := k.tiles+1, mostTiles/k.tiles
+	k.changed, k.columns = arrays.Resized(k.changed, row*row), arrays.Resized(k.columns, k.tiles)
+	clear(k.changed[:row])
+	clear(k.columns)
+	for y := range k.tiles {
+		var difference uint64
+		inRow, start := int32(0), -1
+		for x := range row {
+			changed := x < k.tiles && fresh
+			if x < k.tiles && !fresh {
+				difference += k.sums[y*row+x] - k.last[y*row+x]
+				k.columns[x] += difference
+				changed = k.columns[x] != 0
+			}
+			k.changed[(y+1)*row+x] = k.changed[y*row+x] + inRow
+			if changed {
+				if inRow++; start < 0 {
+					start = x
+				}
+			} else if start >= 0 {
+				k.erased = append(k.erased, [4]uint8{uint8(start * unit), uint8(y * unit), uint8(x * unit), uint8((y + 1) * unit)})
+				box, start = box.Union(image.Rect(start, y, x, y+1)), -1
+			}
+		}
+		count += int(inRow)
+	}
+	return count, box
+}
+
+func (k *keptMap) hasChanged(r reach) bool {
+	bottom, top := k.changed[int(r.bottom)*(k.tiles+1):], k.changed[int(r.top)*(k.tiles+1):]
+	return top[r.right]-top[r.left] != bottom[r.right]-bottom[r.left]
+}
+
+// erase gives each map one draw that empties its changed tiles.
+func (s *shadows) erase(all []*views.RenderView) {
+	k, count := &s.keeper, 0
+	for _, u := range k.updates {
+		if u.kept != nil {
+			count += len(u.kept.erased)
+		}
+	}
+	if count == 0 {
+		return
+	}
+	if k.pipeline == 0 {
+		k.pipeline = s.gpu.NewPipeline(frame.NamedPipeline{Pipeline: frame.Pipeline{
+			Label: "erase shadows", Source: eraseSource, Streams: [frame.MaxStreams]frame.Stream{{Attribute: frame.Uint, PerInstance: true}},
+			Strip: true, Depth: frame.Depth32Float, State: asset.State{DepthWrite: asset.On},
+		}})
+	}
+	if count > k.capacity {
+		s.gpu.Release(&k.rectangles)
+		k.capacity = max(2*count, 1024)
+		k.rectangles = s.gpu.NewBuffer("erased tiles", frame.VertexBuffer, 4*k.capacity)
+	}
+	data := s.gpu.Scratch(4 * count)[:0]
+	for i, u := range k.updates {
+		if u.kept != nil && len(u.kept.erased) > 0 {
+			all[i].Erase = views.RenderCommand{
+				Pipeline: k.pipeline, Viewport: u.viewport, Slots: frame.Slice{Buffer: k.rectangles},
+				Count: 4, FirstInstance: uint32(len(data) / 4), Instances: uint32(len(u.kept.erased)),
+			}
+			data = append(data, arrays.Cast[byte](u.kept.erased)...)
+		}
+	}
+	s.gpu.Write(k.rectangles, 0, data)
+}

@@ -1,0 +1,228 @@
+// Package simplify makes levels of detail for a mesh of triangles.
+//
+// A large mesh is cut into parts, which form a tree. A part's levels are made from the coarsest of
+// its children, and never move a vertex that it shares with the rest of the mesh. So any choice of
+// parts and levels that covers the mesh once has no cracks. The result depends on the geometry alone.
+package simplify
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/affine"
+	"github.com/diorama3d/diorama/jobs"
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+const (
+	// PartTriangles is the most that a mesh has without being cut into parts.
+	PartTriangles = 1 << 15
+	// fewestTriangles ends a chain of levels, since a draw costs more than they do.
+	fewestTriangles = 12
+	// A level must have at most worthwhile times the triangles of the one before.
+	worthwhile = 0.75
+	// branches is how many children a part has, and so how many times its levels divide its triangles.
+	branches = 4
+)
+
+// Hierarchy is a mesh's levels of detail.
+type Hierarchy struct {
+	Root Part
+	// Indices are the mesh's own triangles, part after part. They are nil for a mesh of one part.
+	Indices []uint32
+}
+
+// Part is a region of a mesh.
+type Part struct {
+	// The sphere holds the part, and every level of it and of its children.
+	Center mgl32.Vec3
+	Radius float32
+	// First and Count are its run of the hierarchy's indices.
+	First, Count int
+	// Levels grow coarser, and their errors grow, starting above those of the children.
+	Levels   []Level
+	Children []Part
+}
+
+// Level is a part with fewer triangles.
+type Level struct {
+	asset.Geometry
+	Error
+}
+
+// Error is how far a level departs from the mesh, in the mesh's metres.
+type Error struct {
+	// Shape counts the surface alone. Look also counts its normals, colours, texture and poses.
+	Shape, Look float32
+}
+
+// plus adds up errors that are independent.
+func (e Error) plus(other Error) Error {
+	return Error{float32(math.Hypot(float64(e.Shape), float64(other.Shape))), float32(math.Hypot(float64(e.Look), float64(other.Look)))}
+}
+
+func (e Error) atLeast(other Error) Error {
+	return Error{max(e.Shape, other.Shape), max(e.Look, other.Look)}
+}
+
+// Build simplifies valid geometry, of which it keeps nothing. It fails only if the context ends.
+func Build(ctx context.Context, g *asset.Geometry, pool *jobs.Pool) (*Hierarchy, error) {
+	var (
+		h Hierarchy
+		b = builder{ctx: ctx, pool: pool}
+	)
+	pool.For(2, 1, func(lo, hi int) {
+		for job := lo; job < hi; job++ {
+			if job == 0 {
+				b.source = newSource(g)
+			} else {
+				b.indices, h.Root = divide(g, pool)
+			}
+		}
+	})
+	if len(h.Root.Children) > 0 {
+		h.Indices = b.indices
+		b.source.findUsers(b.indices)
+	}
+	b.build(&h.Root, true)
+	return &h, context.Cause(ctx)
+}
+
+type builder struct {
+	ctx     context.Context
+	pool    *jobs.Pool
+	source  *source
+	indices []uint32
+}
+
+// build gives a part its levels and its sphere, and returns its coarsest form.
+func (b *builder) build(part *Part, root bool) *patch {
+	if b.ctx.Err() != nil {
+		return &patch{}
+	}
+	var p *patch
+	if len(part.Children) == 0 {
+		p = b.source.patch(b.indices[part.First:][:part.Count])
+	} else {
+		children := make([]*patch, len(part.Children))
+		b.pool.For(len(children), 1, func(lo, hi int) {
+			for i := lo; i < hi; i++ {
+				children[i] = b.build(&part.Children[i], false)
+			}
+		})
+		p = b.source.join(children)
+	}
+	b.source.lock(p, part.First, part.First+part.Count)
+	box, least := p.box(), fewestTriangles
+	if !root {
+		least = max(p.triangles()/branches, PartTriangles/branches/2) * 5 / 4
+	}
+	for c := newCollapser(p, b.source); p.triangles() > least && b.ctx.Err() == nil; {
+		next := c.reduce(p.triangles() / 2)
+		if float64(next.triangles()) > worthwhile*float64(p.triangles()) {
+			if next = thin(next); float64(next.triangles()) > worthwhile*float64(p.triangles()) {
+				break
+			}
+			c = newCollapser(next, b.source)
+		}
+		next.Error = next.atLeast(p.Error)
+		p, part.Levels = next, append(part.Levels, Level{b.source.geometry(next), next.Error})
+		box.Union(new(p.box()))
+	}
+	part.enclose(box)
+	return p
+}
+
+func (p *Part) enclose(box affine.Box) {
+	p.Center, p.Radius = box.Min.Mul(0.5).Add(box.Max.Mul(0.5)), float32(affine.Widen(box.Max).Sub(affine.Widen(box.Min)).Len()/2)
+	for i := range p.Children {
+		child := &p.Children[i]
+		p.Radius = max(p.Radius, float32(affine.Widen(child.Center.Sub(p.Center)).Len())+child.Radius)
+	}
+}
+
+// centroid is a triangle, with three times its middle.
+type centroid struct {
+	at       mgl32.Vec3
+	triangle uint32
+}
+
+// divide returns the mesh's indices in the order of its parts, and those parts.
+func divide(g *asset.Geometry, pool *jobs.Pool) ([]uint32, Part) {
+	indices := g.Indices
+	if len(indices) == 0 {
+		indices = make([]uint32, len(g.Positions))
+		for i := range indices {
+			indices[i] = uint32(i)
+		}
+	}
+	if len(indices) <= 3*PartTriangles {
+		return indices, Part{Count: len(indices)}
+	}
+	const grain = 1 << 16
+	all := make([]centroid, len(indices)/3)
+	pool.For(len(all), grain, func(lo, hi int) {
+		for t := lo; t < hi; t++ {
+			a, b, c := &g.Positions[indices[3*t]], &g.Positions[indices[3*t+1]], &g.Positions[indices[3*t+2]]
+			all[t] = centroid{mgl32.Vec3{a[0] + b[0] + c[0], a[1] + b[1] + c[1], a[2] + b[2] + c[2]}, uint32(t)}
+		}
+	})
+	root, sorted := split(all, 0, pool), make([]uint32, len(indices))
+	pool.For(len(all), grain, func(lo, hi int) {
+		for t := lo; t < hi; t++ {
+			*(*[3]uint32)(sorted[3*t:]) = [3]uint32(indices[3*all[t].triangle:])
+		}
+	})
+	return sorted, root
+}
+
+// split makes a part of some triangles, which start at first.
+func split(triangles []centroid, first int, pool *jobs.Pool) Part {
+	part := Part{First: 3 * first, Count: 3 * len(triangles)}
+	if len(triangles) <= PartTriangles {
+		return part
+	}
+	ends := []int{0, halve(triangles), len(triangles)}
+	for side := 1; side >= 0; side-- {
+		if half := triangles[ends[side]:ends[side+1]]; len(half) > PartTriangles {
+			ends = slices.Insert(ends, side+1, ends[side]+halve(half))
+		}
+	}
+	part.Children = make([]Part, len(ends)-1)
+	pool.For(len(part.Children), 1, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			part.Children[i] = split(triangles[ends[i]:ends[i+1]], first+ends[i], pool)
+		}
+	})
+	return part
+}
+
+// halve puts first about half of the triangles, those lowest along their longest axis, and counts them.
+func halve(triangles []centroid) (below int) {
+	const samples = 2048
+	box, places := affine.EmptyBox(), make([]float32, samples)
+	sample := func(i int) *mgl32.Vec3 { return &triangles[int(fraction(uint32(i))*float32(len(triangles)-1))].at }
+	for i := range places {
+		box.Extend(sample(i))
+	}
+	axis := box.LongestAxis()
+	for i := range places {
+		places[i] = sample(i)[axis]
+	}
+	slices.Sort(places)
+	for i, middle := 0, places[samples/2]; i < len(triangles); i++ {
+		if triangles[i].at[axis] < middle {
+			triangles[i], triangles[below] = triangles[below], triangles[i]
+			below++
+		}
+	}
+	if min(below, len(triangles)-below) < len(triangles)/8 {
+		return len(triangles) / 2 // Most of them are in one place.
+	}
+	return below
+}
+
+// fraction returns the nth of a sequence that spreads evenly from 0 to 1.
+func fraction(n uint32) float32 { return float32(n*2654435769>>8) / (1 << 24) }
