@@ -117,7 +117,7 @@ func OcclusionCulling(on bool, children ...Node) Node {
 }
 
 // DefaultDetail is the error that a view allows outside any [Detail] node, in pixels.
-const DefaultDetail = 0.5
+const DefaultDetail = 0.3
 
 // Detail lets its children draw a mesh with fewer triangles, where that moves what they show by
 // no more than about this many pixels. Zero draws every triangle.

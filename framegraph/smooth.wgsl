@@ -1,6 +1,6 @@
 // Antialiases a picture that has one sample a pixel. Along each axis, a pixel takes a share of the
 // neighbour that differs most: by its place on a stair, which a walk along the edge finds, or a
-// fixed share if it is a speck or a thin line. The numbers were fitted to supersampled scenes.
+// guess if it is a speck, a corner or a thin line. The numbers were fitted to supersampled scenes.
 
 var source: texture_2d<f32>;
 
@@ -19,40 +19,55 @@ fn seen(light: vec4f) -> vec4f {
 }
 
 struct Edge {
-    // The neighbour across it, and the light of that and of the one opposite.
+    // The way to the neighbour across it.
     toward: vec2i,
+    // How much more light that neighbour has than this pixel, and how much the one opposite has.
     across: vec4f,
     behind: vec4f,
+    // How different those two look, and how much brighter.
+    contrasts: vec2f,
+    brighter: vec2f,
     // A dot product with this says how much a colour is like that neighbour's, from 0 to 1.
     likeness: vec4f,
-    // Both go from 0 to 1. A shadow's rim or a filtered texture is smooth already, and is not sharp.
+    // These go from 0 to 1. A shadow's rim or a filtered texture is smooth already, and is not sharp.
+    strong: f32,
     sharp: f32,
     thin: f32,
 }
 
-fn find_edge(at: vec2i, middle: vec4f, axis: vec2i) -> Edge {
+fn find_edge(at: vec2i, own: vec4f, middle: vec4f, axis: vec2i) -> Edge {
     let a = load(at + axis);
     let b = load(at - axis);
     let to_a = seen(a) - middle;
     let to_b = seen(b) - middle;
     let is_a = dot(to_a, to_a) > dot(to_b, to_b);
     let step = select(to_b, to_a, is_a);
+    let back = select(to_a, to_b, is_a);
     let toward = select(-axis, axis, is_a);
     let likeness = step / max(dot(step, step), 1e-9);
-    let behind = dot(select(to_a, to_b, is_a), likeness);
+    let behind = dot(back, likeness);
     let beyond = dot(seen(load(at + 2 * toward)) - middle, likeness) - 1.0;
-    let strong = saturate((length(step) - 0.03) / 0.06);
-    return Edge(toward, select(b, a, is_a), select(a, b, is_a), likeness, strong * saturate(1.0 + min(behind, 0.0) - 1.5 * max(beyond, 0.0)), strong * saturate(behind));
+    let strong = saturate((length(step) - 0.022) / 0.05);
+    return Edge(
+        toward, select(b, a, is_a) - own, select(a, b, is_a) - own, vec2f(length(step), length(back)), vec2f(step.r + step.g + step.b, back.r + back.g + back.b),
+        likeness, strong, strong * saturate(1.0 + 0.9 * min(behind, 0.0) - 1.8 * max(beyond, 0.0)), strong * saturate(behind));
 }
 
 // Ends are how far the edge runs each way, negative where it leaves this pixel's row for the next.
+// A long stair is surely a straight edge, and a short one may not be.
 fn stair_share(ends: vec2f) -> f32 {
-    let far = abs(ends);
-    return max(select(0.0, 0.5 - far.x / (far.x + far.y), ends.x > 0.0), select(0.0, 0.5 - far.y / (far.x + far.y), ends.y > 0.0));
+    let span = abs(ends.x) + abs(ends.y);
+    let shares = select(vec2f(), 0.5 - ends / span, ends > vec2f());
+    return max(max(shares.x, shares.y), 0.0) * min(0.66 + 0.016 * span, 1.0);
 }
 
-fn blend(own: vec4f, edge: Edge, stair: f32) -> vec4f {
-    return max(stair, 0.03 * edge.sharp + 0.18 * edge.thin) * (edge.across - own) + 0.1 * edge.thin * (edge.behind - own);
+// Returns what an edge adds to the pixel, given the contrasts along the other axis.
+fn blend(edge: Edge, stair: f32, beside: vec2f) -> vec4f {
+    let busy = saturate(beside / max(edge.contrasts.x, 1e-5));
+    let guess = 0.11 * edge.thin * (1.0 - 0.9 * busy.x) + (0.01 + 0.07 * busy.x) * edge.sharp + 0.045 * busy.y * edge.strong;
+    // A little of a bright neighbour shows more than a little of a dark one, so a wrong guess at it costs more.
+    let shares = vec2f(max(stair, guess), 0.11 * edge.thin + 0.03 * edge.sharp * busy.x) * max(1.0 - 0.23 * edge.brighter, vec2f(0.3));
+    return shares.x * edge.across + shares.y * edge.behind;
 }
 
 @fragment
@@ -60,8 +75,8 @@ fn fragment_main(in: Screen) -> @location(0) vec4f {
     let at = vec2i(in.clip.xy);
     let own = load(at);
     let middle = seen(own);
-    let row = find_edge(at, middle, vec2i(0, 1));
-    let column = find_edge(at, middle, vec2i(1, 0));
+    let row = find_edge(at, own, middle, vec2i(0, 1));
+    let column = find_edge(at, own, middle, vec2i(1, 0));
 
     // One loop takes all four walks, since a CPU driver runs every loop at least once, and every branch.
     var ends = vec4f(-1.0);
@@ -81,9 +96,10 @@ fn fragment_main(in: Screen) -> @location(0) vec4f {
         steps = select(steps + 1, 1, done);
     }
 
-    let stairs = 0.85 * vec2f(stair_share(ends.xy) * row.sharp, stair_share(ends.zw) * column.sharp);
-    if row.sharp + row.thin + column.sharp + column.thin == 0.0 {
+    if row.strong + column.strong == 0.0 {
         discard;
     }
-    return own + blend(own, row, select(0.0, stairs.x, stairs.x >= stairs.y)) + blend(own, column, select(0.0, stairs.y, stairs.y >= stairs.x));
+    let stairs = vec2f(stair_share(ends.xy) * row.sharp, stair_share(ends.zw) * column.sharp);
+    let longer = stairs * select(vec2f(0.3), vec2f(1.0), stairs >= stairs.yx);
+    return own + blend(row, longer.x, column.contrasts) + blend(column, longer.y, row.contrasts);
 }

@@ -22,6 +22,9 @@ import (
 // then cost more than its triangles do. So a scene of simple shapes never makes levels.
 const largeTriangles = 4
 
+// A shadow map allows this many texels of error for each pixel that a view does, since its filter hides them.
+const texelsPerPixel = 1.5
+
 // part is a [simplify.Part] whose levels are pieces of a mesh.
 type part struct {
 	center mgl64.Vec3
@@ -81,7 +84,7 @@ func (c *chooser) run(d *detail, v *views.RenderView) {
 	pixels := v.Viewer.PixelsPerMetre(v.ViewerHeight)
 	if v.Shadow {
 		// A map's own texels count, so that it can be kept while the viewer moves.
-		c.eye, pixels = &v.Camera, v.Camera.PixelsPerMetre(v.Viewport.Dy())
+		c.eye, pixels = &v.Camera, v.Camera.PixelsPerMetre(v.Viewport.Dy())/texelsPerPixel
 	}
 	c.allowed, c.sources = v.Step.Detail/pixels, arrays.Resized(c.sources, len(d.tree.Drawables))
 	for _, id := range v.Drawables {

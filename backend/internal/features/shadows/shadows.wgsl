@@ -63,8 +63,7 @@ fn engine_sunlit(sun: EngineSunMaps, toward: vec3f, from_eye: vec3f, normal: vec
     // A CPU driver would run both sides of a branch, but leaves a loop once no pixel needs it.
     while shares.x > 0.0 {
         // The point moves a texel or so out of its own surface's shadow, and more if that surface may be further off.
-        let texel = 2.0 * view.shadow_texel;
-        let at = point * scales.x - fine.xyz + lift * max(texel, engine_surface_error(from_eye) * scales.x + texel / 2.0);
+        let at = point * scales.x - fine.xyz + lift * max(2.0 * view.shadow_texel, engine_surface_error(from_eye) * scales.x);
         lit -= shares.x * (1.0 - engine_unshadowed(at.xy * vec2f(0.5, -0.5) + 0.5, fine.w, max(at.z + 1.0, 0.0) / ({{sunReach}} + 1.0)));
         fine = coarse;
         scales.x = scales.y;
