@@ -2,8 +2,8 @@ package framegraph
 
 import (
 	_ "embed"
+	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/internal/plan"
@@ -36,8 +36,11 @@ func smoothing(children []Node, anywhere bool) Node {
 	return n
 }
 
-// smoothingShader is made once, so that a scene has one however many graphs it is given.
-var smoothingShader = sync.OnceValue(func() *asset.Shader { return asset.NewShader("smooth edges", smoothSource) })
+// smoothingMaterial returns the filter for a target's copy, which is encoded if it holds sRGB as plain numbers.
+func smoothingMaterial(copied string, encoded bool) *asset.Material {
+	shader := asset.NewShader("smooth edges", fmt.Sprintf("const ENCODED = %t;\n%s", encoded, smoothSource))
+	return asset.NewMaterial(asset.MaterialOptions{Name: "SmoothEdges", Effect: asset.EffectOf(shader), Params: asset.Params{"source": asset.Attachment{Target: copied}}})
+}
 
 // smoothingFilter copies the viewport, since a shader cannot read what it draws into, and draws it back.
 func (r *resolver) smoothingFilter(at place) Node {
@@ -45,9 +48,7 @@ func (r *resolver) smoothingFilter(at place) Node {
 	if r.plan.Target(name) == nil {
 		// The copy is described once the graph has said what the picture is like.
 		r.plan.Targets = append(r.plan.Targets, plan.TargetOptions{Name: name})
-		r.smoothed[name] = smoothedTarget{at.Target, asset.NewMaterial(asset.MaterialOptions{
-			Name: "SmoothEdges", Effect: asset.EffectOf(smoothingShader()), Params: asset.Params{"source": asset.Attachment{Target: name}},
-		})}
+		r.smoothed[name] = smoothedTarget{at.Target, smoothingMaterial(name, true)}
 	}
 	// Where one filter reads what another wrote, their reaches add up.
 	if copied := r.plan.Target(name); copied.Margin == 0 || slices.ContainsFunc(r.plan.Steps, func(s plan.Step) bool { return s.Target == name && s.Viewport.Overlaps(at.Viewport) }) {
@@ -79,6 +80,11 @@ func (r *resolver) finishSmoothing() {
 		if copied := p.Target(name); !from.Antialias {
 			copied.Colors, copied.Width, copied.Height, copied.Scale = from.Colors, from.Width, from.Height, from.Scale
 			copied.NoDepth, copied.Croppable = true, true
+			if from.Colors[0] == plan.SRGB8 {
+				copied.Colors = []plan.Format{plan.Linear8}
+			} else if i := slices.Index(p.Materials, smoothed.filter); i >= 0 {
+				p.Materials[i] = smoothingMaterial(name, false)
+			}
 			if from.Scale > 0 && from.Scale < 1 {
 				copied.Margin = int(float64(copied.Margin)/from.Scale) + 1
 			}

@@ -2,6 +2,8 @@
 // neighbour that differs most: by its place on a stair, which a walk along the edge finds, or a
 // guess if it is a speck, a corner or a thin line. The numbers were fitted to supersampled scenes.
 
+// Package framegraph declares ENCODED, which says that the source holds sRGB. A CPU driver reads that
+// several times faster as it is.
 var source: texture_2d<f32>;
 
 // How far an edge is followed each way. Package framegraph has the same number.
@@ -14,8 +16,13 @@ fn load(at: vec2i) -> vec4f {
 }
 
 // In these units, equal steps look about equal.
-fn seen(light: vec4f) -> vec4f {
-    return sqrt(saturate(light));
+fn seen(texel: vec4f) -> vec4f {
+    return select(sqrt(saturate(texel)), texel, ENCODED);
+}
+
+// This is near enough for what a neighbour adds.
+fn rough_light(texel: vec4f) -> vec4f {
+    return select(texel, vec4f(texel.rgb * texel.rgb * (0.7 + 0.3 * texel.rgb), texel.a), ENCODED);
 }
 
 struct Edge {
@@ -49,7 +56,8 @@ fn find_edge(at: vec2i, own: vec4f, middle: vec4f, axis: vec2i) -> Edge {
     let beyond = dot(seen(load(at + 2 * toward)) - middle, likeness) - 1.0;
     let strong = saturate((length(step) - 0.022) / 0.05);
     return Edge(
-        toward, select(b, a, is_a) - own, select(a, b, is_a) - own, vec2f(length(step), length(back)), vec2f(step.r + step.g + step.b, back.r + back.g + back.b),
+        toward, rough_light(select(b, a, is_a)) - rough_light(own), rough_light(select(a, b, is_a)) - rough_light(own),
+        vec2f(length(step), length(back)), vec2f(step.r + step.g + step.b, back.r + back.g + back.b),
         likeness, strong, strong * saturate(1.0 + 0.9 * min(behind, 0.0) - 1.8 * max(beyond, 0.0)), strong * saturate(behind));
 }
 
@@ -101,5 +109,5 @@ fn fragment_main(in: Screen) -> @location(0) vec4f {
     }
     let stairs = vec2f(stair_share(ends.xy) * row.sharp, stair_share(ends.zw) * column.sharp);
     let longer = stairs * select(vec2f(0.3), vec2f(1.0), stairs >= stairs.yx);
-    return own + blend(row, longer.x, column.contrasts) + blend(column, longer.y, row.contrasts);
+    return select(own, vec4f(engine_linear(own.rgb), own.a), ENCODED) + blend(row, longer.x, column.contrasts) + blend(column, longer.y, row.contrasts);
 }

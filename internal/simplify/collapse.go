@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/internal/arrays"
+	"github.com/diorama3d/diorama/internal/radix"
 )
 
 // Costs are squares of errors, in radii.
@@ -49,8 +50,9 @@ type collapser struct {
 	// normals are the triangles', as they first were.
 	normals []vector
 	// ranked holds a cost above each point that can move.
-	ranked, spare []uint64
-	pairs         [][2]uint32
+	ranked []uint64
+	sorter radix.Sorter
+	pairs  [][2]uint32
 
 	area, lost float32
 	// worst holds the greatest costs so far.
@@ -143,9 +145,9 @@ func (c *collapser) reduce(triangles int) *patch {
 		// A collapse takes two triangles, and keeps some of the next cheapest from this pass.
 		wanted := (c.triangles() - triangles + 1) / 2
 		tries := c.ranked[:min(wanted+wanted/2+pass*c.triangles()/256, len(c.ranked))]
-		limit := math.Float32frombits(uint32(tries[len(tries)-1]>>32) | costStep)
+		limit := math.Float32frombits(uint32(tries[len(tries)-1]>>33) | costStep)
 		for i := 0; i < len(tries) && wanted > 0; i++ {
-			if c.try(uint32(tries[i]), math.Float32frombits(uint32(tries[i]>>32)), limit) {
+			if c.try(uint32(tries[i]), math.Float32frombits(uint32(tries[i]>>33)), limit) {
 				wanted--
 			}
 		}
@@ -154,31 +156,20 @@ func (c *collapser) reduce(triangles int) *patch {
 	return c.fitted()
 }
 
-// costStep covers the bits of a cost that sorting ignores.
-const costStep = 1<<19 - 1
+// Costs are sorted by costBits of their bits, which leaves out the sign and those of costStep.
+const costBits, costStep = 11, 1<<20 - 1
 
 // rank finds each point's cheapest move, and sorts the points by that.
 func (c *collapser) rank() {
-	c.spare = c.spare[:0]
-	var starts [1<<12 + 1]uint32
+	c.ranked = c.ranked[:0]
 	for p := range uint32(len(c.points)) {
 		if fan := c.fan(p); len(fan) > 0 && len(fan) <= largestFan && !c.points[p].locked {
 			if cost := c.aim(p, fan); cost < math.MaxFloat32 {
-				bits := math.Float32bits(max(cost, c.states[p].floor, 0)) &^ (1 << 31)
-				c.spare = append(c.spare, uint64(bits)<<32|uint64(p))
-				starts[bits/(costStep+1)+1]++
+				c.ranked = append(c.ranked, uint64(math.Float32bits(max(cost, c.states[p].floor, 0)))<<33|uint64(p))
 			}
 		}
 	}
-	for i := range len(starts) - 1 {
-		starts[i+1] += starts[i]
-	}
-	c.ranked = arrays.Resized(c.ranked, len(c.spare))
-	for _, entry := range c.spare {
-		step := entry >> 32 / (costStep + 1)
-		c.ranked[starts[step]] = entry
-		starts[step]++
-	}
+	c.ranked = c.sorter.Sort(c.ranked, costBits)
 }
 
 // aim picks a point's target, and returns the cost of moving there.

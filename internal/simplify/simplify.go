@@ -12,6 +12,7 @@ import (
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/internal/affine"
+	"github.com/diorama3d/diorama/internal/radix"
 	"github.com/diorama3d/diorama/jobs"
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -182,6 +183,7 @@ func divide(g *asset.Geometry, pool *jobs.Pool) ([]uint32, Part) {
 func split(triangles []centroid, first int, pool *jobs.Pool) Part {
 	part := Part{First: 3 * first, Count: 3 * len(triangles)}
 	if len(triangles) <= PartTriangles {
+		gather(triangles)
 		return part
 	}
 	ends := []int{0, halve(triangles), len(triangles)}
@@ -197,6 +199,33 @@ func split(triangles []centroid, first int, pool *jobs.Pool) Part {
 		}
 	})
 	return part
+}
+
+// gather puts triangles in Morton order, so that a GPU still has their vertices when it meets them again.
+func gather(triangles []centroid) {
+	const axisBits = 7
+	box, keys := affine.EmptyBox(), make([]uint64, len(triangles))
+	for i := range triangles {
+		box.Extend(&triangles[i].at)
+	}
+	longest := box.LongestAxis()
+	scale := (1<<axisBits - 1) / (box.Max[longest] - box.Min[longest] + tiny)
+	for i := range triangles {
+		for axis, at := range &triangles[i].at {
+			cell := uint64(0)
+			if place := (at - box.Min[axis]) * scale; place < 1<<axisBits {
+				cell = uint64(place)
+			}
+			cell = (cell | cell<<8) & 0x00f00f
+			cell = (cell | cell<<4) & 0x0c30c3
+			keys[i] |= (cell | cell<<2) & 0x249249 << (64 - 3*axisBits + axis)
+		}
+		keys[i] |= uint64(i)
+	}
+	unsorted := slices.Clone(triangles)
+	for i, key := range new(radix.Sorter).Sort(keys, 3*axisBits) {
+		triangles[i] = unsorted[uint32(key)]
+	}
 }
 
 // halve puts first about half of the triangles, those lowest along their longest axis, and counts them.

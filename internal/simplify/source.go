@@ -15,7 +15,7 @@ import (
 var (
 	// A normal that is off by a radian, or a colour by its whole range, counts as this many radii.
 	// A texture hides some of the first.
-	normalWeight, texturedNormalWeight, colorWeight float32 = 0.13, 0.05, 0.2
+	normalWeight, texturedNormalWeight, colorWeight float32 = 0.09, 0.05, 0.2
 	// A texture that slides by a distance counts as this share of it.
 	slideWeight float32 = 0.7
 	// Each joint is taken to move by about this many radii from its neighbours.

@@ -12,6 +12,7 @@ import (
 	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/camera"
 	"github.com/diorama3d/diorama/internal/plan"
+	"github.com/diorama3d/diorama/internal/radix"
 	"github.com/diorama3d/diorama/jobs"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -159,22 +160,25 @@ func (v *RenderView) reorder(items []culling.Item, d *rendertree.Drawable, piece
 		for i := range items {
 			// What lies in one plane that faces the camera keeps its order, and so its ties.
 			x, y, z := v.tree.Center(items[i].Object)
-			s.keys[i] = uint64(orderedBits(float32(-v.Viewer.ToLocal(mgl64.Vec3{x, y, z})[2]))>>12)<<32 | uint64(i)
+			s.keys[i] = uint64(orderedBits(float32(-v.Viewer.ToLocal(mgl64.Vec3{x, y, z})[2])))<<32 | uint64(i)
 		}
 		s.permute(items)
 	}
 	if pieces {
 		s.keys = arrays.Resized(s.keys, len(items))
 		for i := range items {
-			s.keys[i] = uint64(items[i].Piece)<<32 | uint64(i)
+			s.keys[i] = uint64(items[i].Piece)<<(64-keyBits) | uint64(i)
 		}
 		s.permute(items)
 	}
 }
 
-// permute puts items in the order of their keys.
+// keyBits is enough for a piece's number, and for a depth to a part in 8,192.
+const keyBits = 22
+
+// permute puts items in the order of their keys' highest bits.
 func (s *sorter) permute(items []culling.Item) {
-	s.sortKeys()
+	s.keys = s.radix.Sort(s.keys, keyBits)
 	s.spare = append(s.spare[:0], items...)
 	for i, key := range s.keys {
 		items[i] = s.spare[uint32(key)]
@@ -188,7 +192,8 @@ type sorter struct {
 	starts []uint32
 	kinds  []rankedKind
 	// keys hold a distance above an item's position.
-	keys, spareKeys []uint64
+	keys  []uint64
+	radix radix.Sorter
 }
 
 // rankedKind sorts by its fields in order, which puts together the kinds that share the costlier state.
@@ -248,7 +253,7 @@ func (s *sorter) byDistance(items []culling.Item, t *rendertree.Tree, c *camera.
 		}
 		s.keys[i] = uint64(orderedBits(float32(distance)))<<32 | uint64(i)
 	}
-	s.sortKeys()
+	s.keys = s.radix.Sort(s.keys, 32)
 	sorted := arrays.Resized(s.spare, len(items))
 	for i, key := range s.keys {
 		sorted[i] = items[uint32(key)]
@@ -261,30 +266,4 @@ func (s *sorter) byDistance(items []culling.Item, t *rendertree.Tree, c *camera.
 func orderedBits(f float32) uint32 {
 	bits := math.Float32bits(f)
 	return bits ^ (uint32(int32(bits)>>31) | 1<<31)
-}
-
-// sortKeys is a radix sort of the keys' high halves. The low halves start in order.
-func (s *sorter) sortKeys() {
-	const digitBits, fewKeys = 11, 512
-	if len(s.keys) < fewKeys {
-		slices.Sort(s.keys)
-		return
-	}
-	for shift := 32; shift < 64; shift += digitBits {
-		var starts [1 << digitBits]uint32
-		for _, key := range s.keys {
-			starts[key>>shift%(1<<digitBits)]++
-		}
-		var at uint32
-		for digit, count := range starts {
-			at, starts[digit] = at+count, at
-		}
-		sorted := arrays.Resized(s.spareKeys, len(s.keys))
-		for _, key := range s.keys {
-			digit := key >> shift % (1 << digitBits)
-			sorted[starts[digit]] = key
-			starts[digit]++
-		}
-		s.keys, s.spareKeys = sorted, s.keys
-	}
 }
