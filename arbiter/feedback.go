@@ -41,9 +41,10 @@ type Reply struct {
 
 // Verdict is what one view did with an entity.
 type Verdict struct {
-	View   string
-	Drawn  bool
-	Reason string
+	View             string
+	Drawn            bool
+	Reason           string
+	Level, Triangles int
 }
 
 // Picker answers questions about the last frame committed. Points are in pixels

@@ -42,7 +42,7 @@ func TestOnlyWhatChangedAndIsSeenIsUploaded(t *testing.T) {
 	} {
 		step.edit()
 		r.Run(s.Commit())
-		if c := r.Out.Counts; r.Records != step.records || c.Drawn != step.drawn || c.DrawCalls != 1 {
+		if c := r.Out.Counts; r.Records != step.records || c.Objects != step.drawn || c.DrawCalls != 1 {
 			t.Errorf("%s: %d records and %+v, want %d and %d drawn in one call", step.name, r.Records, c, step.records, step.drawn)
 		}
 	}

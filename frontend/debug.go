@@ -20,10 +20,16 @@ type Verdict struct {
 	Drawn bool
 	// Reason says why it was not.
 	Reason string
+	// Level is 0 unless a view other than a shadow map drew it simplified. It is then about how many times
+	// its triangles were halved, and Triangles is how many were left. Both are of its most detailed instance.
+	Level, Triangles int
 }
 
 // String gives the verdict as a line.
 func (v Verdict) String() string {
+	if v.Level > 0 {
+		return fmt.Sprintf("%s: drawn at level %d, with %d triangles", v.View, v.Level, v.Triangles)
+	}
 	if v.Drawn {
 		return v.View + ": drawn"
 	}

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/backend/internal/culling"
 	"github.com/diorama3d/diorama/backend/internal/report"
 	"github.com/diorama3d/diorama/backend/internal/views"
 	"github.com/diorama3d/diorama/ecs"
@@ -21,14 +23,46 @@ func (s *Scene) Explain(e ecs.Entity) (verdicts []arbiter.Verdict) {
 			continue
 		}
 		reason := s.whyNot(v, e)
+		verdict := arbiter.Verdict{View: v.Step.Path, Drawn: reason == "", Reason: reason}
+		if verdict.Drawn && !v.Shadow {
+			verdict.Level, verdict.Triangles = s.levelOf(v, e.Index())
+		}
 		// The shadow maps of a step count as one view.
-		if verdict := (arbiter.Verdict{View: v.Step.Path, Drawn: reason == "", Reason: reason}); s.Views[i-1].Step != v.Step {
+		if s.Views[i-1].Step != v.Step {
 			verdicts = append(verdicts, verdict)
 		} else if verdict.Drawn {
 			verdicts[len(verdicts)-1] = verdict
 		}
 	}
 	return verdicts
+}
+
+// levelOf returns the level and the triangles of an entity's most detailed object, or zeros if that was
+// not simplified. For a mesh in parts, the level is that of all that were drawn, taken together.
+func (s *Scene) levelOf(v *views.RenderView, i uint32) (level, triangles int) {
+	type tally struct{ drawn, whole int }
+	objects, mesh := map[uint32]tally{}, s.Tree.Drawable(i).Mesh
+	for _, item := range v.Items {
+		if item.Entity != i {
+			continue
+		}
+		piece := mesh.Piece(item.Piece)
+		if piece == nil {
+			return 0, 0
+		}
+		sum := objects[item.Instance]
+		objects[item.Instance] = tally{sum.drawn + piece.Triangles, sum.whole + piece.Triangles<<piece.Level}
+	}
+	var most tally
+	for _, own := range objects {
+		if cmp.Or(own.drawn-most.drawn, most.whole-own.whole) > 0 {
+			most = own
+		}
+	}
+	if most.drawn == most.whole {
+		return 0, 0
+	}
+	return max(int(math.Round(math.Log2(float64(most.whole)/float64(most.drawn)))), 1), most.drawn
 }
 
 // whyNot returns "" for an entity that the view drew.
@@ -101,7 +135,10 @@ func (s *Scene) whyNotIn(v *views.RenderView, i uint32) string {
 		lod, distance := t.LOD(level, &v.Viewer)
 		return fmt.Sprintf("the LOD of %s is %+v, and the camera is at %.4g", t.Describe(t.Entity(level)), *lod, distance)
 	}
-	switch _, seen := slices.BinarySearch(v.Visible.Entities, i); {
+	_, seen := slices.BinarySearch(v.Visible.Entities, i)
+	switch hidden := slices.IndexFunc(v.Hidden, func(h views.Hidden) bool { return h.Entity == i }); {
+	case hidden >= 0 && !slices.ContainsFunc(v.Items, func(item culling.Item) bool { return item.Entity == i }):
+		return "it is hidden behind " + t.Describe(t.Entity(v.Hidden[hidden].By))
 	case seen:
 		return ""
 	case v.Shadow:

@@ -193,10 +193,20 @@ func (b *binder) fill(whole bool) error {
 			sizes = binary.LittleEndian.AppendUint64(sizes, entry.Size)
 		}
 	}
+	b.OneSurfaceMap = b.sameEntry("occlusion_map", "metallic_roughness_map") && b.sameEntry("occlusion_map_sampler", "metallic_roughness_map_sampler")
 	if b.BufferSizes = string(sizes); b.Group == 0 && len(b.entries) > 0 {
 		b.Group = gpu.NewGroup(b.Layout, b.entries...)
 	}
 	return nil
+}
+
+// sameEntry reports whether there are two variables of these names, filled alike.
+func (b *binding) sameEntry(first, second string) bool {
+	find := func(name string) int {
+		return slices.IndexFunc(b.Linked.Variables, func(v wgsl.Variable) bool { return v.Name == name })
+	}
+	i := find(first)
+	return i >= 0 && find(second) >= 0 && b.entries[i] == b.entries[find(second)]
 }
 
 // relink finds the pass's shader, and empties the binding if that is another than before.

@@ -76,7 +76,11 @@ fn standard_surface(in: Fragment) -> Surface {
     s.metallic *= texel.b;
     s.roughness *= texel.g;
     {{end}}
-    {{with .Maps.occlusion}}s.occlusion = mix(1.0, textureSampleBias(occlusion_map, occlusion_map_sampler, {{.}}, ENGINE_MAP_BIAS).r, material.occlusion_strength);{{end}}
+    {{with .Maps.occlusion}}
+    // Models mostly pack the two in one texture, which is then read once.
+    let open = {{if and $.OneSurfaceMap (eq . $.Maps.metallic_roughness)}}texel{{else}}textureSampleBias(occlusion_map, occlusion_map_sampler, {{.}}, ENGINE_MAP_BIAS){{end}}.r;
+    s.occlusion = mix(1.0, open, material.occlusion_strength);
+    {{end}}
     {{with .Maps.emissive}}s.emissive *= textureSampleBias(emissive_map, emissive_map_sampler, {{.}}, ENGINE_MAP_BIAS).rgb;{{end}}
     return s;
 }

@@ -31,6 +31,8 @@ type Bound struct {
 	Layout frame.Layout
 	// BufferSizes has eight bytes for each buffer that only the compiler can check: its size.
 	BufferSizes string
+	// OneSurfaceMap says that occlusion has the texture and the sampler of the metallic-roughness map.
+	OneSurfaceMap bool
 }
 
 // Key is everything that decides a pipeline.
