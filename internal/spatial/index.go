@@ -1,9 +1,12 @@
 // Package spatial finds the spheres that a camera may see, that a ray meets, or that lie at
 // certain distances. While few of them move it keeps a tree; while many do, mending the
-// tree would cost more than it saves, so it scans them all instead.
+// tree would cost more than it saves, so it scans them all instead. Each ray is one more
+// scan that a tree would save, so rays keep it in use while more move.
 package spatial
 
 import (
+	"math"
+
 	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/bitset"
 	"github.com/diorama3d/diorama/jobs"
@@ -14,7 +17,9 @@ const (
 	smallScene = 2048
 	// Mending the tree for one sphere costs about as much as scanning busyShare.
 	busyShare = 256
-	// patience is the number of calm frames whose scans cost about one rebuild.
+	// Finding that a sphere is still inside its leaf costs about as much as scanning checkShare.
+	checkShare = 16
+	// patience is the number of scans that cost about one rebuild.
 	patience = 60
 	// leastBuildWork is the fewest points that a frame gives to building the tree.
 	leastBuildWork = 1 << 16
@@ -28,11 +33,14 @@ type state uint8
 const (
 	outdated state = iota
 	building
+	// behind means that it matches the spheres, but for the missed ones.
+	behind
 	// current means that it matches the spheres.
 	current
 )
 
-// Index holds a sphere for each id. Cull may run on several goroutines at once.
+// Index holds a sphere for each id. Cull and Search may run on several goroutines at once, but
+// Cast may mend the tree, and so must run alone.
 type Index struct {
 	// Spheres is written by the owner, who then calls Update. Its length is a
 	// multiple of 64.
@@ -40,10 +48,12 @@ type Index struct {
 
 	tree  tree
 	state state
-	// missed holds the ids that changed while the tree was being built.
+	// missed holds the ids that changed while the tree was being built, or was behind.
 	missed bitset.Set
-	// wait is the number of calm frames left before the tree is rebuilt.
-	wait  int
+	// wait is the number of scans in calm frames that are left before the tree is rebuilt.
+	wait int
+	// rays counts those since the last update.
+	rays  int
 	moved []uint32
 }
 
@@ -62,40 +72,103 @@ func (x *Index) Grow(n int) {
 // Update takes note of the spheres written since the last call. Call it once a
 // frame, even with none.
 func (x *Index) Update(changed bitset.Set) {
-	switch busy := changed.Count() > len(x.Spheres)/busyShare; {
-	case len(x.Spheres) < smallScene:
+	// This frame is taken to have as many rays as the last.
+	count, rays, size := changed.Count(), x.rays, len(x.Spheres)
+	x.rays = 0
+	switch busy := count > size/busyShare+rays*(size/checkShare); {
+	case size < smallScene:
 	case busy:
-		x.state = outdated
-		if len(x.tree.nodes) > 0 { // The first tree need not wait.
-			x.wait = patience
-		}
+		x.stepAside()
+		x.miss(changed)
 	case x.state == current:
-		x.mend(changed)
+		if !x.mend(changed, 1+rays) {
+			x.stepAside()
+			x.miss(changed)
+		}
 	case x.state == building:
-		x.build(changed)
+		// About one level a frame, so that no frame stalls for all of it.
+		x.miss(changed)
+		x.build(max(size, leastBuildWork))
 	case x.wait > 0:
-		x.wait--
+		x.miss(changed)
+		x.wait -= 1 + rays
 	default:
-		x.tree.begin(x.Spheres)
-		x.state, x.missed = building, nil
+		x.begin()
+	}
+	if rays > 0 {
+		x.catchUp(1 + rays)
 	}
 }
 
-// build does about one level of the tree, so that no frame stalls for all of it.
-func (x *Index) build(changed bitset.Set) {
+// stepAside leaves the work to scans.
+func (x *Index) stepAside() {
+	switch x.state {
+	case building:
+		x.state = outdated
+	case current:
+		x.state = behind
+	}
+	if len(x.tree.nodes) > 0 { // The first tree need not wait.
+		x.wait = patience
+	}
+}
+
+func (x *Index) miss(changed bitset.Set) {
+	if x.state == outdated {
+		return
+	}
 	x.missed.Grow(len(x.Spheres))
 	for w, word := range changed {
 		x.missed[w] |= word
 	}
-	if x.tree.build(x.Spheres, max(len(x.Spheres), leastBuildWork)) {
-		x.mend(x.missed)
-		x.state, x.missed = current, nil
+}
+
+// countRay has the tree catch up once the frame's rays have spent as much on scans as that would cost.
+func (x *Index) countRay() {
+	if x.rays++; x.rays&(x.rays-1) == 0 {
+		x.catchUp(x.rays)
 	}
 }
 
-func (x *Index) mend(changed bitset.Set) {
-	x.moved = changed.AppendTo(x.moved[:0])
+// catchUp makes the tree current at once, if that costs no more than some scans.
+func (x *Index) catchUp(scans int) {
+	size := len(x.Spheres)
+	if x.state == current || size < smallScene {
+		return
+	}
+	if x.state == behind && x.missed.Count() <= scans*(size/checkShare) && x.mend(x.missed, scans) {
+		x.state = current
+		clear(x.missed)
+	} else if scans >= patience {
+		x.begin()
+		x.build(math.MaxInt)
+	}
+}
+
+func (x *Index) begin() {
+	x.tree.begin(x.Spheres)
+	x.state = building
+	clear(x.missed)
+}
+
+// build goes through about this many points.
+func (x *Index) build(work int) {
+	if x.tree.build(x.Spheres, work) {
+		x.moved = x.tree.strays(x.Spheres, x.missed, x.moved)
+		x.tree.update(x.Spheres, x.moved)
+		x.state = current
+		clear(x.missed)
+	}
+}
+
+// mend does nothing, and reports false, if it would cost more than some scans or than a rebuild.
+func (x *Index) mend(changed bitset.Set, scans int) bool {
+	x.moved = x.tree.strays(x.Spheres, changed, x.moved)
+	if len(x.moved) > min(scans, patience)*len(x.Spheres)/busyShare {
+		return false
+	}
 	x.tree.update(x.Spheres, x.moved)
+	return true
 }
 
 // Culler holds the memory of one goroutine's searches.

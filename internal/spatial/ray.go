@@ -91,7 +91,7 @@ type crossing struct {
 // something. Spheres beyond that are not visited.
 func (c *Caster) Cast(x *Index, ray Ray, pool *jobs.Pool, visit func(id uint32, reach float64) float64) {
 	c.ray, c.index, c.visit = ray, x, visit
-	if x.state == current {
+	if x.countRay(); x.state == current {
 		c.descend(root, ray.enterBox(&x.tree.boxes[root]))
 		return
 	}

@@ -3,8 +3,10 @@ package spatial
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
+	"github.com/diorama3d/diorama/internal/bitset"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -47,6 +49,7 @@ func TestCastFindsTheNearestSphereAndStopsEarly(t *testing.T) {
 					crossed++
 				}
 			}
+			x.rays = 0 // Or they would have the tree built.
 			caster.Cast(&x, ray, nil, func(id uint32, reach float64) float64 {
 				visits++
 				got = min(reach, ray.enterSphere(&x.Spheres[id]))
@@ -58,6 +61,100 @@ func TestCastFindsTheNearestSphereAndStopsEarly(t *testing.T) {
 		}
 		if visits == 0 || visits > crossed/4 {
 			t.Errorf("state %d: visited %d of the %d spheres crossed", mode, visits, crossed)
+		}
+	}
+}
+
+// swarm is an index whose spheres move.
+type swarm struct {
+	Index
+	random  *rand.Rand
+	caster  Caster
+	changed bitset.Set
+}
+
+func newSwarm(size int) *swarm {
+	s := &swarm{random: rand.New(rand.NewPCG(8, 1))}
+	s.Grow(size)
+	s.changed.Grow(size)
+	for id := range s.Spheres {
+		s.place(id, randomVector(s.random, 100))
+	}
+	s.Update(s.changed)
+	return s
+}
+
+func (s *swarm) place(id int, p mgl64.Vec3) {
+	s.Spheres[id], _ = Enclose(p[0], p[1], p[2], 1)
+	s.changed.Add(uint32(id))
+}
+
+// frame moves some spheres by about a step. One in a hundred of them vanishes instead.
+func (s *swarm) frame(movers int, step float64) {
+	clear(s.changed)
+	for range movers {
+		id := s.random.IntN(len(s.Spheres))
+		old := s.Spheres[id]
+		if s.place(id, mgl64.Vec3{float64(old.X), float64(old.Y), float64(old.Z)}.Add(randomVector(s.random, step))); s.random.IntN(100) == 0 {
+			s.Spheres[id].Radius = Absent().Radius
+		}
+	}
+	s.Update(s.changed)
+}
+
+func (s *swarm) ray() Ray {
+	return Ray{Origin: randomVector(s.random, 50), Direction: randomVector(s.random, 1).Normalize(), Reach: math.Inf(1)}
+}
+
+func TestRaysMeetEverySphereOnceHoweverManyMoveOrAreCast(t *testing.T) {
+	s, seen, met := newSwarm(2*smallScene), map[state]int{}, 0
+	var culler Culler
+	for frame := range 400 {
+		movers, step := []int{0, 10, 40, 400, 8000}[s.random.IntN(5)], []float64{0.1, 20}[s.random.IntN(2)]
+		if frame%100 > 80 {
+			movers = 10
+		}
+		s.frame(movers, step)
+		seen[s.state]++
+		f := randomFrustum(s.random)
+		if got := culler.Cull(&s.Index, f, nil, nil); !slices.Equal(got, naiveCull(&f, s.Spheres)) {
+			t.Fatalf("frame %d, state %d: culling found %d", frame, s.state, len(got))
+		}
+		for range []int{0, 0, 0, 1, 1, 3, 10, 70}[s.random.IntN(8)] {
+			var got, want []uint32
+			ray := s.ray()
+			for id := range s.Spheres {
+				if ray.enterSphere(&s.Spheres[id]) <= ray.Reach {
+					want = append(want, uint32(id))
+				}
+			}
+			s.caster.Cast(&s.Index, ray, nil, func(id uint32, reach float64) float64 { got = append(got, id); return reach })
+			if slices.Sort(got); !slices.Equal(got, want) {
+				t.Fatalf("frame %d, state %d: a ray met %v, want %v", frame, s.state, got, want)
+			}
+			met += len(got)
+		}
+	}
+	if met == 0 || seen[behind] == 0 || seen[current] == 0 {
+		t.Errorf("rays met %d spheres, in the states %v", met, seen)
+	}
+}
+
+func TestRaysKeepTheTreeInUseOnlyWhileThatPays(t *testing.T) {
+	const size = 8 * smallScene
+	for _, c := range []struct {
+		movers, rays int
+		want         state
+	}{{size / 200, 0, outdated}, {size / 200, 1, current}, {size, 1, outdated}, {size, 100, current}} {
+		s := newSwarm(size)
+		for range 10 {
+			s.frame(c.movers, 0.1)
+			for range c.rays {
+				s.caster.Cast(&s.Index, s.ray(), nil, func(uint32, float64) float64 { return 0 })
+			}
+		}
+		if s.state != c.want {
+			t.Errorf("%+v: the state is %d", c, s.state)
 		}
 	}
 }

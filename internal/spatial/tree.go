@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/internal/affine"
+	"github.com/diorama3d/diorama/internal/bitset"
 	"github.com/go-gl/mathgl/mgl32"
 )
 
@@ -70,32 +71,32 @@ func (t *tree) cull(c *Culler, n uint32, planes uint8) {
 	}
 }
 
-// update mends the tree for the ids whose spheres changed. All that must leave
-// do so first, since splitting a leaf reads the spheres of everything in it.
-func (t *tree) update(spheres []Sphere, changed []uint32) {
+// strays lists, in the given memory, the changed ids that the tree is now wrong about.
+func (t *tree) strays(spheres []Sphere, changed bitset.Set, memory []uint32) []uint32 {
 	t.places = slices.Grow(t.places, len(spheres)-len(t.places))[:len(spheres)]
-	homeless := changed[:0]
-	for _, id := range changed {
-		s := &spheres[id]
-		if t.places[id] != 0 {
-			if s.Present() && t.keep(id, s) {
-				continue
-			}
-			t.remove(spheres, id)
+	return slices.DeleteFunc(changed.AppendTo(memory[:0]), func(id uint32) bool {
+		s, place := &spheres[id], t.places[id]
+		if place == 0 || !s.Present() {
+			return place == 0 && !s.Present()
 		}
-		if s.Present() {
-			homeless = append(homeless, id)
-		}
-	}
-	for _, id := range homeless {
-		t.insert(spheres, id)
-	}
+		bounds := s.box(1)
+		return t.boxes[t.buckets[place/bucketSize].node].holds(&bounds)
+	})
 }
 
-// keep reports whether id's leaf still holds its sphere.
-func (t *tree) keep(id uint32, s *Sphere) bool {
-	bounds := s.box(1)
-	return t.boxes[t.buckets[t.places[id]/bucketSize].node].holds(&bounds)
+// update mends the tree for the strays. All of them leave it first, since
+// splitting a leaf reads the spheres of everything in it.
+func (t *tree) update(spheres []Sphere, strays []uint32) {
+	for _, id := range strays {
+		if t.places[id] != 0 {
+			t.remove(spheres, id)
+		}
+	}
+	for _, id := range strays {
+		if spheres[id].Present() {
+			t.insert(spheres, id)
+		}
+	}
 }
 
 func (t *tree) remove(spheres []Sphere, id uint32) {

@@ -1,6 +1,7 @@
 package picking
 
 import (
+	"fmt"
 	"image"
 	"math"
 	"math/rand/v2"
@@ -14,7 +15,9 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/targets"
 	"github.com/diorama3d/diorama/backend/internal/views"
 	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 // BenchmarkPick times a pick among a million entities, before and after the spatial
@@ -91,5 +94,41 @@ func TestAPickFindsWhatTryingEveryEntityWould(t *testing.T) {
 	}
 	if hits < 100 {
 		t.Errorf("only %d picks hit", hits)
+	}
+}
+
+// BenchmarkRaysAmongMovers times the rays of a frame, and the rest of it, among a million entities.
+func BenchmarkRaysAmongMovers(b *testing.B) {
+	scene, random := frontend.NewScene(), rand.New(rand.NewPCG(5, 6))
+	vector := func(reach float64) mgl64.Vec3 {
+		return mgl64.Vec3{random.Float64() - 0.5, random.Float64() - 0.5, random.Float64() - 0.5}.Mul(2 * reach)
+	}
+	box, entities := components.Drawable{Mesh: asset.Box(1, 1, 1)}, make([]ecs.Entity, 1_000_000)
+	for i := range entities {
+		entities[i] = scene.Spawn(box, components.At(vector(200).Elem()))
+	}
+	p, m := newPicker(b, scene, 1)
+	for _, c := range []struct{ movers, rays int }{{0, 100}, {5000, 1}, {5000, 100}, {50_000, 100}, {1_000_000, 100}} {
+		b.Run(fmt.Sprintf("%d movers, %d rays", c.movers, c.rays), func(b *testing.B) {
+			next := 0
+			frame := func() time.Duration {
+				for range c.movers {
+					at := &ecs.Mut[components.Transform](scene.World(), entities[next]).Position
+					*at, next = at.Add(vector(0.2)), (next+1)%len(entities)
+				}
+				m.Sync()
+				start := time.Now()
+				for range c.rays {
+					p.Raycast(arbiter.Ray{Origin: vector(200), Direction: vector(1).Normalize(), MaxDistance: math.Inf(1)})
+				}
+				return time.Since(start)
+			}
+			frame()
+			var casting time.Duration
+			for b.Loop() {
+				casting += frame()
+			}
+			b.ReportMetric(casting.Seconds()*1e6/float64(b.N*c.rays), "µs/ray")
+		})
 	}
 }
