@@ -27,7 +27,7 @@ func Has[T any](w *World, e Entity) bool {
 // mark misses later writes. It panics if e is dead or has no T.
 func Mut[T any](w *World, e Entity) *T {
 	col, row := mustFindRow[T](w, e)
-	col.mark(row)
+	col.lend(row)
 	return (*T)(col.at(row))
 }
 

@@ -119,6 +119,9 @@ func spawnBatch[R any](b *bundle, n int, newRows func(span, *bundle) R, fill fun
 	}
 	w.locked(func() {
 		if fill != nil {
+			for _, c := range b.components {
+				c.lentIn = w.lockings
+			}
 			fill(newRows(rows, b))
 		}
 		b.announceBatch(entities)

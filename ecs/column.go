@@ -84,6 +84,22 @@ func (col *column) markRange(lo, hi int) {
 	}
 }
 
+// lend marks a row that the caller is about to write.
+func (col *column) lend(row uint32) {
+	col.mark(row)
+	if c := col.component; c.isString && !c.world.parallel {
+		c.lent = col.table.entities[row]
+	}
+}
+
+// lendRange marks rows that the caller may write for as long as the world stays locked.
+func (col *column) lendRange(lo, hi int) {
+	col.markRange(lo, hi)
+	if c := col.component; c.isString && !c.world.parallel {
+		c.lentIn = c.world.lockings
+	}
+}
+
 // adopt copies a value and its marks from another table into a new row.
 func (col *column) adopt(row uint32, src *column, srcRow uint32) {
 	col.component.copy(col.at(row), src.at(srcRow))

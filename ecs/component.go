@@ -24,6 +24,12 @@ type component struct {
 
 	onAdd, onReplace, onRemove []hook
 	cursors                    []*cursor
+
+	// A string may be written after an [Index] has read its mark. So lent is the last entity whose
+	// string was handed out alone, and lentIn the last locking in which a run of them was.
+	isString bool
+	lent     Entity
+	lentIn   uint64
 }
 
 // FirstUser is a component that needs something of its world, such as a system.
@@ -67,6 +73,7 @@ func (w *World) componentOf(typ reflect.Type) *component {
 		id:          uint32(len(w.components)),
 		typ:         typ,
 		hasPointers: holdsPointers(typ),
+		isString:    typ.Kind() == reflect.String,
 		copy: func(dst, src unsafe.Pointer) {
 			reflect.NewAt(typ, dst).Elem().Set(reflect.NewAt(typ, src).Elem())
 		},
@@ -140,7 +147,7 @@ func (c *component) write(e Entity) unsafe.Pointer {
 	if col == nil {
 		panic(c.world.missing(e, c.typ))
 	}
-	col.mark(row)
+	col.lend(row)
 	return col.at(row)
 }
 

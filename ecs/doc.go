@@ -13,6 +13,7 @@
 //   - Read one entity: [Get], [Lookup], [Has]; faster, a [Map].
 //   - Edit one entity: [Mut], [Set], [Remove], [World.Add]; faster, a [Map].
 //   - Visit many: [NewQuery] to [NewQuery4], [With], [Without], [Column].
+//   - Find entities by a name or another string: [NewIndex].
 //   - Use every core: [Query2.Parallel].
 //   - Create or destroy while visiting: [World.Defer], [Rows2.Defer].
 //   - Learn what changed: [NewTracker].

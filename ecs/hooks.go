@@ -45,6 +45,9 @@ func (w *World) OnDestroy(fn func(Entity)) {
 
 func (col *column) runHooks(hooks []hook, e Entity, row uint32) {
 	for _, fn := range hooks {
+		if col.component.isString {
+			col.lend(row)
+		}
 		fn(e, col.at(row))
 	}
 }

@@ -31,7 +31,9 @@ func (w *World) locked(body func()) {
 // hold is locked without the drain, for operations that have more to do first.
 func (w *World) hold(body func()) {
 	earlier, returned := len(w.deferred), false
-	w.locks++
+	if w.locks++; w.locks == 1 {
+		w.lockings++
+	}
 	defer func() {
 		w.locks--
 		if !returned {

@@ -19,14 +19,14 @@ func (c Column[T]) Read() []T { return c.values }
 
 // Write marks all these rows as changed and returns their values.
 func (c Column[T]) Write() []T {
-	c.column.markRange(c.first, c.first+len(c.values))
+	c.column.lendRange(c.first, c.first+len(c.values))
 	return c.values
 }
 
 // Mut marks row i as changed and returns a pointer to its value.
 func (c Column[T]) Mut(i int) *T {
 	value := &c.values[i]
-	c.column.mark(uint32(c.first + i))
+	c.column.lend(uint32(c.first + i))
 	return value
 }
 

@@ -18,8 +18,9 @@ type World struct {
 	watchesDeaths bool
 
 	locks      int
-	draining   bool // deferred functions are running
-	parallel   bool // the bodies of a Parallel call are running
+	lockings   uint64 // how often locks has left zero
+	draining   bool   // deferred functions are running
+	parallel   bool   // the bodies of a Parallel call are running
 	checkReads bool
 	deferred   []func()
 

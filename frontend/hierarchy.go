@@ -103,30 +103,6 @@ func (s *Scene) surviving(root ecs.Entity, collect func([]ecs.Entity) []ecs.Enti
 	}
 }
 
-// Find returns the entity with this name, or the one with the lowest index if
-// there are several. It reads every name, so keep the result.
-func (s *Scene) Find(name string) (found ecs.Entity, ok bool) {
-	for rows := range ecs.NewQuery[components.Name](s.world).All() {
-		for i, candidate := range rows.A.Read() {
-			if e := rows.Entities[i]; string(candidate) == name && (!ok || e.Index() < found.Index()) {
-				found, ok = e, true
-			}
-		}
-	}
-	return found, ok
-}
-
-// FindIn returns the first entity with this name in root's subtree.
-func (s *Scene) FindIn(root ecs.Entity, name string) (ecs.Entity, bool) {
-	s.mustBeAlive(root)
-	for e := root; e != 0; e = s.after(e, root) {
-		if candidate, ok := ecs.Lookup[components.Name](s.world, e); ok && string(candidate) == name {
-			return e, true
-		}
-	}
-	return 0, false
-}
-
 // SetHidden hides e and its descendants, or stops doing so, by adding or
 // removing [components.Hidden].
 func (s *Scene) SetHidden(e ecs.Entity, hidden bool) {

@@ -24,6 +24,7 @@ type Scene struct {
 	waker  *arbiter.Waker
 	tree   tree
 	graph  graph
+	names  *ecs.Index[components.Name]
 
 	density  float64
 	elapsed  time.Duration
@@ -59,6 +60,7 @@ func NewScene() *Scene {
 	s.OnShow(func() { s.debug.show(s) })
 	ecs.SetResource(s.world, s)
 	s.tree.init(s.world)
+	s.names = ecs.NewIndex[components.Name](s.world)
 	fillDefaults(s.world)
 	s.listCameras()
 	s.animator.init(s)

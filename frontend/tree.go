@@ -21,7 +21,11 @@ type tree struct {
 }
 
 // link places an entity in the circular list of its siblings.
-type link struct{ parent, firstChild, next, previous ecs.Entity }
+type link struct {
+	parent, firstChild, next, previous ecs.Entity
+	// rank is greater in a later sibling.
+	rank uint64
+}
 
 func (t *tree) init(w *ecs.World) {
 	t.world, t.parents = w, ecs.NewMap[arbiter.Parent](w)
@@ -61,7 +65,7 @@ func (t *tree) setParent(child, parent ecs.Entity) {
 	t.unlink(child)
 
 	c, p := t.at(child), t.at(parent)
-	c.parent = parent
+	c.parent, c.rank = parent, t.version
 	if p.firstChild == 0 {
 		p.firstChild, c.next, c.previous = child, child, child
 		return
