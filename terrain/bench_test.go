@@ -3,6 +3,7 @@ package terrain_test
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 	"runtime"
 	"slices"
 	"testing"
@@ -138,10 +139,44 @@ func BenchmarkGround(b *testing.B) {
 				c.land.GroundNow(eye)
 			}
 		})
+		benchScattered(b, name, c.land, 30_000)
 		b.Run(name+" ray", func(b *testing.B) {
 			for b.Loop() {
 				_, _, _ = c.land.Raycast(b.Context(), eye, mgl64.Vec3{1, -0.2, 0})
 			}
+		})
+	}
+	benchScattered(b, "data", testkit.Must(terrain.New(b.Context(), terrain.Options{Elevation: bumps()})), 3000)
+}
+
+// benchScattered times the ground under 10,000 things that jump anywhere within reach, or walk.
+func benchScattered(b *testing.B, name string, land *terrain.Terrain, reach float64) {
+	random := rand.New(rand.NewPCG(1, 2))
+	points, spots := make([]mgl64.Vec3, 10_000), make([]terrain.Spot, 10_000)
+	jump := func(p *mgl64.Vec3) {
+		*p = mgl64.Vec3{reach * (2*random.Float64() - 1), terrain.EarthRadius, reach * (2*random.Float64() - 1)}
+	}
+	walk := func(p *mgl64.Vec3) { p[0] += 1.5 / 60 }
+	each := func() {
+		for i, p := range points {
+			spots[i] = testkit.Must(land.Ground(b.Context(), p))
+		}
+	}
+	all := func() { testkit.OK(b, land.GroundAll(b.Context(), points, spots)) }
+	for _, c := range []struct {
+		name   string
+		move   func(*mgl64.Vec3)
+		ground func()
+	}{{"jumping", jump, each}, {"jumping, all", jump, all}, {"walking", walk, each}, {"walking, all", walk, all}} {
+		b.Run(name+" "+c.name, func(b *testing.B) {
+			c.ground()
+			for b.Loop() {
+				for i := range points {
+					c.move(&points[i])
+				}
+				c.ground()
+			}
+			b.ReportMetric(b.Elapsed().Seconds()*1e6/float64(b.N*len(points)), "µs/point")
 		})
 	}
 }

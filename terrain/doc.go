@@ -2,8 +2,9 @@
 //
 //   - Make one: [New], [Options]. Package dem opens the files.
 //   - Put it in a scene: [Terrain.Spawn]. Find it there: [In].
-//   - Stand things on it: [Terrain.Ground], [Terrain.GroundNow]. Aim at it: [Terrain.Raycast],
-//     or the scene's own picks.
+//   - Stand things on it: [Terrain.Ground], [Terrain.GroundNow]; many, [Terrain.GroundAll],
+//     [Terrain.GroundAllNow].
+//   - Aim at it: [Terrain.Raycast], or the scene's own picks.
 //   - Find places: [Terrain.FromMap], [Terrain.FromDegrees], [Terrain.Place].
 //   - Fly over it: [Pilot], [Clearance].
 //   - Colour it: [Options.Imagery], [Producer], [Options.Surface], [Terrain.Material].

@@ -4,7 +4,10 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"runtime"
+	"slices"
 
+	"github.com/diorama3d/diorama/internal/parallel"
 	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -49,6 +52,38 @@ func (t *Terrain) GroundNow(p mgl64.Vec3) Spot {
 	return spot
 }
 
+// GroundAll is [Terrain.Ground] for many points, on every core. It sets a spot for each point, and
+// panics unless there are as many of both. After an error, the spots mean nothing.
+func (t *Terrain) GroundAll(ctx context.Context, points []mgl64.Vec3, spots []Spot) error {
+	return t.survey(points, spots, func(p mgl64.Vec3) (Spot, error) { return t.Ground(ctx, p) })
+}
+
+// GroundAllNow is [Terrain.GroundNow] for many points, as [Terrain.GroundAll] is for Ground.
+func (t *Terrain) GroundAllNow(points []mgl64.Vec3, spots []Spot) {
+	_ = t.survey(points, spots, func(p mgl64.Vec3) (Spot, error) { return t.GroundNow(p), nil })
+}
+
+// survey takes neighbours together, since they share their coarser cells and their blocks of the data.
+func (t *Terrain) survey(points []mgl64.Vec3, spots []Spot, ground func(mgl64.Vec3) (Spot, error)) error {
+	const grain, indexBits = 256, 32
+	if len(points) != len(spots) {
+		panic(fmt.Sprintf("terrain: %d spots for %d points; give one for each", len(spots), len(points)))
+	}
+	order := make([]uint64, len(points))
+	for i, p := range points {
+		order[i] = uint64(t.description.ZOrder(t.description.FootOf(p)))<<indexBits | uint64(i)
+	}
+	slices.Sort(order)
+	return parallel.For(context.Background(), (len(order)+grain-1)/grain, runtime.GOMAXPROCS(0), func(_ context.Context, n int) (err error) {
+		for _, key := range order[n*grain : min(n*grain+grain, len(order))] {
+			if spots[uint32(key)], err = ground(points[uint32(key)]); err != nil {
+				break
+			}
+		}
+		return err
+	})
+}
+
 // cancelled is a context with which only the data in memory are used.
 var cancelled = func() context.Context {
 	ctx, cancel := context.WithCancel(context.Background())
@@ -64,29 +99,43 @@ func (t *Terrain) cellUnder(foot heightfield.Foot, level int) heightfield.Region
 	return heightfield.Region{Face: foot.Face, Level: level, X: int(x) &^ (heightfield.Stride - 1), Y: int(y) &^ (heightfield.Stride - 1), Cells: heightfield.Stride}
 }
 
-// ground returns the best spot that it can, and why that is Coarse.
-func (t *Terrain) ground(ctx context.Context, p mgl64.Vec3) (spot Spot, failure error) {
-	l := &t.description.Layout
-	foot := l.FootOf(p)
-	patch := t.roots[foot.Face]
-	for level := l.Sampled; level > 0; level-- {
+// sampledUnder returns the finest given heights that it can, and why those are not the finest of all.
+func (t *Terrain) sampledUnder(ctx context.Context, foot heightfield.Foot) (_ *heightfield.Patch, failure error) {
+	for level := t.description.Sampled; level > 0; level-- {
 		sampled, err := t.heights.Cell(ctx, t.cellUnder(foot, level))
 		if err == nil {
-			patch = sampled
-			break
+			return sampled, failure
 		}
 		// Coarser data are worth having only if they cost nothing.
 		if ctx = cancelled; failure == nil {
 			failure = err
 		}
 	}
-	for patch.Level < l.Finest && failure == nil {
-		patch = l.Refine(patch, t.cellUnder(foot, patch.Level+1))
+	return t.roots[foot.Face], failure
+}
+
+// ground returns the best spot that it can, and why that is Coarse.
+func (t *Terrain) ground(ctx context.Context, p mgl64.Vec3) (spot Spot, failure error) {
+	l := &t.description.Layout
+	foot := l.FootOf(p)
+	var known heightfield.Cell
+	cell, cells := t.cellUnder(foot, l.Finest), t.cells()
+	found := cells.Find(cell, &known)
+	patch := known.Patch()
+	if !found {
+		var sampled *heightfield.Patch
+		sampled, failure = t.sampledUnder(ctx, foot)
+		patch = *sampled
+	}
+	if failure != nil {
+		cell = t.cellUnder(foot, patch.Level)
+	} else if patch.Level < cell.Level {
+		known = cells.Refine(&patch, cell)
+		patch = known.Patch()
 	}
 
 	x, y := l.Nearest(foot, patch.Level)
-	cell := t.cellUnder(foot, patch.Level)
-	corners := l.Corners(patch, cell)
+	corners := l.Corners(&patch, cell)
 	triangle := heightfield.Triangles[0]
 	if last := l.Last(cell.Level); (x-float64(cell.X))*min(heightfield.Stride, last.Y()-float64(cell.Y)) > (y-float64(cell.Y))*min(heightfield.Stride, last.X()-float64(cell.X)) {
 		triangle = heightfield.Triangles[1]

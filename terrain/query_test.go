@@ -41,6 +41,32 @@ func TestGroundFollowsTheData(t *testing.T) {
 	}
 }
 
+func TestTheGroundIsTheSameForManyPointsAndWhateverWasAskedBefore(t *testing.T) {
+	for name, o := range map[string]terrain.Options{
+		"seed": {Size: 3000}, "data": {Elevation: bumps(), Roughness: 1}, "planet": {Radius: 2000, Relief: 100},
+	} {
+		land, fresh, random := build(t, o), build(t, o), rand.New(rand.NewPCG(5, 6))
+		points := make([]mgl64.Vec3, 3000)
+		for i := range points {
+			// Each is some way from the last, from a centimetre to kilometres.
+			step := mgl64.Vec3{random.NormFloat64(), random.NormFloat64(), random.NormFloat64()}.Mul(math.Pow(10, 5*random.Float64()-2))
+			points[i] = points[max(i-1, 0)].Add(step)
+		}
+		spots, now := make([]terrain.Spot, len(points)), make([]terrain.Spot, len(points))
+		testkit.OK(t, land.GroundAll(t.Context(), points, spots))
+		land.GroundAllNow(points, now)
+		for i, p := range points {
+			if want := groundAt(t, fresh, p); spots[i] != want || now[i] != want {
+				t.Fatalf("%s: under %v are %+v and %+v, want %+v", name, p, spots[i], now[i], want)
+			}
+		}
+		points[1000][1] = math.NaN()
+		if land.GroundAllNow(points, now); land.GroundAll(t.Context(), points, spots) == nil || now[1000] != land.GroundNow(mgl64.Vec3{}) {
+			t.Errorf("%s: NaN is no error, or is not taken as the origin", name)
+		}
+	}
+}
+
 func TestTheSeaIsLevel(t *testing.T) {
 	land := build(t, terrain.Options{Elevation: ramp(), Sea: true, SeaLevel: 600, Exaggerate: 2})
 	if wet, dry := groundAt(t, land, mgl64.Vec3{-4000, 0, 0}), groundAt(t, land, mgl64.Vec3{}); wet.Point.Y() != 1200 || wet.Normal != wet.Up || math.Abs(dry.Height-675) > 1e-3 {
@@ -75,8 +101,9 @@ func TestQueriesReportAFailingSource(t *testing.T) {
 	land := build(t, terrain.Options{Elevation: source})
 	_, errGround := land.Ground(t.Context(), mgl64.Vec3{})
 	_, _, errRay := land.Raycast(t.Context(), mgl64.Vec3{0, 900, 0}, mgl64.Vec3{0, -1, 0})
-	if !errors.Is(errGround, broken) || !errors.Is(errRay, broken) || !land.GroundNow(mgl64.Vec3{}).Coarse {
-		t.Errorf("got %v and %v", errGround, errRay)
+	errAll := land.GroundAll(t.Context(), make([]mgl64.Vec3, 1000), make([]terrain.Spot, 1000))
+	if !errors.Is(errGround, broken) || !errors.Is(errAll, broken) || !errors.Is(errRay, broken) || !land.GroundNow(mgl64.Vec3{}).Coarse {
+		t.Errorf("got %v, %v and %v", errGround, errAll, errRay)
 	}
 }
 

@@ -31,6 +31,7 @@ type Terrain struct {
 	roots     []*heightfield.Patch
 	rootTiles [][]byte
 	rootNodes func() []rayNode
+	cells     func() *heightfield.Cells
 	extent    components.Extent
 
 	material, sky *asset.Material
@@ -49,6 +50,7 @@ func New(ctx context.Context, options Options) (*Terrain, error) {
 		return nil, fmt.Errorf("terrain: %w", err)
 	}
 	t.rootNodes = sync.OnceValue(t.cutRoots)
+	t.cells = sync.OnceValue(t.description.NewCells)
 	t.material, t.sky = t.description.Materials(o.Surface, o.Atmosphere)
 	return t, nil
 }

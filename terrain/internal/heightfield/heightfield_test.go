@@ -90,7 +90,7 @@ func TestSharedSamplesAreIdentical(t *testing.T) {
 
 func TestASmallRegionHasItsTilesHeights(t *testing.T) {
 	l, random := rough(20_000, 3), rand.New(rand.NewPCG(1, 2))
-	all := levels(l)
+	all, cells := levels(l), l.NewCells()
 	for range 200 {
 		tile := all[3][random.IntN(len(all[3]))]
 		x, y, p := tile.X+random.IntN(tile.Cells), tile.Y+random.IntN(tile.Cells), all[0][tile.Face]
@@ -99,6 +99,10 @@ func TestASmallRegionHasItsTilesHeights(t *testing.T) {
 		}
 		if !slices.Equal(p.Heights, tile.Crop(p.Region).Heights) {
 			t.Fatalf("%+v differs from its tile", p.Region)
+		}
+		var kept Cell
+		if cell := cells.Refine(all[0][tile.Face], p.Region); !slices.Equal(cell.heights[:], p.Heights) || !cells.Find(p.Region, &kept) || kept != cell {
+			t.Fatalf("%+v differs as a cell, or is not kept", p.Region)
 		}
 	}
 }

@@ -64,7 +64,7 @@ func (l *Layout) Spacing(level int) float64 {
 	if l.Planet() {
 		return 2 * l.Radius / float64(l.FaceCells(level))
 	}
-	return math.Ldexp(max(l.Step.X(), l.Step.Y()), -level)
+	return max(l.Step.X(), l.Step.Y()) / float64(int(1)<<level)
 }
 
 // Last is the grid coordinates at which the ground ends.
@@ -139,7 +139,7 @@ func (l *Layout) Position(face, level int, x, y, height float64) mgl64.Vec3 {
 	if l.Planet() {
 		return l.Cube(face, level, x, y).Normalize().Mul(l.Radius + height)
 	}
-	x, y = math.Ldexp(x, -level), math.Ldexp(y, -level)
+	x, y = x/float64(int(1)<<level), y/float64(int(1)<<level)
 	return mgl64.Vec3{(x - l.Extent.X()/2) * l.Step.X(), height, (y - l.Extent.Y()/2) * l.Step.Y()}
 }
 
@@ -172,6 +172,19 @@ func (l *Layout) FootOf(p mgl64.Vec3) Foot {
 func (l *Layout) Nearest(foot Foot, level int) (x, y float64) {
 	at, last := foot.At.Mul(float64(int(1)<<level)), l.Last(level)
 	return mgl64.Clamp(at.X(), 0, math.Nextafter(last.X(), 0)), mgl64.Clamp(at.Y(), 0, math.Nextafter(last.Y(), 0))
+}
+
+// ZOrder returns a number that is close for most feet that are.
+func (l *Layout) ZOrder(foot Foot) uint32 {
+	const bits = 14
+	spread := func(at float64) uint32 {
+		v := uint32(mgl64.Clamp(at/float64(l.TileCells())*(1<<bits), 0, 1<<bits-1)) % (1 << bits)
+		v = (v | v<<8) & 0x00ff00ff
+		v = (v | v<<4) & 0x0f0f0f0f
+		v = (v | v<<2) & 0x33333333
+		return (v | v<<1) & 0x55555555
+	}
+	return uint32(foot.Face)<<(2*bits) | spread(foot.At.Y())<<1 | spread(foot.At.X())
 }
 
 // Up returns the unit vertical at a point.

@@ -29,23 +29,39 @@ func (l *Layout) Highlands(level int) float32 {
 // sharpens ridges. Along a face's edge, only what both faces see alike counts.
 func (l *Layout) roughen(p, parent *Patch) {
 	most, seed, highlands := l.Noise[p.Level], l.LevelSeed(p.Level), l.Highlands(p.Level)
-	perMetre, stride, i := float32(0.25/l.Spacing(p.Level)), parent.Side(), 0
-	for y := p.Y - Border; y <= p.Y+p.Cells+Border; y++ {
-		for x := p.X - Border; x <= p.X+p.Cells+Border; x, i = x+1, i+1 {
-			var slope, ridge float32
-			if !l.onEdge(p.Level, x) && !l.onEdge(p.Level, y) {
-				h, at := parent.Heights, parent.index(x>>1, y>>1)
-				dx, dy := h[at+1]-h[at-1], h[at+stride]-h[at-stride]
+	perMetre, side, stride := float32(0.25/l.Spacing(p.Level)), p.Side(), parent.Side()
+	left, top, shore, relief := p.X-Border, p.Y-Border, l.Shore, l.Relief
+	// Only near an edge do the points not lie in straight rows on the cube.
+	nearEdge := l.Planet() && (min(left, top) <= 0 || max(left, top)+side > l.FaceCells(p.Level))
+	corner, across, down := wholeOf(l.Cube(p.Face, p.Level, float64(left), float64(top))), wholeOf(faces[p.Face].Across), wholeOf(faces[p.Face].Down)
+	for row := range side {
+		y, heights := top+row, p.Heights[row*side:][:side]
+		h, line := parent.Heights, parent.index(left>>1, y>>1)
+		cx, cy, cz := corner[0]+int32(row)*down[0], corner[1]+int32(row)*down[1], corner[2]+int32(row)*down[2]
+		var slope, ridge float32
+		for column, height := range heights {
+			if column&1 == 0 || nearEdge {
+				at := line + column>>1
+				middle, west, east, north, south := h[at], h[at-1], h[at+1], h[at-stride], h[at+stride]
+				dx, dy := east-west, south-north
 				slope = float32(math.Sqrt(float64(dx*dx+dy*dy))) * perMetre
-				ridge = ((h[at] - h[at+1]) + (h[at] - h[at-1]) + (h[at] - h[at+stride]) + (h[at] - h[at-stride])) * perMetre
+				ridge = ((middle - east) + (middle - west) + (middle - south) + (middle - north)) * perMetre
 			}
-			high := mgl32.Clamp((p.Heights[i]-l.Shore)/l.Relief*2, 0, 1)
+			if nearEdge {
+				cube := wholeOf(l.Cube(p.Face, p.Level, float64(left+column), float64(y)))
+				if cx, cy, cz = cube[0], cube[1], cube[2]; l.onEdge(p.Level, left+column) || l.onEdge(p.Level, y) {
+					slope, ridge = 0, 0
+				}
+			}
+			high := mgl32.Clamp((height-shore)/relief*2, 0, 1)
 			gain := mgl32.Clamp(0.05+high*highlands+slope+2*ridge, 0.05, 1)
-			cube := l.Cube(p.Face, p.Level, float64(x), float64(y))
-			p.Heights[i] += most * gain * randomAt(seed, int32(cube[0]), int32(cube[1]), int32(cube[2]))
+			heights[column] = height + most*gain*randomAt(seed, cx, cy, cz)
+			cx, cy, cz = cx+across[0], cy+across[1], cz+across[2]
 		}
 	}
 }
+
+func wholeOf(v mgl64.Vec3) [3]int32 { return [3]int32{int32(v[0]), int32(v[1]), int32(v[2])} }
 
 // Generate returns a root made from the seed alone: continents on a planet, and ranges
 // with valleys between on a flat terrain. Its land rises from zero to about relief.

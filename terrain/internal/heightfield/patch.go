@@ -20,31 +20,33 @@ func (p *Patch) index(x, y int) int { return (y-p.Y+Border)*p.Side() + x - p.X +
 func (p *Patch) At(x, y int) float32 { return p.Heights[p.index(x, y)] }
 
 // Refine returns the heights of a region from those of the level before, which must
-// cover it. elevation.wgsl is its twin.
+// cover it. The region starts at even coordinates. elevation.wgsl is its twin.
 func (l *Layout) Refine(parent *Patch, r Region) *Patch {
-	p, side := NewPatch(r), r.Side()
-	left, top := r.X-Border, r.Y-Border
-	// The parent's rows are widened first, and the rows between them follow.
-	firstRow, rows := top>>1-1, r.Cells/2+2*Border+1
-	wide := make([]float32, rows*side)
-	for row := range rows {
+	p := NewPatch(r)
+	l.refine(p, parent, make([]float32, wideRows(r.Cells)*r.Side()))
+	return p
+}
+
+// wideRows counts the rows of its parent that a patch depends on.
+func wideRows(cells int) int { return cells/2 + 2*Border + 1 }
+
+// refine fills in p. The parent's rows are first widened, into wide, and the rows between them follow.
+func (l *Layout) refine(p, parent *Patch, wide []float32) {
+	side, left, top := p.Side(), p.X-Border, p.Y-Border
+	firstRow := top>>1 - 1
+	for row := range wideRows(p.Cells) {
 		y := firstRow + row
 		low, high := l.tapLimits(parent.Level, y)
 		line := parent.index(0, y)
-		for column := range side {
-			wide[row*side+column] = upsample(parent.Heights, line, 1, left+column, low, high)
-		}
+		upsample(wide[row*side:], 1, parent.Heights, line, 1, left>>1, p.Cells/2+Border, low, high)
 	}
 	for column := range side {
-		low, high := l.tapLimits(r.Level, left+column)
-		for row := range side {
-			p.Heights[row*side+column] = upsample(wide, column-firstRow*side, side, top+row, low>>1, high>>1)
-		}
+		low, high := l.tapLimits(p.Level, left+column)
+		upsample(p.Heights[column:], side, wide, column-firstRow*side, side, top>>1, p.Cells/2+Border, low>>1, high>>1)
 	}
-	if l.Noise[r.Level] > 0 {
+	if l.Noise[p.Level] > 0 {
 		l.roughen(p, parent)
 	}
-	return p
 }
 
 // tapLimits bounds the samples that the filter may read along a line. Past a cube's
@@ -60,16 +62,18 @@ func (l *Layout) onEdge(level, line int) bool {
 	return l.Planet() && (line == 0 || line == l.FaceCells(level))
 }
 
-// upsample returns sample i of a line with twice the samples of one whose kth is
-// from[origin+k×stride]. The filter reproduces cubics, and reads the same both ways.
-func upsample(from []float32, origin, stride, i, low, high int) float32 {
-	k := i >> 1
-	if i&1 == 0 {
-		return from[origin+k*stride]
+// upsample doubles the samples of some cells, from the first on, of a line whose kth sample is
+// from[origin+k×stride]. It writes them a step apart. The filter reproduces cubics, and reads the
+// same both ways.
+func upsample(to []float32, step int, from []float32, origin, stride, first, cells, low, high int) {
+	at, here := 0, from[origin+first*stride]
+	for k := first; k < first+cells; k++ {
+		next := from[origin+(k+1)*stride]
+		outer := from[origin+max(k-1, low)*stride] + from[origin+min(k+2, high)*stride]
+		to[at], to[at+step] = here, (float32(9*(here+next))-outer)/16
+		at, here = at+2*step, next
 	}
-	inner := from[origin+k*stride] + from[origin+(k+1)*stride]
-	outer := from[origin+max(k-1, low)*stride] + from[origin+min(k+2, high)*stride]
-	return (float32(9*inner) - outer) / 16
+	to[at] = here
 }
 
 // Surface returns the drawn height at grid coordinates within the patch, on the
