@@ -11,6 +11,7 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/resources"
 	"github.com/diorama3d/diorama/backend/internal/views"
 	"github.com/diorama3d/diorama/internal/affine"
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/spatial"
 )
 
@@ -23,11 +24,15 @@ type seenPage struct {
 	views.Range
 	// area is in proportion to what it covers of the picture.
 	area float64
+	// It is the page of this number in its mesh.
+	mesh   *resources.Mesh
+	number int
 }
 
 // thinner holds the memory for thinning one view.
 type thinner struct {
-	tree   *rendertree.Tree
+	tree *rendertree.Tree
+	// pages are those of this frame, and ranges has what is drawn of each.
 	pages  []seenPage
 	ranges []views.Range
 	// When the view is a crop, whole is what the whole picture sees, and wholePages are its pages.
@@ -37,7 +42,6 @@ type thinner struct {
 
 // thin gives each batch of a cloud a range for each page in view.
 func (t *thinner) thin(v *views.RenderView) {
-	t.pages = t.pages[:0]
 	items := v.Items
 	for n := range v.Batches {
 		b := &v.Batches[n]
@@ -73,7 +77,7 @@ func (t *thinner) thin(v *views.RenderView) {
 func (t *thinner) findWholePages(v *views.RenderView) []seenPage {
 	t.whole.Aim(&culling.Query{Camera: v.Viewer, Viewer: v.Viewer, Unculled: v.Unculled}, v.FullViewport, v.Margin)
 	t.whole.Find(t.tree)
-	t.wholePages = t.wholePages[:0]
+	t.wholePages = arrays.Emptied(t.wholePages)
 	for o := range t.whole.Objects(t.tree) {
 		if isThinned(t.tree.Drawable(o.Entity).Mesh) && v.Check(o.Entity, asset.Points) == views.Drawn {
 			t.wholePages = t.appendPages(t.wholePages, v, o, 0, &t.whole.Frustum)
@@ -86,7 +90,7 @@ func (t *thinner) appendPages(pages []seenPage, v *views.RenderView, o rendertre
 	var world affine.Matrix
 	t.tree.Matrix(o, &world)
 	stretch, d := world.Stretch(), t.tree.Drawable(o.Entity)
-	for _, p := range d.Mesh.Pages {
+	for n, p := range d.Mesh.Pages {
 		bounds := resources.Widen(p.Box)
 		size := bounds.Size().Mul(stretch)
 		x, y, z := world.Apply(bounds.Center().Elem())
@@ -103,7 +107,7 @@ func (t *thinner) appendPages(pages []seenPage, v *views.RenderView, o rendertre
 		if !(area > 0) {
 			area = math.SmallestNonzeroFloat32
 		}
-		pages = append(pages, seenPage{views.Range{FirstSlot: slot, Slots: 1, First: p.First, Count: p.Count}, area})
+		pages = append(pages, seenPage{views.Range{FirstSlot: slot, Slots: 1, First: p.First, Count: p.Count}, area, d.Mesh, n})
 	}
 	return pages
 }

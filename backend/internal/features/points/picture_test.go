@@ -11,6 +11,7 @@ import (
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/dioramatest"
+	"github.com/diorama3d/diorama/ecs"
 	fg "github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/testkit"
@@ -76,22 +77,63 @@ func TestCloudsShareABudgetEvenlyOverThePictureAndItsCrops(t *testing.T) {
 	}
 }
 
-// BenchmarkFiftyMillionPoints needs 8 GiB.
+// A lazy mesh goes to the GPU whole, and any other as it is seen.
+func TestACloudIsDrawnTheSameWhateverOfItWasUploadedBefore(t *testing.T) {
+	mesh, random := plain(300_000), rand.New(rand.NewPCG(1, 7))
+	var (
+		scenes  [2]*frontend.Scene
+		cameras [2][2]ecs.Entity
+		engines [2]*diorama.Engine
+	)
+	for i, mesh := range []*asset.Mesh{mesh, asset.LazyMesh("whole", mesh.Load)} {
+		scenes[i] = frontend.NewScene()
+		for n := range cameras[i] {
+			cameras[i][n] = scenes[i].Spawn(components.Camera{FOV: 0.5}, components.Transform{})
+		}
+		scenes[i].Spawn(components.Drawable{Mesh: mesh, Material: stage.Unlit(asset.White())})
+		engines[i] = stage.NewEngine(t, scenes[i], diorama.Options{})
+	}
+	anywhere := func(height float64) mgl64.Vec3 {
+		return mgl64.Vec3{100*random.Float64() - 50, height, -100 * random.Float64()}
+	}
+	for frame := range 50 {
+		budget := []int{500, 3000, 3000, 3000, 200_000}[frame/10]
+		poses := [2]components.Transform{components.LookAt(anywhere(30), anywhere(0)), components.LookAt(anywhere(10), anywhere(0))}
+		var pictures [2][]byte
+		for i, scene := range scenes {
+			var views []fg.Node
+			for n, camera := range cameras[i] {
+				ecs.Set(scene.World(), camera, poses[n])
+				views = append(views, fg.Viewport(fg.Rect{X: float64(n) / 2, Width: 0.5, Height: 1}, fg.Camera(camera, fg.Forward())))
+			}
+			stage.SetGraph(t, scene, fg.Clear(stage.Black, fg.PointBudget(budget, views...)))
+			pictures[i] = stage.Image(t, engines[i]).Pix
+		}
+		if engines[0].Stats().Points == 0 || !bytes.Equal(pictures[0], pictures[1]) {
+			t.Fatalf("frame %d, of %d points, differs", frame, engines[0].Stats().Points)
+		}
+	}
+}
+
+// BenchmarkFiftyMillionPoints flies over them. It needs 3 GiB.
 func BenchmarkFiftyMillionPoints(b *testing.B) {
 	scene := frontend.NewScene()
-	scene.Spawn(components.Camera{}, components.LookAt(mgl64.Vec3{0, 10, 5}, mgl64.Vec3{0, 0, -30}))
+	camera := scene.Spawn(components.Camera{}, components.LookAt(mgl64.Vec3{0, 10, 5}, mgl64.Vec3{0, 0, -30}))
 	scene.Spawn(components.Drawable{Mesh: plain(50_000_000)})
 	start := time.Now()
 	engine := testkit.Must(diorama.NewEngine(scene, &diorama.Options{Device: stage.Device(b), Width: 1280, Height: 720}))
 	defer func() { _ = engine.Close() }()
 	testkit.Must(engine.Image(b.Context()))
 	first := time.Since(start)
+	var thinning time.Duration
 	for b.Loop() {
+		ecs.Mut[components.Transform](scene.World(), camera).Position[2] -= 0.2
 		testkit.Must(engine.Image(b.Context()))
+		thinning += engine.Stats().Times.Commands
 	}
 	b.ReportMetric(first.Seconds(), "s/first")
 	b.ReportMetric(float64(engine.Stats().Points), "points")
-	b.ReportMetric(engine.Stats().Times.Commands.Seconds()*1e3, "ms/thinning")
+	b.ReportMetric(thinning.Seconds()*1e3/float64(b.N), "ms/thinning")
 }
 
 func TestThinningIsTheSameInACropAndWhateverCameBefore(t *testing.T) {
