@@ -4,7 +4,7 @@
 package points
 
 import (
-	"math"
+	"math/bits"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/backend/internal/feature"
@@ -107,24 +107,20 @@ func shuffle(pages []resources.Page) (places []uint32) {
 	return places
 }
 
-// sample sets the places of the first points of a page to be drawn. They are taken in steps of about
-// the golden ratio of its length.
+// sample sets the places of the first points of a page to be drawn. However many they are, each
+// lies at random in its own stretch of the page. An even step would resonate with the rows of a scan.
 func sample(places []uint32, p resources.Page) {
-	step, at := uint32(float64(p.Count)/math.Phi)|1, uint32(0)
-	for gcd(step, p.Count) != 1 {
-		step++
-	}
-	for i := range places {
-		places[i] = p.First + at
-		if at += step; at >= p.Count {
-			at -= p.Count
+	const goldenRatio = 0x9e3779b9
+	unused := bits.LeadingZeros32(p.Count - 1)
+	for i, n := uint32(0), 0; n < len(places); i++ {
+		// Each bit depends only on those below it, so the lowest bits still take every value in turn.
+		x := i + p.First*goldenRatio>>16
+		x ^= x * 0x6c50b47c
+		x ^= x * 0xb82f1e52
+		x ^= x * 0xc7afe638
+		x ^= x * 0x8d22f6e6
+		if at := bits.Reverse32(x << unused); at < p.Count {
+			places[n], n = p.First+at, n+1
 		}
 	}
-}
-
-func gcd(a, b uint32) uint32 {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a
 }

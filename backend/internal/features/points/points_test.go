@@ -56,6 +56,23 @@ func TestSortingACloudKeepsEveryPointInsideItsPage(t *testing.T) {
 	}
 }
 
+func TestASampleOfRowsLeavesNoHoleWhateverTheirLength(t *testing.T) {
+	const rows, block = 48, 16
+	for columns := uint32(block); columns*rows <= resources.PageSize; columns++ {
+		page := resources.Page{First: 7 * columns, Count: columns * rows}
+		places, covered := make([]uint32, page.Count/12), map[[2]uint32]bool{}
+		sample(places, page)
+		for _, place := range places {
+			if at := place - page.First; at%columns < columns/block*block {
+				covered[[2]uint32{at % columns / block, at / columns / block}] = true
+			}
+		}
+		if want := int(columns / block * rows / block); len(covered) != want {
+			t.Errorf("in rows of %d, %d of %d blocks have a point", columns, len(covered), want)
+		}
+	}
+}
+
 func TestABudgetIsSharedByAreaAndNearlyAllSpent(t *testing.T) {
 	pages := []seenPage{{Range: views.Range{Count: 10_000}, area: 1}, {Range: views.Range{Count: 10_000}, area: 3}, {Range: views.Range{Count: 100}, area: 50}}
 	for budget, want := range map[int][3]uint32{4100: {1000, 3000, 100}, 1 << 20: {10_000, 10_000, 100}} {
