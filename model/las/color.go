@@ -33,7 +33,7 @@ const (
 type painter func(s *sample, z float64) asset.Color
 
 func (all *ranges) painter(by Coloring, tiles []*tile) painter {
-	faint, strong := percentiles(tiles, func(t *tile, i int) float64 { return float64(t.samples[i].intensity) })
+	faint, strong := percentiles(tiles, func(t *tile, i int) float64 { return float64(t.samples()[i].intensity) })
 	// The classes 0 and 1 both mean that a point has none.
 	classes := append([]bool{all.classes[0] || all.classes[1]}, all.classes[2:]...)
 	switch best := by == Best; {
@@ -54,7 +54,7 @@ func (all *ranges) painter(by Coloring, tiles []*tile) painter {
 	return func(_ *sample, z float64) asset.Color { return color(z) }
 }
 
-func (t *tile) height(point int) float64 { return t.origin.Z() + float64(t.positions[point].Z()) }
+func (t *tile) height(point int) float64 { return t.origin[2] + float64(t.positions[point][2]) }
 
 // percentiles returns the 2nd and the 98th of some of the points' values, so that
 // a few stray returns do not use up a ramp.
@@ -117,11 +117,10 @@ func classColors() *[256]asset.Color {
 func paint(ctx context.Context, tiles []*tile, color painter) error {
 	return parallel.For(ctx, len(tiles), runtime.GOMAXPROCS(0), func(_ context.Context, i int) error {
 		t := tiles[i]
-		t.colors = make([]asset.Color, len(t.samples))
+		samples := t.samples()
 		for point := range t.colors {
-			t.colors[point] = color(&t.samples[point], t.height(point))
+			t.colors[point] = color(&samples[point], t.height(point))
 		}
-		t.samples = nil
 		return nil
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -22,19 +23,21 @@ const (
 type tile struct {
 	origin    mgl64.Vec3
 	positions []mgl32.Vec3
-	// samples are replaced by colors once all tiles are read.
-	samples []sample
-	colors  []asset.Color
-	noise   bool
+	// colors hold a sample each until all tiles are read, which saves a third of the memory.
+	colors []asset.Color
+	noise  bool
 	ranges
 }
 
-// sample is what was measured of a point.
+// sample is what was measured of a point. It is the size of a colour.
 type sample struct {
 	rgb       [3]uint16
 	intensity uint16
 	class     uint8
+	_         [7]uint8
 }
+
+func (t *tile) samples() []sample { return arrays.Cast[sample](t.colors) }
 
 // ranges is what some points hold, taken together.
 type ranges struct {
@@ -80,27 +83,29 @@ func middle(b asset.Bounds) mgl64.Vec3 {
 	return mgl64.Vec3{math.Round(c[0]), math.Round(c[1]), math.Round(c[2])}
 }
 
-func stored(record []byte) [3]int32 {
+func stored(record []byte) (x, y, z int32) {
 	u32 := binary.LittleEndian.Uint32
-	return [3]int32{int32(u32(record)), int32(u32(record[4:])), int32(u32(record[8:]))}
+	return int32(u32(record)), int32(u32(record[4:])), int32(u32(record[8:]))
 }
 
-func (h *header) position(p [3]int32) mgl64.Vec3 {
-	return mgl64.Vec3{
-		float64(p[0])*h.Scale[0] + h.Offset[0], float64(p[1])*h.Scale[1] + h.Offset[1], float64(p[2])*h.Scale[2] + h.Offset[2],
-	}
+func (h *header) along(axis int, stored int32) float64 {
+	return float64(stored)*h.Scale[axis] + h.Offset[axis]
+}
+
+func (h *header) position(x, y, z int32) mgl64.Vec3 {
+	return mgl64.Vec3{h.along(0, x), h.along(1, y), h.along(2, z)}
 }
 
 func (h *header) bounds(records []byte) asset.Bounds {
-	low, high := stored(records), stored(records)
-	for record := range slices.Chunk(records, int(h.RecordBytes)) {
-		for axis, v := range stored(record) {
-			low[axis], high[axis] = min(low[axis], v), max(high[axis], v)
-		}
+	lowX, lowY, lowZ := stored(records)
+	highX, highY, highZ := lowX, lowY, lowZ
+	for at := 0; at < len(records); at += int(h.RecordBytes) {
+		x, y, z := stored(records[at:])
+		lowX, lowY, lowZ, highX, highY, highZ = min(lowX, x), min(lowY, y), min(lowZ, z), max(highX, x), max(highY, y), max(highZ, z)
 	}
 	b := asset.EmptyBounds()
-	b.Extend(h.position(low))
-	b.Extend(h.position(high))
+	b.Extend(h.position(lowX, lowY, lowZ))
+	b.Extend(h.position(highX, highY, highZ))
 	return b
 }
 
@@ -109,11 +114,14 @@ func (h *header) decode(records []byte) []*tile {
 	const lowNoise, highNoise = 7, 18
 	l, signal := layouts[h.Format], records[:0]
 	var noise []byte
-	for record := range slices.Chunk(records, int(h.RecordBytes)) {
+	for at, size := 0, int(h.RecordBytes); at < len(records); at += size {
+		record := records[at:][:size]
 		switch class := l.class(record); {
 		case record[flagsAt]&l.withheld != 0:
 		case class == lowNoise || class == highNoise:
 			noise = append(noise, record...)
+		case len(signal) == at: // None has been left out yet, so it is in place.
+			signal = signal[:at+size]
 		default:
 			signal = append(signal, record...)
 		}
@@ -155,16 +163,18 @@ func (h *header) tile(records []byte, bounds asset.Bounds) *tile {
 	const intensityAt = 12
 	l, size, u16 := layouts[h.Format], int(h.RecordBytes), binary.LittleEndian.Uint16
 	count := len(records) / size
-	t := &tile{origin: middle(bounds), positions: make([]mgl32.Vec3, count), samples: make([]sample, count), ranges: ranges{bounds: bounds}}
+	t := &tile{origin: middle(bounds), ranges: ranges{bounds: bounds}}
+	t.positions, t.colors = arrays.Resized(t.positions, count), arrays.Resized(t.colors, count)
+	samples := t.samples()
 	for i := range count {
-		record, s := records[i*size:], &t.samples[i]
-		p := h.position(stored(record))
-		t.positions[i] = mgl32.Vec3{float32(p[0] - t.origin[0]), float32(p[1] - t.origin[1]), float32(p[2] - t.origin[2])}
+		record, s, p := records[i*size:], &samples[i], &t.positions[i]
+		x, y, z := stored(record)
+		p[0], p[1], p[2] = float32(h.along(0, x)-t.origin[0]), float32(h.along(1, y)-t.origin[1]), float32(h.along(2, z)-t.origin[2])
 		s.intensity, s.class = u16(record[intensityAt:]), l.class(record)
 		t.classes[s.class] = true
 		if l.colorAt != 0 {
-			s.rgb = [3]uint16{u16(record[l.colorAt:]), u16(record[l.colorAt+2:]), u16(record[l.colorAt+4:])}
-			t.brightest = max(t.brightest, s.rgb[0], s.rgb[1], s.rgb[2])
+			r, g, b := u16(record[l.colorAt:]), u16(record[l.colorAt+2:]), u16(record[l.colorAt+4:])
+			s.rgb[0], s.rgb[1], s.rgb[2], t.brightest = r, g, b, max(t.brightest, r, g, b)
 		}
 	}
 	return t

@@ -1,12 +1,16 @@
 package ply
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"iter"
 	"math"
+	"runtime"
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/parallel"
 	"github.com/diorama3d/diorama/model"
 	"github.com/diorama3d/diorama/model/internal/images"
 	"github.com/diorama3d/diorama/model/internal/mesh"
@@ -30,8 +34,9 @@ func (c *contents) model(s *source.Source, textureFiles []string) (*model.Model,
 	if err != nil {
 		return nil, err
 	}
-	c.vertices.palette.decode(c.geometry.Colors)
-	c.faces.palette.decode(c.colors)
+	if err := cmp.Or(c.vertices.palette.decode(s.Context, c.geometry.Colors), c.faces.palette.decode(s.Context, c.colors)); err != nil {
+		return nil, err
+	}
 	var splitter mesh.Splitter
 	root := &model.Node{Transform: c.origin.Transform()}
 	for _, p := range c.pieces(&splitter, textures) {
@@ -217,28 +222,41 @@ func paletteOf(e *element) palette {
 	return palette{channels, e.properties[channels[0]].value}
 }
 
-// read returns a colour as it was written, for decode.
-func (p palette) read(r *record) asset.Color {
-	c := r.vector(p.channels)
-	for i, v := range c {
-		// Writers call unsigned values signed, and so the bright half comes out negative.
-		if v < 0 && (p.value == int8s || p.value == int16s) {
-			c[i] += math.Ldexp(1, 8*p.value.bytes())
-		}
+// appendAll appends the colours of a record's run as they were written, for decode.
+func (p palette) appendAll(to []asset.Color, r *record) []asset.Color {
+	// Writers call unsigned values signed, and so the bright half comes out negative.
+	wrap := 0.0
+	if p.value == int8s || p.value == int16s {
+		wrap = math.Ldexp(1, 8*p.value.bytes())
 	}
-	return asset.RGB(float32(c[0]), float32(c[1]), float32(c[2]))
+	channel := func(v float64) float32 {
+		if v < 0 {
+			v += wrap
+		}
+		return float32(v)
+	}
+	red, green, blue := r.columns(p.channels)
+	for values := r.run; len(values) > 0; values = values[len(r.values):] {
+		to = append(to, asset.RGB(channel(values[red]), channel(values[green]), channel(values[blue])))
+	}
+	return to
 }
 
 // decode converts all of the element's colours in place, since only together do they tell their scale.
-func (p palette) decode(colors []asset.Color) {
+func (p palette) decode(ctx context.Context, colors []asset.Color) error {
+	const grain = 1 << 16
 	full := float32(math.MaxUint8)
-	switch peak := mesh.Peak(colors); {
+	switch {
 	case p.value >= float32s:
-		full = mesh.RealScale(peak)
+		full = mesh.RealScale(mesh.Peak(colors))
 	case p.value.bytes() > 1:
-		full = mesh.WholeScale(peak)
+		full = mesh.WholeScale(mesh.Peak(colors))
 	}
-	for i, c := range colors {
-		colors[i] = mesh.SRGB(c.R, c.G, c.B, full)
-	}
+	return parallel.For(ctx, (len(colors)+grain-1)/grain, runtime.GOMAXPROCS(0), func(_ context.Context, n int) error {
+		some := colors[n*grain : min(n*grain+grain, len(colors))]
+		for i, c := range some {
+			some[i] = mesh.SRGB(c.R, c.G, c.B, full)
+		}
+		return nil
+	})
 }

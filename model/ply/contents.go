@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
-	"github.com/diorama3d/diorama/internal/affine"
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/model/internal/mesh"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -29,6 +29,8 @@ type contents struct {
 // record is one element's values, with each list's length before its items.
 type record struct {
 	values []float64
+	// run holds them, and then those of any records that are taken along with it, laid out alike.
+	run []float64
 	// starts are where the properties' values are.
 	starts []int
 }
@@ -39,8 +41,20 @@ func (r *record) list(property int) []float64 {
 	return r.values[r.starts[property]+1:][:int(r.value(property))]
 }
 
-func (r *record) vector(properties []int) mgl64.Vec3 {
-	return mgl64.Vec3{r.value(properties[0]), r.value(properties[1]), r.value(properties[2])}
+// columns returns where three properties are in each record of the run.
+func (r *record) columns(properties []int) (x, y, z int) {
+	return r.starts[properties[0]], r.starts[properties[1]], r.starts[properties[2]]
+}
+
+// appendVectors appends three properties of each record of the run.
+func appendVectors[V ~[3]F, F float32 | float64](to []V, r *record, properties []int) []V {
+	x, y, z := r.columns(properties)
+	for values := r.run; len(values) > 0; values = values[len(r.values):] {
+		to = append(to, V{})
+		v := &to[len(to)-1]
+		(*v)[0], (*v)[1], (*v)[2] = F(values[x]), F(values[y]), F(values[z])
+	}
+	return to
 }
 
 type vertices struct {
@@ -96,12 +110,13 @@ func newContents(h *header, size int64, origin *mesh.Origin) (*contents, error) 
 	return c, nil
 }
 
-// add takes an element's next record.
-func (c *contents) add(e *element, values []float64) error {
+// add takes an element's next run of records, of this many values each.
+func (c *contents) add(e *element, run []float64, size int) error {
 	if c.done == 0 {
 		c.record.starts = make([]int, len(e.properties))
 	}
-	err := c.record.set(e, values)
+	c.record.run = run
+	err := c.record.set(e, run[:size])
 	if err == nil && e.take != nil {
 		err = e.take(&c.record)
 	}
@@ -136,18 +151,19 @@ func (v *vertices) vertexTaker(e *element) (func(*record) error, error) {
 		return nil, errors.New("vertices need the properties x, y and z")
 	}
 	g := &v.geometry
-	v.count, v.palette, g.Positions = e.count, color, make([]mgl32.Vec3, 0, e.count)
+	v.count, v.palette, g.Positions = e.count, color, roomIf[mgl32.Vec3](true, e.count)
 	g.Normals, g.UVs[0], g.Colors = roomIf[mgl32.Vec3](normal != nil, e.count), roomIf[mgl32.Vec2](uv != nil, e.count), roomIf[asset.Color](color.channels != nil, e.count)
+	e.takesRuns = !e.hasLists()
 	return func(r *record) error {
-		v.fresh = append(v.fresh, r.vector(position))
+		v.fresh = appendVectors(v.fresh, r, position)
 		if normal != nil {
-			g.Normals = append(g.Normals, affine.Narrow(r.vector(normal)))
+			g.Normals = appendVectors(g.Normals, r, normal)
 		}
-		if uv != nil {
-			g.UVs[0] = append(g.UVs[0], mesh.UV(r.value(uv[0]), r.value(uv[1])))
+		for values := r.run; uv != nil && len(values) > 0; values = values[len(r.values):] {
+			g.UVs[0] = append(g.UVs[0], mesh.UV(values[r.starts[uv[0]]], values[r.starts[uv[1]]]))
 		}
 		if color.channels != nil {
-			g.Colors = append(g.Colors, color.read(r))
+			g.Colors = color.appendAll(g.Colors, r)
 		}
 		return nil
 	}, nil
@@ -157,19 +173,19 @@ func roomIf[T any](wanted bool, count int) []T {
 	if !wanted {
 		return nil
 	}
-	return make([]T, 0, count)
+	return arrays.Resized([]T{}, count)[:0]
 }
 
 // flush is called after each block, so that the origin is chosen from many positions.
 func (v *vertices) flush() {
 	v.origin.Choose(v.fresh)
 	g := &v.geometry
-	for _, p := range v.fresh {
-		if !mesh.Finite(p) {
-			v.lost = append(v.lost, len(g.Positions))
+	for i := range v.fresh {
+		if !mesh.Finite(v.fresh[i]) {
+			v.lost = append(v.lost, len(g.Positions)+i)
 		}
-		g.Positions = append(g.Positions, v.origin.Offset(p))
 	}
+	g.Positions = v.origin.AppendOffsets(g.Positions, v.fresh)
 	v.fresh = v.fresh[:0]
 }
 
@@ -209,7 +225,7 @@ func (c *contents) faceTaker(e *element, fileSize int64) (func(*record) error, e
 			return err
 		}
 		if color.channels != nil {
-			c.colors = append(c.colors, color.read(r))
+			c.colors = color.appendAll(c.colors, r)
 		}
 		if texture != absent {
 			c.textures = append(c.textures, int32(max(-1, min(r.value(texture), math.MaxInt32))))

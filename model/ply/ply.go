@@ -48,6 +48,12 @@ type element struct {
 	properties  []property
 	// take is nil for an element that is not read.
 	take func(*record) error
+	// takesRuns says that take reads all of a record's run, and cannot fail.
+	takesRuns bool
+}
+
+func (e *element) hasLists() bool {
+	return slices.ContainsFunc(e.properties, func(p property) bool { return p.length != none })
 }
 
 type property struct {

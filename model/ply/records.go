@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
 
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/model/internal/stream"
 )
 
@@ -23,18 +23,21 @@ type batch struct {
 
 // merge gives each record to the element that is due.
 func (c *contents) merge(_ *stream.Block, in *batch) error {
-	start := 0
-	for i, end := range in.ends {
+	for i, start := 0, 0; i < len(in.ends); start = in.ends[i-1] {
 		if len(c.left) == 0 {
 			c.surplus = true
 			break
 		}
-		if err := c.add(c.left[0], in.values[start:end]); err != nil && in.lines != nil {
+		e, size, run := c.left[0], in.ends[i]-start, 1
+		for e.takesRuns && run < min(e.count-c.done, len(in.ends)-i) && in.ends[i+run] == start+(run+1)*size {
+			run++
+		}
+		if err := c.add(e, in.values[start:][:run*size], size); err != nil && in.lines != nil {
 			return fmt.Errorf("line %d: %w", in.lines[i], err)
 		} else if err != nil {
 			return err
 		}
-		if start, c.done = end, c.done+1; c.done == c.left[0].count {
+		if i, c.done = i+run, c.done+run; c.done == e.count {
 			c.left, c.done = c.left[1:], 0
 		}
 	}
@@ -96,7 +99,7 @@ func readBinary(r *stream.Reader, h *header, c *contents) error {
 
 // blocks returns a function that fills blocks with whole records.
 func (l layout) blocks(r *stream.Reader) func(*stream.Block) error {
-	if !slices.ContainsFunc(l.properties, func(p property) bool { return p.length != none }) {
+	if !l.hasLists() {
 		return r.Records(fmt.Sprintf("%.32s", l.name), l.count, l.leastBytes())
 	}
 	done := 0
@@ -146,6 +149,10 @@ func (l layout) measure(data []byte) (size int, _ error) {
 }
 
 func (l layout) parse(b *stream.Block, out *batch) error {
+	if !l.hasLists() {
+		l.parseColumns(b.Data, out)
+		return nil
+	}
 	values, ends := out.values[:0], out.ends[:0]
 	for data := b.Data; len(data) > 0; ends = append(ends, len(values)) {
 		for i := range l.properties {
@@ -161,6 +168,34 @@ func (l layout) parse(b *stream.Block, out *batch) error {
 	}
 	out.values, out.ends = values, ends
 	return nil
+}
+
+// parseColumns takes records of one size a property at a time, and so tests each type but once.
+func (l layout) parseColumns(data []byte, out *batch) {
+	size, width := l.leastBytes(), len(l.properties)
+	out.ends = arrays.Resized(out.ends, len(data)/size)
+	for i := range out.ends {
+		out.ends[i] = (i + 1) * width
+	}
+	values := arrays.Resized(out.values, len(out.ends)*width)
+	for first, p := range l.properties {
+		switch at := 0; p.value {
+		case uint8s:
+			for i := first; i < len(values); i, at = i+width, at+size {
+				values[i] = float64(data[at])
+			}
+		case float32s:
+			for i := first; i < len(values); i, at = i+width, at+size {
+				values[i] = float64(math.Float32frombits(l.uint32(data[at:])))
+			}
+		default:
+			for i := first; i < len(values); i, at = i+width, at+size {
+				values[i] = l.number(p.value, data[at:])
+			}
+		}
+		data = data[p.value.bytes():]
+	}
+	out.values = values
 }
 
 func (l layout) number(s scalar, data []byte) float64 {

@@ -56,6 +56,20 @@ func (o *Origin) Choose(positions []mgl64.Vec3) {
 
 // Offset returns a position as seen from the origin.
 func (o *Origin) Offset(p mgl64.Vec3) (offset mgl32.Vec3) {
+	o.setOffset(&offset, &p)
+	return offset
+}
+
+// AppendOffsets appends those of many positions.
+func (o *Origin) AppendOffsets(to []mgl32.Vec3, positions []mgl64.Vec3) []mgl32.Vec3 {
+	for i := range positions {
+		to = append(to, mgl32.Vec3{})
+		o.setOffset(&to[len(to)-1], &positions[i])
+	}
+	return to
+}
+
+func (o *Origin) setOffset(offset *mgl32.Vec3, p *mgl64.Vec3) {
 	at := &o.at
 	if o.fromSites {
 		site := o.at.Add(o.sites[o.sites.nearest(affine.Narrow(p.Sub(o.at)))])
@@ -64,12 +78,11 @@ func (o *Origin) Offset(p mgl64.Vec3) (offset mgl32.Vec3) {
 	for axis := range offset {
 		exact := p[axis] - at[axis]
 		offset[axis] = float32(exact)
-		if lost := math.Abs(exact - float64(offset[axis])); lost >= noticeable && lost < math.Inf(1) {
+		if lost := math.Abs(exact - float64(float32(exact))); lost >= noticeable && lost < math.Inf(1) {
 			o.lost = max(o.lost, lost)
 			o.addSite(p.Sub(o.at))
 		}
 	}
-	return offset
 }
 
 // rounding returns the most that float32 moves a finite coordinate.
