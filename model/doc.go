@@ -6,5 +6,6 @@
 //   - Look through one: [Model.Nodes], [Model.Clip].
 //   - Measure it: [Model.Summarize], [Model.Corners].
 //   - Do so in mid-clip, or take its meshes as posed: [Model.Pose], [Pose.Parts].
+//   - Frame a large one by few of its corners: [Pose.Outline].
 //   - Make a clip: [NewClip], [PositionTrack], [RotationTrack], [ScaleTrack], [WeightsTrack].
 package model

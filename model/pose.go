@@ -8,6 +8,7 @@ import (
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/internal/deform"
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -135,10 +136,8 @@ func (p *Pose) Corners() iter.Seq[mgl64.Vec3] {
 			if part.noise {
 				continue
 			}
-			m := &part.Matrix
 			for corner := range part.Geometry().Corners() {
-				x, y, z := float64(corner[0]), float64(corner[1]), float64(corner[2])
-				if !yield(mgl64.Vec3{m[0]*x + m[4]*y + m[8]*z + m[12], m[1]*x + m[5]*y + m[9]*z + m[13], m[2]*x + m[6]*y + m[10]*z + m[14]}) {
+				if x, y, z := part.place(&corner); !yield(mgl64.Vec3{x, y, z}) {
 					return
 				}
 			}
@@ -157,6 +156,13 @@ type Part struct {
 	// skin is nil for a part that none moves.
 	skin *Skin
 	pose *Pose
+}
+
+// place takes a position of the part's geometry to the model's space.
+func (p *Part) place(at *mgl32.Vec3) (x, y, z float64) {
+	m := &p.Matrix
+	x, y, z = float64(at[0]), float64(at[1]), float64(at[2])
+	return m[0]*x + m[4]*y + m[8]*z + m[12], m[1]*x + m[5]*y + m[9]*z + m[13], m[2]*x + m[6]*y + m[10]*z + m[14]
 }
 
 // bindSkin puts the part's origin at the first joint, so that its positions stay small

@@ -25,10 +25,9 @@ func (m *Model) Summarize() Summary { return m.Pose(nil, 0).Summarize() }
 
 // Summarize measures the pose, visiting every corner. Lazy meshes count as empty.
 func (p *Pose) Summarize() Summary {
-	s := Summary{Bounds: asset.EmptyBounds()}
-	for corner := range p.Corners() {
-		s.Bounds.Extend(corner)
-	}
+	var s Summary
+	corners := p.cornerList()
+	s.Bounds, _ = corners.bounds()
 	for node := range p.model.Nodes() {
 		s.Nodes++
 		for _, lit := range []bool{node.DirectionalLight != nil, node.PointLight != nil, node.SpotLight != nil} {
