@@ -3,6 +3,7 @@ package bvh
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -51,19 +52,56 @@ func TestTreeAgreesWithTryingEveryTriangle(t *testing.T) {
 	}
 }
 
-func TestNoRaySlipsThroughASharedEdgeOrCorner(t *testing.T) {
-	const side = 9
-	var (
-		positions []mgl32.Vec3
-		indices   []uint32
-	)
-	for i := range uint32(side * side) {
+// sheet is a square grid of triangles in the plane z = 0.
+func sheet(side uint32) (positions []mgl32.Vec3, indices []uint32) {
+	for i := range side * side {
 		positions = append(positions, mgl32.Vec3{float32(i % side), float32(i / side)})
 		if i%side > 0 && i/side > 0 {
 			indices = append(indices, i, i-1, i-side, i-1, i-side-1, i-side)
 		}
 	}
-	tree := New(positions, indices)
+	return positions, indices
+}
+
+func TestStrayTrianglesLeaveTheLeavesSmall(t *testing.T) {
+	positions, indices := sheet(100)
+	triangles := len(indices) / 3
+	for _, far := range []float32{1e6, -1e20, math.MaxFloat32, -math.MaxFloat32} {
+		n := uint32(len(positions))
+		positions, indices = append(positions, mgl32.Vec3{far, far, far}), append(indices, n, n, n)
+	}
+	tree, area := New(positions, indices), float32(0)
+	for _, n := range tree.nodes {
+		if size := n.box.Max.Sub(n.box.Min); n.count > 0 && size[2] == 0 {
+			area += size[0] * size[1]
+		}
+	}
+	order := slices.Compact(slices.Sorted(slices.Values(tree.order)))
+	if len(order) != triangles+4 || area < 99*99 || area > 2*99*99 {
+		t.Errorf("the leaves have %d of %d triangles, and cover %v", len(order), triangles+4, area)
+	}
+}
+
+func BenchmarkTwoMillionTriangles(b *testing.B) {
+	positions, indices := sheet(1001)
+	random, tree := rand.New(rand.NewPCG(1, 2)), New(positions, indices)
+	ray := func() *Ray {
+		return rayOf(mgl64.HomogRotate3DX(0.5).Mul4(mgl64.Translate3D(-1000*random.Float64(), -990*random.Float64(), 5)), Both)
+	}
+	for _, c := range []struct {
+		name string
+		run  func()
+	}{{"New", func() { New(positions, indices) }}, {"Cast", func() { tree.Cast(ray()) }}, {"Scan", func() { Scan(positions, indices, ray()) }}} {
+		b.Run(c.name, func(b *testing.B) {
+			for b.Loop() {
+				c.run()
+			}
+		})
+	}
+}
+
+func TestNoRaySlipsThroughASharedEdgeOrCorner(t *testing.T) {
+	tree := New(sheet(9))
 	for i := range 14 * 14 {
 		for _, tilt := range []float64{0, 0.3, 1.1} {
 			x, y := float64(1+i%14)/2, float64(1+i/14)/2

@@ -123,7 +123,12 @@ func (s *search) visit(index uint32, entry float64) {
 
 func (s *search) try(triangle uint32) {
 	t := s.tree
-	a, b, c := s.place(t.corner(triangle, 0)), s.place(t.corner(triangle, 1)), s.place(t.corner(triangle, 2))
+	p, q, r := t.corner(triangle, 0), t.corner(triangle, 1), t.corner(triangle, 2)
+	// Nearly all lie wholly to one side of the ray, and this tells so in a tenth of the time.
+	if ax, bx, cx := measure(&s.X, p), measure(&s.X, q), measure(&s.X, r); ax > 0 && bx > 0 && cx > 0 || ax < 0 && bx < 0 && cx < 0 {
+		return
+	}
+	a, b, c := s.place(p), s.place(q), s.place(r)
 	u, v, w := edge(&b, &c), edge(&c, &a), edge(&a, &b)
 	area := u + v + w
 	if (u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0) || area*float64(s.Side) < 0 {
@@ -142,8 +147,12 @@ func (s *search) try(triangle uint32) {
 
 // place returns a corner in the ray's space.
 func (s *search) place(p *mgl32.Vec3) mgl64.Vec3 {
-	wide := mgl64.Vec4{float64(p[0]), float64(p[1]), float64(p[2]), 1}
-	return mgl64.Vec3{s.X.Dot(wide), s.Y.Dot(wide), s.Z.Dot(wide)}
+	return mgl64.Vec3{measure(&s.X, p), measure(&s.Y, p), measure(&s.Z, p)}
+}
+
+// measure applies an affine function. The conversions forbid fused multiply-adds, so that all calls agree.
+func measure(f *mgl64.Vec4, p *mgl32.Vec3) float64 {
+	return float64(f[0]*float64(p[0])) + float64(f[1]*float64(p[1])) + float64(f[2]*float64(p[2])) + f[3]
 }
 
 // edge says on which side of the line from a to b the ray passes. The conversions

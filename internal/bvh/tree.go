@@ -4,17 +4,19 @@ package bvh
 
 import (
 	"cmp"
+	"math/bits"
 
 	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 const (
 	// leafSize is the most triangles that a leaf holds.
 	leafSize = 8
-	// spatialDepth is the depth below which nodes are halved by count, so that no
-	// spacing of the triangles makes the tree tall.
-	spatialDepth = 48
+	// A key has a triangle's number in its low half. Above that, gridBits of each of its centre's
+	// coordinates are interleaved, so that each bit halves a cell of a grid.
+	gridBits, numberBits = 10, 32
 )
 
 // Tree is the boxes around one mesh's triangles. It never changes, so any number
@@ -39,14 +41,14 @@ type node struct {
 // writes. Without indices, the positions are taken in order.
 func New(positions []mgl32.Vec3, indices []uint32) *Tree {
 	t := &Tree{positions: positions, indices: indices, order: make([]uint32, cmp.Or(len(indices), len(positions))/3)}
-	centers := make([]mgl32.Vec3, len(t.order))
-	for i := range t.order {
-		b := affine.EmptyBox()
-		t.enclose(&b, uint32(i))
-		t.order[i], centers[i] = uint32(i), b.Min.Mul(0.5).Add(b.Max.Mul(0.5))
+	keys := make([]uint64, len(t.order))
+	for i := range keys {
+		keys[i] = uint64(i)
 	}
-	if len(centers) > 0 {
-		t.build(centers, 0, 0)
+	if len(keys) > 0 {
+		// Leaves are mostly over half full.
+		t.nodes = make([]node, 0, 3*len(keys)/leafSize+1)
+		t.build(keys, 0, t.locate(keys))
 	}
 	return t
 }
@@ -65,42 +67,79 @@ func (t *Tree) enclose(b *affine.Box, triangle uint32) {
 	}
 }
 
-// build adds the subtree of the triangles from order[first], which have these centres.
-func (t *Tree) build(centers []mgl32.Vec3, first, depth int) uint32 {
-	index, order := len(t.nodes), t.order[first:][:len(centers)]
-	t.nodes = append(t.nodes, node{})
-	n := node{box: affine.EmptyBox()}
-	if len(order) <= leafSize {
-		n.at, n.count = uint32(first), uint32(len(order))
-		for _, triangle := range order {
-			t.enclose(&n.box, triangle)
-		}
-	} else {
-		below := divide(centers, order)
-		if below == 0 || below == len(order) || depth > spatialDepth {
-			below = len(order) / 2
-		}
-		low := t.build(centers[:below], first, depth+1)
-		n.at = t.build(centers[below:], first+below, depth+1)
-		n.box = t.nodes[low].box
-		n.box.Union(&t.nodes[n.at].box)
+// center returns three times a triangle's.
+func (t *Tree) center(triangle uint32) (x, y, z float64) {
+	a, b, c := t.corner(triangle, 0), t.corner(triangle, 1), t.corner(triangle, 2)
+	return float64(a[0]) + float64(b[0]) + float64(c[0]), float64(a[1]) + float64(b[1]) + float64(c[1]), float64(a[2]) + float64(b[2]) + float64(c[2])
+}
+
+// locate gives keys their places in a grid around their centres, and returns the bits in which they differ.
+func (t *Tree) locate(keys []uint64) (differing uint64) {
+	around := affine.EmptyBox()
+	for _, key := range keys {
+		x, y, z := t.center(uint32(key))
+		around.Extend(&mgl32.Vec3{float32(x / 3), float32(y / 3), float32(z / 3)})
 	}
-	t.nodes[index] = n
+	low, size := affine.Widen(around.Min).Mul(3), affine.Widen(around.Max).Sub(affine.Widen(around.Min))
+	if size == (mgl64.Vec3{}) {
+		return 0
+	}
+	scale := (1 << gridBits) / (3 * size[around.LongestAxis()])
+	spread := func(offset float64) uint64 {
+		v := uint64(min(max(int64(offset*scale), 0), 1<<gridBits-1))
+		v = (v | v<<16) & 0x030000ff
+		v = (v | v<<8) & 0x0300f00f
+		v = (v | v<<4) & 0x030c30c3
+		return (v | v<<2) & 0x09249249
+	}
+	for i, key := range keys {
+		x, y, z := t.center(uint32(key))
+		keys[i] = (spread(x-low[0])<<2|spread(y-low[1])<<1|spread(z-low[2]))<<numberBits | uint64(uint32(key))
+		differing |= keys[i] ^ keys[0]
+	}
+	return differing >> numberBits << numberBits
+}
+
+// build adds the subtree of the triangles from order[first], which have these keys. Their
+// places differ in no bits but the given ones.
+func (t *Tree) build(keys []uint64, first int, differing uint64) uint32 {
+	index := len(t.nodes)
+	t.nodes = append(t.nodes, node{box: affine.EmptyBox()})
+	if len(keys) <= leafSize {
+		n := &t.nodes[index]
+		n.at, n.count = uint32(first), uint32(len(keys))
+		for i, key := range keys {
+			t.order[first+i] = uint32(key)
+			t.enclose(&n.box, uint32(key))
+		}
+		return uint32(index)
+	}
+	below, differing := t.divide(keys, differing)
+	low := t.build(keys[:below], first, differing)
+	high := t.build(keys[below:], first+below, differing)
+	n := &t.nodes[index]
+	n.at, n.box = high, t.nodes[low].box
+	n.box.Union(&t.nodes[high].box)
 	return uint32(index)
 }
 
-// divide puts first the triangles below the middle of the centres' longest axis,
-// and returns their number.
-func divide(centers []mgl32.Vec3, order []uint32) (below int) {
-	extent := affine.BoxOf(centers)
-	axis := extent.LongestAxis()
-	middle := extent.Min[axis]/2 + extent.Max[axis]/2
-	for i := range centers {
-		if centers[i][axis] < middle {
-			centers[i], centers[below] = centers[below], centers[i]
-			order[i], order[below] = order[below], order[i]
-			below++
+// divide puts first the keys that lack the highest bit in which they differ. It returns their
+// number, and the bits that are left.
+func (t *Tree) divide(keys []uint64, differing uint64) (below int, left uint64) {
+	for below == 0 || below == len(keys) {
+		// Those in one cell get a finer grid, and those that none parts are halved as they come.
+		if differing == 0 {
+			if differing = t.locate(keys); differing == 0 {
+				return len(keys) / 2, 0
+			}
+		}
+		bit := uint(bits.Len64(differing)-1) % 64
+		below, differing = 0, differing&^(1<<bit)
+		// Swapping every key leaves no branch to mispredict.
+		for i, key := range keys {
+			keys[i], keys[below] = keys[below], key
+			below += int(^key >> bit & 1)
 		}
 	}
-	return below
+	return below, differing
 }
