@@ -99,3 +99,22 @@ func TestBadEditsSayWhyAndChangeNothing(t *testing.T) {
 		t.Error("the mesh changed")
 	}
 }
+
+func TestManyScatteredEditsOfALargeMeshSendOnlyWhatTheyChange(t *testing.T) {
+	const edits, apart = 1000, 300
+	want, mesh, f := numbered(0, edits*apart), &asset.Mesh{}, &follower{}
+	if err := mesh.SetGeometry(want); err != nil {
+		t.Fatal(err)
+	}
+	f.catchUp(t, mesh, want)
+	for i := range edits {
+		at := i * 7 % edits * apart
+		want.Colors[at] = asset.White()
+		if err := mesh.Edit(at, asset.Geometry{Colors: want.Colors[at:][:1]}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if patches := f.catchUp(t, mesh, want).Patches; len(patches) != edits || slices.ContainsFunc(patches, func(p asset.MeshPatch) bool { return len(p.Colors) != 1 }) {
+		t.Errorf("%d edits of one vertex came as %d patches, or longer ones", edits, len(patches))
+	}
+}

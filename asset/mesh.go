@@ -100,8 +100,9 @@ func (m *Mesh) Load(ctx context.Context) (Geometry, error) {
 // stop is called.
 func (m *Mesh) Watch(changed func()) (stop func()) { return m.state.watch(changed) }
 
-// maxEdits is how many edits a mesh tells apart. Older ones are merged.
-const maxEdits = 256
+// A mesh tells apart at least leastEdits of its latest edits, and one for each verticesPerEdit, beyond
+// which sending them singly would cost more than sending all of it. Older ones are merged.
+const leastEdits, verticesPerEdit = 256, 256
 
 // MeshChange brings a copy of a mesh up to date. Engines use it, and most programs need not.
 type MeshChange struct {
@@ -165,9 +166,9 @@ func (s *meshState) patch(p MeshPatch) {
 		s.geometry, s.own = s.geometry.Clone(), true
 	}
 	s.geometry.put(p)
-	if len(s.edits) == maxEdits {
+	if len(s.edits) >= max(leastEdits, len(s.geometry.Positions)/verticesPerEdit) {
 		s.edits[1].vertices, s.edits[1].indices = s.edits[1].vertices.union(s.edits[0].vertices), s.edits[1].indices.union(s.edits[0].indices)
-		s.edits = slices.Delete(s.edits, 0, 1)
+		s.edits = s.edits[1:]
 	}
 	s.version++
 	s.edits = append(s.edits, edit{s.version, span{p.FirstVertex, p.FirstVertex + p.vertices()}, span{p.FirstIndex, p.FirstIndex + len(p.Indices)}})
@@ -184,10 +185,9 @@ func (m *Mesh) Since(version uint64) (c MeshChange) {
 			return
 		}
 		var vertices, indices []span
-		for _, e := range s.edits {
-			if e.version >= version {
-				vertices, indices = append(vertices, e.vertices), append(indices, e.indices)
-			}
+		first, _ := slices.BinarySearchFunc(s.edits, version, func(e edit, version uint64) int { return cmp.Compare(e.version, version) })
+		for _, e := range s.edits[first:] {
+			vertices, indices = append(vertices, e.vertices), append(indices, e.indices)
 		}
 		for _, run := range merged(vertices, c.Vertices) {
 			c.Patches = append(c.Patches, MeshPatch{FirstVertex: run.from, Geometry: s.geometry.part(run, span{}).Clone()})
