@@ -32,7 +32,7 @@ type animator struct {
 }
 
 func (a *animator) init(s *Scene) {
-	a.scene, a.transforms, a.morphs = s, ecs.NewMap[components.Transform](s.world), ecs.NewMap[components.Morph](s.world)
+	a.scene, a.transforms, a.morphs = s, s.transforms, ecs.NewMap[components.Morph](s.world)
 	a.advance = func(lo, hi int) {
 		for _, p := range a.awake[lo:hi] {
 			p.advance(a.seconds)
@@ -213,7 +213,7 @@ func (t *targets) index(s *Scene, root ecs.Entity) {
 		}
 		t.walked++
 	}
-	for e := s.after(root, root); e != 0; e = s.after(e, root) {
+	for e := s.tree.after(root, root); e != 0; e = s.tree.after(e, root) {
 		note(e)
 	}
 	note(root) // last, because a model and one of its nodes often share a name

@@ -8,7 +8,7 @@ import (
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
-	"github.com/diorama3d/diorama/internal/affine"
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -69,6 +69,8 @@ type debugLines struct {
 	entity   ecs.Entity
 	mesh     asset.Mesh
 	material *asset.Material
+	// geometry is memory for making the mesh.
+	geometry asset.Geometry
 }
 
 type debugLine struct {
@@ -124,14 +126,17 @@ func (d *debugLines) show(s *Scene) {
 	}
 
 	// Offsets from one of the points keep their precision far from the world's origin.
-	origin, g := lines[0].from, asset.Geometry{Topology: asset.Lines}
-	for _, line := range lines {
-		for _, end := range [...]mgl64.Vec3{line.from.Sub(origin), line.to.Sub(origin)} {
-			g.Positions, g.Colors = append(g.Positions, affine.Narrow(end)), append(g.Colors, line.color)
+	origin, g := lines[0].from, &d.geometry
+	g.Topology, g.Positions, g.Colors = asset.Lines, arrays.Resized(g.Positions, 2*len(lines)), arrays.Resized(g.Colors, 2*len(lines))
+	for i := range lines {
+		line := &lines[i]
+		for axis, from := range origin {
+			g.Positions[2*i][axis], g.Positions[2*i+1][axis] = float32(line.from[axis]-from), float32(line.to[axis]-from)
 		}
+		g.Colors[2*i], g.Colors[2*i+1] = line.color, line.color
 	}
 	ecs.Set(s.world, d.entity, components.At(origin.Elem()))
-	if err := d.mesh.SetGeometry(g); err != nil {
+	if err := d.mesh.SetGeometry(*g); err != nil {
 		panic(err)
 	}
 }

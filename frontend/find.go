@@ -40,7 +40,7 @@ func (s *Scene) FindIn(root ecs.Entity, name string) (ecs.Entity, bool) {
 			if candidate, ok := ecs.Lookup[components.Name](s.world, e); ok && string(candidate) == name {
 				return e, true
 			}
-			if e = s.after(e, root); e == 0 {
+			if e = s.tree.after(e, root); e == 0 {
 				return 0, false
 			}
 		}

@@ -68,24 +68,11 @@ func (s *Scene) NextChild(e, after ecs.Entity) ecs.Entity {
 func (s *Scene) Subtree(root ecs.Entity) iter.Seq[ecs.Entity] {
 	s.mustBeAlive(root)
 	return s.surviving(root, func(list []ecs.Entity) []ecs.Entity {
-		for e := root; e != 0; e = s.after(e, root) {
+		for e := root; e != 0; e = s.tree.after(e, root) {
 			list = append(list, e)
 		}
 		return list
 	})
-}
-
-// after returns the entity that follows e in root's subtree, or zero.
-func (s *Scene) after(e, root ecs.Entity) ecs.Entity {
-	if child := s.tree.of(e).firstChild; child != 0 {
-		return child
-	}
-	for ; e != root; e = s.tree.of(e).parent {
-		if sibling := s.tree.nextSibling(e); sibling != 0 {
-			return sibling
-		}
-	}
-	return 0
 }
 
 // surviving yields the entities that collect lists, but for those that have died
@@ -134,21 +121,30 @@ func (s *Scene) WorldMatrix(e ecs.Entity) mgl64.Mat4 {
 
 func (s *Scene) worldMatrix(e ecs.Entity) affine.Matrix {
 	s.mustBeAlive(e)
-	world := affine.Identity()
+	var local affine.Matrix
+	world, placed := affine.Identity(), false
 	for ; e != 0; e = s.tree.of(e).parent {
-		if t, ok := ecs.Lookup[components.Transform](s.world, e); ok {
-			var local affine.Matrix
-			fillBlank(&t)
+		t, ok := s.transforms.Lookup(e)
+		if !ok {
+			continue
+		}
+		if fillBlank(&t); placed {
 			local.Compose(&t.Position, &t.Rotation, &t.Scale)
 			local.Mul(&local, &world)
 			world = local
+		} else {
+			world.Compose(&t.Position, &t.Rotation, &t.Scale)
+			placed = true
 		}
 	}
 	return world
 }
 
 // WorldPosition returns where e's origin is in the world.
-func (s *Scene) WorldPosition(e ecs.Entity) mgl64.Vec3 { return s.WorldMatrix(e).Col(3).Vec3() }
+func (s *Scene) WorldPosition(e ecs.Entity) mgl64.Vec3 {
+	world := s.worldMatrix(e)
+	return world.Column(3)
+}
 
 func (s *Scene) mustBeAlive(e ecs.Entity) {
 	if !s.world.Alive(e) {

@@ -19,12 +19,13 @@ type Scene struct {
 	world *ecs.World
 	ports
 	// These three are the parts of the ports.
-	port   *arbiter.ScenePort
-	engine *arbiter.EnginePort
-	waker  *arbiter.Waker
-	tree   tree
-	graph  graph
-	names  *ecs.Index[components.Name]
+	port       *arbiter.ScenePort
+	engine     *arbiter.EnginePort
+	waker      *arbiter.Waker
+	tree       tree
+	graph      graph
+	transforms *ecs.Map[components.Transform]
+	names      *ecs.Index[components.Name]
 
 	density  float64
 	elapsed  time.Duration
@@ -60,7 +61,7 @@ func NewScene() *Scene {
 	s.OnShow(func() { s.debug.show(s) })
 	ecs.SetResource(s.world, s)
 	s.tree.init(s.world)
-	s.names = ecs.NewIndex[components.Name](s.world)
+	s.transforms, s.names = ecs.NewMap[components.Transform](s.world), ecs.NewIndex[components.Name](s.world)
 	fillDefaults(s.world)
 	s.listCameras()
 	s.animator.init(s)

@@ -84,7 +84,7 @@ func (s *Scene) AddSystemWith(options SystemOptions, run func(Tick)) *System {
 	for at > 0 && s.systems[at-1].options.follows(&options) {
 		at--
 	}
-	s.setSystems(slices.Insert(slices.Clone(s.systems), at, system))
+	s.setSystems(slices.Insert(s.editableSystems(), at, system))
 	return system
 }
 
@@ -98,10 +98,17 @@ func (o *SystemOptions) follows(other *SystemOptions) bool {
 // Remove stops the system, at once. Calling it again does nothing.
 func (y *System) Remove() {
 	y.removed = true
-	y.scene.setSystems(slices.DeleteFunc(slices.Clone(y.scene.systems), func(other *System) bool { return other == y }))
+	y.scene.setSystems(slices.DeleteFunc(y.scene.editableSystems(), func(other *System) bool { return other == y }))
 }
 
-// setSystems takes a new slice, since an update may be walking the old one.
+// editableSystems returns a copy while an update may be walking them.
+func (s *Scene) editableSystems() []*System {
+	if s.updating {
+		return slices.Clone(s.systems)
+	}
+	return s.systems
+}
+
 func (s *Scene) setSystems(systems []*System) {
 	s.systems = systems
 	s.checkActive()

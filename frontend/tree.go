@@ -107,17 +107,28 @@ func (t *tree) forget(e ecs.Entity) {
 	t.world.Defer(t.buryOrphans)
 }
 
-// within reports whether e is root or one of its descendants.
+// within reports whether e is root or one of its descendants. Root's subtree is larger than any
+// descendant is deep, so walking it too ends the climb from a deep entity early.
 func (t *tree) within(e, root ecs.Entity) bool {
-	if t.of(root).firstChild == 0 {
-		return e == root
-	}
-	for ; e != 0; e = t.of(e).parent {
+	for below := root; e != 0 && below != 0; e, below = t.of(e).parent, t.after(below, root) {
 		if e == root {
 			return true
 		}
 	}
 	return false
+}
+
+// after returns the entity that follows e in root's subtree, or zero.
+func (t *tree) after(e, root ecs.Entity) ecs.Entity {
+	if child := t.of(e).firstChild; child != 0 {
+		return child
+	}
+	for ; e != root; e = t.of(e).parent {
+		if sibling := t.nextSibling(e); sibling != 0 {
+			return sibling
+		}
+	}
+	return 0
 }
 
 // nextSibling returns the child after e, or zero if e is the last.

@@ -236,3 +236,17 @@ func TestTreeMisusePanics(t *testing.T) {
 	equal(t, "parent after a refusal", s.Parent(a), 0)
 	equal(t, "entities", s.World().Len(), 2)
 }
+
+// BenchmarkChainOfSubtrees hangs each pair of entities under the last.
+func BenchmarkChainOfSubtrees(b *testing.B) {
+	for b.Loop() {
+		s := frontend.NewScene()
+		last := s.Spawn()
+		for range 30_000 {
+			e := s.Spawn()
+			s.SpawnChild(e)
+			s.SetParent(e, last)
+			last = e
+		}
+	}
+}
