@@ -3,6 +3,7 @@ package points_test
 import (
 	"bytes"
 	"image"
+	"math"
 	"math/rand/v2"
 	"testing"
 	"time"
@@ -115,25 +116,40 @@ func TestACloudIsDrawnTheSameWhateverOfItWasUploadedBefore(t *testing.T) {
 	}
 }
 
-// BenchmarkFiftyMillionPoints flies over them. It needs 3 GiB.
+// BenchmarkFiftyMillionPoints draws them, and then flies over them and turns about with no GPU. It needs 3 GiB.
 func BenchmarkFiftyMillionPoints(b *testing.B) {
-	scene := frontend.NewScene()
-	camera := scene.Spawn(components.Camera{}, components.LookAt(mgl64.Vec3{0, 10, 5}, mgl64.Vec3{0, 0, -30}))
-	scene.Spawn(components.Drawable{Mesh: plain(50_000_000)})
-	start := time.Now()
-	engine := testkit.Must(diorama.NewEngine(scene, &diorama.Options{Device: stage.Device(b), Width: 1280, Height: 720}))
-	defer func() { _ = engine.Close() }()
-	testkit.Must(engine.Image(b.Context()))
-	first := time.Since(start)
-	var thinning time.Duration
-	for b.Loop() {
-		ecs.Mut[components.Transform](scene.World(), camera).Position[2] -= 0.2
-		testkit.Must(engine.Image(b.Context()))
-		thinning += engine.Stats().Times.Commands
+	mesh := plain(50_000_000)
+	run := func(name string, options diorama.Options, move func(*components.Transform)) {
+		b.Run(name, func(b *testing.B) {
+			scene := frontend.NewScene()
+			camera := scene.Spawn(components.Camera{}, components.LookAt(mgl64.Vec3{0, 10, -5}, mgl64.Vec3{0, 0, -40}))
+			scene.Spawn(components.Drawable{Mesh: mesh})
+			start := time.Now()
+			engine := testkit.Must(diorama.NewEngine(scene, &options))
+			defer func() { _ = engine.Close() }()
+			frame := func() {
+				testkit.OK(b, engine.Step(b.Context(), time.Second/60))
+				testkit.OK(b, engine.Flush(b.Context()))
+			}
+			frame()
+			first := time.Since(start)
+			var longest time.Duration
+			for b.Loop() {
+				start = time.Now()
+				move(ecs.Mut[components.Transform](scene.World(), camera))
+				frame()
+				longest = max(longest, time.Since(start))
+			}
+			b.ReportMetric(first.Seconds(), "s/first")
+			b.ReportMetric(longest.Seconds()*1e3, "ms/longest")
+		})
 	}
-	b.ReportMetric(first.Seconds(), "s/first")
-	b.ReportMetric(float64(engine.Stats().Points), "points")
-	b.ReportMetric(thinning.Seconds()*1e3/float64(b.N), "ms/thinning")
+	run("drawn", diorama.Options{Device: stage.Device(b)}, func(*components.Transform) {})
+	run("flying", diorama.Options{NoGPU: true}, func(t *components.Transform) { t.Position[2] = math.Mod(t.Position[2]-0.2, 60) })
+	run("turning", diorama.Options{NoGPU: true}, func(t *components.Transform) {
+		t.Position[2] = -50
+		t.Rotation = mgl64.QuatRotate(math.Pi, mgl64.Vec3{0, 1, 0}).Mul(t.Rotation)
+	})
 }
 
 func TestThinningIsTheSameInACropAndWhateverCameBefore(t *testing.T) {

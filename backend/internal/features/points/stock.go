@@ -70,7 +70,7 @@ func (s *stock) gather(pages []resources.Page, cuts []cut, pool *jobs.Pool) asse
 // roomy returns somewhat more of a page than is wanted, so that a camera can approach it a little.
 func (s *stock) roomy(m *resources.Mesh, n int) cut {
 	wanted := s.shelves[n].wanted
-	return cut{n, min(wanted+wanted/4+16, m.Pages[n].Count)}
+	return cut{n, min(wanted+wanted/2+16, m.Pages[n].Count)}
 }
 
 // topUp finds places for the wanted pages that are short, and uploads them. It reports false if there is no room.
