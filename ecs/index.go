@@ -99,7 +99,8 @@ func (x *Index[T]) readRun(col *column, lo, hi int) bool {
 			continue
 		}
 		x.forget(entry)
-		holders := append(x.holders[value], e)
+		holders := x.holders[value]
+		holders = append(holders, e)
 		*entry, x.holders[value] = indexEntry[T]{e, value, len(holders) - 1}, holders
 		x.heap.fix(holders, entry.at)
 	}

@@ -3,9 +3,11 @@ package frontend_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
@@ -13,87 +15,102 @@ import (
 	"github.com/diorama3d/diorama/jobs"
 )
 
-func TestFindingGivesWhatReadingEveryNameWould(t *testing.T) {
-	s, random := frontend.NewScene(), rand.New(rand.NewPCG(4, 2))
-	w, all := s.World(), []ecs.Entity{s.Spawn()}
-	// The low numbers are common, and the high ones rare.
-	name := func() components.Name { return components.Name(strconv.Itoa(random.IntN(1 + random.IntN(200)))) }
-	// The early entities have large subtrees.
-	pick := func() ecs.Entity { return all[random.IntN(1+random.IntN(1+random.IntN(len(all))))] }
-	found := 0
-	check := func(name components.Name) components.Name {
-		t.Helper()
-		other := func(e ecs.Entity) bool { own, _ := ecs.Lookup[components.Name](w, e); return own != name }
-		var lowest, first ecs.Entity
+// renamer edits a scene's names and tree at random, and checks searches against reading every name.
+type renamer struct {
+	*rand.Rand
+	t     *testing.T
+	scene *frontend.Scene
+	all   []ecs.Entity
+	found int
+}
+
+// name returns a number. The low ones are common, and the high ones rare.
+func (r *renamer) name() components.Name {
+	return components.Name(strconv.Itoa(r.IntN(1 + r.IntN(200))))
+}
+
+// pick prefers the early entities, which so get large subtrees.
+func (r *renamer) pick() ecs.Entity { return r.all[r.IntN(1+r.IntN(1+r.IntN(len(r.all))))] }
+
+func (r *renamer) check(name components.Name) components.Name {
+	r.t.Helper()
+	s, root := r.scene, r.pick()
+	other := func(e ecs.Entity) bool { own, _ := ecs.Lookup[components.Name](s.World(), e); return own != name }
+	var lowest, first ecs.Entity
+	for _, e := range r.all {
+		if !other(e) && (lowest == 0 || e.Index() < lowest.Index()) {
+			lowest = e
+		}
+	}
+	if inside := slices.DeleteFunc(slices.Collect(s.Subtree(root)), other); len(inside) > 0 {
+		first, r.found = inside[0], r.found+1
+	}
+	got, ok := s.Find(string(name))
+	gotIn, okIn := s.FindIn(root, string(name))
+	if got != lowest || ok != (lowest != 0) || gotIn != first || okIn != (first != 0) {
+		r.t.Fatalf("%q: found %v and %v, want %v and %v", name, got, gotIn, lowest, first)
+	}
+	return name
+}
+
+// edit often searches between taking a pointer and writing through it.
+func (r *renamer) edit(name components.Name) {
+	s, w := r.scene, r.scene.World()
+	switch e := r.all[r.IntN(len(r.all))]; r.IntN(10) {
+	case 0:
+		ecs.Set(w, e, name)
+	case 1:
+		ecs.Remove[components.Name](w, e)
+		s.SetHidden(r.pick(), r.IntN(2) == 0)
+	case 2:
+		if ecs.Has[components.Name](w, e) {
+			*ecs.Mut[components.Name](w, e) = r.check(name)
+		}
+	case 3:
+		if parent := r.pick(); !slices.Contains(slices.Collect(s.Subtree(e)), parent) {
+			s.SetParent(e, parent)
+		}
+	case 4:
+		if s.NextChild(e, 0) == 0 && e != r.all[0] {
+			s.Destroy(e)
+			r.all = slices.DeleteFunc(r.all, func(other ecs.Entity) bool { return other == e })
+		}
+	case 5:
 		for rows := range ecs.NewQuery[components.Name](w).All() {
-			for _, e := range rows.Entities {
-				if !other(e) && (lowest == 0 || e.Index() < lowest.Index()) {
-					lowest = e
-				}
+			if i := r.IntN(rows.Len()); i%2 == 0 {
+				*rows.A.Mut(i) = r.check(name)
+			} else {
+				rows.A.Write()[i] = r.check(name)
 			}
 		}
-		root := pick()
-		if inside := slices.DeleteFunc(slices.Collect(s.Subtree(root)), other); len(inside) > 0 {
-			first, found = inside[0], found+1
-		}
-		got, ok := s.Find(string(name))
-		gotIn, okIn := s.FindIn(root, string(name))
-		if got != lowest || ok != (lowest != 0) || gotIn != first || okIn != (first != 0) {
-			t.Fatalf("%q: found %v and %v, want %v and %v", name, got, gotIn, lowest, first)
-		}
-		return name
+	case 6:
+		ecs.NewMap[components.Name](w).SpawnBatch(1, func(rows ecs.Rows[components.Name]) {
+			r.all = append(r.all, rows.Entities[0])
+			rows.A.Write()[0] = r.check(name)
+		})
+	default:
+		r.all = append(r.all, s.SpawnChild(r.pick(), name))
 	}
-	// A hook's entity is not among all yet, so the hook can only search.
+}
+
+func TestFindingGivesWhatReadingEveryNameWould(t *testing.T) {
+	s := frontend.NewScene()
+	r := &renamer{Rand: rand.New(rand.NewPCG(4, 2)), t: t, scene: s, all: []ecs.Entity{s.Spawn()}}
 	rename := func(_ ecs.Entity, own *components.Name) {
-		if s.Find(string(*own)); random.IntN(4) == 0 {
-			*own = name()
+		if s.Find(string(*own)); r.IntN(4) == 0 {
+			*own = r.name()
 		}
 	}
-	ecs.OnAdd(w, rename)
-	ecs.OnReplace(w, rename)
+	ecs.OnAdd(s.World(), rename)
+	ecs.OnReplace(s.World(), rename)
 	for range 3000 {
-		last := name()
-		switch e := all[random.IntN(len(all))]; random.IntN(10) {
-		case 0:
-			ecs.Set(w, e, last)
-		case 1:
-			ecs.Remove[components.Name](w, e)
-			s.SetHidden(pick(), random.IntN(2) == 0)
-		case 2:
-			if ecs.Has[components.Name](w, e) {
-				*ecs.Mut[components.Name](w, e) = check(last)
-			}
-		case 3:
-			if parent := pick(); !slices.Contains(slices.Collect(s.Subtree(e)), parent) {
-				s.SetParent(e, parent)
-			}
-		case 4:
-			if s.NextChild(e, 0) == 0 && e != all[0] {
-				s.Destroy(e)
-				all = slices.DeleteFunc(all, func(other ecs.Entity) bool { return other == e })
-			}
-		case 5:
-			for rows := range ecs.NewQuery[components.Name](w).All() {
-				if i := random.IntN(rows.Len()); i%2 == 0 {
-					*rows.A.Mut(i) = check(last)
-				} else {
-					names := rows.A.Write()
-					names[i] = check(last)
-				}
-			}
-		case 6:
-			ecs.NewMap[components.Name](w).SpawnBatch(1, func(rows ecs.Rows[components.Name]) {
-				rows.A.Write()[0], all = check(last), append(all, rows.Entities[0])
-			})
-		default:
-			all = append(all, s.SpawnChild(pick(), last))
-		}
-		if random.IntN(3) > 0 {
-			check(last)
+		name := r.name()
+		if r.edit(name); r.IntN(3) > 0 {
+			r.check(name)
 		}
 	}
-	if found < 200 {
-		t.Errorf("only %d searches of subtrees found anything", found)
+	if r.found < 200 {
+		t.Errorf("only %d searches of subtrees found anything", r.found)
 	}
 }
 
@@ -132,6 +149,14 @@ func TestFindInWorksInAParallelQuery(t *testing.T) {
 func BenchmarkFind(b *testing.B) {
 	for _, entities := range []int{10_000, 1_000_000} {
 		s, root, groups := namedScene(entities)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		start := time.Now()
+		for range 40 {
+			s.Find("wheel")
+		}
+		runtime.ReadMemStats(&after)
+		b.Logf("the first 40 searches of %d took %v, and allocated %d MB", entities, time.Since(start), (after.TotalAlloc-before.TotalAlloc)/1e6)
 		for _, c := range []struct {
 			name string
 			find func(group int)
@@ -146,9 +171,6 @@ func BenchmarkFind(b *testing.B) {
 			{"FindIn group", func(i int) { s.FindIn(groups[i], "wheel") }},
 		} {
 			b.Run(fmt.Sprintf("%s, %d", c.name, entities), func(b *testing.B) {
-				for range 40 {
-					c.find(0)
-				}
 				for i := 0; b.Loop(); i = (i + 7919) % len(groups) {
 					c.find(i)
 				}

@@ -21,7 +21,7 @@ import (
 )
 
 // BenchmarkPick times a pick among a million entities, before and after the spatial
-// tree is built, as a share of testing the ray against every entity.
+// tree is built, and as a share of testing the ray against every entity.
 func BenchmarkPick(b *testing.B) {
 	const entities, side = 1_000_000, 512
 	scene, random := frontend.NewScene(), rand.New(rand.NewPCG(5, 6))
@@ -30,28 +30,29 @@ func BenchmarkPick(b *testing.B) {
 	for range entities {
 		scene.Spawn(box, components.At(400*random.Float64()-200, 400*random.Float64()-200, 400*random.Float64()-200))
 	}
-	p, m := newPicker(b, scene, side)
-	for _, mode := range []struct {
-		name   string
-		frames int
-	}{{"scan", 0}, {"tree", 30}} {
-		for range mode.frames {
-			m.Sync()
-		}
-		b.Run(mode.name, func(b *testing.B) {
-			want, _, _ := p.Pick("", 200, 200)
-			start := time.Now()
-			if got := bruteForce(p); got != want || want.Entity == 0 {
-				b.Fatalf("brute force finds %v, and a pick %v", got, want)
-			}
-			brute := time.Since(start)
-			b.ReportAllocs()
-			for b.Loop() {
-				p.Pick("", side*random.Float64(), side*random.Float64())
-			}
-			b.ReportMetric(100*b.Elapsed().Seconds()/float64(b.N)/brute.Seconds(), "%-of-brute-force")
-		})
+	p, _ := newPicker(b, scene, side)
+	want, _, _ := p.Pick("", 200, 200)
+	start := time.Now()
+	if got := bruteForce(p); got != want || want.Entity == 0 {
+		b.Fatalf("brute force finds %v, and a pick %v", got, want)
 	}
+	brute := time.Since(start)
+	picks := func(count int) time.Duration {
+		start := time.Now()
+		for range count {
+			p.Pick("", side*random.Float64(), side*random.Float64())
+		}
+		return time.Since(start) / time.Duration(count)
+	}
+	// Some dozens of picks have the tree built.
+	scanning := picks(30)
+	picks(100)
+	b.ReportAllocs()
+	for b.Loop() {
+		picks(1)
+	}
+	b.ReportMetric(scanning.Seconds()*1e3, "ms/scan")
+	b.ReportMetric(100*b.Elapsed().Seconds()/float64(b.N)/brute.Seconds(), "%-of-brute-force")
 }
 
 // newPicker sets up the views of a scene in a square picture.
