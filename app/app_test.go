@@ -69,7 +69,7 @@ func TestMainSavesTheLastFrame(t *testing.T) {
 
 func TestMainStats(t *testing.T) {
 	o := slider.Start(t, "-o", filepath.Join(t.TempDir(), "out.png"), "--size", "80x40", "--frames", "3", "--stats").Succeeds()
-	for _, want := range []string{"frame 3 on ", "2 entities", "1 drawn in 1 draw calls, 12 triangles", "cull "} {
+	for _, want := range []string{"frame 3 on ", "2 entities", "1 drawn in 2 draw calls, 12 triangles", "cull "} {
 		if !strings.Contains(o.Stderr, want) {
 			t.Errorf("%q is missing from:\n%s", want, o.Stderr)
 		}

@@ -71,7 +71,7 @@ func TestSortKeysOrderEachOthersTies(t *testing.T) {
 		{framegraph.ByMaterial}, {framegraph.ByEntity}, {framegraph.FrontToBack},
 		{framegraph.ByMaterial, framegraph.BackToFront}, {framegraph.BackToFront, framegraph.ByEntity},
 	} {
-		if err := scene.SetFrameGraph(framegraph.Sort(keys, framegraph.Opaque())); err != nil {
+		if err := scene.SetFrameGraph(framegraph.OcclusionCulling(false, framegraph.Sort(keys, framegraph.Opaque()))); err != nil {
 			t.Fatal(err)
 		}
 		all := r.Run(s.Commit())

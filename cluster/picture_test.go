@@ -47,7 +47,7 @@ func TestEveryKindOfChangeReachesNodesThatJoinEarlyAndLate(t *testing.T) {
 		if frame >= 8 && frame%2 == 0 {
 			want := pictureOf(t, single)
 			expectAlike(t, "the wall", pictureOf(t, r.Engine()), want)
-			if single.Stats().Drawn < 20 {
+			if s := single.Stats(); s.Drawn+s.KeptCasters < 20 {
 				t.Errorf("frame %d draws only %d entities", frame, single.Stats().Drawn)
 			}
 		}

@@ -116,11 +116,8 @@ func OcclusionCulling(on bool, children ...Node) Node {
 	return setting("OcclusionCulling", children, func(s *place) { s.Occlusion = on })
 }
 
-// DefaultDetail is the error that a view allows outside any [Detail] node, in pixels.
-const DefaultDetail = 0.3
-
 // Detail lets its children draw a mesh with fewer triangles, where that moves what they show by
-// no more than about this many pixels. Zero draws every triangle.
+// no more than about this many pixels. Outside any Detail node that is 0.3. Zero draws every triangle.
 func Detail(pixels float64, children ...Node) Node {
 	return branch("Detail", children, func(_ *resolver, s *place) error {
 		if s.Detail = pixels; !(pixels >= 0 && pixels <= plan.MaxDetail) {

@@ -109,7 +109,7 @@ func TestOnlyLeavesDraw(t *testing.T) {
 }
 
 func TestAntialiasAnywhereSmoothsThePlan(t *testing.T) {
-	plain, nested, standard := open(t, fg.Forward()), open(t, fg.Group(fg.Opaque(), fg.Antialias(fg.Blended()))), open(t, fg.Default())
+	plain, nested, standard := open(t, fg.Forward()), open(t, fg.Group(fg.Opaque(), fg.Antialias(fg.Blended()))), open(t, fg.Antialias(fg.Default()))
 	if plain.Antialias || !nested.Antialias || !standard.Antialias {
 		t.Errorf("plain %v, nested %v, default %v", plain.Antialias, nested.Antialias, standard.Antialias)
 	}

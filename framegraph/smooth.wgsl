@@ -8,6 +8,8 @@ var source: texture_2d<f32>;
 
 // How far an edge is followed each way. Package framegraph has the same number.
 const REACH = 12;
+// An edge of this many pixels with no stair is straight.
+const STRAIGHT = 4.0;
 
 fn load(at: vec2i) -> vec4f {
     let first = max(vec2i(view.viewport.xy), vec2i());
@@ -54,11 +56,11 @@ fn find_edge(at: vec2i, own: vec4f, middle: vec4f, axis: vec2i) -> Edge {
     let likeness = step / max(dot(step, step), 1e-9);
     let behind = dot(back, likeness);
     let beyond = dot(seen(load(at + 2 * toward)) - middle, likeness) - 1.0;
-    let strong = saturate((length(step) - 0.022) / 0.05);
+    let strong = saturate((length(step) - 0.03) / 0.05);
     return Edge(
         toward, rough_light(select(b, a, is_a)) - rough_light(own), rough_light(select(a, b, is_a)) - rough_light(own),
         vec2f(length(step), length(back)), vec2f(step.r + step.g + step.b, back.r + back.g + back.b),
-        likeness, strong, strong * saturate(1.0 + 0.9 * min(behind, 0.0) - 1.8 * max(beyond, 0.0)), strong * saturate(behind));
+        likeness, strong, strong * saturate(1.0 + 1.5 * min(behind, 0.0) - 2.0 * max(beyond, 0.0)), strong * saturate(behind));
 }
 
 // Ends are how far the edge runs each way, negative where it leaves this pixel's row for the next.
@@ -70,11 +72,13 @@ fn stair_share(ends: vec2f) -> f32 {
 }
 
 // Returns what an edge adds to the pixel, given the contrasts along the other axis.
-fn blend(edge: Edge, stair: f32, beside: vec2f) -> vec4f {
+fn blend(edge: Edge, ends: vec2f, stair: f32, beside: vec2f) -> vec4f {
     let busy = saturate(beside / max(edge.contrasts.x, 1e-5));
-    let guess = 0.11 * edge.thin * (1.0 - 0.9 * busy.x) + (0.01 + 0.07 * busy.x) * edge.sharp + 0.045 * busy.y * edge.strong;
+    let guess = vec2f(0.11 * (1.0 - 0.9 * busy.x), 0.11) * edge.thin + vec2f(0.08 * busy.x + 0.05 * busy.y, 0.03 * busy.x) * edge.sharp;
+    // An edge that runs straight from corner to corner may be exactly where it is drawn.
+    let doubt = f32(max(ends.x, ends.y) > 0.0 || ends.x + ends.y > -STRAIGHT);
     // A little of a bright neighbour shows more than a little of a dark one, so a wrong guess at it costs more.
-    let shares = vec2f(max(stair, guess), 0.11 * edge.thin + 0.03 * edge.sharp * busy.x) * max(1.0 - 0.23 * edge.brighter, vec2f(0.3));
+    let shares = max(vec2f(stair, 0.0), guess * doubt) * max(1.0 - 0.23 * edge.brighter, vec2f(0.3));
     return shares.x * edge.across + shares.y * edge.behind;
 }
 
@@ -87,7 +91,7 @@ fn fragment_main(in: Screen) -> @location(0) vec4f {
     let column = find_edge(at, own, middle, vec2i(1, 0));
 
     // One loop takes all four walks, since a CPU driver runs every loop at least once, and every branch.
-    var ends = vec4f(-1.0);
+    var ends = vec4f(-0.5);
     var walk = select(2, 0, row.sharp > 0.0);
     let walks = select(2, 4, column.sharp > 0.0);
     var steps = 1;
@@ -98,7 +102,9 @@ fn fragment_main(in: Screen) -> @location(0) vec4f {
         let near = dot(seen(load(there)) - middle, likeness);
         let far = dot(seen(load(there + toward)) - middle, likeness);
         let ended = far - near < 0.5;
-        ends = select(ends, vec4f((f32(steps) - 0.5) * select(-1.0, 1.0, ended && near + far > 1.0)), vec4i(walk) == vec4i(0, 1, 2, 3));
+        // Where it leaves the row by more than a pixel, it has a corner and no stair.
+        let stair = ended && near + far > 1.0 && dot(seen(load(there - toward)) - middle, likeness) < 0.75;
+        ends = select(ends, vec4f((f32(steps) - 0.5) * select(-1.0, 1.0, stair)), vec4i(walk) == vec4i(0, 1, 2, 3));
         let done = ended || steps == REACH;
         walk += i32(done);
         steps = select(steps + 1, 1, done);
@@ -109,5 +115,5 @@ fn fragment_main(in: Screen) -> @location(0) vec4f {
     }
     let stairs = vec2f(stair_share(ends.xy) * row.sharp, stair_share(ends.zw) * column.sharp);
     let longer = stairs * select(vec2f(0.3), vec2f(1.0), stairs >= stairs.yx);
-    return select(own, vec4f(engine_linear(own.rgb), own.a), ENCODED) + blend(row, longer.x, column.contrasts) + blend(column, longer.y, row.contrasts);
+    return select(own, vec4f(engine_linear(own.rgb), own.a), ENCODED) + blend(row, ends.xy, longer.x, column.contrasts) + blend(column, ends.zw, longer.y, row.contrasts);
 }

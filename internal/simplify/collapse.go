@@ -309,13 +309,15 @@ func (c *collapser) inspect(p, target uint32) (loss float32, ok bool) {
 // fitted returns what is left, with the points and the shading moved to where they best stand for
 // what they took in. Otherwise round things would shrink, and their shading flatten.
 func (c *collapser) fitted() *patch {
+	// A triangle sags below its corners, which go this many times as far to make up for that.
+	const overshoot = 1.6
 	reach := sqrt(c.worst.Shape)
 	p := c.subset(c.corners, func(to *patch, w uint32, newPoint bool) {
 		own, look := c.wedges[w].point, &c.looks[w]
 		if c.points[own].locked {
 			return
 		}
-		way := c.shapes[own].best()
+		way := c.shapes[own].best().times(overshoot)
 		if length := way.length(); !(length <= reach) {
 			way = way.times(reach / length)
 		}

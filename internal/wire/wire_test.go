@@ -14,6 +14,7 @@ import (
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
+	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/plan"
 	"github.com/diorama3d/diorama/internal/testkit/churn"
@@ -162,6 +163,7 @@ func TestLargeAssetsTravelOnceAsBlobsAndSnapshotsKeepTheirMoment(t *testing.T) {
 	check(t, err)
 	scene.Spawn(components.Drawable{Mesh: sphere})
 	scene.Spawn(components.Drawable{Mesh: twin})
+	check(t, scene.SetFrameGraph(framegraph.Forward()))
 	s := newSender(t, scene)
 	first := s.next()
 	var refs []wire.Ref

@@ -13,6 +13,7 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/shader"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
+	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/camera"
 	"github.com/diorama3d/diorama/internal/frame"
@@ -105,6 +106,9 @@ type Hooks struct {
 func Boxes(n int) (*frontend.Scene, []ecs.Entity) {
 	scene, box := frontend.NewScene(), components.Drawable{Mesh: asset.Box(1, 1, 1)}
 	scene.Spawn(components.Camera{}, components.At(0, 0, 5), components.Name("camera"))
+	// This draws every box in view, in order, and nothing else.
+	draws := framegraph.Shadows(framegraph.ShadowOptions{}, framegraph.Opaque(), framegraph.Sky(), framegraph.Blended())
+	_ = scene.SetFrameGraph(framegraph.OcclusionCulling(false, framegraph.Sort([]framegraph.SortKey{framegraph.ByMaterial}, framegraph.Clear(asset.White(), draws)))) // It is valid.
 	entities := make([]ecs.Entity, n)
 	for i := range entities {
 		entities[i] = scene.Spawn(box, components.At(0, 0, -float64(i)))

@@ -43,6 +43,7 @@ func build(t *testing.T, scene *frontend.Scene, graph framegraph.Node, hooks ...
 	}
 	for _, v := range all {
 		if v.Visible != nil {
+			v.Filter()
 			v.Sort(hooks)
 		}
 	}

@@ -19,7 +19,7 @@ import (
 
 func TestParticlesAreWhereTheEmitterSaysAndNeverOverwriteInstances(t *testing.T) {
 	scene, _ := backendtest.Boxes(0)
-	if err := scene.SetFrameGraph(framegraph.FrustumCulling(false, framegraph.Opaque())); err != nil {
+	if err := scene.SetFrameGraph(framegraph.FrustumCulling(false, framegraph.Sort([]framegraph.SortKey{framegraph.ByEntity}, framegraph.Opaque()))); err != nil {
 		t.Fatal(err)
 	}
 	many := components.Instances{Positions: make([]mgl64.Vec3, 100)}

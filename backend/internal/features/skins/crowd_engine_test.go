@@ -8,6 +8,7 @@ import (
 
 	"github.com/diorama3d/diorama"
 	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/model/gltf"
@@ -30,7 +31,9 @@ func crowd(tb testing.TB) *frontend.Scene {
 }
 
 func TestASkinnedCrowdIsOneDraw(t *testing.T) {
-	engine := testkit.Must(diorama.NewEngine(crowd(t), &diorama.Options{NoGPU: true}))
+	scene := crowd(t)
+	testkit.OK(t, scene.SetFrameGraph(framegraph.Forward()))
+	engine := testkit.Must(diorama.NewEngine(scene, &diorama.Options{NoGPU: true}))
 	defer func() { testkit.OK(t, engine.Close()) }()
 	testkit.OK(t, engine.Step(t.Context(), time.Second/60))
 	testkit.OK(t, engine.Flush(t.Context()))
