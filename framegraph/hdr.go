@@ -121,8 +121,9 @@ func (h *hdr) into(level int, children ...Node) Node {
 	target := Target(o, children...).Named(fmt.Sprint(level))
 	enter := target.enter
 	target.enter = func(r *resolver, s *place) error {
+		smoothed := s.Smoothed
 		err := enter(r, s)
-		s.Viewport = plan.Rect(h.viewport)
+		s.Viewport, s.Smoothed = plan.Rect(h.viewport), smoothed
 		return err
 	}
 	return target

@@ -94,8 +94,5 @@ func (r *resolver) finishSmoothing() {
 		p.Steps = slices.DeleteFunc(p.Steps, func(s plan.Step) bool {
 			return s.Target == name || s.Action == plan.DrawScreen && p.Materials[s.Material] == smoothed.filter
 		})
-		for i := range p.Steps {
-			p.Steps[i].Smoothed = p.Steps[i].Smoothed && p.Steps[i].Target != smoothed.name
-		}
 	}
 }

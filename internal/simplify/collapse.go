@@ -9,15 +9,15 @@ import (
 )
 
 // Costs are squares of errors, in radii.
-var (
+const (
 	// What is wrong with the look of a small area counts for at most this share of that area.
-	lookShare float32 = 0.05
+	lookShare = 0.05
 	// What is thin has little error when it vanishes, so the area that is lost counts too, by this share.
-	lossShare float32 = 0.25
+	lossShare = 0.25
 	// mostLoss is the share of its area that a patch may lose or gain in all, so that foliage stays as dense.
-	mostLoss float32 = 0.06
+	mostLoss = 0.06
 	// Without normals, each triangle shows as a facet, and its shape counts this many times as much.
-	facetWeight float32 = 4
+	facetWeight = 4
 )
 
 const (
@@ -181,7 +181,7 @@ func (c *collapser) aim(p uint32, fan []uint32) float32 {
 		after := next(corner)
 		plain, open = plain && c.corners[corner] == first, open^c.cornerPoints[after]^c.cornerPoints[next(after)]
 	}
-	var best, weight float32 = math.MaxFloat32, 1
+	best, weight := float32(math.MaxFloat32), float32(1)
 	if len(c.source.Normals) == 0 {
 		weight = facetWeight
 	}

@@ -12,14 +12,14 @@ import (
 
 // Attributes are measured in radii of the mesh, as positions are, so that errors of both add up.
 // Shading has no size of its own. Tying it to the mesh's keeps smooth what fills the picture.
-var (
+const (
 	// A normal that is off by a radian, or a colour by its whole range, counts as this many radii.
 	// A texture hides some of the first.
-	normalWeight, texturedNormalWeight, colorWeight float32 = 0.09, 0.05, 0.2
+	normalWeight, texturedNormalWeight, colorWeight = 0.09, 0.05, 0.2
 	// A texture that slides by a distance counts as this share of it.
-	slideWeight float32 = 0.7
+	slideWeight = 0.7
 	// Each joint is taken to move by about this many radii from its neighbours.
-	jointTravel float32 = 0.15
+	jointTravel = 0.15
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 )
 
 // Thinning islands counts as an error of this share of their size.
-var thinningError float32 = 0.3
+const thinningError = 0.3
 
 // island is a set of triangles that touch no others, such as a leaf.
 type island struct {

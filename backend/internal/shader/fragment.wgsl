@@ -5,7 +5,7 @@
 var<private> engine_side: f32 = 1.0;
 
 // Smoothing edges softens maps a little, so they are first read that much sharper.
-const ENGINE_MAP_BIAS = {{if .Smoothed}}-0.75{{else}}0.0{{end}};
+const ENGINE_MAP_BIAS = {{if and .Smoothed (eq .Target.Samples 1)}}-0.75{{else}}0.0{{end}};
 
 {{if .NeedsNormal}}
 fn engine_normal(in: Fragment) -> vec3f {

@@ -42,6 +42,14 @@ func AddBackendSystem(scene *frontend.Scene, run extension.System) {
 	scene.AddExtension(extension.Extension{Name: "test", NewSystem: func() extension.System { return run }})
 }
 
+// Turned returns a transform turned about its X, Y and Z axes in turn, by these angles.
+func Turned(t components.Transform, x, y, z float64) components.Transform {
+	t.RotateX(x)
+	t.RotateY(y)
+	t.RotateZ(z)
+	return t
+}
+
 // PointAt is the pointer's move to a pixel.
 func PointAt(x, y float64) frontend.Event {
 	return frontend.Event{Kind: frontend.PointerMove, X: x, Y: y}
