@@ -14,7 +14,7 @@ type ID uint64
 
 // Frame is executed in the order of its fields. Creating an object under an ID
 // that is in use is an error. The executor only reads a Frame, and keeps none
-// of its slices once it has been submitted.
+// of its slices once it has been submitted, but for the Pixels of a [Texture].
 type Frame struct {
 	Buffers   []Buffer
 	Writes    []Write

@@ -55,7 +55,8 @@ type Texture struct {
 	Format        Format
 	Width, Height int
 	// Pixels, in tight rows from the top, make a sampled texture whose whole
-	// mip chain the GPU generates. Without them it is an attachment of one level.
+	// mip chain the executor generates, and must never change. Without them it is an
+	// attachment of one level.
 	Pixels []byte
 	// Levels, if not 0, is the number of levels, which Pixels then holds one after another.
 	Levels int

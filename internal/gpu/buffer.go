@@ -8,16 +8,32 @@ import (
 	"github.com/diorama3d/diorama/internal/wgpu"
 )
 
+// buffer is all of one of the library's or, if it has a slab, part of one.
 type buffer struct {
 	wgpu.Buffer
-	size uint64
+	offset, size uint64
+	slab         *slab
+	// fresh takes the writes to a slot in the frame that creates it.
+	fresh *stretch
 }
 
-func (d *driver) createBuffer(b frame.Buffer) (*buffer, error) {
+func (b *buffer) Release() {
+	if b.slab != nil {
+		b.slab.giveBack(b.offset)
+	} else {
+		b.Buffer.Release()
+	}
+}
+
+func (e *executor) createBuffer(b frame.Buffer) (*buffer, error) {
 	if b.Size%4 != 0 {
 		return nil, fmt.Errorf("a size of %d bytes is not a multiple of four", b.Size)
 	}
-	return d.allocate(b.Label, bufferUsage(b.Usage), b.Size)
+	// A pass that writes to a storage buffer could not use its neighbours in any other way.
+	if b.Size > 0 && b.Size <= largestSlot && b.Usage&frame.StorageBuffer == 0 {
+		return e.slabs.take(e.driver, bufferUsage(b.Usage), b.Size)
+	}
+	return e.allocate(b.Label, bufferUsage(b.Usage), b.Size)
 }
 
 // allocate creates a buffer that can be copied to, besides its usage.
@@ -26,7 +42,7 @@ func (d *driver) allocate(label string, usage wgpu.BufferUsage, size uint64) (*b
 		return nil, fmt.Errorf("a size of %d bytes is over the device's limit of %d", size, d.limits.BufferSize)
 	}
 	desc := wgpu.BufferDescriptor{Label: wgpu.Text(label), Usage: usage | wgpu.BufferUsageCopyDst, Size: size}
-	return checked(d, &buffer{d.device.CreateBuffer(&desc), size})
+	return checked(d, &buffer{Buffer: d.device.CreateBuffer(&desc), size: size})
 }
 
 // uniform creates a buffer that holds these numbers, for a filter.
@@ -40,7 +56,7 @@ func (d *driver) uniform(numbers []float32) (*buffer, error) {
 }
 
 func (b *buffer) entry(binding uint32) wgpu.BindGroupEntry {
-	return wgpu.BindGroupEntry{Binding: binding, Buffer: b.Buffer, Size: b.size}
+	return wgpu.BindGroupEntry{Binding: binding, Buffer: b.Buffer, Offset: b.offset, Size: b.size}
 }
 
 func bufferUsage(u frame.BufferUsage) wgpu.BufferUsage {
@@ -61,7 +77,12 @@ func (e *executor) write(w frame.Write) error {
 	if len(w.Data) == 0 {
 		return nil
 	}
-	e.device.WriteBuffer(b.Buffer, w.Offset, w.Data)
+	// The library has the last word on a write that is not aligned.
+	if r := b.fresh; r != nil && (w.Offset|uint64(len(w.Data)))%4 == 0 {
+		copy(r.bytes()[b.offset-r.offset+w.Offset:], w.Data)
+		return nil
+	}
+	e.device.WriteBuffer(b.Buffer, b.offset+w.Offset, w.Data)
 	if err := e.device.TakeError(); err != nil {
 		return fmt.Errorf("writing to buffer %d: %w", w.Buffer, err)
 	}

@@ -142,7 +142,7 @@ func TestClosing(t *testing.T) {
 func TestCloseReportsLeaks(t *testing.T) {
 	d := openDevice(t)
 	testkit.OK(t, d.thread.Do("leak", func() error {
-		_, err := d.driver.createBuffer(frame.Buffer{Size: 4})
+		_, err := d.driver.allocate("leak", 0, 4)
 		return err
 	}))
 	testkit.ExpectError(t, d.Close(), "1 GPU objects")

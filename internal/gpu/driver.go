@@ -33,11 +33,15 @@ type driver struct {
 
 	// submitted is the latest submission, and zero before the first.
 	submitted wgpu.SubmissionIndex
+	// staged is the bytes of texels that have been written since.
+	staged int
 	// uncounted is the number of objects in the library's report that are not
 	// for contexts and caches to release.
 	uncounted int
 	// aborted is nil until the library has given up on the device. It is not called after that.
 	aborted error
+	// software says that the driver runs on the CPU.
+	software bool
 	// lavapipe needs care: see [driver.compile] and [Device.renew].
 	lavapipe bool
 	wear     wear
@@ -86,7 +90,7 @@ func openDriver(options Options) (*driver, error) {
 		instance.Release()
 		return nil, err
 	}
-	granted := device.Limits()
+	granted, described := device.Limits(), adapter.Describe()
 	return &driver{
 		instance: instance, adapter: adapter, device: device, depthStencil: depthStencil,
 		shaders: newLoans[shaderKey, wgpu.ShaderModule](), pipelines: newLoans[pipelineKey, object](),
@@ -97,7 +101,8 @@ func openDriver(options Options) (*driver, error) {
 			StorageSize:   min(granted.MaxStorageBufferBindingSize, granted.MaxBufferSize) &^ 3,
 		},
 		wear:      wear{shapes: map[textureShape]bool{}},
-		uncounted: instance.LiveObjects(), lavapipe: strings.HasPrefix(adapter.Describe().Name, "llvmpipe"),
+		uncounted: instance.LiveObjects(),
+		software:  described.Type == wgpu.AdapterTypeCPU, lavapipe: strings.HasPrefix(described.Name, "llvmpipe"),
 	}, nil
 }
 
@@ -143,9 +148,12 @@ func (d *driver) submit(record func(wgpu.CommandEncoder) error) error {
 		d.uncounted++
 		return err
 	}
-	d.submitted = d.device.Submit(commands)
+	d.submitted, d.staged = d.device.Submit(commands), 0
 	return nil
 }
+
+// flush submits the writes made so far, which hold staging memory until then.
+func (d *driver) flush() error { return d.submit(func(wgpu.CommandEncoder) error { return nil }) }
 
 func (d *driver) close() error {
 	d.pipelines.spares.Purge()

@@ -14,6 +14,10 @@ type executor struct {
 	*driver
 	objects table
 	staging stagingPool
+	slabs   slabs
+	parcel  parcel
+	// stale are the textures whose mipmaps the frame that is being started has outdated.
+	stale []*texture
 	// surfaces are by the window's name.
 	surfaces map[string]*surface
 }
@@ -62,12 +66,14 @@ func (e *executor) create(f *frame.Frame, fl *flight) {
 	for _, w := range f.Writes {
 		fl.note(e.write(w))
 	}
+	fl.note(e.slabs.upload(e.driver))
 	for _, t := range f.Textures {
 		fl.note(e.objects.add("texture", t.ID, t.Label, func() (object, error) { return e.createTexture(t) }))
 	}
 	for _, p := range f.Paints {
 		fl.note(e.paint(p))
 	}
+	fl.note(e.derive())
 	for _, p := range f.Pipelines {
 		fl.note(e.objects.add("pipeline", p.ID, p.Pipeline.Label, func() (object, error) {
 			return e.sharePipeline(p)
@@ -84,8 +90,7 @@ func (e *executor) draw(f *frame.Frame, fl *flight) {
 		fl.note(e.submit(func(encoder wgpu.CommandEncoder) error { return e.encodePasses(encoder, f.Passes, fl) }))
 	}
 	if fl.result.Err != nil {
-		// Writes hold staging memory until something is submitted.
-		fl.note(e.submit(func(wgpu.CommandEncoder) error { return nil }))
+		fl.note(e.flush())
 		return
 	}
 	for i, r := range fl.reads {

@@ -51,6 +51,17 @@ type samplerKey struct {
 type group struct {
 	wgpu.BindGroup
 	dynamic bool
+	// room is the largest dynamic offset that stays within its buffer.
+	room uint64
+}
+
+// group checks the offset itself, since the library sees only the end of a slab.
+func (e *executor) group(b frame.Binding) (*group, error) {
+	g, err := lookUp[*group](e.objects, "bind group", b.Group)
+	if err == nil && g.dynamic && uint64(b.Offset) > g.room {
+		return nil, fmt.Errorf("offset %d overruns the buffer of bind group %d", b.Offset, b.Group)
+	}
+	return g, err
 }
 
 func slotsOf(layout frame.Layout) []frame.SlotKind {
@@ -98,14 +109,17 @@ func (e *executor) createGroup(g frame.BindGroup) (*group, error) {
 	if len(g.Entries) != len(slots) {
 		return nil, fmt.Errorf("%d entries do not fill %d slots", len(g.Entries), len(slots))
 	}
-	entries := make([]wgpu.BindGroupEntry, len(slots))
+	made, entries := &group{}, make([]wgpu.BindGroupEntry, len(slots))
 	for i, kind := range slots {
 		if entries[i], err = e.resolveEntry(kind, g.Entries[i]); err != nil {
 			return nil, fmt.Errorf("slot %d: %w", i, err)
 		}
-		entries[i].Binding = uint32(i)
+		if entries[i].Binding = uint32(i); kind == frame.DynamicUniform {
+			made.dynamic, made.room = true, e.objects[g.Entries[i].Object].(*buffer).size-entries[i].Size
+		}
 	}
-	return checked(e.driver, &group{e.device.CreateBindGroup(layout, entries), slices.Contains(slots, frame.DynamicUniform)})
+	made.BindGroup = e.device.CreateBindGroup(layout, entries)
+	return checked(e.driver, made)
 }
 
 func (e *executor) resolveEntry(kind frame.SlotKind, entry frame.Entry) (wgpu.BindGroupEntry, error) {
@@ -131,7 +145,7 @@ func (e *executor) resolveEntry(kind frame.SlotKind, entry frame.Entry) (wgpu.Bi
 	if entry.Size > b.size {
 		return wgpu.BindGroupEntry{}, fmt.Errorf("%d bytes overrun the %d of buffer %d", entry.Size, b.size, entry.Object)
 	}
-	return wgpu.BindGroupEntry{Buffer: b.Buffer, Size: cmp.Or(entry.Size, b.size)}, nil
+	return wgpu.BindGroupEntry{Buffer: b.Buffer, Offset: b.offset, Size: cmp.Or(entry.Size, b.size)}, nil
 }
 
 func (d *driver) createSampler(s samplerKey) (wgpu.Sampler, error) {

@@ -205,7 +205,7 @@ func (r *recorder) setGroups(d *frame.Draw) error {
 		if binding == r.set.Groups[i] {
 			continue
 		}
-		g, err := lookUp[*group](r.executor.objects, "bind group", binding.Group)
+		g, err := r.executor.group(binding)
 		if err != nil {
 			return err
 		}
@@ -232,7 +232,7 @@ func (r *recorder) setStream(i int, stream frame.Slice) error {
 	}
 	b, err := r.executor.slice(stream)
 	if err == nil {
-		r.pass.SetVertexBuffer(i, b.Buffer, stream.Offset, b.size-stream.Offset)
+		r.pass.SetVertexBuffer(i, b.Buffer, b.offset+stream.Offset, b.size-stream.Offset)
 		r.streams[i] = stream
 	}
 	return err
@@ -247,7 +247,7 @@ func (r *recorder) setIndices(d *frame.Draw) error {
 		return err
 	}
 	format := choose(d.ShortIndices, wgpu.IndexFormatUint16, wgpu.IndexFormatUint32)
-	r.pass.SetIndexBuffer(b.Buffer, format, d.Indices.Offset, b.size-d.Indices.Offset)
+	r.pass.SetIndexBuffer(b.Buffer, format, b.offset+d.Indices.Offset, b.size-d.Indices.Offset)
 	r.set.Indices, r.set.ShortIndices = d.Indices, d.ShortIndices
 	return nil
 }
@@ -277,7 +277,7 @@ func (e *executor) dispatch(encoder wgpu.CommandEncoder, d *frame.Dispatch, fl *
 		if binding.Group == 0 {
 			break
 		}
-		g, err := lookUp[*group](e.objects, "bind group", binding.Group)
+		g, err := e.group(binding)
 		if err != nil {
 			return err
 		}

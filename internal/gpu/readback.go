@@ -23,10 +23,7 @@ type readBack struct {
 }
 
 // stride is the length of a row in the staging buffer, in bytes.
-func (r *readBack) stride() int {
-	const alignment = wgpu.CopyRowAlignment
-	return (r.Rect.Dx()*pixelBytes + alignment - 1) / alignment * alignment
-}
+func (r *readBack) stride() int { return strideOf(r.Rect.Dx() * pixelBytes) }
 
 func (r *readBack) size() uint64 {
 	return r.bytes + uint64(r.stride())*uint64(r.Rect.Dy())

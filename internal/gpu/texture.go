@@ -42,6 +42,7 @@ type texture struct {
 	levels, samples, layers int
 	// others are the views made since, by their descriptions.
 	others memo.Map[wgpu.TextureViewDescriptor, wgpu.TextureView]
+	mipmaps
 }
 
 func (t *texture) viewOf(desc wgpu.TextureViewDescriptor) wgpu.TextureView {
@@ -76,7 +77,8 @@ func (t *texture) Release() {
 	t.handle.Release()
 }
 
-func (d *driver) createTexture(desc frame.Texture) (*texture, error) {
+func (e *executor) createTexture(desc frame.Texture) (*texture, error) {
+	d := e.driver
 	if err := checkTexture(desc, d.limits); err != nil {
 		return nil, err
 	}
@@ -90,6 +92,11 @@ func (d *driver) createTexture(desc frame.Texture) (*texture, error) {
 	}
 	if desc.Pixels != nil {
 		t.levels = cmp.Or(desc.Levels, bits.Len(uint(max(desc.Width, desc.Height))))
+		// The CPU and the GPU round differently, so a texture keeps to one of them, however it is painted.
+		if formats[t.format].texelBytes == pixelBytes && (d.software || t.small()) {
+			// The library would make a view of each level of an attachment.
+			t.top, usage = desc.Pixels[:t.bytesOf(t.bounds)], usage&^wgpu.TextureUsageRenderAttachment
+		}
 	}
 	if desc.Writable {
 		usage |= choose(desc.Format == frame.SRGBA8, 0, wgpu.TextureUsageStorageBinding)
@@ -108,7 +115,7 @@ func (d *driver) createTexture(desc frame.Texture) (*texture, error) {
 		d.wear.note(t)
 	}
 	if desc.Pixels != nil {
-		if err := d.fill(t, desc.Pixels, max(desc.Levels, 1), desc.Cutoff); err != nil {
+		if err := e.fill(t, &desc); err != nil {
 			t.Release()
 			return nil, err
 		}
@@ -154,76 +161,4 @@ func checkWithin(r, bounds image.Rectangle) error {
 		return fmt.Errorf("%v is empty or outside %v", r, bounds)
 	}
 	return nil
-}
-
-// fill uploads the first levels of a texture and derives the others. It submits
-// that work at once, which bounds staging memory and leaves the texture whole
-// even if the rest of its frame fails.
-func (d *driver) fill(t *texture, pixels []byte, given int, cutoff uint8) error {
-	for level := range given {
-		pixels = pixels[d.upload(t, level, 0, image.Rect(0, 0, max(t.bounds.Dx()>>level, 1), max(t.bounds.Dy()>>level, 1)), pixels):]
-	}
-	return d.derive(t, given, cutoff)
-}
-
-// derive makes a texture's levels, from this one on, out of those above.
-func (d *driver) derive(t *texture, first int, cutoff uint8) error {
-	return d.submit(func(encoder wgpu.CommandEncoder) error {
-		for level := first; level < t.levels; level++ {
-			if err := d.downsample(encoder, t, level, choose(level == 1, cutoff, 0)); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-// upload fills part of a texture from the start of pixels, and returns how many bytes that took.
-func (d *driver) upload(t *texture, level, layer int, part image.Rectangle, pixels []byte) int {
-	row, origin := part.Dx()*formats[t.format].texelBytes, wgpu.Origin3D{X: uint32(part.Min.X), Y: uint32(part.Min.Y), Z: uint32(layer)}
-	d.device.WriteTexture(
-		&wgpu.TexelCopyTextureInfo{Texture: t.handle, MipLevel: uint32(level), Origin: origin, Aspect: wgpu.TextureAspectAll},
-		pixels[:row*part.Dy()], &wgpu.TexelCopyBufferLayout{BytesPerRow: uint32(row), RowsPerImage: uint32(part.Dy())}, extent(part))
-	return row * part.Dy()
-}
-
-func (e *executor) paint(p frame.Paint) error {
-	t, err := lookUp[*texture](e.objects, "texture", p.Texture)
-	if err == nil && p.Pixels == nil && p.Cutoff > 0 {
-		return e.derive(t, 1, p.Cutoff)
-	}
-	if err == nil {
-		err = checkWithin(p.Rect, t.bounds)
-	}
-	if err != nil {
-		return fmt.Errorf("painting: %w", err)
-	}
-	if want := p.Rect.Dx() * p.Rect.Dy() * formats[t.format].texelBytes; len(p.Pixels) != want || want == 0 || p.Layer < 0 || p.Layer >= t.layers {
-		return fmt.Errorf("painting: %d bytes do not fill %v of layer %d of texture %d", len(p.Pixels), p.Rect, p.Layer, p.Texture)
-	}
-	e.upload(t, 0, p.Layer, p.Rect, p.Pixels)
-	if err := e.device.TakeError(); err != nil || t.levels == 1 {
-		return err
-	}
-	return e.derive(t, 1, p.Cutoff)
-}
-
-func (d *driver) downsample(encoder wgpu.CommandEncoder, t *texture, level int, cutoff uint8) error {
-	above, target := t.levelView(level-1), t.levelView(level)
-	defer above.Release()
-	defer target.Release()
-	shader, inputs := downsampleShader+loadTexel, []wgpu.BindGroupEntry{{TextureView: above}}
-	if cutoff > 0 {
-		uniform, err := d.uniform([]float32{(float32(cutoff) - 0.5) / 255, 0, 0, 0})
-		if err != nil {
-			return err
-		}
-		defer uniform.Release()
-		shader, inputs = downsampleShader+loadCutOut, append(inputs, uniform.entry(1))
-	}
-	return d.filter(encoder, shader, target, formats[t.format].native, image.Rectangle{}, inputs...)
-}
-
-func (t *texture) levelView(level int) wgpu.TextureView {
-	return t.handle.CreateView(&wgpu.TextureViewDescriptor{BaseMipLevel: uint32(level), MipLevelCount: 1, ArrayLayerCount: 1})
 }

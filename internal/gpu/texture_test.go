@@ -5,6 +5,7 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/diorama3d/diorama/asset"
@@ -52,21 +53,94 @@ func shrunk(above []byte, from, to image.Point, format frame.Format) func(x, y i
 	}
 }
 
+// levelOf returns a frame that reads one level of a texture.
+func levelOf(source frame.Texture, level int) *frame.Frame {
+	size := image.Pt(max(source.Width>>level, 1), max(source.Height>>level, 1))
+	f := sampling(size, source, asset.Sampler{}, fmt.Sprintf("textureLoad(source, vec2u(p.xy), %d)", level))
+	f.Textures[0].Format, f.Pipelines[0].Pipeline.Colors[0] = source.Format, source.Format
+	return f
+}
+
+// likeAGPU opens the software device, but has it derive the mipmaps of large textures with shaders.
+func likeAGPU(t *testing.T) *Device {
+	d := openDevice(t)
+	d.driver.software = false
+	return d
+}
+
+func noise(format frame.Format, size image.Point, seed uint64) frame.Texture {
+	random := rand.New(rand.NewPCG(1, seed))
+	pixels := texels(size.X, size.Y, func(int, int) rgba { return rgba(bytesOf(random.Uint32())) })
+	return frame.Texture{Format: format, Width: size.X, Height: size.Y, Pixels: pixels}
+}
+
+func TestTheCPUAndTheGPUDeriveAlike(t *testing.T) {
+	cpu, gpu := openDevice(t), likeAGPU(t)
+	for _, format := range []frame.Format{frame.RGBA8, frame.SRGBA8} {
+		for _, size := range []image.Point{{260, 260}, {261, 259}} {
+			for _, cutoff := range []uint8{0, 200} {
+				source := noise(format, size, 2)
+				source.Cutoff = cutoff
+				for i, value := range source.Pixels { // They must be premultiplied.
+					source.Pixels[i] = min(value, source.Pixels[i|3])
+				}
+				want := render(t, openContext(t, cpu, nil), levelOf(source, 1))
+				expect(t, render(t, openContext(t, gpu, nil), levelOf(source, 1)), 2, func(x, y int) rgba { return rgba(want.Data[4*(y*want.Width+x):]) })
+			}
+		}
+	}
+}
+
+func TestAPaintedTextureHasTheLevelsOfANewOne(t *testing.T) {
+	for _, d := range []*Device{openDevice(t), likeAGPU(t)} {
+		for _, side := range []int{20, 260} {
+			old, patch := noise(frame.SRGBA8, image.Pt(side, side), 3), noise(frame.SRGBA8, image.Pt(7, 5), 4)
+			given, fresh := slices.Clone(old.Pixels), old
+			fresh.Pixels = texels(side, side, func(x, y int) rgba {
+				if image.Pt(x, y).In(image.Rect(3, 2, 10, 7)) {
+					return rgba(patch.Pixels[4*((y-2)*7+x-3):])
+				}
+				return rgba(old.Pixels[4*(y*side+x):])
+			})
+			for level := range 3 {
+				c, f := openContext(t, d, nil), levelOf(old, level)
+				render(t, c, f)
+				got := render(t, c, &frame.Frame{Paints: []frame.Paint{{Texture: sourceID, Rect: image.Rect(3, 2, 10, 7), Pixels: patch.Pixels}}, Passes: f.Passes})
+				if want := render(t, openContext(t, d, nil), levelOf(fresh, level)); !slices.Equal(got.Data, want.Data) {
+					t.Errorf("level %d of a side of %d differs", level, side)
+				}
+			}
+			if !slices.Equal(old.Pixels, given) {
+				t.Error("the frame's pixels were written to")
+			}
+		}
+	}
+}
+
+func TestManyTexturesTakeOneSubmission(t *testing.T) {
+	d, last := likeAGPU(t), noise(frame.RGBA8, image.Pt(5, 3), 5)
+	f := levelOf(last, 0)
+	for i := range 500 {
+		other := noise(frame.SRGBA8, image.Pt(1+i%70, 1+i%9), 6)
+		other.ID = frame.ID(100 + i)
+		f.Textures = slices.Insert(f.Textures, i%2*len(f.Textures), other)
+	}
+	if got := render(t, openContext(t, d, nil), f); !slices.Equal(got.Data, last.Pixels) || d.driver.submitted != 2 {
+		t.Errorf("after %d submissions, with the frame's own, a texture holds %v, want %v", d.driver.submitted, got.Data, last.Pixels)
+	}
+}
+
 func TestMipChain(t *testing.T) {
 	d := openDevice(t)
-	random := rand.New(rand.NewPCG(1, 2))
-	noise := func(int, int) rgba { return rgba(bytesOf(random.Uint32())) }
 	for _, format := range []frame.Format{frame.RGBA8, frame.SRGBA8} {
 		for _, size := range []image.Point{{8, 8}, {13, 6}, {1, 7}} {
 			t.Run(fmt.Sprint(format, size), func(t *testing.T) {
-				source := frame.Texture{Format: format, Width: size.X, Height: size.Y, Pixels: texels(size.X, size.Y, noise)}
+				source := noise(format, size, 2)
 				above := source.Pixels
 				for level := 1; size != image.Pt(1, 1); level++ {
 					next := image.Pt(max(size.X/2, 1), max(size.Y/2, 1))
-					f := sampling(next, source, asset.Sampler{}, fmt.Sprintf("textureLoad(source, vec2u(p.xy), %d)", level))
-					f.Textures[0].Format, f.Pipelines[0].Pipeline.Colors[0] = format, format
-					got := render(t, openContext(t, d, nil), f)
-					expect(t, got, 2, shrunk(above, size, next, format))
+					got := render(t, openContext(t, d, nil), levelOf(source, level))
+					expect(t, got, 1, shrunk(above, size, next, format))
 					above, size = got.Data, next
 				}
 			})

@@ -19,6 +19,12 @@ func (e CommandEncoder) CopyTextureToBuffer(from *TexelCopyTextureInfo, to *Texe
 		uintptr(unsafe.Pointer(from)), uintptr(unsafe.Pointer(to)), uintptr(unsafe.Pointer(size)))
 }
 
+// CopyBufferToTexture records a copy.
+func (e CommandEncoder) CopyBufferToTexture(from *TexelCopyBufferInfo, to *TexelCopyTextureInfo, size *Extent3D) {
+	lib.CommandEncoderCopyBufferToTexture.call(uintptr(e),
+		uintptr(unsafe.Pointer(from)), uintptr(unsafe.Pointer(to)), uintptr(unsafe.Pointer(size)))
+}
+
 // CopyTextureToTexture records a copy.
 func (e CommandEncoder) CopyTextureToTexture(from, to *TexelCopyTextureInfo, size *Extent3D) {
 	lib.CommandEncoderCopyTextureToTexture.call(uintptr(e),

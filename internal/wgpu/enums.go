@@ -73,13 +73,14 @@ const (
 	BufferBindingTypeStorage         BufferBindingType = 3
 	BufferBindingTypeReadOnlyStorage BufferBindingType = 4
 
-	BufferUsageMapRead BufferUsage = 0x01
-	BufferUsageCopySrc BufferUsage = 0x04
-	BufferUsageCopyDst BufferUsage = 0x08
-	BufferUsageIndex   BufferUsage = 0x10
-	BufferUsageVertex  BufferUsage = 0x20
-	BufferUsageUniform BufferUsage = 0x40
-	BufferUsageStorage BufferUsage = 0x80
+	BufferUsageMapRead  BufferUsage = 0x01
+	BufferUsageMapWrite BufferUsage = 0x02
+	BufferUsageCopySrc  BufferUsage = 0x04
+	BufferUsageCopyDst  BufferUsage = 0x08
+	BufferUsageIndex    BufferUsage = 0x10
+	BufferUsageVertex   BufferUsage = 0x20
+	BufferUsageUniform  BufferUsage = 0x40
+	BufferUsageStorage  BufferUsage = 0x80
 
 	ColorWriteMaskNone ColorWriteMask = 0x0
 	ColorWriteMaskAll  ColorWriteMask = 0xf

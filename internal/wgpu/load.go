@@ -17,7 +17,7 @@ type functions struct {
 	QueueWriteBuffer, QueueWriteTexture, QueueSubmitForIndex, QueueRelease    proc
 
 	DeviceCreateBuffer, BufferGetConstMappedRange, BufferUnmap, BufferRelease proc
-	DeviceCreateTexture, TextureRelease                                       proc
+	BufferGetMappedRange, DeviceCreateTexture, TextureRelease                 proc
 	TextureCreateView, TextureViewRelease                                     proc
 	DeviceCreateSampler, SamplerRelease                                       proc
 	DeviceCreateBindGroupLayout, BindGroupLayoutRelease                       proc
@@ -26,10 +26,10 @@ type functions struct {
 	DeviceCreatePipelineLayout, PipelineLayoutRelease                         proc
 	DeviceCreateRenderPipeline, RenderPipelineRelease                         proc
 
-	DeviceCreateCommandEncoder, CommandEncoderRelease                proc
-	CommandEncoderBeginRenderPass, CommandEncoderCopyTextureToBuffer proc
-	CommandEncoderCopyTextureToTexture                               proc
-	CommandEncoderFinish, CommandBufferRelease                       proc
+	DeviceCreateCommandEncoder, CommandEncoderRelease                     proc
+	CommandEncoderBeginRenderPass, CommandEncoderCopyTextureToBuffer      proc
+	CommandEncoderCopyTextureToTexture, CommandEncoderCopyBufferToTexture proc
+	CommandEncoderFinish, CommandBufferRelease                            proc
 
 	RenderPassEncoderSetPipeline, RenderPassEncoderSetBindGroup       proc
 	RenderPassEncoderSetVertexBuffer, RenderPassEncoderSetIndexBuffer proc

@@ -143,9 +143,17 @@ func (m *Mapping) Bytes() ([]byte, error) {
 	if mapAsyncStatus(m.reply.first) != mapAsyncStatusSuccess {
 		return nil, errors.New(m.reply.message)
 	}
-	address := lib.BufferGetConstMappedRange.call(uintptr(m.buffer), 0, uintptr(m.size))
+	return m.buffer.memory(lib.BufferGetConstMappedRange, int(m.size)), nil
+}
+
+// Mapped returns the first bytes of a buffer that was mapped at its creation, to write to until
+// it is unmapped. It aborts the process if the buffer is not valid.
+func (b Buffer) Mapped(size int) []byte { return b.memory(lib.BufferGetMappedRange, size) }
+
+func (b Buffer) memory(get proc, size int) []byte {
+	address := get.call(uintptr(b), 0, uintptr(size))
 	// The memory is the library's, so the address may become a pointer.
-	return unsafe.Slice(*(**byte)(unsafe.Pointer(&address)), m.size), nil
+	return unsafe.Slice(*(**byte)(unsafe.Pointer(&address)), size)
 }
 
 // Unmap hands the buffer back to the GPU.
