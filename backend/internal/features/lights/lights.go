@@ -66,7 +66,7 @@ type Lights struct {
 	options struct{ suns, moreSuns, lamps, spots int }
 	texture int
 	// table holds moreSuns, and then the words of each of the clusters.
-	table resources.Table
+	table table
 
 	// These are reset in each frame.
 	uniform            uniform
@@ -198,22 +198,12 @@ func (l *Lights) spawn(c *jobs.Context, _ []*views.RenderView) {
 
 // upload writes the table, once the clusters have been filled.
 func (l *Lights) upload() {
-	const vector = resources.VectorWords
-	suns := arrays.Cast[uint32](l.moreSuns)
-	words := len(suns)
+	words := append(l.table.next[:0], arrays.Cast[uint32](l.moreSuns)...)
 	for _, c := range l.clusters {
-		c.grid.lamps, c.grid.starts = uint32(words/vector), c.grid.starts+uint32(words)
-		words += len(c.words)
+		c.grid.lamps, c.grid.starts = uint32(len(words)/resources.VectorWords), c.grid.starts+uint32(len(words))
+		words = append(words, c.words...)
 	}
-	if vectors := words / vector; vectors > l.table.Capacity {
-		l.table.Replace("lights", max(vectors, min(2*vectors, resources.TableLimit(l.gpu.Limits))), l.gpu)
-	}
-	data := arrays.Cast[uint32](l.gpu.Scratch(4 * words))
-	copy(data, suns)
-	for _, c := range l.clusters {
-		copy(data[c.grid.lamps*vector:], c.words)
-	}
-	l.table.Write(0, arrays.Cast[byte](data), l.gpu)
+	l.table.set(words, l.gpu)
 }
 
 func (l *Lights) bind(v *views.RenderView, b *shader.Bindings) {

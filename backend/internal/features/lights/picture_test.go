@@ -5,6 +5,7 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -180,5 +181,51 @@ func TestALampLightsASceneOfMicrometres(t *testing.T) {
 	img := stage.Render(t, scene)
 	if want, _, _, _ := stage.Grey(0.5).SRGB(); math.Abs(float64(img.NRGBAAt(32, 32).R)-float64(want)) > 3 {
 		t.Errorf("under the lamp it shows %v, want %d", img.NRGBAAt(32, 32), want)
+	}
+}
+
+func TestOnlyTheLampsThatChangedAreUploaded(t *testing.T) {
+	build := func() (*frontend.Scene, []ecs.Entity) {
+		scene, _ := stage.New(t)
+		scene.Spawn(stage.Card(2, stage.Lambert()))
+		var lamps []ecs.Entity
+		for i := range 900 {
+			lamps = append(lamps, scene.Spawn(components.PointLight{Candela: 0.002, Range: 0.3}, components.At(float64(i%30)/15-1, float64(i/30)/15-1, 0.2)))
+		}
+		return scene, lamps
+	}
+	scene, lamps := build()
+	engine := stage.NewEngine(t, scene, diorama.Options{})
+	last := stage.Image(t, engine)
+	all := engine.Stats().UploadedBytes
+	if stage.Image(t, engine); engine.Stats().UploadedBytes > stage.FrameOverhead || all < 10*stage.FrameOverhead {
+		t.Errorf("the first frame uploads %d bytes, and a still one %d", all, engine.Stats().UploadedBytes)
+	}
+	brighten := func(s *frontend.Scene, lamps []ecs.Entity) {
+		ecs.Mut[components.PointLight](s.World(), lamps[100]).Candela = 0.1
+		ecs.Mut[components.PointLight](s.World(), lamps[800]).Candela = 0.1
+	}
+	changes := []func(*frontend.Scene, []ecs.Entity){
+		brighten,
+		func(s *frontend.Scene, lamps []ecs.Entity) {
+			ecs.Set(s.World(), lamps[100], components.At(0.5, 0, 0.2))
+		},
+		func(s *frontend.Scene, lamps []ecs.Entity) { s.Destroy(lamps[800]) },
+		func(s *frontend.Scene, _ []ecs.Entity) {
+			s.Spawn(components.PointLight{Candela: 0.1, Range: 9}, components.At(0, 0, 1))
+		},
+	}
+	fresh, freshLamps := build()
+	for i, change := range changes {
+		change(scene, lamps)
+		change(fresh, freshLamps)
+		img := stage.Image(t, engine)
+		if uploaded := engine.Stats().UploadedBytes; i == 0 && uploaded > stage.FrameOverhead {
+			t.Errorf("brightening two lamps uploads %d bytes", uploaded)
+		}
+		if !slices.Equal(img.Pix, stage.Render(t, fresh).Pix) || slices.Equal(img.Pix, last.Pix) {
+			t.Errorf("after change %d, the picture is not that of a new engine, or is the same as before", i)
+		}
+		last = img
 	}
 }
