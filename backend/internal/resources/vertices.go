@@ -62,10 +62,12 @@ func Pack(g asset.Geometry, editable bool) Packed {
 		}
 		p.blocks[indexBlock] = arrays.Cast[byte](indices)
 	}
+	moved := 0
 	for _, t := range g.Targets {
+		moved = max(moved, len(t.Positions), len(t.Normals), len(t.Tangents))
 		p.moveKinds = max(p.moveKinds, 1, 2*min(len(t.Normals), 1), 3*min(len(t.Tangents), 1))
 	}
-	p.moves = make([]mgl32.Vec4, len(g.Targets)*len(g.Positions)*p.moveKinds)
+	p.moves = make([]mgl32.Vec4, len(g.Targets)*cmp.Or(moved, len(g.Positions))*p.moveKinds)
 	for n, t := range g.Targets {
 		for kind, moves := range [...][]mgl32.Vec3{t.Positions, t.Normals, t.Tangents} {
 			for i, move := range moves {
@@ -134,7 +136,8 @@ func (p *Packed) Upload(grows bool, gpu *frame.Builder) Vertices {
 	for i := range v.Has {
 		v.Has[i] = len(p.blocks[i]) > 0
 	}
-	if v.streams = v.appendStreams(nil, 0); len(p.moves) > 0 {
+	var streams [shader.Attributes]frame.Slice
+	if v.streams = slices.Clone(v.appendStreams(streams[:0], 0)); len(p.moves) > 0 {
 		var table Table
 		table.Replace("morph targets", len(p.moves), gpu)
 		table.Write(0, arrays.Cast[byte](p.moves), gpu)

@@ -57,8 +57,9 @@ type Key struct {
 	Faceted bool
 	// OneRecord says that all the instances share one.
 	OneRecord bool
-	// Quads says that each line or point is an instance of a quad, whose vertex stage a feature supplies.
-	Quads bool
+	// Quads says that each line or point is a quad, whose vertex stage a feature supplies. It is
+	// an instance, unless Corners says that the mesh repeats it for each of its four vertices.
+	Quads, Corners bool
 	// Table says that the mesh has a table, in a bind group of TableLayout.
 	Table bool
 }
@@ -126,15 +127,16 @@ func (k *Key) setState(p *frame.Pipeline) {
 
 func (k *Key) setStreams(p *frame.Pipeline) {
 	p.Topology = k.Topology
-	p.Streams[0] = frame.Stream{Attribute: frame.Uint, PerInstance: true, Constant: k.OneRecord || k.Quads}
+	instanced := k.Quads && !k.Corners
+	p.Streams[0] = frame.Stream{Attribute: frame.Uint, PerInstance: true, Constant: k.OneRecord || instanced}
 	if k.Quads {
-		p.Topology, p.Strip, p.State.Cull = asset.Triangles, true, asset.CullNone
+		p.Topology, p.Strip, p.State.Cull = asset.Triangles, instanced, asset.CullNone
 	}
 	types := [Attributes]frame.Attribute{frame.Float3, frame.Float3, frame.Float4, frame.Float2, frame.Float2, frame.Float4, frame.Uint4}
 	next := 1
 	for attribute, has := range k.Has {
 		if has {
-			p.Streams[next] = frame.Stream{Attribute: types[attribute], Location: uint8(attribute + 1), PerInstance: k.Quads, Paired: k.Quads && k.Topology == asset.Lines}
+			p.Streams[next] = frame.Stream{Attribute: types[attribute], Location: uint8(attribute + 1), PerInstance: instanced, Paired: k.Quads && k.Topology == asset.Lines}
 			next++
 		}
 	}

@@ -1,5 +1,5 @@
 // Package lines is the feature that draws lines and points over a pixel thick. WebGPU cannot, so
-// each becomes an instance of a quad.
+// each becomes a quad.
 package lines
 
 import (
@@ -12,6 +12,7 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/resources"
 	"github.com/diorama3d/diorama/backend/internal/shader"
 	"github.com/diorama3d/diorama/backend/internal/views"
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/frame"
 )
 
@@ -26,11 +27,19 @@ type lines struct {
 	// thicknesses holds those of the materials that are over a pixel, and thickest the greatest.
 	thicknesses map[arbiter.ID]float32
 	thickest    float32
+
+	// mu guards what views make on first use.
+	mu sync.Mutex
+	// indices joins the corners of mostCornered quads.
+	indices frame.ID
+	// emitCorners is appendCorners, bound once so that a draw allocates nothing.
+	emitCorners func(*views.MeshDraw, views.RenderCommand)
 }
 
 // New returns the feature.
 func New(shaders *shader.Library, gpu *frame.Builder) feature.Feature {
 	l := &lines{gpu: gpu, thicknesses: map[arbiter.ID]float32{}}
+	l.emitCorners = l.appendCorners
 	shaders.Add(chunk)
 	return feature.Feature{
 		Apply:  l.apply,
@@ -59,58 +68,9 @@ func (l *lines) apply(b *arbiter.Batch) {
 	for _, thickness := range l.thicknesses {
 		l.thickest = max(l.thickest, thickness)
 	}
-}
-
-// pairs are indexed lines written out, since instances cannot be indexed. They are made on first use.
-type pairs struct {
-	mu sync.Mutex
-	resources.Vertices
-}
-
-// load writes out a lazy mesh at once, since its geometry will not be kept.
-func load(l *resources.MeshLoad) {
-	switch g := &l.Upload; {
-	case g.Topology != asset.Lines || len(g.Indices) == 0:
-	case l.Lazy:
-		*g = resources.Gather(g, g.Indices, l.Pool)
-	default:
-		l.Parts = append(l.Parts, &pairs{})
+	if l.thickest == 0 {
+		l.gpu.Release(&l.indices)
 	}
-}
-
-// edit rewrites the ends whose index or vertex has changed.
-func (l *lines) edit(edit *resources.MeshEdit) bool {
-	g, p := &edit.Mesh.Geometry, resources.PartOf[*pairs](edit.Mesh)
-	if p == nil {
-		return true
-	}
-	if !p.Holds(len(g.Indices)) {
-		p.Release(l.gpu)
-		return true
-	}
-	p.Count = uint32(len(g.Indices))
-	rewrite := func(first, end int) {
-		p.Overwrite(&asset.MeshPatch{FirstVertex: first, Geometry: resources.Gather(g, g.Indices[first:end], nil)}, l.gpu)
-	}
-	for _, patch := range edit.Patches {
-		if len(patch.Indices) > 0 {
-			rewrite(patch.FirstIndex, patch.FirstIndex+len(patch.Indices))
-		}
-		count := max(len(patch.Positions), len(patch.Normals), len(patch.Tangents), len(patch.UVs[0]), len(patch.UVs[1]), len(patch.Colors))
-		if count == 0 || patch.FirstVertex >= edit.OldCount {
-			continue
-		}
-		first, end := len(g.Indices), 0
-		for n, vertex := range g.Indices {
-			if vertex-uint32(patch.FirstVertex) < uint32(count) {
-				first, end = min(first, n), n+1
-			}
-		}
-		if first < end {
-			rewrite(first, end)
-		}
-	}
-	return true
 }
 
 func (l *lines) draw(d *views.MeshDraw) {
@@ -119,24 +79,45 @@ func (l *lines) draw(d *views.MeshDraw) {
 		return
 	}
 	key.Quads, d.Emit = true, emitQuads
-	if p := resources.PartOf[*pairs](m); p != nil {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		if d.Vertices = &p.Vertices; p.Buffer == 0 {
-			packed := resources.Pack(resources.Gather(&m.Geometry, m.Geometry.Indices, nil), false)
-			p.Vertices = packed.Upload(m.Pages != nil, l.gpu)
-		}
+	q := resources.PartOf[*quads](m)
+	if q == nil {
+		return
 	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if q.cornered && l.indices == 0 {
+		l.uploadIndices()
+	}
+	if q.Buffer == 0 {
+		q.upload(m, l.gpu)
+	}
+	if d.Vertices, key.Corners = &q.Vertices, q.cornered; q.cornered {
+		d.Emit = l.emitCorners
+	}
+}
+
+func (l *lines) uploadIndices() {
+	indices := make([]uint16, 0, 6*mostCornered)
+	for quad := range uint16(mostCornered) {
+		first := 4 * quad
+		indices = append(indices, first, first+1, first+2, first+1, first+3, first+2)
+	}
+	l.indices = l.gpu.NewBuffer("quads", frame.IndexBuffer, 2*len(indices))
+	l.gpu.Write(l.indices, 0, arrays.Cast[byte](indices))
 }
 
 // emitQuads takes a draw for each object, since its lines or points are the instances.
 func emitQuads(d *views.MeshDraw, c views.RenderCommand) {
 	first, objects := c.FirstInstance, c.Instances
-	if c.FirstInstance, c.Instances, c.Count = 0, c.Count, 4; d.Key.Topology == asset.Lines {
-		c.Instances /= 2
-	}
+	c.FirstInstance, c.Instances, c.Count = 0, c.Count/uint32(endsOf(d.Key.Topology)), 4
 	for n := range objects {
 		c.Slots.Offset = 4 * uint64(first+n)
 		d.View.Commands = append(d.View.Commands, c)
 	}
+}
+
+// appendCorners takes one draw for all the objects.
+func (l *lines) appendCorners(d *views.MeshDraw, c views.RenderCommand) {
+	c.Indices, c.ShortIndices, c.Count = frame.Slice{Buffer: l.indices}, true, 6*c.Count/uint32(endsOf(d.Key.Topology))
+	d.View.Commands = append(d.View.Commands, c)
 }

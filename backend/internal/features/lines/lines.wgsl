@@ -39,9 +39,9 @@ fn engine_pixel(clip: vec4f) -> vec2f {
 
 @vertex
 fn vertex_main(given: Attributes{{if .Lines}}, far: EngineFarEnd{{end}}) -> Fragment {
-    let corner = vec2f(vec2u(given.index >> 1u, given.index & 1u)) * 2.0 - 1.0;
+    let corner = vec2f(vec2u((given.index >> 1u) & 1u, given.index & 1u)) * 2.0 - 1.0;
     var in = given;
-    in.index = given.instance{{if .Lines}} * 2u{{end}};
+    in.index = {{if .Corners}}(given.index / 4u){{else}}given.instance{{end}}{{if .Lines}} * 2u{{end}};
     var out = place_vertex(in);
     {{if .Lines}}
     in.index += 1u;

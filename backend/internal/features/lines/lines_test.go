@@ -23,7 +23,7 @@ func TestThickLinesAreAQuadEachAndAreKeptJustOutsideTheView(t *testing.T) {
 	for _, c := range []struct {
 		thickness               float32
 		draws, instances, count int
-	}{{1, 1, 1, 6}, {3, 1, 3, 4}, {40, 2, 6, 4}, {1, 1, 1, 6}} {
+	}{{1, 1, 1, 6}, {3, 1, 1, 18}, {40, 1, 2, 18}, {1, 1, 1, 6}} {
 		material.SetOptions(asset.MaterialOptions{Thickness: c.thickness})
 		if all := build(); r.Out.Counts.DrawCalls != c.draws || len(all) != c.instances || int(all[0].Count) != c.count {
 			t.Errorf("%+v: %d draws of %+v", c, r.Out.Counts.DrawCalls, all)

@@ -138,3 +138,78 @@ func TestAThickLineWithIndicesGrowsInPlace(t *testing.T) {
 		}
 	}
 }
+
+// zigzag has count lines or points of many colours. After the first few, they lie on the first.
+func zigzag(topology asset.Topology, count int, indexed bool) (g asset.Geometry) {
+	g.Topology, g.Targets = topology, make([]asset.MorphTarget, 1)
+	for i := range count * (3 - int(topology)) {
+		n := i
+		if i >= 12 {
+			n = 10 + i%2
+		}
+		g.Positions, g.Colors = append(g.Positions, mgl32.Vec3{float32(n) / 20, float32(n%3) / 7, float32(n%2) / 50}), append(g.Colors, asset.RGB(1, float32(n)/12, 0.5))
+		if g.Targets[0].Positions = append(g.Targets[0].Positions, mgl32.Vec3{0, float32(n%4) / 20, 0}); indexed {
+			g.Indices = append(g.Indices, uint32(i^1))
+		}
+	}
+	return g
+}
+
+// A mesh of thousands takes a draw for each object, which the other tests hold to computed pixels.
+func TestABatchOfThickLinesOrPointsIsOneDrawOfTheSamePixels(t *testing.T) {
+	const objects = 6
+	for _, topology := range []asset.Topology{asset.Lines, asset.Points} {
+		for _, indexed := range []bool{false, true} {
+			draw := func(count int) (*image.NRGBA, int) {
+				scene, _ := stage.New(t)
+				d := components.Drawable{Mesh: testkit.Must(asset.NewMesh(zigzag(topology, count, indexed))), Material: asset.NewMaterial(asset.MaterialOptions{Thickness: 5})}
+				for i := range objects {
+					scene.Spawn(d, components.At(float64(i)/7-0.9, float64(i)/5-0.8, 0), components.Tint(stage.Grey(1 - float64(i)/7)), components.Morph{Weights: []float32{1}})
+				}
+				engine := stage.NewEngine(t, scene, diorama.Options{})
+				return stage.Image(t, engine), engine.Stats().DrawCalls
+			}
+			got, draws := draw(14)
+			want, each := draw(4100)
+			if draws != 1 || each != objects || !slices.Equal(got.Pix, want.Pix) {
+				t.Errorf("topology %d, indexed %v: the pictures of %d draws and of %d differ, or those are not 1 and %d", topology, indexed, draws, each, objects)
+			}
+		}
+	}
+}
+
+func TestEditedThickLinesAndPointsAreDrawnAsNewOnesAre(t *testing.T) {
+	for _, topology := range []asset.Topology{asset.Lines, asset.Points} {
+		for _, indexed := range []bool{false, true} {
+			g, material := zigzag(topology, 3000, indexed), asset.NewMaterial(asset.MaterialOptions{Thickness: 5})
+			g.Targets = nil
+			mesh := testkit.Must(asset.NewMesh(g))
+			scene, _ := stage.New(t)
+			scene.Spawn(components.Drawable{Mesh: mesh, Material: material})
+			engine := stage.NewEngine(t, scene, diorama.Options{})
+			// The last takes it past the most that have corners.
+			for step, count := range []int{2, 2, 2, 1500} {
+				more := zigzag(topology, count, indexed)
+				for i := range more.Positions {
+					more.Positions[i][1] -= float32(step+1) / 5
+				}
+				before, _ := mesh.Geometry()
+				for i := range more.Indices {
+					more.Indices[i] += uint32(len(before.Positions))
+				}
+				more.Targets = nil
+				testkit.OK(t, mesh.Append(more))
+				testkit.OK(t, mesh.Edit(step+1, asset.Geometry{Positions: []mgl32.Vec3{{-0.5, float32(step) / 4, 0}}}))
+				now, _ := mesh.Geometry()
+				fresh, _ := stage.New(t)
+				fresh.Spawn(components.Drawable{Mesh: testkit.Must(asset.NewMesh(now)), Material: material})
+				if !slices.Equal(stage.Image(t, engine).Pix, stage.Render(t, fresh).Pix) {
+					t.Errorf("topology %d, indexed %v: step %d differs", topology, indexed, step)
+				}
+				if uploaded := engine.Stats().UploadedBytes; step == 2 && topology == asset.Lines && uploaded > stage.FrameOverhead {
+					t.Errorf("indexed %v: an edit uploaded %d bytes", indexed, uploaded)
+				}
+			}
+		}
+	}
+}
