@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // Builder adds objects and uploads to a backend's frames, and gives the objects their IDs.
@@ -59,7 +61,9 @@ func (b *Builder) End() (uploaded, held int) {
 func add[T any](b *Builder, list *[]T, item T) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	*list = append(*list, item)
+	// This doubles, where append would copy a long list five times over.
+	*list = arrays.Resized(*list, len(*list)+1)
+	(*list)[len(*list)-1] = item
 }
 
 // Expect makes room for this many bind groups, each with a uniform, so that the lists do not grow step by step.

@@ -3,6 +3,7 @@ package gpu
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
 
 	"github.com/diorama3d/diorama/internal/frame"
 	"github.com/diorama3d/diorama/internal/wgpu"
@@ -66,7 +67,7 @@ func bufferUsage(u frame.BufferUsage) wgpu.BufferUsage {
 		choose(u&frame.StorageBuffer != 0, wgpu.BufferUsageStorage|wgpu.BufferUsageCopySrc, 0)
 }
 
-func (e *executor) write(w frame.Write) error {
+func (e *executor) write(w *frame.Write) error {
 	b, err := lookUp[*buffer](e.objects, "buffer", w.Buffer)
 	if err != nil {
 		return fmt.Errorf("writing: %w", err)
@@ -74,17 +75,24 @@ func (e *executor) write(w frame.Write) error {
 	if w.Offset > b.size || uint64(len(w.Data)) > b.size-w.Offset {
 		return fmt.Errorf("writing %d bytes at %d overruns the %d of buffer %d", len(w.Data), w.Offset, b.size, w.Buffer)
 	}
-	if len(w.Data) == 0 {
-		return nil
-	}
 	// The library has the last word on a write that is not aligned.
 	if r := b.fresh; r != nil && (w.Offset|uint64(len(w.Data)))%4 == 0 {
-		copy(r.bytes()[b.offset-r.offset+w.Offset:], w.Data)
+		r.writes = append(r.writes, slotWrite{b, w})
 		return nil
 	}
-	e.device.WriteBuffer(b.Buffer, b.offset+w.Offset, w.Data)
-	if err := e.device.TakeError(); err != nil {
+	if err := e.writeBuffer(b, w.Offset, w.Data); err != nil {
 		return fmt.Errorf("writing to buffer %d: %w", w.Buffer, err)
+	}
+	return nil
+}
+
+func (d *driver) writeBuffer(b *buffer, offset uint64, data []byte) error {
+	for part := range slices.Chunk(data, mostStaged) {
+		d.device.WriteBuffer(b.Buffer, b.offset+offset, part)
+		if err := d.wrote(len(part)); err != nil {
+			return err
+		}
+		offset += uint64(len(part))
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ type driver struct {
 
 	// submitted is the latest submission, and zero before the first.
 	submitted wgpu.SubmissionIndex
-	// staged is the bytes of texels that have been written since.
+	// staged is the bytes that have been written since.
 	staged int
 	// uncounted is the number of objects in the library's report that are not
 	// for contexts and caches to release.
@@ -150,6 +150,15 @@ func (d *driver) submit(record func(wgpu.CommandEncoder) error) error {
 	}
 	d.submitted, d.staged = d.device.Submit(commands), 0
 	return nil
+}
+
+// wrote follows a write of this many bytes, and returns its error.
+func (d *driver) wrote(bytes int) error {
+	err := d.device.TakeError()
+	if d.staged += bytes; err == nil && d.staged >= mostStaged {
+		return d.flush()
+	}
+	return err
 }
 
 // flush submits the writes made so far, which hold staging memory until then.

@@ -63,8 +63,8 @@ func (e *executor) create(f *frame.Frame, fl *flight) {
 	for _, b := range f.Buffers {
 		fl.note(e.objects.add("buffer", b.ID, b.Label, func() (object, error) { return e.createBuffer(b) }))
 	}
-	for _, w := range f.Writes {
-		fl.note(e.write(w))
+	for i := range f.Writes {
+		fl.note(e.write(&f.Writes[i]))
 	}
 	fl.note(e.slabs.upload(e.driver))
 	for _, t := range f.Textures {

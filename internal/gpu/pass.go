@@ -134,6 +134,13 @@ type recorder struct {
 	// set is the state that the pass has now.
 	set     frame.Draw
 	streams [frame.MaxStreams]frame.Slice
+	indices indexBinding
+}
+
+type indexBinding struct {
+	buffer wgpu.Buffer
+	offset uint64
+	short  bool
 }
 
 func (r *recorder) draw(d *frame.Draw) error {
@@ -144,14 +151,14 @@ func (r *recorder) draw(d *frame.Draw) error {
 		r.pass.SetStencilReference(d.StencilValue)
 		r.set.StencilValue = d.StencilValue
 	}
-	err := cmp.Or(r.setPipeline(d.Pipeline), r.setViewport(d.Viewport), r.setScissor(cmp.Or(d.Scissor, d.Viewport)), r.setGroups(d), r.setStreams(d), r.setIndices(d))
+	err := cmp.Or(r.setPipeline(d.Pipeline), r.setViewport(d.Viewport), r.setScissor(cmp.Or(d.Scissor, d.Viewport)), r.setGroups(d), r.setStreams(d))
 	switch {
 	case err != nil:
 		return err
 	case d.Indices.Buffer == 0:
 		r.pass.Draw(d.Count, d.Instances, d.FirstInstance)
 	default:
-		r.pass.DrawIndexed(d.Count, d.Instances, d.FirstInstance)
+		return r.drawIndexed(d)
 	}
 	return nil
 }
@@ -238,17 +245,25 @@ func (r *recorder) setStream(i int, stream frame.Slice) error {
 	return err
 }
 
-func (r *recorder) setIndices(d *frame.Draw) error {
-	if d.Indices.Buffer == 0 || d.Indices == r.set.Indices && d.ShortIndices == r.set.ShortIndices {
-		return nil
-	}
+// drawIndexed binds the whole of a slab, which the next mesh is likely to be in too.
+func (r *recorder) drawIndexed(d *frame.Draw) error {
 	b, err := r.executor.slice(d.Indices)
 	if err != nil {
 		return err
 	}
-	format := choose(d.ShortIndices, wgpu.IndexFormatUint16, wgpu.IndexFormatUint32)
-	r.pass.SetIndexBuffer(b.Buffer, format, b.offset+d.Indices.Offset, b.size-d.Indices.Offset)
-	r.set.Indices, r.set.ShortIndices = d.Indices, d.ShortIndices
+	bound, width := indexBinding{b.Buffer, d.Indices.Offset, d.ShortIndices}, choose[uint64](d.ShortIndices, 2, 4)
+	if d.Indices.Offset%width != 0 || uint64(d.Count)*width > b.size-d.Indices.Offset {
+		return fmt.Errorf("%d indices at %d are not aligned, or reach beyond buffer %d", d.Count, d.Indices.Offset, d.Indices.Buffer)
+	}
+	first := b.offset + d.Indices.Offset
+	if b.slab != nil {
+		b, bound.offset = b.slab.whole, 0
+	}
+	if bound != r.indices {
+		r.pass.SetIndexBuffer(b.Buffer, choose(d.ShortIndices, wgpu.IndexFormatUint16, wgpu.IndexFormatUint32), bound.offset, b.size-bound.offset)
+		r.indices = bound
+	}
+	r.pass.DrawIndexed(d.Count, d.Instances, uint32((first-bound.offset)/width), d.FirstInstance)
 	return nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/diorama3d/diorama/internal/arrays"
+	"github.com/diorama3d/diorama/internal/frame"
 	"github.com/diorama3d/diorama/internal/wgpu"
 )
 
@@ -51,8 +52,12 @@ type stretch struct {
 	slab   *slab
 	offset uint64
 	slots  []*buffer
-	// data is nil until all the frame's buffers have been made.
-	data []byte
+	writes []slotWrite
+}
+
+type slotWrite struct {
+	to *buffer
+	*frame.Write
 }
 
 // slabs are a context's.
@@ -113,19 +118,16 @@ func (s *slab) giveBack(offset uint64) {
 	}
 }
 
-// bytes returns the stretch's contents, which start as zeros.
-func (r *stretch) bytes() []byte {
-	if r.data == nil {
-		r.data = make([]byte, uint64(len(r.slots))*r.slab.slot)
-	}
-	return r.data
-}
-
 // upload writes the slots that have been taken since the last call.
 func (s *slabs) upload(d *driver) (err error) {
+	var data []byte
 	for _, r := range s.stretches {
-		d.device.WriteBuffer(r.slab.whole.Buffer, r.offset, r.bytes())
-		err, r.slab.last = cmp.Or(err, d.device.TakeError()), nil
+		data = arrays.Resized(data, len(r.slots)*int(r.slab.slot))
+		clear(data)
+		for _, w := range r.writes {
+			copy(data[w.to.offset-r.offset+w.Offset:], w.Data)
+		}
+		err, r.slab.last = cmp.Or(err, d.writeBuffer(r.slab.whole, r.offset, data)), nil
 		for _, b := range r.slots {
 			b.fresh = nil
 		}

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// mostStaged is the bytes of texels after which they are submitted, so that the library can reuse their memory.
-	mostStaged = 32 << 20
+	// mostStaged is the bytes written after which they are submitted, so that the library can reuse their memory.
+	mostStaged = 8 << 20
 	// smallTexels is the most whose mipmaps the CPU makes in less time than it takes to encode a pass for each.
 	smallTexels = 256 * 256
 )
@@ -82,10 +82,7 @@ func (e *executor) upload(t *texture, level, layer int, part image.Rectangle, pi
 		return nil
 	}
 	e.device.WriteTexture(new(p.to), pixels, new(p.layout), new(p.size))
-	if e.staged += len(pixels); e.staged > mostStaged {
-		return e.flush()
-	}
-	return e.device.TakeError()
+	return e.wrote(len(pixels))
 }
 
 func (e *executor) paint(p frame.Paint) error {

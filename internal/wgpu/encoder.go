@@ -109,9 +109,9 @@ func (p *RenderPass) Draw(vertices, instances, firstInstance uint32) {
 	p.args.call(lib.RenderPassEncoderDraw, p.handle, uintptr(vertices), uintptr(instances), 0, uintptr(firstInstance))
 }
 
-// DrawIndexed draws instances of the first indices.
-func (p *RenderPass) DrawIndexed(indices, instances, firstInstance uint32) {
-	p.args.call(lib.RenderPassEncoderDrawIndexed, p.handle, uintptr(indices), uintptr(instances), 0, 0, uintptr(firstInstance))
+// DrawIndexed draws instances of a run of indices.
+func (p *RenderPass) DrawIndexed(indices, instances, firstIndex, firstInstance uint32) {
+	p.args.call(lib.RenderPassEncoderDrawIndexed, p.handle, uintptr(indices), uintptr(instances), uintptr(firstIndex), 0, uintptr(firstInstance))
 }
 
 // End ends the pass and releases it.

@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/diorama3d/diorama"
@@ -49,6 +50,43 @@ func TestEachOfManyTexturesShowsItsOwnColor(t *testing.T) {
 	for cell := range stage.Side * stage.Side {
 		c := colorOf(cell)
 		stage.ExpectPixel(t, img, cell%stage.Side, cell/stage.Side, asset.SRGB(c.R, c.G, c.B))
+	}
+}
+
+// Each box fills its cell from the left by its own number of pixels, and is replaced in its turn.
+func TestEachOfManyMeshesKeepsItsOwnShapeThroughChurn(t *testing.T) {
+	const side, pixel = 16, 2.0 / stage.Side
+	const cellPixels = stage.Side / side
+	material, random := stage.Unlit(stage.Red), rand.New(rand.NewPCG(5, 5))
+	var widths [side * side]int
+	var meshes [side * side]*asset.Mesh
+	reshape := func(cell int) {
+		widths[cell] = 1 + random.IntN(cellPixels)
+		g, _ := asset.Box(float32(widths[cell])*pixel, cellPixels*pixel, 1).Geometry()
+		g = g.Clone()
+		for i := range g.Positions {
+			g.Positions[i][0] -= float32(cellPixels-widths[cell]) * pixel / 2
+		}
+		// Triangles with no area give the meshes many sizes.
+		g.Indices = append(g.Indices, make([]uint32, 3*random.IntN(100))...)
+		testkit.OK(t, meshes[cell].SetGeometry(g))
+	}
+	engine := stage.NewEngine(t, grid(t, side, func(cell int) components.Drawable {
+		meshes[cell] = asset.Box(1, 1, 1)
+		reshape(cell)
+		return components.Drawable{Mesh: meshes[cell], Material: material}
+	}), diorama.Options{})
+	for range 10 {
+		img := stage.Image(t, engine)
+		for i := range stage.Side * stage.Side {
+			x, y := i%stage.Side, i/stage.Side
+			if want := x%cellPixels < widths[y/cellPixels*side+x/cellPixels]; (img.Pix[4*i] == 255) != want {
+				t.Fatalf("pixel %d, %d is %v, and covered should be %v", x, y, img.At(x, y), want)
+			}
+		}
+		for _, cell := range random.Perm(len(meshes))[:100] {
+			reshape(cell)
+		}
 	}
 }
 

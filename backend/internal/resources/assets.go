@@ -31,7 +31,7 @@ type Assets struct {
 	white texture
 
 	// loads wait for [Assets.LoadMeshes].
-	loads []*MeshLoad
+	loads []arbiter.Mesh
 	// failed holds the meshes that cannot be drawn, for a reason worth reporting.
 	failed map[arbiter.ID]string
 	// BoundsChanged is set when [Drawn] may give another answer than before. The caller clears it.
@@ -97,9 +97,7 @@ func (a *Assets) Apply(changes *arbiter.Assets, hooks []MeshHooks, r *report.Rep
 	for i := range changes.MaterialEdits {
 		a.editMaterial(&changes.MaterialEdits[i])
 	}
-	for _, m := range changes.Meshes {
-		a.loads = append(a.loads, &MeshLoad{Mesh: m})
-	}
+	a.loads = append(a.loads, changes.Meshes...)
 	for i := range changes.MeshEdits {
 		a.editMesh(&changes.MeshEdits[i], hooks)
 	}

@@ -1,7 +1,11 @@
 package resources
 
 import (
+	"math"
+	"slices"
+
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/go-gl/mathgl/mgl32"
 )
 
@@ -9,98 +13,131 @@ import (
 // instanced often enough to repay the time.
 const maxWelded = 512
 
-// weldFacets returns a form of g with fewer vertices, for untextured materials,
+// weld returns a form of g with fewer vertices, for untextured materials,
 // if every triangle has one normal all over; and otherwise nothing.
 //
 // Such a mesh repeats each corner for every face that meets there. But a shader
 // can take a whole triangle's normal from its first vertex, so the other two may
 // be any at the right place. A box then needs 8 vertices instead of 24.
-func weldFacets(g asset.Geometry) asset.Geometry {
-	if g.Topology != asset.Triangles || len(g.Normals) == 0 || len(g.Colors)+len(g.Joints)+len(g.Targets) > 0 || g.Primitives() > maxWelded {
+func (w *welder) weld(g asset.Geometry) asset.Geometry {
+	if g.Topology != asset.Triangles || len(g.Normals) == 0 || len(g.Colors)+len(g.Joints)+len(g.Targets) > 0 || g.Primitives() > maxWelded || !w.findFacets(&g) {
 		return asset.Geometry{}
 	}
-	facets, ok := facetsOf(g)
-	if !ok {
-		return asset.Geometry{}
-	}
-	w := welder{at: map[mgl32.Vec3]uint32{}, leaders: map[oriented]uint32{}, shared: map[oriented]int{}}
-	for _, f := range facets {
-		for _, corner := range f.corners {
-			w.shared[oriented{corner, f.normal}]++
-		}
-	}
-	for _, f := range facets {
+	indices := make([]uint32, 0, 3*len(w.facets))
+	w.positions, w.normals, w.leads = w.positions[:0], w.normals[:0], w.leads[:0]
+	for _, f := range w.facets {
 		first, leader := w.lead(f)
-		w.Indices = append(w.Indices, leader, w.vertexAt(f.corners[(first+1)%3]), w.vertexAt(f.corners[(first+2)%3]))
+		indices = append(indices, leader, w.vertexAt(f[(first+1)%3]), w.vertexAt(f[(first+2)%3]))
 	}
-	return w.Geometry
+	return asset.Geometry{Positions: slices.Clone(w.positions), Normals: slices.Clone(w.normals), Indices: indices}
 }
 
-type facet struct {
-	corners [3]mgl32.Vec3
-	normal  mgl32.Vec3
+// welder keeps its memory from one mesh to the next. The zero value is ready.
+type welder struct {
+	// facets hold indices of corners.
+	facets  [][3]int
+	corners []corner
+	// placeAt finds an index of places by the bits of a position.
+	placeAt map[[3]uint32]int
+	places  []place
+
+	positions, normals []mgl32.Vec3
+	// leads says, for each vertex, whether it already carries a normal.
+	leads []bool
 }
 
-func facetsOf(g asset.Geometry) (facets []facet, flat bool) {
-	for i := range 3 * g.Primitives() {
+// none is the index of a vertex that has not been added, and ends a list of corners.
+const none = -1
+
+type place struct {
+	position mgl32.Vec3
+	// corners starts the list of those that are here.
+	vertex, corners int
+}
+
+// corner is a place with a normal.
+type corner struct {
+	normal      mgl32.Vec3
+	place, next int
+	// facets counts those that have it, and leader is the vertex that carries its normal.
+	facets, leader int
+}
+
+// findFacets reports whether they are all flat.
+func (w *welder) findFacets(g *asset.Geometry) bool {
+	if w.placeAt == nil {
+		w.placeAt = map[[3]uint32]int{}
+	}
+	clear(w.placeAt)
+	w.facets, w.corners, w.places = arrays.Resized(w.facets, g.Primitives()), w.corners[:0], w.places[:0]
+	var normal mgl32.Vec3
+	for i := range 3 * len(w.facets) {
 		vertex := i
 		if len(g.Indices) > 0 {
 			vertex = int(g.Indices[i])
 		}
 		if i%3 == 0 {
-			facets = append(facets, facet{normal: g.Normals[vertex]})
+			normal = g.Normals[vertex]
 		}
-		if facets[i/3].normal != g.Normals[vertex] {
-			return nil, false
+		if normal != g.Normals[vertex] {
+			return false
 		}
-		facets[i/3].corners[i%3] = g.Positions[vertex]
+		at := w.cornerAt(g.Positions[vertex], normal)
+		w.facets[i/3][i%3] = at
+		w.corners[at].facets++
 	}
-	return facets, true
+	return true
 }
 
-type oriented struct{ position, normal mgl32.Vec3 }
-
-type welder struct {
-	asset.Geometry
-	// at holds a vertex for each position, and leaders those that carry a normal.
-	at      map[mgl32.Vec3]uint32
-	leaders map[oriented]uint32
-	// shared counts the triangles that a vertex could lead.
-	shared map[oriented]int
-	// leads says, for each vertex, whether it already carries a normal.
-	leads []bool
+func (w *welder) cornerAt(p, normal mgl32.Vec3) int {
+	// Adding zero makes the two zeros one.
+	bits := [3]uint32{math.Float32bits(p[0] + 0), math.Float32bits(p[1] + 0), math.Float32bits(p[2] + 0)}
+	at, ok := w.placeAt[bits]
+	if !ok {
+		at, w.places = len(w.places), append(w.places, place{p, none, none})
+		w.placeAt[bits] = at
+	}
+	first := &w.places[at].corners
+	for c := *first; c != none; c = w.corners[c].next {
+		if w.corners[c].normal == normal {
+			return c
+		}
+	}
+	w.corners = append(w.corners, corner{normal: normal, place: at, next: *first, leader: none})
+	*first = len(w.corners) - 1
+	return *first
 }
 
 // lead picks the corner that a facet starts from, and returns the vertex there. It
 // prefers one that has the right normal, then one that has none yet.
-func (w *welder) lead(f facet) (first int, vertex uint32) {
+func (w *welder) lead(facet [3]int) (first int, vertex uint32) {
 	best := -1
-	for i, corner := range f.corners {
-		candidate := oriented{corner, f.normal}
-		if leader, ok := w.leaders[candidate]; ok {
-			return i, leader
+	for i, at := range facet {
+		c := &w.corners[at]
+		if c.leader != none {
+			return i, uint32(c.leader)
 		}
-		if free := w.vertexAt(corner); !w.leads[free] && w.shared[candidate] > best {
-			first, vertex, best = i, free, w.shared[candidate]
+		if free := w.vertexAt(at); !w.leads[free] && c.facets > best {
+			first, vertex, best = i, free, c.facets
 		}
 	}
+	c := &w.corners[facet[first]]
 	if best < 0 {
-		vertex = w.add(f.corners[first])
+		vertex = uint32(w.add(w.places[c.place].position))
 	}
-	w.Normals[vertex], w.leads[vertex], w.leaders[oriented{f.corners[first], f.normal}] = f.normal, true, vertex
+	w.normals[vertex], w.leads[vertex], c.leader = c.normal, true, int(vertex)
 	return first, vertex
 }
 
-func (w *welder) vertexAt(position mgl32.Vec3) uint32 {
-	vertex, ok := w.at[position]
-	if !ok {
-		vertex = w.add(position)
-		w.at[position] = vertex
+func (w *welder) vertexAt(corner int) uint32 {
+	p := &w.places[w.corners[corner].place]
+	if p.vertex == none {
+		p.vertex = w.add(p.position)
 	}
-	return vertex
+	return uint32(p.vertex)
 }
 
-func (w *welder) add(position mgl32.Vec3) uint32 {
-	w.Positions, w.Normals, w.leads = append(w.Positions, position), append(w.Normals, mgl32.Vec3{}), append(w.leads, false)
-	return uint32(len(w.Positions) - 1)
+func (w *welder) add(position mgl32.Vec3) int {
+	w.positions, w.normals, w.leads = append(w.positions, position), append(w.normals, mgl32.Vec3{}), append(w.leads, false)
+	return len(w.positions) - 1
 }

@@ -9,14 +9,16 @@ import (
 )
 
 func TestABoxWeldsToItsEightCornersAndASphereNotAtAll(t *testing.T) {
+	var w welder
 	box, _ := asset.Box(1, 2, 3).Geometry()
 	sphere, _ := asset.Sphere(1, 8).Geometry()
-	if b, s := len(weldFacets(box).Positions), len(weldFacets(sphere).Positions); b != 8 || s != 0 {
+	if b, s := len(w.weld(box).Positions), len(w.weld(sphere).Positions); b != 8 || s != 0 {
 		t.Errorf("the box has %d vertices and the sphere %d", b, s)
 	}
 }
 
 func TestWeldingKeepsEveryTrianglesCornersWindingAndNormal(t *testing.T) {
+	var w welder
 	random := rand.New(rand.NewPCG(4, 4))
 	few := func() mgl32.Vec3 {
 		return mgl32.Vec3{float32(random.IntN(3)), float32(random.IntN(2)), float32(random.IntN(2))}
@@ -27,7 +29,7 @@ func TestWeldingKeepsEveryTrianglesCornersWindingAndNormal(t *testing.T) {
 			normal := few()
 			g.Positions, g.Normals = append(g.Positions, few(), few(), few()), append(g.Normals, normal, normal, normal)
 		}
-		welded := weldFacets(g)
+		welded := w.weld(g)
 		if err := welded.Validate(); err != nil || welded.Primitives() != g.Primitives() || len(welded.Positions) > len(g.Positions) {
 			t.Fatalf("%d triangles became %d, on %d vertices: %v", g.Primitives(), welded.Primitives(), len(welded.Positions), err)
 		}

@@ -21,7 +21,7 @@ type Mesh struct {
 	Fault    string
 	Bounds   Bounds
 	Topology asset.Topology
-	// Faceted is a cheaper form of Vertices, which few meshes have: see [weldFacets].
+	// Faceted is a cheaper form of Vertices, which few meshes have: see [welder.weld].
 	Vertices, Faceted Vertices
 	// Geometry is empty for a lazy mesh. It is the asset's own, which must not be written to, unless owned.
 	Geometry asset.Geometry
@@ -49,13 +49,13 @@ func PartOf[T Part](m *Mesh) (found T) {
 
 // MeshHooks let a feature take part in loading and editing meshes. Either may be nil.
 type MeshHooks struct {
-	// Load runs in the mesh's own job, before it is bounded and packed.
+	// Load runs in a job, beside those of other meshes, before it is bounded and packed.
 	Load func(*MeshLoad)
 	// Edit follows an edit that fits in the mesh's buffer. If it returns false, the mesh is loaded again.
 	Edit func(*MeshEdit) bool
 }
 
-// MeshLoad is the job of one mesh that has arrived.
+// MeshLoad is the work on one mesh that has arrived.
 type MeshLoad struct {
 	arbiter.Mesh
 	Pool *jobs.Pool
@@ -79,28 +79,33 @@ func (a *Assets) Mesh(id arbiter.ID) *Mesh {
 	return *m
 }
 
-// LoadMeshes spawns a job for each mesh that has arrived, and then one that uploads them all.
+// LoadMeshes spawns a job that bounds and packs, in parallel, the meshes that have arrived, and uploads them in order.
 func (a *Assets) LoadMeshes(c *jobs.Context, pool *jobs.Pool, hooks []MeshHooks) {
 	if len(a.loads) == 0 {
 		return
 	}
-	tasks := make([]*jobs.Task, len(a.loads))
-	for i, l := range a.loads {
-		l.Pool = pool
-		tasks[i] = c.Spawn("mesh", func(*jobs.Context) error { l.run(hooks); return nil })
-	}
-	c.Spawn("upload", func(*jobs.Context) error {
-		for _, l := range a.loads {
-			a.finishLoad(l)
-			// The scheduler keeps a job's body, and so l, until it reuses the task.
-			*l = MeshLoad{}
+	c.Spawn("meshes", func(*jobs.Context) error {
+		// A load takes more memory than a small mesh does, so only a wave of them exists at once.
+		const wave, pieces = 2048, 64
+		loads := make([]MeshLoad, min(len(a.loads), wave))
+		for arrived := range slices.Chunk(a.loads, wave) {
+			pool.For(len(arrived), 1+len(arrived)/pieces, func(lo, hi int) {
+				var w welder
+				for i := lo; i < hi; i++ {
+					loads[i] = MeshLoad{Mesh: arrived[i], Pool: pool}
+					loads[i].run(hooks, &w)
+				}
+			})
+			for i := range arrived {
+				a.finishLoad(&loads[i])
+			}
 		}
 		a.loads = nil
 		return nil
-	}, tasks...)
+	})
 }
 
-func (l *MeshLoad) run(hooks []MeshHooks) {
+func (l *MeshLoad) run(hooks []MeshHooks, w *welder) {
 	l.Upload = l.Geometry
 	for _, h := range hooks {
 		if h.Load != nil {
@@ -113,7 +118,7 @@ func (l *MeshLoad) run(hooks []MeshHooks) {
 	if l.Pages != nil {
 		l.bounds = enclosePages(l.Pages)
 	} else {
-		l.bounds, l.faceted = Enclose(l.Upload.Positions), Pack(weldFacets(l.Upload), false)
+		l.bounds, l.faceted = Enclose(l.Upload.Positions), Pack(w.weld(l.Upload), false)
 	}
 	l.packed, l.collider = Pack(l.Upload, l.Edited), newCollider(&l.Geometry, l.Lazy, &l.bounds)
 }
@@ -176,7 +181,7 @@ func (a *Assets) editMesh(change *arbiter.MeshEdit, hooks []MeshHooks) {
 	}
 	if !fits || slices.ContainsFunc(hooks, func(h MeshHooks) bool { return h.Edit != nil && !h.Edit(edit) }) {
 		// The upload reads this geometry later, so the next edit will copy it again.
-		a.loads = append(a.loads, &MeshLoad{Mesh: arbiter.Mesh{ID: m.ID, Geometry: *g, Edited: true}})
+		a.loads = append(a.loads, arbiter.Mesh{ID: m.ID, Geometry: *g, Edited: true})
 		return
 	}
 	for i := 0; i < len(edit.Patches) && !edit.Uploaded; i++ {
