@@ -15,6 +15,12 @@ const brightest = 1e12
 // resampled takes enough samples for each texel to miss no pixel.
 func (m Image) resampled(width int, pool *jobs.Pool) Image {
 	out, n := newImage(width), (m.Width+width-1)/width
+	if m.Width == out.Width && m.Height == out.Height {
+		for i, p := range m.Pixels {
+			out.Pixels[i] = mgl32.Vec3{min(p[0], brightest), min(p[1], brightest), min(p[2], brightest)}
+		}
+		return out
+	}
 	across, down := float64(m.Width)/float64(n*out.Width), float64(m.Height)/float64(n*out.Height)
 	pool.For(out.Height, 16, func(lo, hi int) {
 		for y := lo * n; y < hi*n; y++ {
@@ -53,52 +59,6 @@ func (m Image) halved() Image {
 		}
 	}
 	return out
-}
-
-// blurred returns what a GGX lobe sees in each direction, from straight above its
-// surface, at once or twice m's width. Along a row the weights only shift.
-func (m Image) blurred(width int, roughness float64, pool *jobs.Pool) Image {
-	const negligible = 1e-4
-	out, ratio, alpha2 := newImage(width), width/m.Width, math.Pow(roughness, 4)
-	turns := make([]float64, width)
-	for shift := range turns {
-		turns[shift] = math.Cos(2 * math.Pi * ((float64(shift)+0.5)/float64(width) - 0.5/float64(m.Width)))
-	}
-	pool.For(out.Height, 1, func(y, end int) {
-		for ; y < end; y++ {
-			row, totals := out.row(y), [2]float32{}
-			radius, height := out.latitude(y)
-			for from := range m.Height {
-				fromRadius, fromHeight := m.latitude(from)
-				for shift, turn := range turns {
-					cosine := radius*fromRadius*turn + height*fromHeight
-					spread := alpha2 / ((1+cosine)/2*(alpha2-1) + 1)
-					if weight := spread * spread * cosine; weight > negligible {
-						totals[shift%ratio] += float32(weight * fromRadius)
-						scatter(row, m.row(from), shift, float32(weight*fromRadius))
-					}
-				}
-			}
-			for x := range row {
-				row[x] = row[x].Mul(1 / totals[x%ratio])
-			}
-		}
-	})
-	return out
-}
-
-// scatter adds a row to one whose length is a power of two, and no shorter. The race
-// detector would make it take seconds, and sees every pixel of into when that is scaled.
-//
-//go:norace
-func scatter(into, from []mgl32.Vec3, shift int, weight float32) {
-	ratio := len(into) / len(from)
-	for x := range from {
-		sum, light := &into[(shift+x*ratio)&(len(into)-1)], &from[x]
-		sum[0] += light[0] * weight
-		sum[1] += light[1] * weight
-		sum[2] += light[2] * weight
-	}
 }
 
 // matte sums, over all the light, the first three terms of a clamped cosine's

@@ -18,6 +18,7 @@ const (
 	// of texels, which is near enough for lobes so narrow.
 	blurredWidth, narrowest = 256, 16
 	largestHalf             = 65504
+	texelBytes              = 8
 )
 
 // Image is light by longitude and latitude, in rows from the top.
@@ -46,7 +47,7 @@ func Prepare(panorama Image, roughnessStep float64, pool *jobs.Pool) Light {
 	for means[len(means)-1].Width > narrowest {
 		means = append(means, means[len(means)-1].halved())
 	}
-	light := Light{Width: width, Levels: len(means)}
+	light := Light{Width: width, Levels: len(means), Texels: make([]byte, 0, texelBytes*len(means[0].Pixels)*4/3)}
 	light.Matte = light.takeSun(means[len(means)-4]).matte()
 	for level, mean := range means {
 		if level > 0 && mean.Width <= blurredWidth {
@@ -72,10 +73,11 @@ func (m Image) latitude(y int) (radius, height float64) {
 }
 
 func (m Image) appendHalves(texels []byte) []byte {
-	for _, p := range m.Pixels {
-		for _, value := range p.Vec4(1) {
-			texels = binary.LittleEndian.AppendUint16(texels, float16.Fromfloat32(min(value, largestHalf)).Bits())
-		}
+	half := func(value float32) uint64 { return uint64(float16.Fromfloat32(min(value, largestHalf))) }
+	opaque := half(1) << 48
+	for i := range m.Pixels {
+		p := &m.Pixels[i]
+		texels = binary.LittleEndian.AppendUint64(texels, half(p[0])|half(p[1])<<16|half(p[2])<<32|opaque)
 	}
 	return texels
 }

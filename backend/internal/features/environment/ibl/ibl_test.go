@@ -3,6 +3,7 @@ package ibl
 import (
 	"encoding/binary"
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -43,4 +44,46 @@ func meanRed(m Image) float64 {
 		}
 	}
 	return sum / area
+}
+
+func speckled(width int) Image {
+	m, random := newImage(width), rand.New(rand.NewPCG(1, 1))
+	for i := range m.Pixels {
+		m.Pixels[i] = mgl32.Vec3{random.Float32(), 100 * random.Float32(), float32(math.Pow(random.Float64(), 50))}
+	}
+	return m
+}
+
+func TestABlurIsTheMeanOverItsLobe(t *testing.T) {
+	source := speckled(32)
+	for _, width := range []int{32, 64} {
+		for _, roughness := range []float64{0.3, 1} {
+			got, alpha2 := source.blurred(width, roughness, nil), math.Pow(roughness, 4)
+			for i, p := range got.Pixels {
+				toward, _ := got.direction(i)
+				var sum mgl32.Vec3
+				var total float32
+				for j, light := range source.Pixels {
+					from, area := source.direction(j)
+					cosine := float64(from.Dot(toward))
+					spread := alpha2 / ((1+cosine)/2*(alpha2-1) + 1)
+					if weight := float32(spread * spread * cosine); weight > negligible {
+						sum, total = sum.Add(light.Mul(weight*area)), total+weight*area
+					}
+				}
+				for c, want := range sum.Mul(1 / total) {
+					if math.Abs(float64(p[c]-want)) > 1e-3*float64(want)+1e-4 {
+						t.Fatalf("width %d, roughness %g: pixel %d is %v, want %v", width, roughness, i, p, sum.Mul(1/total))
+					}
+				}
+			}
+		}
+	}
+}
+
+func BenchmarkPrepare(b *testing.B) {
+	panorama := speckled(512)
+	for b.Loop() {
+		Prepare(panorama, 1.5, nil)
+	}
 }
