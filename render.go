@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"image"
-	"image/png"
-	"io"
 	"iter"
 	"time"
 
@@ -102,5 +100,5 @@ func (e *Engine) nextPicture() *image.NRGBA {
 // SavePNG writes an image to a file, which is replaced whole or not at all, and keeps its
 // mode. A symbolic link is followed.
 func SavePNG(path string, img image.Image) error {
-	return outfile.Save(context.Background(), path, func(w io.Writer) error { return png.Encode(w, img) })
+	return outfile.SavePNG(context.Background(), path, img)
 }

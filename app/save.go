@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"image/png"
-	"io"
 	"math"
 	"path/filepath"
 	"time"
@@ -56,7 +54,7 @@ type keeper func(frame int, picture *image.NRGBA) error
 // pngs is diorama.SavePNG for a program that Ctrl-C may end while it encodes, but not while it writes.
 func (o Output) pngs(ctx context.Context) keeper {
 	return func(frame int, picture *image.NRGBA) error {
-		return outfile.Save(ctx, o.forFrame(frame), func(w io.Writer) error { return png.Encode(w, picture) })
+		return outfile.SavePNG(ctx, o.forFrame(frame), picture)
 	}
 }
 
