@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // component is the type of one number in an accessor.
@@ -91,6 +93,14 @@ func (e *elements) at(index uint32) []byte {
 		}
 	}
 	return e.stored.data[whole(index)*e.stored.stride:]
+}
+
+// packed returns all the elements, if they lie end to end as they would in memory.
+func (e *elements) packed() []byte {
+	if len(e.replaced) > 0 || e.stored.stride != e.size() {
+		return nil
+	}
+	return e.stored.data
 }
 
 // vector returns an element, with 1 for the components that it lacks.
@@ -213,9 +223,16 @@ func (l *loader) readIndices(e *elements, limit whole) ([]uint32, error) {
 		return nil, err
 	}
 	indices := make([]uint32, e.count)
-	for i := range indices {
-		if indices[i] = e.component.unsigned(e.at(uint32(i))); whole(indices[i]) >= limit {
-			return nil, fmt.Errorf("index %d is %d, out of range for %d elements", i, indices[i], limit)
+	if stored := e.packed(); stored != nil && e.component == unsignedInt {
+		copy(arrays.Cast[byte](indices), stored)
+	} else {
+		for i := range indices {
+			indices[i] = e.component.unsigned(e.at(uint32(i)))
+		}
+	}
+	for i, index := range indices {
+		if whole(index) >= limit {
+			return nil, fmt.Errorf("index %d is %d, out of range for %d elements", i, index, limit)
 		}
 	}
 	return indices, nil

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/model/internal/source"
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -98,6 +99,12 @@ func gather[T any](r *vertexReader, from *elements, a attribute, convert func([4
 	// An integer colour can only be a fraction, even if its exporter forgot to say so.
 	e.normalized = e.normalized || a == color0
 	out := make([]T, r.count)
+	// Most files hold just what is wanted. Colours still need clamping.
+	if stored := e.packed(); stored != nil && e.component == float && r.picked == nil && a != color0 {
+		if copy(arrays.Cast[byte](out), stored); allFinite(arrays.Cast[uint32](out)) {
+			return out
+		}
+	}
 	var fault error
 	for i := range out {
 		v := e.vector(r.source(i))
@@ -117,6 +124,17 @@ func gather[T any](r *vertexReader, from *elements, a attribute, convert func([4
 		r.warn(fault.Error() + "; such numbers are read as zero")
 	}
 	return out
+}
+
+// allFinite takes the bits of float32s.
+func allFinite(numbers []uint32) bool {
+	const exponent = 0x7f800000
+	for _, bits := range numbers {
+		if bits&exponent == exponent {
+			return false
+		}
+	}
+	return true
 }
 
 func clampedColor(v [4]float32) asset.Color {

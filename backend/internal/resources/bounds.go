@@ -29,9 +29,12 @@ func Enclose(positions []mgl32.Vec3) Bounds {
 		return Bounds{}
 	}
 	b, farthest := boundsOf(affine.BoxOf(positions)), 0.0
-	for _, p := range positions {
-		offset := affine.Widen(p).Sub(b.Center)
-		farthest = max(farthest, offset.Dot(offset))
+	for i := range positions {
+		p := &positions[i]
+		x, y, z := float64(p[0])-b.Center[0], float64(p[1])-b.Center[1], float64(p[2])-b.Center[2]
+		if squared := x*x + y*y + z*z; squared > farthest {
+			farthest = squared
+		}
 	}
 	b.Radius = math.Sqrt(farthest)
 	return b
