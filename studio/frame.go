@@ -32,24 +32,50 @@ func (o *FrameOptions) check() error {
 	return nil
 }
 
-func finite(points iter.Seq[mgl64.Vec3]) iter.Seq[mgl64.Vec3] {
+// The loops over points keep to scalars and plain comparisons, since vectors are copied, and min and max pay for NaNs.
+
+func finite(x, y, z float64) bool { return (x+y+z)*0 == 0 }
+
+func apply(m *mgl64.Mat4, x, y, z float64) (_, _, _ float64) {
+	return m[0]*x + m[4]*y + m[8]*z + m[12], m[1]*x + m[5]*y + m[9]*z + m[13], m[2]*x + m[6]*y + m[10]*z + m[14]
+}
+
+func transformed(points iter.Seq[mgl64.Vec3], by mgl64.Mat4) iter.Seq[mgl64.Vec3] {
+	if by == mgl64.Ident4() {
+		return points
+	}
 	return func(yield func(mgl64.Vec3) bool) {
 		for p := range points {
-			if (p[0]+p[1]+p[2])*0 == 0 && !yield(p) {
+			if x, y, z := apply(&by, p[0], p[1], p[2]); !yield(mgl64.Vec3{x, y, z}) {
 				return
 			}
 		}
 	}
 }
 
-func transformed(points iter.Seq[mgl64.Vec3], by mgl64.Mat4) iter.Seq[mgl64.Vec3] {
-	return func(yield func(mgl64.Vec3) bool) {
-		for p := range points {
-			if !yield(by.Mul4x1(p.Vec4(1)).Vec3()) {
-				return
+// extend grows bounds along one axis.
+func extend(b *asset.Bounds, axis int, low, high float64) {
+	if low < b.Min[axis] {
+		b.Min[axis] = low
+	}
+	if high > b.Max[axis] {
+		b.Max[axis] = high
+	}
+}
+
+// boundsOf skips the points that are not finite. With one set, it stops at the first that is.
+func boundsOf(points iter.Seq[mgl64.Vec3], one bool) asset.Bounds {
+	bounds := asset.EmptyBounds()
+	for p := range points {
+		if x, y, z := p[0], p[1], p[2]; finite(x, y, z) {
+			extend(&bounds, 0, x, x)
+			extend(&bounds, 1, y, y)
+			if extend(&bounds, 2, z, z); one {
+				break
 			}
 		}
 	}
+	return bounds
 }
 
 func viewpoint(extent mgl64.Vec3) mgl64.Vec3 {
@@ -69,17 +95,11 @@ func viewpoint(extent mgl64.Vec3) mgl64.Vec3 {
 // fill its picture. It goes through them several times, and skips those that are not finite.
 // Nil options are the defaults. It panics if the FOV is not from 0 to π, or the aspect is negative.
 func Frame(points iter.Seq[mgl64.Vec3], options *FrameOptions) (eye, target mgl64.Vec3) {
-	o, bounds := *cmp.Or(options, &FrameOptions{}), asset.EmptyBounds()
+	o := *cmp.Or(options, &FrameOptions{})
 	if err := o.check(); err != nil {
 		panic("studio: " + err.Error())
 	}
-	points = finite(points)
-	for p := range points {
-		bounds.Extend(p)
-		if o.Target != nil && o.From != (mgl64.Vec3{}) {
-			break
-		}
-	}
+	bounds := boundsOf(points, o.Target != nil && o.From != mgl64.Vec3{})
 	if bounds.Empty() {
 		target = *cmp.Or(o.Target, &target)
 		return target.Add(cmp.Or(o.From, mgl64.Vec3{0, 0, 1})), target
@@ -89,15 +109,16 @@ func Frame(points iter.Seq[mgl64.Vec3], options *FrameOptions) (eye, target mgl6
 	toCamera := orientation.Inverse().Mat4().Mul4(mgl64.Translate3D(target.Mul(-1).Elem()))
 	slopeY := math.Tan(components.Camera{FOV: o.FOV}.WithDefaults().FOV/2) * fill
 	slopeX := slopeY * cmp.Or(o.Aspect, 1)
-	corners := transformed(points, toCamera)
 
 	// An eye at (x, y, z) sees p if |p.x - x| ≤ slopeX·(z - p.z), and likewise in
 	// y. So only the extremes of p.x ± slopeX·p.z matter.
 	reach := asset.EmptyBounds()
-	for p := range corners {
-		dx, dy := slopeX*p.Z(), slopeY*p.Z()
-		reach.Min = mgl64.Vec3{min(reach.Min.X(), p.X()-dx), min(reach.Min.Y(), p.Y()-dy), min(reach.Min.Z(), p.Z())}
-		reach.Max = mgl64.Vec3{max(reach.Max.X(), p.X()+dx), max(reach.Max.Y(), p.Y()+dy), max(reach.Max.Z(), p.Z())}
+	for p := range points {
+		if x, y, z := apply(&toCamera, p[0], p[1], p[2]); finite(x, y, z) {
+			extend(&reach, 0, x-slopeX*z, x+slopeX*z)
+			extend(&reach, 1, y-slopeY*z, y+slopeY*z)
+			extend(&reach, 2, z, z)
+		}
 	}
 	var x, y float64
 	if recentre {
@@ -108,7 +129,7 @@ func Frame(points iter.Seq[mgl64.Vec3], options *FrameOptions) (eye, target mgl6
 	eye = mgl64.Vec3{x, y, cmp.Or(z, 1)}
 	if recentre && eye.Z() > reach.Max.Z() {
 		// The second step makes up for the first bringing other corners to the edges.
-		eye = evenMargins(corners, evenMargins(corners, eye))
+		eye = evenMargins(points, &toCamera, evenMargins(points, &toCamera, eye))
 	}
 	target = target.Add(orientation.Rotate(mgl64.Vec3{eye.X(), eye.Y(), 0}))
 	return target.Add(orientation.Rotate(mgl64.Vec3{0, 0, eye.Z()})), target
@@ -116,20 +137,23 @@ func Frame(points iter.Seq[mgl64.Vec3], options *FrameOptions) (eye, target mgl6
 
 // evenMargins slides an eye that looks down -Z until the corners that are now
 // outermost appear equally far from the picture's middle.
-func evenMargins(corners iter.Seq[mgl64.Vec3], eye mgl64.Vec3) mgl64.Vec3 {
+func evenMargins(points iter.Seq[mgl64.Vec3], toCamera *mgl64.Mat4, eye mgl64.Vec3) mgl64.Vec3 {
 	type sighting struct{ slope, depth float64 }
 	low := [2]sighting{{slope: math.Inf(1)}, {slope: math.Inf(1)}}
 	high := [2]sighting{{slope: math.Inf(-1)}, {slope: math.Inf(-1)}}
-	for p := range corners {
-		depth := eye.Z() - p.Z()
-		for axis := range low {
-			seen := sighting{(p[axis] - eye[axis]) / depth, depth}
-			if seen.slope < low[axis].slope {
-				low[axis] = seen
-			}
-			if seen.slope > high[axis].slope {
-				high[axis] = seen
-			}
+	see := func(axis int, at, depth float64) {
+		seen := sighting{(at - eye[axis]) / depth, depth}
+		if seen.slope < low[axis].slope {
+			low[axis] = seen
+		}
+		if seen.slope > high[axis].slope {
+			high[axis] = seen
+		}
+	}
+	for p := range points {
+		if x, y, z := apply(toCamera, p[0], p[1], p[2]); finite(x, y, z) {
+			see(0, x, eye[2]-z)
+			see(1, y, eye[2]-z)
 		}
 	}
 	for axis := range low {

@@ -38,10 +38,8 @@ func NewScene(m *model.Model, options *Options) (*frontend.Scene, error) {
 		stand.RotateX(-math.Pi / 2)
 	}
 	stand.Scale = m.Survey.Scale()
-	corners, bounds := transformed(m.Corners(), stand.Matrix()), asset.EmptyBounds()
-	for corner := range finite(corners) {
-		bounds.Extend(corner)
-	}
+	corners := transformed(slices.Values(m.Pose(nil, 0).Outline()), stand.Matrix())
+	bounds := boundsOf(corners, false)
 	size := bounds.Size().Len()
 	if bounds.Empty() || size == 0 {
 		return nil, errors.New("the model has nothing to see, or no size")

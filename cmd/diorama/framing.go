@@ -78,7 +78,7 @@ func (s subject) corners(seconds float64, moving bool) iter.Seq[mgl64.Vec3] {
 	var sets []iter.Seq[mgl64.Vec3]
 	var places []mgl64.Mat4
 	for _, p := range s.pieces {
-		set := p.Pose(p.clip, seconds).Corners()
+		set := slices.Values(p.Pose(p.clip, seconds).Outline())
 		if moving && p.clip != nil {
 			set = slices.Values(p.sweep())
 		}
@@ -87,10 +87,15 @@ func (s subject) corners(seconds float64, moving bool) iter.Seq[mgl64.Vec3] {
 	for _, l := range s.lands {
 		sets, places = append(sets, slices.Values(l.outline)), append(places, l.place.Matrix())
 	}
+	if len(sets) == 1 && places[0] == mgl64.Ident4() {
+		return sets[0]
+	}
 	return func(yield func(mgl64.Vec3) bool) {
 		for i, set := range sets {
-			for corner := range set {
-				if !yield(places[i].Mul4x1(corner.Vec4(1)).Vec3()) {
+			m := &places[i]
+			for p := range set {
+				// Mul4x1 would copy the matrix for each point.
+				if x, y, z := p[0], p[1], p[2]; !yield(mgl64.Vec3{m[0]*x + m[4]*y + m[8]*z + m[12], m[1]*x + m[5]*y + m[9]*z + m[13], m[2]*x + m[6]*y + m[10]*z + m[14]}) {
 					return
 				}
 			}
@@ -102,7 +107,7 @@ func (s subject) corners(seconds float64, moving bool) iter.Seq[mgl64.Vec3] {
 func (p piece) sweep() (corners []mgl64.Vec3) {
 	const steps = 16
 	for step := range steps + 1 {
-		box := boundsOf(p.Pose(p.clip, p.clip.Duration()*float64(step)/steps).Corners())
+		box := boundsOf(slices.Values(p.Pose(p.clip, p.clip.Duration()*float64(step)/steps).Outline()))
 		for i := 0; i < 8 && !box.Empty(); i++ {
 			ends := [2]mgl64.Vec3{box.Min, box.Max}
 			corners = append(corners, mgl64.Vec3{ends[i&1].X(), ends[i>>1&1].Y(), ends[i>>2].Z()})
@@ -113,8 +118,12 @@ func (p piece) sweep() (corners []mgl64.Vec3) {
 
 func boundsOf(corners iter.Seq[mgl64.Vec3]) asset.Bounds {
 	bounds := asset.EmptyBounds()
+	low, high := &bounds.Min, &bounds.Max
 	for corner := range corners {
-		bounds.Extend(corner)
+		// Few are outside, and finding that out is the quicker.
+		if x, y, z := corner[0], corner[1], corner[2]; !(x >= low[0] && x <= high[0] && y >= low[1] && y <= high[1] && z >= low[2] && z <= high[2]) {
+			bounds.Extend(corner)
+		}
 	}
 	return bounds
 }
