@@ -74,27 +74,37 @@ var panorama = sync.OnceValue(func() *asset.Panorama { return asset.NewPanorama(
 
 // softBox is a glowing rectangle. Its half sides are slopes from its direction.
 type softBox struct {
-	direction            mgl64.Vec3
+	direction, right, up mgl64.Vec3
 	width, height, light float64
+}
+
+func newSoftBox(toward mgl64.Vec3, width, height, light float64) softBox {
+	direction := toward.Normalize()
+	right := mgl64.Vec3{0, 1, 0}.Cross(direction).Normalize()
+	return softBox{direction, right, direction.Cross(right), width, height, light}
 }
 
 // softBoxes are a photographer's key, fill, rim and top lights.
 var softBoxes = []softBox{
-	{keyLight.Mul(-1).Normalize(), 0.3, 0.22, 2.5},
-	{mgl64.Vec3{0.85, 0.1, 0.5}.Normalize(), 0.2, 0.42, 2.2},
-	{mgl64.Vec3{0.65, 0.4, -0.7}.Normalize(), 0.14, 0.45, 6},
-	{mgl64.Vec3{-0.85, 0.15, -0.5}.Normalize(), 0.1, 0.45, 3},
-	{mgl64.Vec3{0.1, 1, -0.1}.Normalize(), 0.4, 0.15, 2},
+	newSoftBox(keyLight.Mul(-1), 0.3, 0.22, 2.5),
+	newSoftBox(mgl64.Vec3{0.85, 0.1, 0.5}, 0.2, 0.42, 2.2),
+	newSoftBox(mgl64.Vec3{0.65, 0.4, -0.7}, 0.14, 0.45, 6),
+	newSoftBox(mgl64.Vec3{-0.85, 0.15, -0.5}, 0.1, 0.45, 3),
+	newSoftBox(mgl64.Vec3{0.1, 1, -0.1}, 0.4, 0.15, 2),
 }
 
 // room is the light from a direction, in a grey room with soft boxes.
 func room(from mgl64.Vec3) asset.Color {
+	x, y, z := from[0], from[1], from[2]
+	along := func(axis *mgl64.Vec3) float64 { return x*axis[0] + y*axis[1] + z*axis[2] }
 	edge := func(beyond float64) float64 { return mgl64.Clamp(0.5-beyond/0.06, 0, 1) }
-	light := 0.17 + 0.2*(0.5+0.5*math.Tanh(6*(from.Y()+0.25))) + 0.08*from.Y()
-	for _, box := range softBoxes {
-		if ahead := from.Dot(box.direction); ahead > 0 {
-			right := mgl64.Vec3{0, 1, 0}.Cross(box.direction).Normalize()
-			light += box.light * edge(math.Abs(from.Dot(right))/ahead-box.width) * edge(math.Abs(from.Dot(box.direction.Cross(right)))/ahead-box.height)
+	light := 0.17 + 0.2*(0.5+0.5*math.Tanh(6*(y+0.25))) + 0.08*y
+	// No box reaches further from its direction than this cosine.
+	const widest = 0.8
+	for i := range softBoxes {
+		if box := &softBoxes[i]; along(&box.direction) > widest {
+			ahead := along(&box.direction)
+			light += box.light * edge(math.Abs(along(&box.right))/ahead-box.width) * edge(math.Abs(along(&box.up))/ahead-box.height)
 		}
 	}
 	return asset.RGB(float32(0.97*light), float32(light), float32(1.05*light))
