@@ -6,6 +6,7 @@
 //   - One that has some: embed [Flags] in a struct, and pass that to [Execute].
 //   - A wall's node, or a replay, for a scene with extensions of its own: [NodeMain].
 //   - Keep -o from replacing what the program reads: [Flags.CheckInputs].
+//   - Open the GPU while the program reads its files: [Flags.OpenEarly].
 //   - Time to save after Ctrl-C: [Hold].
 package app
 
@@ -15,6 +16,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"reflect"
 	"syscall"
 	"time"
@@ -111,10 +113,11 @@ func newLogger(level slog.Level) *slog.Logger {
 	return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level, ReplaceAttr: dropTime}))
 }
 
-// quietenMesa turns off the layer with which Mesa asks a desktop which GPU to
-// use. On a machine with no desktop, it only prints a misleading error.
+// quietenMesa turns off the layer with which Mesa asks a desktop which GPU to use. On a machine
+// with no desktop, it only prints a misleading error, and with no choice of GPU it only takes time.
 func quietenMesa() {
-	if os.Getenv("XDG_RUNTIME_DIR") == "" && os.Getenv("MESA_VK_DEVICE_SELECT") == "" {
+	gpus, _ := filepath.Glob("/dev/dri/renderD*") // Fails only on a malformed pattern.
+	if (os.Getenv("XDG_RUNTIME_DIR") == "" || len(gpus) < 2) && os.Getenv("MESA_VK_DEVICE_SELECT") == "" {
 		_ = os.Setenv("NODEVICE_SELECT", "1") // Fails only on a malformed name.
 	}
 }

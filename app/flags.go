@@ -30,6 +30,9 @@ type Flags struct {
 	Trace    string   `placeholder:"OUT.json" help:"Write the jobs' timeline, for Perfetto."`
 	Record   string   `placeholder:"FILE" help:"Save the run, with its assets, for diorama replay."`
 	WallFlags
+
+	// early yields the device that OpenEarly has opened, until that is taken.
+	early chan opened
 }
 
 // Size is a picture's size in pixels, written as WxH.
@@ -82,7 +85,7 @@ func (f *Flags) Show(ctx context.Context, title string, scene *frontend.Scene) (
 func (f *Flags) showHere(ctx context.Context, title string, scene *frontend.Scene, options diorama.Options, report *report) (err error) {
 	var device *diorama.Device
 	open := func(surface *diorama.Surface) (_ *diorama.Device, err error) {
-		if device, err = diorama.OpenDevice(&diorama.DeviceOptions{Software: f.Software, GPU: f.GPU, Surface: surface}); err == nil {
+		if device, err = f.openDevice(surface); err == nil {
 			report.noteDevice(device.Info().Name)
 		}
 		return device, err

@@ -63,6 +63,7 @@ func (c *renderCommand) Run(ctx context.Context) error {
 	if err := flags.CheckInputs(withTiles(c.named())...); err != nil {
 		return err
 	}
+	defer flags.OpenEarly()()
 	s, err := c.prepare(ctx, motion{playing: c.Output.Moving(), turning: c.Turntable})
 	if err != nil {
 		return err
