@@ -89,8 +89,12 @@ func (l *Library) Pipeline(k Key) (named frame.NamedPipeline) {
 		p.Source = l.fill(k)
 		return named
 	}
+	v := l.variant(&k, linked.program, linked.standard)
+	if v.NoFragmentStage && !k.Table && !k.Has[Joints] {
+		return l.depthOnly(k, *p)
+	}
 	parts := [...][]string{ForMeshes: {"view", "lighting", "vertex", "fragment"}, ForScreen: {"view", "lighting", "screen"}, ForCompute: {"view"}}[k.Use]
-	p.Label, p.Source, p.Custom = linked.Name, linked.head+l.variant(&k, linked.program, linked.standard).expand(parts...), !linked.BuiltIn()
+	p.Label, p.Source, p.Custom = linked.Name, linked.head+v.expand(parts...), !linked.BuiltIn()
 	if p.Custom || k.Target.Outputs() > 1 {
 		named.Fallback = l.fill(k)
 	}
@@ -102,6 +106,16 @@ func (l *Library) Pipeline(k Key) (named frame.NamedPipeline) {
 		}
 	}
 	return named
+}
+
+// depthOnly leaves out the material and all the streams after the positions, which a draw may still
+// bind. A shadow map's casters then share a pipeline, which the device compiles once.
+func (l *Library) depthOnly(k Key, p frame.Pipeline) frame.NamedPipeline {
+	k.Material, k.Has = Material{Shading: asset.Unlit, Billboard: k.Billboard}, [Attributes]bool{Position: true}
+	k.Tinted, k.Faceted = false, false
+	p.Label, p.Layouts[1], p.Source = k.Linked.Name, frame.Layout{}, l.variant(&k, nil, false).expand("view", "vertex")+"@fragment fn fragment_main() {}"
+	clear(p.Streams[2:])
+	return frame.NamedPipeline{Pipeline: p}
 }
 
 // fill returns the shader that draws the key's shape in one colour.

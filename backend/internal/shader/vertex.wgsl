@@ -102,7 +102,7 @@ fn place_vertex(in: Attributes) -> Fragment {
 
     var out: Fragment;
     out.clip = view.clip_from_eye * vec4f(from_eye, 1.0);
-    out.color = v.color{{if .Tinted}} * engine_tint(rest.w){{end}}{{if not .Custom}} * material.color{{end}};
+    out.color = v.color{{if .Tinted}} * engine_tint(rest.w){{end}}{{if and .Standard (not .Custom)}} * material.color{{end}};
     {{if .FromEye}}out.from_eye = from_eye;{{end}}
     {{if .Normals}}
     // Cofactors turn normals as the inverse transpose does, and exist for flattened shapes too.
