@@ -74,6 +74,9 @@ func (e *executor) create(f *frame.Frame, fl *flight) {
 		fl.note(e.paint(p))
 	}
 	fl.note(e.derive())
+	if len(f.Pipelines) > 1 {
+		defer e.compileAhead(f.Pipelines)()
+	}
 	for _, p := range f.Pipelines {
 		fl.note(e.objects.add("pipeline", p.ID, p.Pipeline.Label, func() (object, error) {
 			return e.sharePipeline(p)

@@ -1,8 +1,10 @@
 package gpu
 
 import (
+	"fmt"
 	"image"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -156,6 +158,38 @@ func TestFailedFrameKeepsItsOtherObjects(t *testing.T) {
 	later.Passes[0].Draws[0].Pipeline = spareID
 	testkit.ExpectError(t, run(c, later).Err, "could not be created: smoke")
 	testkit.OK(t, run(c, &frame.Frame{Releases: []frame.ID{spareID}}).Err)
+}
+
+// They are compiled at once, and the library reports all their errors to one place.
+func TestEachOfManyPipelinesIsItselfAndHasItsOwnFault(t *testing.T) {
+	const count = 80 // More than the cache has spares.
+	for _, faulty := range []bool{false, true} {
+		f := flat(count, 1)
+		var want []rgba
+		var labels, got []string
+		for i := range count {
+			named, draw := f.Pipelines[0], flatDraw(wholeTarget, nearRed, span(i, i+1))
+			named.ID, named.Fallback, named.Pipeline.Label = frame.ID(100+i), flatShader, fmt.Sprint("number ", i)
+			named.Pipeline.Source = strings.Replace(flatShader, "return paint.color", fmt.Sprintf("return vec4f(0.0, %d.0 / 255.0, 0.0, 1.0)", i), 1)
+			if want = append(want, rgba{0, byte(i), 0, 255}); faulty && i%10 < 2 {
+				named.Pipeline.Source = strings.Replace(flatShader, "@location(0) p:", "@location(1) p:", 1)
+				want[i], labels = red, append(labels, named.Pipeline.Label)
+			}
+			draw.Pipeline = named.ID
+			f.Pipelines, f.Passes[0].Draws = append(f.Pipelines, named), append(f.Passes[0].Draws, draw)
+		}
+		result := run(offscreen(t), f)
+		testkit.OK(t, result.Err)
+		expect(t, result.Pixels[0], 0, columns(want...))
+		for _, fault := range result.Faults {
+			if strings.Contains(fault.Message, fault.Label) {
+				got = append(got, fault.Label)
+			}
+		}
+		if !slices.Equal(got, labels) {
+			t.Errorf("the faults are of %v, want %v", got, labels)
+		}
+	}
 }
 
 func TestPanicIsAnError(t *testing.T) {

@@ -121,24 +121,48 @@ func (d *driver) compile(key shaderKey) (wgpu.ShaderModule, error) {
 	return veiled, nil
 }
 
-func (d *driver) createPipeline(p pipelineKey) (object, error) {
-	shader, giveBack, err := d.shaders.borrow(shaderKey{p.Source, p.Custom}, d.compile)
+func (d *driver) createPipeline(key pipelineKey) (object, error) {
+	p, err := d.draft(key)
 	if err != nil {
 		return nil, err
 	}
-	defer giveBack()
-	layout, err := d.createPipelineLayout(&p)
-	if err != nil {
-		return nil, err
+	defer p.release()
+	return checked(d, d.build(&p))
+}
+
+// draft is all that a pipeline is made from.
+type draft struct {
+	pipelineKey
+	shader   wgpu.ShaderModule
+	layout   wgpu.PipelineLayout
+	giveBack func()
+}
+
+func (p *draft) release() {
+	p.layout.Release()
+	p.giveBack()
+}
+
+func (d *driver) draft(key pipelineKey) (p draft, err error) {
+	p.pipelineKey = key
+	if p.shader, p.giveBack, err = d.shaders.borrow(shaderKey{key.Source, key.Custom}, d.compile); err != nil {
+		return p, err
 	}
-	defer layout.Release()
+	if p.layout, err = d.createPipelineLayout(&key); err != nil {
+		p.giveBack()
+	}
+	return p, err
+}
+
+// build may run on any goroutine, and leaves its error to be taken.
+func (d *driver) build(p *draft) object {
 	if p.Compute {
-		return checked(d, d.device.CreateComputePipeline(p.Label, layout, shader, "compute_main"))
+		return d.device.CreateComputePipeline(p.Label, p.layout, p.shader, "compute_main")
 	}
-	return checked(d, d.device.CreateRenderPipeline(&wgpu.RenderPipelineDescriptor{
+	return d.device.CreateRenderPipeline(&wgpu.RenderPipelineDescriptor{
 		Label:  wgpu.Text(p.Label),
-		Layout: layout,
-		Vertex: p.vertexState(shader),
+		Layout: p.layout,
+		Vertex: p.vertexState(p.shader),
 		Primitive: wgpu.PrimitiveState{
 			Topology:  choose(p.Strip, wgpu.PrimitiveTopologyTriangleStrip, topologies[p.Topology]),
 			FrontFace: choose(p.Clockwise, wgpu.FrontFaceCW, wgpu.FrontFaceCCW),
@@ -146,8 +170,8 @@ func (d *driver) createPipeline(p pipelineKey) (object, error) {
 		},
 		DepthStencil: p.depthState(d.native(p.Depth)),
 		Multisample:  wgpu.MultisampleState{Count: uint32(max(p.Samples, 1)), Mask: math.MaxUint32},
-		Fragment:     p.fragmentState(shader),
-	}))
+		Fragment:     p.fragmentState(p.shader),
+	})
 }
 
 func (d *driver) createPipelineLayout(p *pipelineKey) (wgpu.PipelineLayout, error) {

@@ -42,6 +42,7 @@ type (
 
 	callbackMode         uint32
 	instanceBackend      uint64
+	instanceFlag         uint64
 	mapAsyncStatus       uint32
 	mapMode              uint64
 	requestAdapterStatus uint32
@@ -196,6 +197,7 @@ const (
 	VertexStepModeInstance VertexStepMode = 3
 
 	callbackModeAllowSpontaneous     callbackMode         = 3
+	instanceFlagDiscardHalLabels     instanceFlag         = 4
 	instanceBackendPrimary           instanceBackend      = 0x2d
 	mapAsyncStatusSuccess            mapAsyncStatus       = 1
 	mapModeRead                      mapMode              = 1

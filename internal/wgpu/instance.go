@@ -9,9 +9,10 @@ import (
 type Instance uintptr
 
 // CreateInstance creates an instance without the GL backend, which aborts when
-// adapters are requested concurrently.
+// adapters are requested concurrently. Any flag turns off the default one, with which each device
+// compiles shaders to check indirect draws. There are none of those.
 func CreateInstance() Instance {
-	extras := instanceExtras{chain: chainedStruct{sType: STypeInstanceExtras}, backends: instanceBackendPrimary}
+	extras := instanceExtras{chain: chainedStruct{sType: STypeInstanceExtras}, backends: instanceBackendPrimary, flags: instanceFlagDiscardHalLabels}
 	desc := instanceDescriptor{nextInChain: &extras.chain}
 	return Instance(lib.CreateInstance.call(uintptr(unsafe.Pointer(&desc))))
 }

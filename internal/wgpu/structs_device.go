@@ -21,7 +21,7 @@ type instanceDescriptor struct {
 type instanceExtras struct {
 	chain    chainedStruct
 	backends instanceBackend
-	_        uint64
+	flags    instanceFlag
 	_, _, _  uint32
 	_        StringView
 	_, _     uint32

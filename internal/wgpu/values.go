@@ -4,6 +4,7 @@ import (
 	"math"
 	"runtime"
 	"strings"
+	"sync"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
@@ -49,10 +50,12 @@ func DefaultLimits() Limits {
 }
 
 // reply receives what a callback was told. The library runs callbacks inside
-// some call on the device's own goroutine, so a reply needs no lock. Its owner
+// some call, and a reply is read only between calls. Its owner
 // keeps it reachable for as long as the callback may run.
 type reply struct {
-	received bool
+	// receiving is for pipelines that fail at once.
+	receiving sync.Mutex
+	received  bool
 	// first and second are the arguments that come before the message.
 	first, second uintptr
 	message       string
@@ -60,8 +63,10 @@ type reply struct {
 
 // receive keeps the earliest call, since later errors follow from the first.
 func (r *reply) receive(first, second uintptr, message StringView) uintptr {
+	r.receiving.Lock()
+	defer r.receiving.Unlock()
 	if !r.received {
-		*r = reply{true, first, second, strings.TrimSpace(message.String())}
+		r.received, r.first, r.second, r.message = true, first, second, strings.TrimSpace(message.String())
 	}
 	return 0
 }
