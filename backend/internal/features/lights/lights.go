@@ -198,7 +198,8 @@ func (l *Lights) spawn(c *jobs.Context, _ []*views.RenderView) {
 
 // upload writes the table, once the clusters have been filled.
 func (l *Lights) upload() {
-	words := append(l.table.next[:0], arrays.Cast[uint32](l.moreSuns)...)
+	words := l.table.next[:0]
+	words = append(words, arrays.Cast[uint32](l.moreSuns)...)
 	for _, c := range l.clusters {
 		c.grid.lamps, c.grid.starts = uint32(len(words)/resources.VectorWords), c.grid.starts+uint32(len(words))
 		words = append(words, c.words...)

@@ -164,7 +164,7 @@ func TestABatchOfThickLinesOrPointsIsOneDrawOfTheSamePixels(t *testing.T) {
 				scene, _ := stage.New(t)
 				d := components.Drawable{Mesh: testkit.Must(asset.NewMesh(zigzag(topology, count, indexed))), Material: asset.NewMaterial(asset.MaterialOptions{Thickness: 5})}
 				for i := range objects {
-					scene.Spawn(d, components.At(float64(i)/7-0.9, float64(i)/5-0.8, 0), components.Tint(stage.Grey(1 - float64(i)/7)), components.Morph{Weights: []float32{1}})
+					scene.Spawn(d, components.At(float64(i)/7-0.9, float64(i)/5-0.8, 0), components.Tint(stage.Grey(1-float64(i)/7)), components.Morph{Weights: []float32{1}})
 				}
 				engine := stage.NewEngine(t, scene, diorama.Options{})
 				return stage.Image(t, engine), engine.Stats().DrawCalls
