@@ -222,7 +222,7 @@ func (l *loader) readIndices(e *elements, limit whole) ([]uint32, error) {
 	if err := l.geometryBudget.Spend(int64(e.count), indexBytes); err != nil {
 		return nil, err
 	}
-	indices := make([]uint32, e.count)
+	indices := arrays.Resized[uint32](nil, int(e.count))
 	if stored := e.packed(); stored != nil && e.component == unsignedInt {
 		copy(arrays.Cast[byte](indices), stored)
 	} else {

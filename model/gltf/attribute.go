@@ -98,7 +98,7 @@ func gather[T any](r *vertexReader, from *elements, a attribute, convert func([4
 	e := *from
 	// An integer colour can only be a fraction, even if its exporter forgot to say so.
 	e.normalized = e.normalized || a == color0
-	out := make([]T, r.count)
+	out := arrays.Resized[T](nil, int(r.count))
 	// Most files hold just what is wanted. Colours still need clamping.
 	if stored := e.packed(); stored != nil && e.component == float && r.picked == nil && a != color0 {
 		if copy(arrays.Cast[byte](out), stored); allFinite(arrays.Cast[uint32](out)) {
