@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/infile"
 )
 
@@ -90,7 +91,7 @@ func (s *Source) Read(name string) ([]byte, error) {
 	if f.Size > maxWholeBytes {
 		return nil, fmt.Errorf("has %d bytes, over the limit of %d MiB", f.Size, maxWholeBytes/mebibyte)
 	}
-	data := make([]byte, f.Size)
+	data := arrays.Resized([]byte{}, int(f.Size))
 	if _, err := io.ReadFull(f, data); err != nil {
 		return nil, err
 	}
