@@ -69,6 +69,7 @@ func (f *Flags) Show(ctx context.Context, title string, scene *frontend.Scene) (
 	}
 	options := diorama.Options{
 		Width: f.Size.Width, Height: f.Size.Height, Jobs: pool, Record: f.Record, Logger: slog.Default(), OnFrame: report.noteFrame,
+		SingleStill: f.Output != "" && !f.Output.Moving() && f.frames() == 1,
 	}
 	if f.Wall != "" {
 		err = f.showOnWall(ctx, scene, options)

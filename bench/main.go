@@ -24,7 +24,7 @@ type run struct {
 	// One of workload and sceneFile is set.
 	workload, sceneFile     string
 	n, frames               int
-	noGPU                   bool
+	noGPU, errors           bool
 	picture, trace, profile string
 }
 
@@ -34,6 +34,7 @@ const maxCount = 100_000_000
 func main() {
 	var r run
 	flag.BoolVar(&r.noGPU, "no-gpu", false, "do everything up to finished frames, and draw nothing")
+	flag.BoolVar(&r.errors, "errors", false, "for a scene file, also measure the last picture against a supersampled one")
 	flag.StringVar(&r.trace, "trace", "", "write the jobs' timeline to this `file`, for Perfetto")
 	flag.StringVar(&r.profile, "cpuprofile", "", "write a CPU profile of the timed frames to this `file`")
 	flag.Usage = func() {
@@ -75,6 +76,8 @@ func (r *run) parse(args []string) error {
 	switch {
 	case errN != nil || errFrames != nil || r.n < 0 || r.frames < 1 || max(r.n, r.frames) > maxCount:
 		return fmt.Errorf("give N from 0, and FRAMES from 1, up to %d", maxCount)
+	case r.errors && (r.noGPU || r.sceneFile == ""):
+		return errors.New("-errors needs a scene file, and cannot be measured with -no-gpu")
 	case r.picture != "" && (r.noGPU || !strings.HasSuffix(strings.ToLower(r.picture), ".png")):
 		return errors.New("a picture needs a name that ends in .png, and cannot be made with -no-gpu")
 	}

@@ -43,6 +43,9 @@ type figures struct {
 	// These come with -no-gpu alone.
 	Copy   *float64 `json:"copy_ms,omitempty"`
 	Allocs *float64 `json:"allocs_per_frame,omitempty"`
+	// These come with a scene file alone, and are of its last frame.
+	Triangles int `json:"triangles,omitempty"`
+	*pictureErrors
 }
 
 // timeline is what the engine reports as its frames finish.

@@ -5,9 +5,7 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -34,15 +32,16 @@ func (r *run) measureScene(ctx context.Context) (_ *figures, err error) {
 	defer func() { err = errors.Join(err, closeEngine()) }()
 
 	times := make([]time.Duration, sceneWarmUp+r.frames)
-	var cpuBefore time.Duration
+	var (
+		cpuBefore   time.Duration
+		stopProfile func() error
+	)
 	for i := range times {
 		if i == sceneWarmUp {
 			cpuBefore, _ = usage()
-			stop, err := r.startProfile()
-			if err != nil {
+			if stopProfile, err = r.startProfile(); err != nil {
 				return nil, err
 			}
-			defer func() { err = errors.Join(err, stop()) }()
 		}
 		began := time.Now()
 		if err := errors.Join(engine.Step(ctx, step), engine.Flush(ctx)); err != nil {
@@ -51,20 +50,25 @@ func (r *run) measureScene(ctx context.Context) (_ *figures, err error) {
 		times[i] = time.Since(began)
 	}
 	cpu, peakRSS := usage()
+	if err := stopProfile(); err != nil {
+		return nil, err
+	}
 	last, times := frames[len(frames)-1], times[sceneWarmUp:]
-	fmt.Fprintf(os.Stderr, "diorama: %d triangles\n", last.Triangles)
 	describe(frames[sceneWarmUp:], last)
 	f := &figures{
-		Engine: "diorama", Workload: strings.TrimSuffix(filepath.Base(r.sceneFile), ".json"), N: last.Entities, Frames: r.frames,
+		Engine: "diorama", Workload: strings.TrimSuffix(filepath.Base(r.sceneFile), ".json"), N: last.Entities, Frames: r.frames, Triangles: last.Triangles,
 		Setup: milliseconds(frames[0].Finished.Sub(start)), Median: percentile(times, 50), P99: percentile(times, 99),
 		CPU: milliseconds((cpu - cpuBefore) / time.Duration(r.frames)), PeakRSS: math.Round(peakRSS*10) / 10,
 	}
-	if r.picture == "" {
+	if r.picture == "" && !r.errors {
 		return f, nil
 	}
 	picture, err := engine.Image(ctx)
-	if err != nil {
-		return nil, err
+	if err == nil && r.picture != "" {
+		err = diorama.SavePNG(r.picture, picture)
 	}
-	return f, diorama.SavePNG(r.picture, picture)
+	if err == nil && r.errors {
+		f.pictureErrors, err = measureErrors(ctx, scene, engine, picture)
+	}
+	return f, err
 }

@@ -64,11 +64,9 @@ fn find_edge(at: vec2i, own: vec4f, middle: vec4f, axis: vec2i) -> Edge {
 }
 
 // Ends are how far the edge runs each way, negative where it leaves this pixel's row for the next.
-// A long stair is surely a straight edge, and a short one may not be.
 fn stair_share(ends: vec2f) -> f32 {
-    let span = abs(ends.x) + abs(ends.y);
-    let shares = select(vec2f(), 0.5 - ends / span, ends > vec2f());
-    return max(max(shares.x, shares.y), 0.0) * min(0.66 + 0.016 * span, 1.0);
+    let shares = select(vec2f(), 0.5 - ends / (abs(ends.x) + abs(ends.y)), ends > vec2f());
+    return max(max(shares.x, shares.y), 0.0);
 }
 
 // Returns what an edge adds to the pixel, given the contrasts along the other axis.
@@ -78,7 +76,10 @@ fn blend(edge: Edge, ends: vec2f, stair: f32, beside: vec2f) -> vec4f {
     // An edge that runs straight from corner to corner may be exactly where it is drawn.
     let doubt = f32(max(ends.x, ends.y) > 0.0 || ends.x + ends.y > -STRAIGHT);
     // A little of a bright neighbour shows more than a little of a dark one, so a wrong guess at it costs more.
-    let shares = max(vec2f(stair, 0.0), guess * doubt) * max(1.0 - 0.23 * edge.brighter, vec2f(0.3));
+    let care = max(1.0 - 0.23 * edge.brighter, vec2f(0.3));
+    // A long stair is surely a straight edge, and a short one may not be.
+    let sure = saturate((abs(ends.x) + abs(ends.y) - 3.0) / 5.0);
+    let shares = max(vec2f(stair * mix(0.7 * care.x, 1.0, sure), 0.0), guess * doubt * care);
     return shares.x * edge.across + shares.y * edge.behind;
 }
 

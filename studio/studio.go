@@ -6,6 +6,7 @@
 package studio
 
 import (
+	"slices"
 	"cmp"
 	"errors"
 	"math"
@@ -52,7 +53,7 @@ func NewScene(m *model.Model, options *Options) (*frontend.Scene, error) {
 	scene.SpawnChild(camera, Sun())
 	scene.SpawnChild(camera, Environment())
 	lit := framegraph.Shadows(framegraph.ShadowOptions{Bounds: bounds, Cascades: 4}, framegraph.Forward())
-	if err := scene.SetFrameGraph(framegraph.Antialias(framegraph.Clear(o.Background, framegraph.HDR(framegraph.HDROptions{}, lit)))); err != nil {
+	if err := scene.SetFrameGraph(framegraph.SmoothEdges(framegraph.Clear(o.Background, framegraph.HDR(framegraph.HDROptions{}, lit)))); err != nil {
 		return nil, err
 	}
 	return scene, nil

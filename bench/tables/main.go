@@ -15,9 +15,9 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	peers := flag.String("peers", "", "the `program` that measures osg and qt3d; without it, they are left out")
+	peers := flag.String("peers", "", "the `program` that measures osg and qt3d, beside the folder three; without it, they are left out")
 	chart := flag.String("chart", "", "write a chart of the whole frames to this SVG `file`")
-	only := flag.String("only", "frames,engine,scaling,ecs", "the `tables` to print")
+	only := flag.String("only", "scenes,frames,engine,scaling,ecs", "the `tables` to print")
 	flag.Parse()
 	if err := run(*peers, *chart, strings.Split(*only, ",")); err != nil {
 		log.Fatal("tables: ", err)
@@ -37,7 +37,7 @@ func run(peers, chart string, only []string) error {
 	for _, table := range []struct {
 		name  string
 		print func() error
-	}{{"frames", r.wholeFrames}, {"engine", r.engineAlone}, {"scaling", r.scaling}, {"ecs", entityStore}} {
+	}{{"scenes", r.realScenes}, {"frames", r.wholeFrames}, {"engine", r.engineAlone}, {"scaling", r.scaling}, {"ecs", entityStore}} {
 		if slices.Contains(only, table.name) {
 			if err := table.print(); err != nil {
 				return err

@@ -120,9 +120,18 @@ func (s *set) graph() framegraph.Node {
 		if s.view.eye.Sub(bounds.Center()).Len() < size/2 || size == 0 {
 			shadows = framegraph.ShadowOptions{}
 		}
-		draws = framegraph.HDR(framegraph.HDROptions{Exposure: s.Exposure}, framegraph.Antialias(framegraph.Shadows(shadows, draws)))
+		draws = framegraph.HDR(framegraph.HDROptions{Exposure: s.Exposure}, framegraph.Shadows(shadows, draws))
 	}
-	return framegraph.PointBudget(s.PointBudget, framegraph.Clear(behind, draws))
+	switch draws = framegraph.Clear(behind, draws); {
+	case s.Samples > 1:
+		draws = framegraph.Antialias(draws)
+	case !s.Plain:
+		draws = framegraph.SmoothEdges(draws)
+	}
+	if s.Detail != nil {
+		draws = framegraph.Detail(*s.Detail, draws)
+	}
+	return framegraph.PointBudget(s.PointBudget, draws)
 }
 
 // surroundings returns the light from all around, or nil for none.

@@ -34,10 +34,12 @@ type staging struct {
 	Exposure    float32     `placeholder:"STOPS" help:"Brighten or darken: 1 doubles the light."`
 	PointSize   *float32    `placeholder:"PIXELS" help:"The width of points (default: by how few there are, or 1 with --plain)."`
 	PointBudget int         `default:"4000000" placeholder:"N" help:"The most points drawn; a larger cloud is thinned (default ${default})."`
+	Samples     int         `default:"1" placeholder:"1|4" help:"Samples a pixel: with 1, a filter smooths the edges; 4 is finer, and slow on a CPU (default ${default})."`
+	Detail      *float64    `placeholder:"PIXELS" help:"How far a simplified mesh may be off; 0 draws every triangle (default 0.3)."`
 	Plain       bool        `help:"The sun alone: no studio, shadows, tone mapping or antialiasing."`
 }
 
-const widestPoint = 64
+const widestPoint, coarsestDetail = 64, 64
 
 func (s *staging) check() error {
 	switch {
@@ -55,6 +57,10 @@ func (s *staging) check() error {
 		return errors.New("--sun is 0,0,0; it must be a direction")
 	case s.PointSize != nil && !(*s.PointSize >= 1 && *s.PointSize <= widestPoint):
 		return fmt.Errorf("--point-size is %g; it must be from 1 to %d", *s.PointSize, widestPoint)
+	case s.Samples != 1 && s.Samples != 4 || s.Plain && s.Samples != 1:
+		return fmt.Errorf("--samples is %d; it must be 1 or 4, and 1 with --plain", s.Samples)
+	case s.Detail != nil && !(*s.Detail >= 0 && *s.Detail <= coarsestDetail):
+		return fmt.Errorf("--detail is %g; it must be from 0 to %d", *s.Detail, coarsestDetail)
 	case s.PointBudget < 1:
 		return fmt.Errorf("--point-budget is %d; it must be at least 1", s.PointBudget)
 	}

@@ -54,7 +54,7 @@ type collapser struct {
 	sorter radix.Sorter
 	pairs  [][2]uint32
 
-	area, lost float32
+	area float32
 	// worst holds the greatest costs so far.
 	worst Error
 }
@@ -247,7 +247,8 @@ func (c *collapser) try(p uint32, cost, limit float32) bool {
 		return false
 	}
 	loss, ok := c.inspect(p, target)
-	if !ok || max(c.lost+loss, -c.lost-loss) > mostLoss*c.area {
+	lost := c.lost + loss/(c.area+tiny)
+	if !ok || max(lost, -lost) > mostLoss && max(lost, -lost) > max(c.lost, -c.lost) {
 		state.refused |= 1 << (target % 64)
 		return false
 	}
@@ -269,7 +270,7 @@ func (c *collapser) try(p uint32, cost, limit float32) bool {
 			sum[k] = slope{sum[k].gradient.plus(own[k].gradient), sum[k].excess + own[k].excess}
 		}
 	}
-	c.lost, state.touched, state.movedTo = c.lost+loss, true, target
+	c.lost, state.touched, state.movedTo = lost, true, target
 	c.states[target] = pointState{movedTo: target, touched: true}
 	return true
 }

@@ -17,6 +17,8 @@ type patch struct {
 	// corners are wedges, three to a triangle.
 	corners []uint32
 	Error
+	// lost is the share of its area that collapses have taken from outlines and from what is thin.
+	lost float32
 }
 
 type point struct {
@@ -47,7 +49,7 @@ func (p *patch) box() affine.Box {
 // subset returns the patch of some corners, with only the points and wedges that those use.
 // It calls keep for each of those wedges, in order, with whether its point is new.
 func (p *patch) subset(corners []uint32, keep func(to *patch, wedge uint32, newPoint bool)) *patch {
-	to := &patch{stride: p.stride, corners: make([]uint32, len(corners)), Error: p.Error}
+	to := &patch{stride: p.stride, corners: make([]uint32, len(corners)), Error: p.Error, lost: p.lost}
 	// These hold new numbers plus one.
 	points, wedges := make([]uint32, len(p.points)), make([]uint32, len(p.wedges))
 	for i, w := range corners {

@@ -105,9 +105,14 @@ func (c *collapser) holdEdge(corner uint32, area float32) {
 	from, to := c.cornerPoints[corner], c.cornerPoints[end]
 	var shape, look float32 = borderWeight, 0
 	for _, opposite := range c.fan(to) {
-		if c.cornerPoints[next(opposite)] == from {
-			shape = min(max(1-dot(normal, c.normals[opposite/3])/foldCosine, 0), 1)
-			look = max(c.contrast(c.corners[end], c.corners[opposite]), c.contrast(c.corners[corner], c.corners[next(opposite)]))
+		if c.cornerPoints[next(opposite)] != from {
+			continue
+		}
+		// Where several triangles meet, the flattest neighbour counts.
+		if fold := min(max(1-dot(normal, c.normals[opposite/3])/foldCosine, 0), 1); fold < shape {
+			shape, look = fold, max(c.contrast(c.corners[end], c.corners[opposite]), c.contrast(c.corners[corner], c.corners[next(opposite)]))
+		}
+		if shape == 0 {
 			break
 		}
 	}

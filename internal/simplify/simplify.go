@@ -122,8 +122,8 @@ func (b *builder) build(part *Part, root bool) *patch {
 	}
 	for c := newCollapser(p, b.source); p.triangles() > least && b.ctx.Err() == nil; {
 		next := c.reduce(p.triangles() / 2)
-		if float64(next.triangles()) > worthwhile*float64(p.triangles()) {
-			if next = thin(next); float64(next.triangles()) > worthwhile*float64(p.triangles()) {
+		if !next.improves(p) {
+			if next = thin(p); !next.improves(p) {
 				break
 			}
 			c = newCollapser(next, b.source)
@@ -134,6 +134,11 @@ func (b *builder) build(part *Part, root bool) *patch {
 	}
 	part.enclose(box)
 	return p
+}
+
+// improves reports whether a patch is worth having as the level after another.
+func (p *patch) improves(before *patch) bool {
+	return p.triangles() > 0 && float64(p.triangles()) <= worthwhile*float64(before.triangles())
 }
 
 func (p *Part) enclose(box affine.Box) {

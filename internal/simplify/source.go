@@ -192,7 +192,7 @@ func (s *source) join(patches []*patch) *patch {
 		for _, corner := range p.corners {
 			w.corners = append(w.corners, wedges[corner])
 		}
-		w.Error = w.atLeast(p.Error)
+		w.Error, w.lost = w.atLeast(p.Error), w.lost+p.lost/float32(len(patches))
 	}
 	return &w.patch
 }

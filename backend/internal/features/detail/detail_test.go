@@ -140,7 +140,7 @@ func TestALargeMeshIsCulledByPartsAndCropsAndReplaysMatch(t *testing.T) {
 		}
 	}
 	testkit.OK(t, e.Close())
-	r := testkit.Must(replay.Open(path, &replay.Options{Device: stage.Device(t)}))
+	r := testkit.Must(replay.Open(path, nil))
 	defer func() { testkit.OK(t, r.Close()) }()
 	if d := dioramatest.Compare(testkit.Must(r.Image(t.Context(), 1, 0, 0)), want, 0); d.Share > 0 {
 		t.Errorf("in the replay, %.2f%% of the pixels differ", 100*d.Share)
