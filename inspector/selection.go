@@ -100,10 +100,7 @@ func (in *Inspector) showSelection(p *overlay.Panel) {
 	}
 	p.TreeWith(overlay.TreeOptions{Open: true}, "In each view", func() {
 		for _, v := range s.verdicts {
-			if v.Drawn {
-				v.Reason = "drawn"
-			}
-			p.Value(tail(v.View), v.Reason)
+			p.Value(tail(v.View), strings.TrimPrefix(v.String(), v.View+": "))
 		}
 	})
 }

@@ -68,6 +68,12 @@ var fixtures = map[string][]fact{
 		{"the left of a new texture", 120, 45, reddish},
 		{"its right", 140, 45, greenish},
 	},
+	// The default graph shows a simplified ball that rolls right, and its kept shadow.
+	"version4/detail": {
+		{"the ball", 92, 42, reddish},
+		{"the ground", 30, 70, greenish},
+		{"the shadow", 112, 52, func(c color.NRGBA) bool { return c.G < 30 }},
+	},
 }
 
 func TestStoredRecordingsShowWhatTheyDid(t *testing.T) {
