@@ -42,6 +42,7 @@ type collapser struct {
 	shapes, looks []quadric
 	slopes        []slope
 	states        []pointState
+	onBorder      []bool
 	// mergedInto is indexed by wedge.
 	mergedInto []uint32
 
@@ -74,7 +75,7 @@ func newCollapser(p *patch, s *source) *collapser {
 	c := &collapser{
 		patch: *p, source: s, shading: s.shading(), scale: 1 / s.radius,
 		shapes: make([]quadric, len(p.points)), looks: make([]quadric, len(p.wedges)), slopes: make([]slope, len(p.attributes)),
-		states: make([]pointState, len(p.points)), mergedInto: make([]uint32, len(p.wedges)), fanStarts: make([]uint32, len(p.points)+2),
+		onBorder: make([]bool, len(p.points)), states: make([]pointState, len(p.points)), mergedInto: make([]uint32, len(p.wedges)), fanStarts: make([]uint32, len(p.points)+2),
 	}
 	c.wedges, c.corners = slices.Clone(p.wedges), slices.Clone(p.corners)
 	for w := range c.mergedInto {
@@ -322,7 +323,7 @@ func (c *collapser) fitted() *patch {
 		if length := way.length(); !(length <= reach) {
 			way = way.times(reach / length)
 		}
-		if at := &to.points[len(to.points)-1].at; newPoint && way.length() > 0 {
+		if at := &to.points[len(to.points)-1].at; newPoint && !c.onBorder[own] && way.length() > 0 {
 			*at = at.plus(way.times(c.source.radius))
 		}
 		// The gradient of a sliver can be far off.

@@ -97,8 +97,8 @@ func (c *collapser) measure() {
 
 // holdEdge adds a plane across the edge that starts at a corner, if that is a border, a fold or a seam.
 func (c *collapser) holdEdge(corner uint32, area float32) {
-	// Another mesh may meet a border, and a gap there shows more than a dent does.
-	const borderWeight = 4
+	// Another mesh may meet a border, and a gap there shows far more than a dent does.
+	const borderWeight = 64
 	// A fold starts to hold at an angle of this cosine, and holds fully at a right angle.
 	const foldCosine = 0.8
 	end, normal := next(corner), c.normals[corner/3]
@@ -114,6 +114,12 @@ func (c *collapser) holdEdge(corner uint32, area float32) {
 		}
 		if shape == 0 {
 			break
+		}
+	}
+	if shape == borderWeight {
+		for _, p := range [...]uint32{from, to} {
+			c.onBorder[p] = true
+			c.shapes[p].addPlane(normal, shape*area)
 		}
 	}
 	if shape+look == 0 {
