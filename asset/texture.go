@@ -10,7 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-// Texture is an image that materials sample, with mipmaps made on the GPU. It
+// Texture is an image that materials sample, with mipmaps. It
 // is read as sRGB where a material wants a colour, and as plain numbers
 // elsewhere. An empty Texture counts as no texture.
 type Texture struct {
