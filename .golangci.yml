@@ -35,7 +35,7 @@ linters:
             - &row4 "!${config-path}/{*.go,internal/replica/**,internal/desktop/**}"
             - &row5 "!${config-path}/{internal/gpu,internal/install}/**"
             - &row6 "!${config-path}/{frontend,backend,internal/recording}/**"
-            - &row7 "!${config-path}/{extension,internal/camera,internal/wire}/**"
+            - &row7 "!${config-path}/{extension,internal/camera,internal/simplify,internal/wire}/**"
             - &row8 "!${config-path}/{arbiter,internal/frame,internal/spatial}/**"
             - &row9 "!${config-path}/model/*/**"
             - &row10 "!${config-path}/{model/*.go,framegraph/**}"
@@ -126,6 +126,9 @@ linters:
         camera:
           files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6]
           deny: [{pkg: github.com/diorama3d/diorama/internal/camera, desc: *down}]
+        simplify:
+          files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6]
+          deny: [{pkg: github.com/diorama3d/diorama/internal/simplify, desc: *down}]
         wire:
           files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6]
           deny: [{pkg: github.com/diorama3d/diorama/internal/wire, desc: *down}]

@@ -23,7 +23,7 @@ type DeviceOptions struct {
 // shaders compiled on it and its last four panoramas. It is safe for use by several goroutines.
 type Device struct {
 	gpu   *gpu.Device
-	cache backend.Cache
+	cache *backend.Cache
 }
 
 // DeviceInfo describes a device.
@@ -47,7 +47,7 @@ func OpenDevice(options *DeviceOptions) (*Device, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Device{gpu: device}, nil
+	return &Device{cache: &backend.Cache{}, gpu: device}, nil
 }
 
 // Devices describes those that could be opened, in the order of their numbers.

@@ -140,7 +140,7 @@ func (e *Engine) stop() error {
 func (e *Engine) openDevice(o *replica.Options) error {
 	switch shared := e.options.Device; {
 	case shared != nil:
-		o.Device, o.Cache = shared.gpu, &shared.cache
+		o.Device, o.Cache = shared.gpu, shared.cache
 	case !e.options.NoGPU:
 		own, err := OpenDevice(&DeviceOptions{Surface: e.options.Surface})
 		if err != nil {
