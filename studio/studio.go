@@ -6,10 +6,10 @@
 package studio
 
 import (
-	"slices"
 	"cmp"
 	"errors"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/diorama3d/diorama/asset"

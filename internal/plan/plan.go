@@ -119,7 +119,10 @@ type Step struct {
 }
 
 // DefaultDetail is the error that a step allows unless it is told, and MaxDetail the most that it can.
-const DefaultDetail, MaxDetail = 0.3, 1024
+const (
+	DefaultDetail = 0.3
+	MaxDetail     = 1024
+)
 
 // Dropping returns the index of the first filter that drops an entity on these layers, or -1.
 func (s *Step) Dropping(layers components.Layers) int {

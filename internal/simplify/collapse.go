@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/internal/arrays"
-	"github.com/diorama3d/diorama/internal/radix"
 )
 
 // Costs are squares of errors, in radii.
@@ -52,7 +51,7 @@ type collapser struct {
 	normals []vector
 	// ranked holds a cost above each point that can move.
 	ranked []uint64
-	sorter radix.Sorter
+	sorter arrays.Sorter
 	pairs  [][2]uint32
 
 	area float32

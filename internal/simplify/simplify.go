@@ -12,7 +12,7 @@ import (
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/internal/affine"
-	"github.com/diorama3d/diorama/internal/radix"
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/jobs"
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -228,7 +228,7 @@ func gather(triangles []centroid) {
 		keys[i] |= uint64(i)
 	}
 	unsorted := slices.Clone(triangles)
-	for i, key := range new(radix.Sorter).Sort(keys, 3*axisBits) {
+	for i, key := range new(arrays.Sorter).Sort(keys, 3*axisBits) {
 		triangles[i] = unsorted[uint32(key)]
 	}
 }

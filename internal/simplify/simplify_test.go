@@ -40,6 +40,16 @@ func area(g asset.Geometry) (sum float64) {
 	return sum
 }
 
+// areaWhere gives each vertex a third of its triangles' area.
+func areaWhere(g *asset.Geometry, counts func(*asset.Geometry, uint32) bool) (sum float64) {
+	for i, vertex := range g.Indices {
+		if counts(g, vertex) {
+			sum += area(asset.Geometry{Positions: g.Positions, Indices: g.Indices[i/3*3:][:3]}) / 3
+		}
+	}
+	return sum
+}
+
 // openEdges counts those that no other triangle runs back along.
 func openEdges(all [][3]mgl32.Vec3) (open int) {
 	edges := map[[2]mgl32.Vec3]int{}
@@ -164,16 +174,7 @@ func TestWhatShowsOnAFlatSheetIsKeptOrCounted(t *testing.T) {
 		for _, p := range g.Positions {
 			c.mark(&g, inDisc(p))
 		}
-		markedArea := func(g *asset.Geometry) (sum float64) {
-			for corners := range slices.Chunk(g.Indices, 3) {
-				for _, v := range corners {
-					if c.marked(g, v) {
-						sum += area(asset.Geometry{Positions: g.Positions, Indices: corners}) / 3
-					}
-				}
-			}
-			return sum
-		}
+		markedArea := func(g *asset.Geometry) float64 { return areaWhere(g, c.marked) }
 		fewest := g.Primitives()
 		for _, level := range levelsOf(t, g) {
 			if level.Look > 0.005 {

@@ -3,6 +3,7 @@ package feature
 
 import (
 	"context"
+
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/backend/internal/picking"
 	"github.com/diorama3d/diorama/backend/internal/rendertree"

@@ -1,6 +1,8 @@
 package rendertree
 
 import (
+	"math"
+
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/backend/internal/resources"
 	"github.com/diorama3d/diorama/components"
@@ -9,7 +11,6 @@ import (
 	"github.com/diorama3d/diorama/internal/spatial"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
-	"math"
 )
 
 // Object is one thing that is drawn: an entity, or one of its instances.

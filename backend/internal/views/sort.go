@@ -12,7 +12,6 @@ import (
 	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/camera"
 	"github.com/diorama3d/diorama/internal/plan"
-	"github.com/diorama3d/diorama/internal/radix"
 	"github.com/diorama3d/diorama/jobs"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -193,7 +192,7 @@ type sorter struct {
 	kinds  []rankedKind
 	// keys hold a distance above an item's position.
 	keys  []uint64
-	radix radix.Sorter
+	radix arrays.Sorter
 }
 
 // rankedKind sorts by its fields in order, which puts together the kinds that share the costlier state.

@@ -246,7 +246,7 @@ func (v *RenderView) checkMaterial(m *resources.Material, topology asset.Topolog
 // behind. Then the order of its objects makes no difference.
 func (v *RenderView) Plain(m *resources.Material) bool {
 	for _, s := range m.Passes(v.Step, shader.ForMeshes) {
-		if !v.Shadow && !(s.DepthWrite == asset.On && s.ColorWrite == asset.On && s.Blending == asset.BlendReplace && TestsDepth(&s)) {
+		if plain := s.DepthWrite == asset.On && s.ColorWrite == asset.On && s.Blending == asset.BlendReplace && TestsDepth(&s); !plain && !v.Shadow {
 			return false
 		}
 	}

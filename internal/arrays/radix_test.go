@@ -1,4 +1,4 @@
-package radix_test
+package arrays_test
 
 import (
 	"cmp"
@@ -6,12 +6,12 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/diorama3d/diorama/internal/radix"
+	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 func TestSortIsAStableSortOfTheHighBits(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	var sorter radix.Sorter
+	var sorter arrays.Sorter
 	for range 60 {
 		bits, keys := 1+random.IntN(40), make([]uint64, random.IntN(1000))
 		for i := range keys {

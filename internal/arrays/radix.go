@@ -1,14 +1,11 @@
-// Package radix sorts integers in linear time.
-package radix
+package arrays
 
 import (
 	"cmp"
 	"slices"
-
-	"github.com/diorama3d/diorama/internal/arrays"
 )
 
-// Sorter holds the memory of its sorts.
+// Sorter sorts integers in linear time, and holds the memory for that.
 type Sorter struct{ spare []uint64 }
 
 // Sort orders keys by this many of their highest bits, and keeps ties in order. The result may be
@@ -28,7 +25,7 @@ func (s *Sorter) Sort(keys []uint64, bits int) []uint64 {
 		for digit, count := range starts {
 			at, starts[digit] = at+count, at
 		}
-		sorted := arrays.Resized(s.spare, len(keys))
+		sorted := Resized(s.spare, len(keys))
 		for _, key := range keys {
 			digit := key >> shift % (1 << digitBits)
 			sorted[starts[digit]] = key
