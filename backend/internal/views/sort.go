@@ -97,12 +97,16 @@ func (v *RenderView) Filter() {
 
 // countObjects must come before sorting, while the pieces of an object are together.
 func (v *RenderView) countObjects() {
+	if v.Counts.Objects = len(v.Items); !v.HasPieces {
+		return
+	}
 	last, counted := rendertree.EntityObject(rendertree.None), false
 	for i := range v.Items {
 		item := &v.Items[i]
 		if item.Object != last {
 			last, counted = item.Object, false
-			v.Counts.Objects++
+		} else {
+			v.Counts.Objects--
 		}
 		if item.Piece != 0 && !counted && v.tree.Drawables[item.Kind.Drawable()].Mesh.Piece(item.Piece).Level > 0 {
 			counted = true

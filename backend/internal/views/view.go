@@ -63,6 +63,8 @@ type RenderView struct {
 	Items     []culling.Item
 	Drawables []arbiter.ID
 	Batches   []DrawBatch
+	// HasPieces says that some item may be less than a whole mesh.
+	HasPieces bool
 	// Hidden are the items that were dropped for being behind others.
 	Hidden []Hidden
 

@@ -99,7 +99,7 @@ func (c *chooser) run(d *detail, v *views.RenderView) {
 			c.chosen = append(c.chosen, c.item)
 		}
 	}
-	v.Items, c.chosen, c.done = c.chosen, v.Items, len(c.wanted) == 0
+	v.Items, c.chosen, c.done, v.HasPieces = c.chosen, v.Items, len(c.wanted) == 0, true
 	clear(c.sources)
 }
 

@@ -16,8 +16,10 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/resources"
 	"github.com/diorama3d/diorama/backend/internal/shader"
 	"github.com/diorama3d/diorama/backend/internal/views"
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/plan"
+	"github.com/go-gl/mathgl/mgl32"
 )
 
 const (
@@ -25,7 +27,9 @@ const (
 	leastSize = 1.0 / 16
 	// A view's occluders may have freeTriangles, and one more for each drawnPerTriangle that it would draw, up to mostTriangles.
 	freeTriangles, drawnPerTriangle, mostTriangles = 512, 64, 1 << 15
-	mostOccluders                                  = 128
+	// Past fewTriangles, an occluder's radius in pixels, squared, is at least leastWorth for each of them.
+	fewTriangles, leastWorth = 128, 8
+	mostOccluders            = 128
 )
 
 type occlusion struct {
@@ -149,31 +153,55 @@ func (c *culler) roleOf(v *views.RenderView, id arbiter.ID) *role {
 	return r
 }
 
+// findLarge lists the items whose objects look large enough to be occluders. Most views have many
+// items and few of those, so this loop makes no call, and its cache misses overlap.
+func (c *culler) findLarge(v *views.RenderView) {
+	eye := &v.Camera
+	// An object that is just large enough is this many radii deep. In an orthographic view all are at 1.
+	radii, back, start := float32(1/(2*eye.HalfHeight*leastSize)), affine.Narrow(eye.Back), float32(eye.Back.Dot(eye.Position))
+	if eye.Orthographic {
+		back, start = mgl32.Vec3{}, 1
+	}
+	c.candidates = c.candidates[:0]
+	for i, x, y, z := 0, back[0], back[1], back[2]; i < len(v.Items); i++ {
+		if s := c.tree.RoughSphere(v.Items[i].Object); s.Radius*radii >= start-x*s.X-y*s.Y-z*s.Z {
+			c.candidates = append(c.candidates, candidate{Item: v.Items[i]})
+		}
+	}
+}
+
+func (c *culler) trianglesOf(item *culling.Item) int {
+	mesh := c.tree.Drawables[item.Kind.Drawable()].Mesh
+	if item.Piece != 0 {
+		return mesh.Piece(item.Piece).Triangles
+	}
+	return int(mesh.Vertices.Count / 3)
+}
+
 // findOccluders picks those that hide the most for their triangles, nearest first, and reports whether there are any.
 func (c *culler) findOccluders(v *views.RenderView) bool {
+	c.findLarge(v)
 	c.findRoles(v)
-	c.candidates = c.candidates[:0]
-	eye, drawn := &v.Camera, 0
-	// This is how many radii away an object is that is just large enough.
-	radii := 1 / (2 * eye.HalfHeight * leastSize)
+	c.candidates = slices.DeleteFunc(c.candidates, func(o candidate) bool {
+		r := c.roleOf(v, o.Kind.Drawable())
+		return !r.front && !r.back || o.Kind.Pose() != 0
+	})
+	if len(c.candidates) == 0 {
+		return false
+	}
+	for i := range c.candidates {
+		o := &c.candidates[i]
+		center, size := v.Sphere(&o.Item)
+		if o.triangles, o.distance = c.trianglesOf(&o.Item), -v.Camera.ToLocal(center)[2]; !v.Camera.Orthographic {
+			size /= max(o.distance, size/v.Camera.HalfDiagonal())
+		}
+		size *= v.Camera.PixelsPerMetre(v.Viewport.Dy())
+		o.worth = size * size / float64(o.triangles)
+	}
+	c.candidates = slices.DeleteFunc(c.candidates, func(o candidate) bool { return o.triangles > fewTriangles && o.worth < leastWorth })
+	drawn := 0
 	for i := range v.Items {
-		item := &v.Items[i]
-		center, radius := v.Sphere(item)
-		local, triangles := eye.ToLocal(center), int(c.tree.Drawables[item.Kind.Drawable()].Mesh.Vertices.Count/3)
-		if item.Piece != 0 {
-			triangles = c.tree.Drawables[item.Kind.Drawable()].Mesh.Piece(item.Piece).Triangles
-		}
-		depth := rendertree.Larger(-local[2], radius/radii/4)
-		if drawn += triangles; eye.Orthographic {
-			depth = 1
-		}
-		if radius*radii < depth || item.Kind.Pose() != 0 || triangles > mostTriangles {
-			continue
-		}
-		if r := c.roleOf(v, item.Kind.Drawable()); r.front || r.back {
-			size := min(radius/depth, eye.HalfDiagonal())
-			c.candidates = append(c.candidates, candidate{*item, triangles, size * size / float64(triangles), -local[2]})
-		}
+		drawn += c.trianglesOf(&v.Items[i])
 	}
 	slices.SortStableFunc(c.candidates, func(a, b candidate) int { return cmp.Compare(b.worth, a.worth) })
 	budget, count := min(freeTriangles+drawn/drawnPerTriangle, mostTriangles), 0
