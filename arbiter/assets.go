@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image"
 	"image/draw"
+	"weak"
 
 	"github.com/diorama3d/diorama/asset"
 )
@@ -43,9 +44,15 @@ type Mesh struct {
 	Edited bool
 	// Failure says why it did not load.
 	Failure string
-	// Restless says that it replaces geometry that was itself new a moment ago.
+	// Restless says that it takes the place of geometry that was itself new a moment ago. If it lasts, it is sent again without this.
 	Restless bool
+
+	origin  weak.Pointer[asset.Mesh]
+	version uint64
 }
+
+// Origin returns the mesh that it is a version of, or zeros if it is lazy or came as bytes.
+func (m *Mesh) Origin() (weak.Pointer[asset.Mesh], uint64) { return m.origin, m.version }
 
 // MeshEdit is a change to part of a mesh that was sent earlier.
 type MeshEdit struct {

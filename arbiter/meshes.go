@@ -3,6 +3,7 @@ package arbiter
 import (
 	"context"
 	"slices"
+	"weak"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/internal/parallel"
@@ -16,6 +17,8 @@ type meshes struct {
 	waker *Waker
 	pool  *jobs.Pool
 	loads []*load
+	// restless are the meshes that were last sent as such.
+	restless []*entry[*asset.Mesh, meshState]
 	// background is cancelled by close.
 	background context.Context
 	cancel     context.CancelFunc
@@ -24,8 +27,10 @@ type meshes struct {
 type meshState struct {
 	// version is the one that the backend has.
 	version uint64
-	// calmFrom is the first update in which a new geometry would not count as restless.
-	calmFrom uint64
+	// calmFrom is the update from which its geometry, of this many triangles, is no longer new.
+	calmFrom  uint64
+	triangles int
+	restless  bool
 	// load is the load whose result is wanted, or nil.
 	load *load
 }
@@ -38,27 +43,56 @@ type load struct {
 	ended chan struct{}
 }
 
+// calmUpdates is how long geometry must last not to count as restless.
+const calmUpdates = 60
+
 // pack sends the meshes that changed, and starts loading those that must.
 func (m *meshes) pack(into *Assets, update uint64) {
-	const calmUpdates = 60
-	into.ReleasedMeshes = m.dropUnused((*meshState).abandonLoad)
+	// A program that makes a new mesh for each frame drops the last as it goes.
+	shortLived := 0
+	into.ReleasedMeshes = m.dropUnused(func(s *meshState) {
+		if s.abandonLoad(); update < s.calmFrom {
+			shortLived = max(shortLived, s.triangles)
+		}
+		s.restless = false
+	})
 	for e := range m.changed() {
-		change := e.key.Since(e.state.version)
-		if change.Version == e.state.version {
+		s, change := &e.state, e.key.Since(e.state.version)
+		if change.Version == s.version {
 			continue
 		}
-		if e.state.version = change.Version; change.Whole == nil {
-			into.MeshEdits = append(into.MeshEdits, MeshEdit{e.id, change})
+		if s.version = change.Version; change.Whole == nil {
+			into.MeshEdits, s.restless = append(into.MeshEdits, MeshEdit{e.id, change}), false
 			continue
 		}
-		e.state.abandonLoad()
-		into.Meshes = append(into.Meshes, Mesh{ID: e.id, Geometry: *change.Whole, Loading: change.Lazy, Edited: change.Edited, Restless: update < e.state.calmFrom})
-		if len(change.Whole.Positions) > 0 {
-			e.state.calmFrom = update + calmUpdates
+		listed, triangles := s.restless, 0
+		if change.Whole.Topology == asset.Triangles {
+			triangles = change.Whole.Primitives()
 		}
-		if change.Lazy {
-			e.state.load = m.startLoad(e.id, e.key)
+		s.restless = triangles > 0 && (update < s.calmFrom && 2*s.triangles >= triangles || 2*shortLived >= triangles)
+		if s.calmFrom, s.triangles = update+calmUpdates, triangles; s.restless && !listed {
+			m.restless = append(m.restless, e)
 		}
+		s.abandonLoad()
+		if into.Meshes = append(into.Meshes, whole(e, &change)); change.Lazy {
+			s.load = m.startLoad(e.id, e.key)
+		}
+	}
+	m.restless = slices.DeleteFunc(m.restless, func(e *entry[*asset.Mesh, meshState]) bool {
+		if s := &e.state; s.restless && update >= s.calmFrom {
+			if change := e.key.Since(0); change.Version == s.version {
+				s.restless = false
+				into.Meshes = append(into.Meshes, whole(e, &change))
+			}
+		}
+		return !e.state.restless
+	})
+}
+
+func whole(e *entry[*asset.Mesh, meshState], change *asset.MeshChange) Mesh {
+	return Mesh{
+		ID: e.id, Geometry: *change.Whole, Loading: change.Lazy, Edited: change.Edited, Restless: e.state.restless,
+		origin: weak.Make(e.key), version: change.Version,
 	}
 }
 

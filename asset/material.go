@@ -85,7 +85,7 @@ type MaterialOptions struct {
 	NoShadow  bool
 	Billboard Billboard
 	// Thickness is the width of lines and of points, in pixels. Zero means 1. Above
-	// that they have round ends, and each entity takes a draw call of its own.
+	// that they have round ends.
 	Thickness float32
 
 	// Effect is the shaders that draw the material. They can read the fields above

@@ -104,8 +104,16 @@ func (c *collapser) holdEdge(corner uint32, area float32) {
 	end, normal := next(corner), c.normals[corner/3]
 	from, to := c.cornerPoints[corner], c.cornerPoints[end]
 	var shape, look float32 = borderWeight, 0
-	for _, opposite := range c.fan(to) {
-		if c.cornerPoints[next(opposite)] != from {
+	// The middle of a disc has every triangle in its fan, so the smaller of the two is searched.
+	fan, isFrom := c.fan(to), len(c.fan(from)) < len(c.fan(to))
+	if isFrom {
+		fan = c.fan(from)
+	}
+	for _, opposite := range fan[:min(len(fan), largestFan)] {
+		if isFrom {
+			opposite = next(next(opposite))
+		}
+		if c.cornerPoints[opposite] != to || c.cornerPoints[next(opposite)] != from {
 			continue
 		}
 		// Where several triangles meet, the flattest neighbour counts.

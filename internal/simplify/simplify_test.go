@@ -163,6 +163,15 @@ func TestWhatShowsOnAFlatSheetIsKeptOrCounted(t *testing.T) {
 			},
 			func(g *asset.Geometry, v uint32) bool { return g.Targets[0].Positions[v][2] > 0 },
 		},
+		"a morphed normal": {
+			func(g *asset.Geometry, inside bool) {
+				if g.Targets == nil {
+					g.Targets = make([]asset.MorphTarget, 1)
+				}
+				g.Targets[0].Normals = append(g.Targets[0].Normals, map[bool]mgl32.Vec3{true: {1, 0, -1}}[inside])
+			},
+			func(g *asset.Geometry, v uint32) bool { return g.Targets[0].Normals[v][0] > 0 },
+		},
 		"a joint": {
 			func(g *asset.Geometry, inside bool) {
 				g.Joints, g.Weights = append(g.Joints, map[bool][4]uint16{true: {1}}[inside]), append(g.Weights, mgl32.Vec4{1})
@@ -200,6 +209,19 @@ func TestFoliageKeepsItsArea(t *testing.T) {
 	}
 	if last := levels[len(levels)-1].Primitives(); last > g.Primitives()/16 {
 		t.Errorf("the last level has %d triangles", last)
+	}
+}
+
+func TestTilesSideBySideAreNotThinnedAsLeavesAre(t *testing.T) {
+	var g asset.Geometry
+	tile := shapes.Grid(1)
+	for i := range 60 * 60 {
+		for corner := range tile.Corners() {
+			g.Positions = append(g.Positions, corner.Mul(0.99).Add(mgl32.Vec3{float32(i % 60), float32(i / 60), 0}))
+		}
+	}
+	if levels := testkit.Must(simplify.Build(t.Context(), &g, nil)).Root.Levels; len(levels) > 0 {
+		t.Errorf("there is a level of %d triangles", levels[0].Primitives())
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/internal/affine"
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/go-gl/mathgl/mgl32"
 )
 
@@ -34,7 +35,8 @@ type source struct {
 	*asset.Geometry
 	radius float32
 	// motions are how far each vertex moves in a made-up pose, in which every joint and target has a part.
-	motions []mgl32.Vec3
+	// Tilts are how far its normal turns in that pose, weighted, or nil.
+	motions, tilts []mgl32.Vec3
 	// pointOf holds the first vertex of each vertex's point.
 	pointOf []uint32
 	// users holds, by a point's first vertex, the first and the last index that name it. It is nil for one part.
@@ -97,9 +99,13 @@ func (s *source) findMotions() {
 	}
 	for n, target := range s.Targets {
 		// Each is turned its own way, so that opposite targets do not cancel.
-		turn := mgl32.QuatRotate(2*math.Pi*fraction(uint32(n)), mgl32.Vec3{1, float32(n%3) - 1, float32(n%5) - 2}.Normalize()).Mat4().Mat3().Mul(1 / s.radius)
+		turn := mgl32.QuatRotate(2*math.Pi*fraction(uint32(n)), mgl32.Vec3{1, float32(n%3) - 1, float32(n%5) - 2}.Normalize()).Mat4().Mat3()
 		for v, move := range target.Positions {
-			s.motions[v] = s.motions[v].Add(turn.Mul3x1(move))
+			s.motions[v] = s.motions[v].Add(turn.Mul3x1(move).Mul(1 / s.radius))
+		}
+		s.tilts = arrays.Lengthened(s.tilts, len(target.Normals))
+		for v, tilt := range target.Normals {
+			s.tilts[v] = s.tilts[v].Add(turn.Mul3x1(tilt).Mul(s.normalWeight))
 		}
 	}
 }
@@ -148,7 +154,11 @@ func (s *source) appendAttributes(to []float32, v uint32) []float32 {
 		}
 	}
 	if s.motions != nil {
-		to = append(to, s.motions[v][:]...)
+		motion := s.motions[v]
+		if len(s.tilts) > 0 {
+			motion = motion.Add(s.tilts[v])
+		}
+		to = append(to, motion[:]...)
 	}
 	for i := first; i < len(to); i++ {
 		if to[i]*0 != 0 {

@@ -24,7 +24,8 @@ func (i *island) size() float32  { return float32(affine.Widen(i.Max).Sub(affine
 func (i *island) middle() vector { return vectorOf(&i.Min).plus(vectorOf(&i.Max)).times(0.5) }
 
 // thin drops half of a patch's small islands and has the rest grow by their area, so that foliage
-// covers as much with fewer leaves (Cook and others, 2007).
+// covers as much with fewer leaves (Cook and others, 2007). It returns the patch as it is if they then
+// cover less, as tiles that lie side by side would.
 func thin(p *patch) *patch {
 	// With fewer, each island is a feature of its own.
 	const fewestIslands = 64
@@ -48,9 +49,13 @@ func thin(p *patch) *patch {
 	added := thinningError * small[count-1].size()
 	pairOff(small, 0)
 
-	var corners []uint32
+	var corners, changed []uint32
 	for triangle := range slices.Chunk(p.corners, 3) {
-		if islandOf[p.wedges[triangle[0]].point].growth > 0 {
+		growth := islandOf[p.wedges[triangle[0]].point].growth
+		if growth != 1 {
+			changed = append(changed, triangle...)
+		}
+		if growth > 0 {
 			corners = append(corners, triangle...)
 		}
 	}
@@ -59,6 +64,19 @@ func thin(p *patch) *patch {
 			*at = own.middle().plus(at.minus(own.middle()).times(own.growth))
 		}
 	})
+	var grown []uint32
+	for i, w := range corners {
+		if islandOf[p.wedges[w].point].growth != 1 {
+			grown = append(grown, thinned.corners[i])
+		}
+	}
+	box := affine.EmptyBox()
+	for _, i := range small {
+		box.Union(&i.Box)
+	}
+	if !coversAsMuch(coverage(thinned, grown, box), coverage(p, changed, box)) {
+		return p
+	}
 	thinned.Error = thinned.atLeast(Error{added, added})
 	return thinned
 }

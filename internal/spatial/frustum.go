@@ -23,6 +23,13 @@ func Enclose(x, y, z, radius float64) (Sphere, bool) {
 	return Sphere{float32(x), float32(y), float32(z), float32(padded)}, padded < MaxRadius
 }
 
+// Unpadded undoes [Enclose], and reports whether what float32 left of the sphere is within a percent or so.
+func (s *Sphere) Unpadded() (center mgl64.Vec3, radius float64, fine bool) {
+	x, y, z := float64(s.X), float64(s.Y), float64(s.Z)
+	padding := (math.Abs(x) + math.Abs(y) + math.Abs(z)) * Slack
+	return mgl64.Vec3{x, y, z}, float64(s.Radius) - padding, 16*padding < float64(s.Radius)
+}
+
 // MaxRadius keeps every coordinate, and sums of a few, within float32.
 const MaxRadius = 1e30
 

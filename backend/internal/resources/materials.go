@@ -123,7 +123,7 @@ func (a *Assets) MovesVertices(m *Material) bool {
 }
 
 // ShadowChanged returns the last frame in which the shadow of a mesh with a material may have changed.
-// A user's shader or a billboard may give another in every frame.
+// A user's shader, a billboard or a mask that reads a target may give another in every frame.
 func (a *Assets) ShadowChanged(m *Material, overridden bool) uint64 {
 	mask := m.AlphaMode == asset.Mask
 	for pass := range m.AllPasses() {
@@ -132,6 +132,11 @@ func (a *Assets) ShadowChanged(m *Material, overridden bool) uint64 {
 		}
 	}
 	if mask {
+		for p := range m.AllParams() {
+			if p.Attachment.Target != "" {
+				return a.FrameNumber
+			}
+		}
 		return max(m.replaced, m.edited, a.texturesChanged)
 	}
 	return m.replaced

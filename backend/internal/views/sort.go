@@ -3,6 +3,7 @@ package views
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
@@ -13,7 +14,6 @@ import (
 	"github.com/diorama3d/diorama/internal/camera"
 	"github.com/diorama3d/diorama/internal/plan"
 	"github.com/diorama3d/diorama/jobs"
-	"github.com/go-gl/mathgl/mgl64"
 )
 
 // Each calls a function for the views that have something to draw, in parallel if they have much.
@@ -124,8 +124,8 @@ func (v *RenderView) merge() {
 			pieces |= items[run].Piece
 		}
 		d := &v.tree.Drawables[kind.Drawable()]
-		if run > 1 && v.Step.NearFirst {
-			v.reorder(items[:run], d, pieces != 0)
+		if run > 1 {
+			v.reorder(items[:run], d, pieces)
 		}
 		v.addBatches(items[:run], d.Material.Traits.SidesApart(d.Mesh.Topology))
 		items = items[run:]
@@ -148,41 +148,31 @@ func (v *RenderView) addBatches(items []culling.Item, sidesApart bool) {
 	v.slots = slots
 }
 
-// reorder puts together the items of a kind that have one piece, with the nearest first, so that
-// the depth test spares the shading of what is behind them.
-func (v *RenderView) reorder(items []culling.Item, d *rendertree.Drawable, pieces bool) {
-	// Many simple shapes cost more to sort than they can save.
-	const simpleShape, manyShapes = 3 * 64, 256
-	byDepth := !v.Shadow && d.Mesh.Topology == asset.Triangles && (d.Mesh.Vertices.Count >= simpleShape || len(items) <= manyShapes && d.Material.Shading == asset.PBR)
-	if !byDepth && !pieces || !v.Plain(d.Material) {
+// reorder puts together the items of a kind that have one piece, with the nearest first, so that the
+// depth test spares the shading of what is behind them. Pieces has the bits of all their pieces.
+// Nothing that culling changes has a say, so every crop breaks ties alike.
+func (v *RenderView) reorder(items []culling.Item, d *rendertree.Drawable, pieces uint32) {
+	// Many simple shapes cost more to sort than they can save. Depths within about a tenth keep their order.
+	const simpleShape, manyShapes, depthBits = 3 * 64, 256, 11
+	byDepth := v.Step.NearFirst && !v.Shadow && d.Mesh.Topology == asset.Triangles &&
+		(d.Mesh.Vertices.Count >= simpleShape || d.Users() <= manyShapes && d.Material.Shading == asset.PBR && !v.tree.AnyInstances())
+	if !byDepth && pieces == 0 || !v.Plain(d.Material) {
 		return
 	}
-	s := &v.sorter
-	if byDepth {
-		s.keys = arrays.Resized(s.keys, len(items))
-		for i := range items {
-			// What lies in one plane that faces the camera keeps its order, and so its ties.
-			x, y, z := v.tree.Center(items[i].Object)
-			s.keys[i] = uint64(orderedBits(float32(-v.Viewer.ToLocal(mgl64.Vec3{x, y, z})[2])))<<32 | uint64(i)
-		}
-		s.permute(items)
+	s, back, width := &v.sorter, &v.Viewer.Back, bits.Len32(pieces)
+	s.keys = arrays.Resized(s.keys, len(items))
+	for i := range items {
+		s.keys[i] = uint64(items[i].Piece)<<(64-width) | uint64(i)
 	}
-	if pieces {
-		s.keys = arrays.Resized(s.keys, len(items))
+	if start := back.Dot(v.Viewer.Position) - v.Viewer.Near; byDepth {
+		width += depthBits
 		for i := range items {
-			s.keys[i] = uint64(items[i].Piece)<<(64-keyBits) | uint64(i)
+			at := v.tree.RoughSphere(items[i].Object)
+			depth := rendertree.Larger(start-back[0]*float64(at.X)-back[1]*float64(at.Y)-back[2]*float64(at.Z), 0)
+			s.keys[i] |= uint64(math.Float32bits(float32(depth))>>(31-depthBits)) << (64 - width)
 		}
-		s.permute(items)
 	}
-}
-
-// keyBits is enough for a piece's number, and for a depth to a part in 8,192.
-const keyBits = 22
-
-// permute puts items in the order of their keys' highest bits.
-func (s *sorter) permute(items []culling.Item) {
-	s.keys = s.radix.Sort(s.keys, keyBits)
-	s.spare = append(s.spare[:0], items...)
+	s.keys, s.spare = s.radix.Sort(s.keys, width), append(s.spare[:0], items...)
 	for i, key := range s.keys {
 		items[i] = s.spare[uint32(key)]
 	}

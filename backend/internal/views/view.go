@@ -63,8 +63,8 @@ type RenderView struct {
 	Items     []culling.Item
 	Drawables []arbiter.ID
 	Batches   []DrawBatch
-	// HasPieces says that some item may be less than a whole mesh.
-	HasPieces bool
+	// HasPieces says that some item may be less than a whole mesh, and HasParts that it may be only a region of one.
+	HasPieces, HasParts bool
 	// Hidden are the items that were dropped for being behind others.
 	Hidden []Hidden
 
@@ -165,18 +165,18 @@ type Hooks struct {
 func (v *RenderView) DrawsEntities() bool { return v.HasCamera && v.Step.Action.Draws() }
 
 // Sphere returns one that holds an item, in the world.
-func (v *RenderView) Sphere(item *culling.Item) (center mgl64.Vec3, radius float64) {
-	if item.Piece != 0 && item.Kind.Pose() == 0 {
+func (v *RenderView) Sphere(item *culling.Item) (x, y, z, radius float64) {
+	if item.Piece != 0 && v.HasParts && item.Kind.Pose() == 0 {
 		d := &v.tree.Drawables[item.Kind.Drawable()]
 		if piece := d.Mesh.Piece(item.Piece); piece.Partial && d.Material.Billboard == 0 {
 			var world affine.Matrix
 			v.tree.Matrix(item.Object, &world)
-			center[0], center[1], center[2] = world.Apply(affine.Widen(piece.Center).Elem())
-			return center, float64(piece.Radius) * world.Stretch()
+			x, y, z = world.Apply(affine.Widen(piece.Center).Elem())
+			return x, y, z, float64(piece.Radius) * world.Stretch()
 		}
 	}
 	s := v.tree.RoughSphere(item.Object)
-	return mgl64.Vec3{float64(s.X), float64(s.Y), float64(s.Z)}, float64(s.Radius)
+	return float64(s.X), float64(s.Y), float64(s.Z), float64(s.Radius)
 }
 
 // Drop asks about each item in order, takes out those for which the answer is true, and counts the

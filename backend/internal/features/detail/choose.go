@@ -90,8 +90,8 @@ func (c *chooser) run(d *detail, v *views.RenderView) {
 	for _, id := range v.Drawables {
 		drawable := &d.tree.Drawables[id]
 		// A shader that moves vertices may need every one of them.
-		if c.sources[id] = resources.PartOf[*source](drawable.Mesh); d.assets.MovesVertices(drawable.Material) {
-			c.sources[id] = nil
+		if s := resources.PartOf[*source](drawable.Mesh); s != nil && s.ordered != d.assets.FrameNumber && !d.assets.MovesVertices(drawable.Material) {
+			c.sources[id] = s
 		}
 	}
 	for _, c.item = range v.Items {
@@ -110,7 +110,10 @@ func (c *chooser) choose(d *detail, s *source, pixels float64) bool {
 	if d.sparing && drawable.Users() < fewUses && o.Instance == rendertree.None {
 		return false
 	}
-	center, radius := t.Sphere(o, &c.world)
+	center, radius, fine := t.RoughSphere(o).Unpadded()
+	if !fine || s.triangles > simplify.PartTriangles {
+		center, radius = t.Sphere(o, &c.world)
+	}
 	c.scale, c.distance = radius/drawable.Bounds.Radius, c.distanceTo(center, radius)
 	if size := radius * pixels / c.distance; s.triangles <= simplify.PartTriangles && size*size > float64(largeTriangles*s.triangles) {
 		return false
@@ -149,6 +152,7 @@ func (c *chooser) add(p *part, distance float64) {
 		c.chosen = append(c.chosen, c.item)
 		return
 	}
+	c.view.HasParts = true
 	for i := range p.children {
 		child := &p.children[i]
 		if !c.rigid {

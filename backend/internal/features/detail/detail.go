@@ -31,10 +31,12 @@ const (
 
 // source is the part of a mesh that can have levels. They are made when a view first wants them.
 type source struct {
-	// geometry is nil once they are made, or if they never will be.
-	geometry  *asset.Geometry
+	// mesh is nil once they are made, or if they never will be.
+	mesh      *arbiter.Mesh
 	triangles int
 	lazy      bool
+	// ordered is the last frame in which a material relied on the order of its triangles.
+	ordered uint64
 
 	// job makes built in the background, unless it is nil.
 	job   *jobs.Job
@@ -81,8 +83,8 @@ func New(tree *rendertree.Tree, assets *resources.Assets, layout *targets.Layout
 
 // load passes over a mesh that keeps changing, whose levels would never repay their making.
 func load(l *resources.MeshLoad) {
-	if g := l.Geometry; g.Topology == asset.Triangles && g.Primitives() >= fewestTriangles && !l.Edited && !l.Restless {
-		l.Parts = append(l.Parts, &source{geometry: &g, triangles: g.Primitives(), lazy: l.Lazy})
+	if g := &l.Geometry; g.Topology == asset.Triangles && g.Primitives() >= fewestTriangles && !l.Edited && !l.Restless {
+		l.Parts = append(l.Parts, &source{mesh: new(l.Mesh), triangles: g.Primitives(), lazy: l.Lazy})
 	}
 }
 
@@ -113,6 +115,7 @@ func (d *detail) selectLevels(all []*views.RenderView) {
 	for i := range all {
 		d.choosers[i].wanted, d.choosers[i].done = d.choosers[i].wanted[:0], false
 	}
+	d.findOrdered(all)
 	views.Each(d.tree.Pool, all, d.choose)
 
 	d.wanted = append(d.wanted[:0], d.arrived...)
@@ -121,6 +124,28 @@ func (d *detail) selectLevels(all []*views.RenderView) {
 	}
 	if d.makeWanted(); len(d.wanted) > 0 {
 		views.Each(d.tree.Pool, all, d.choose)
+	}
+}
+
+// findOrdered marks the large meshes that some material blends, or draws over itself. Their parts
+// would be in another order. They stay whole for every material, so that one can lie on another.
+func (d *detail) findOrdered(all []*views.RenderView) {
+	isLarge := func(id arbiter.ID) bool { return d.tree.Drawables[id].Mesh.Vertices.Count > 3*simplify.PartTriangles }
+	if !slices.ContainsFunc(all, func(v *views.RenderView) bool { return slices.ContainsFunc(v.Drawables, isLarge) }) {
+		return
+	}
+	for id := range d.tree.Drawables {
+		drawable := &d.tree.Drawables[id]
+		if drawable.Users() == 0 || !isLarge(arbiter.ID(id)) {
+			continue
+		}
+		ordered := drawable.Material.AlphaMode == asset.Blend
+		for pass := range drawable.Material.AllPasses() {
+			ordered = ordered || pass.State.DepthWrite == asset.Off || pass.State.DepthTest == asset.Always
+		}
+		if s := resources.PartOf[*source](drawable.Mesh); s != nil && ordered {
+			s.ordered = d.assets.FrameNumber
+		}
 	}
 }
 
@@ -141,9 +166,9 @@ func (d *detail) makeWanted() {
 	d.wanted = slices.DeleteFunc(slices.Compact(d.wanted), func(m *resources.Mesh) bool {
 		s := resources.PartOf[*source](m)
 		if s != nil && s.lazy && d.layout.Plan.SingleStill {
-			s.geometry = nil
+			s.mesh = nil
 		}
-		return s == nil || s.geometry == nil
+		return s == nil || s.mesh == nil
 	})
 	if d.running = slices.DeleteFunc(d.running, ended); !d.request.Hurry && len(d.wanted) > 0 {
 		ctx := cmp.Or(d.request.Context, context.Background())
@@ -164,14 +189,14 @@ func (d *detail) makeWanted() {
 	}
 	d.arrived = slices.DeleteFunc(d.arrived, func(m *resources.Mesh) bool {
 		s := resources.PartOf[*source](m)
-		return s == nil || s.geometry == nil
+		return s == nil || s.mesh == nil
 	})
 }
 
 // await makes the levels, unless the context ends first.
 func (s *source) await(ctx context.Context, cache *Cache, pool *jobs.Pool) {
 	if s.job == nil {
-		s.built = cache.get(ctx, s.geometry, pool)
+		s.built = cache.get(ctx, s.mesh, pool)
 	} else {
 		parallel.Await(ctx, s.job.Done())
 	}
@@ -179,9 +204,9 @@ func (s *source) await(ctx context.Context, cache *Cache, pool *jobs.Pool) {
 
 // start makes the levels on one goroutine, which leaves the pool's workers to the frames.
 func (d *detail) start(s *source) {
-	geometry := s.geometry
+	mesh := s.mesh
 	s.job = d.tree.Pool.Background(context.Background(), "detail", 0, func(ctx context.Context) error {
-		s.built = d.cache.get(ctx, geometry, nil)
+		s.built = d.cache.get(ctx, mesh, nil)
 		return nil
 	})
 	d.running = append(d.running, s.job)
@@ -199,7 +224,7 @@ func ended(job *jobs.Job) bool {
 func (d *detail) adopt(m *resources.Mesh, s *source) {
 	pieces := &resources.Pieces{List: make([]resources.Piece, 1), Indices: s.built.Indices}
 	s.root = new(newPart(&s.built.Root, pieces, true))
-	if s.geometry, s.built, s.job, m.Parts = nil, nil, nil, append(m.Parts, pieces); s.lazy {
+	if s.mesh, s.built, s.job, m.Parts = nil, nil, nil, append(m.Parts, pieces); s.lazy {
 		pieces.UploadAll(d.gpu)
 	}
 }

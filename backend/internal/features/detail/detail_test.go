@@ -6,6 +6,7 @@ import (
 	"math"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -147,6 +148,50 @@ func TestALargeMeshIsCulledByPartsAndCropsAndReplaysMatch(t *testing.T) {
 	}
 }
 
+func TestALampCastsNoSpecksOnWhatIsSimplified(t *testing.T) {
+	scene, _ := newScene(t, components.Drawable{Mesh: asset.Sphere(3, 128)}, 60)
+	scene.Spawn(components.PointLight{Candela: 20, Range: 6, Shadows: true}, components.At(0.5, 0.5, 5))
+	e := newEngine(t, scene, diorama.Options{})
+	var sums [2]float64
+	for i, graph := range []fg.Node{fg.Opaque(), fg.Shadows(fg.ShadowOptions{}, fg.Opaque())} {
+		stage.SetGraph(t, scene, graph)
+		sums[i] = light(stage.Image(t, e))
+	}
+	if sums[1] < 0.995*sums[0] || e.Stats().Simplified == 0 {
+		t.Errorf("shadows leave %.1f of %.1f, with %+v", sums[1], sums[0], e.Stats())
+	}
+}
+
+func TestWhatLiesOnALargeFlatMeshStaysOnTop(t *testing.T) {
+	g := shapes.Grid(140)
+	g.Colors = slices.Repeat([]asset.Color{stage.Black}, len(g.Positions))
+	road := uint32(len(g.Positions))
+	g.Positions, g.Indices = append(g.Positions, mgl32.Vec3{}, mgl32.Vec3{1, 0.9, 0}, mgl32.Vec3{0.9, 1, 0}), append(g.Indices, road, road+1, road+2)
+	g.Colors, g.Normals, g.UVs[0] = append(g.Colors, asset.White(), asset.White(), asset.White()), nil, nil
+	scene, _ := stage.New(t)
+	scene.Spawn(components.Drawable{Mesh: meshOf(g), Material: stage.Unlit(asset.White())})
+	stage.SetGraph(t, scene, fg.Antialias(fg.Clear(stage.Black, fg.Opaque())))
+	e := newEngine(t, scene, diorama.Options{})
+	got, simplified := light(stage.Image(t, e)), e.Stats().Simplified
+	if want := light(whole(t, scene, e)); math.Abs(got/want-1) > 0.01 || simplified != 1 {
+		t.Errorf("the road covers %.1f pixels, not %.1f", got, want)
+	}
+}
+
+func TestASortedCrowdTakesADrawForEachLevel(t *testing.T) {
+	ball := components.Drawable{Mesh: asset.Sphere(1, 32)}
+	scene, _ := newScene(t, ball, 30)
+	for i := range 500 {
+		scene.Spawn(ball, components.At(0, 0, -float64(i*37%200)))
+	}
+	stage.SetGraph(t, scene, fg.Sort([]fg.SortKey{fg.ByMaterial}, fg.Opaque()))
+	e := newEngine(t, scene, diorama.Options{NoGPU: true})
+	stage.Step(t, e, 1)
+	if testkit.OK(t, e.Flush(t.Context())); e.Stats().DrawCalls < 2 || e.Stats().DrawCalls > 8 {
+		t.Errorf("%+v", e.Stats())
+	}
+}
+
 func TestWhichMeshesAreSimplified(t *testing.T) {
 	g := shapes.Lump(170)
 	for name, c := range map[string]struct {
@@ -168,6 +213,20 @@ func TestWhichMeshesAreSimplified(t *testing.T) {
 		"one that keeps being replaced": {change: func(_ *frontend.Scene, d *components.Drawable, step func()) {
 			step()
 			testkit.OK(t, d.Mesh.SetGeometry(g))
+		}},
+		"one that takes the place of a short-lived one": {change: func(_ *frontend.Scene, d *components.Drawable, step func()) {
+			step()
+			d.Mesh = meshOf(g)
+		}},
+		"one that has settled": {want: 1, change: func(_ *frontend.Scene, d *components.Drawable, step func()) {
+			for i := range 64 {
+				if step(); i < 2 {
+					testkit.OK(t, d.Mesh.SetGeometry(g))
+				}
+			}
+		}},
+		"a large one that blends": {change: func(scene *frontend.Scene, d *components.Drawable, _ func()) {
+			scene.Spawn(components.Drawable{Mesh: d.Mesh, Material: asset.NewMaterial(asset.MaterialOptions{AlphaMode: asset.Blend})})
 		}},
 		"one that is seldom replaced": {want: 1, change: func(_ *frontend.Scene, d *components.Drawable, step func()) {
 			for range 61 {

@@ -20,6 +20,7 @@ import (
 	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/plan"
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 const (
@@ -124,8 +125,8 @@ func (c *culler) blendedAfter(v *views.RenderView) *views.RenderView {
 	return nil
 }
 
-// findRoles forgets those of the last view.
-func (c *culler) findRoles(v *views.RenderView) {
+// forgetRoles drops those of the last view.
+func (c *culler) forgetRoles(v *views.RenderView) {
 	c.roles = arrays.Lengthened(c.roles, len(c.tree.Drawables))
 	for _, id := range v.Drawables {
 		c.roles[id] = role{}
@@ -181,7 +182,7 @@ func (c *culler) trianglesOf(item *culling.Item) int {
 // findOccluders picks those that hide the most for their triangles, nearest first, and reports whether there are any.
 func (c *culler) findOccluders(v *views.RenderView) bool {
 	c.findLarge(v)
-	c.findRoles(v)
+	c.forgetRoles(v)
 	c.candidates = slices.DeleteFunc(c.candidates, func(o candidate) bool {
 		r := c.roleOf(v, o.Kind.Drawable())
 		return !r.front && !r.back || o.Kind.Pose() != 0
@@ -191,8 +192,8 @@ func (c *culler) findOccluders(v *views.RenderView) bool {
 	}
 	for i := range c.candidates {
 		o := &c.candidates[i]
-		center, size := v.Sphere(&o.Item)
-		if o.triangles, o.distance = c.trianglesOf(&o.Item), -v.Camera.ToLocal(center)[2]; !v.Camera.Orthographic {
+		x, y, z, size := v.Sphere(&o.Item)
+		if o.triangles, o.distance = c.trianglesOf(&o.Item), -v.Camera.ToLocal(mgl64.Vec3{x, y, z})[2]; !v.Camera.Orthographic {
 			size /= max(o.distance, size/v.Camera.HalfDiagonal())
 		}
 		size *= v.Camera.PixelsPerMetre(v.Viewport.Dy())
@@ -217,8 +218,8 @@ func (c *culler) findOccluders(v *views.RenderView) bool {
 }
 
 func (c *culler) draw(v *views.RenderView, item *culling.Item) {
-	center, radius := v.Sphere(item)
-	if _, hidden := c.raster.hides(center, radius, 0); hidden {
+	x, y, z, radius := v.Sphere(item)
+	if _, hidden := c.raster.hides(mgl64.Vec3{x, y, z}, radius, 0); hidden {
 		return
 	}
 	mesh, r := c.tree.Drawables[item.Kind.Drawable()].Mesh, c.roleOf(v, item.Kind.Drawable())
@@ -232,10 +233,10 @@ func (c *culler) draw(v *views.RenderView, item *culling.Item) {
 }
 
 func (c *culler) dropHidden(v *views.RenderView) {
-	c.findRoles(v)
+	c.forgetRoles(v)
 	v.Counts.Hidden = v.Drop(func(item *culling.Item) bool {
-		center, radius := v.Sphere(item)
-		by, hidden := c.raster.hides(center, radius, math.Max(float64(v.Margin), 1))
+		x, y, z, radius := v.Sphere(item)
+		by, hidden := c.raster.hides(mgl64.Vec3{x, y, z}, radius, math.Max(float64(v.Margin), 1))
 		if hidden = hidden && c.roleOf(v, item.Kind.Drawable()).hideable; hidden {
 			v.Hidden = append(v.Hidden, views.Hidden{Object: item.Object, By: by})
 		}

@@ -63,6 +63,19 @@ func TestRandomScenesLookTheSameWithMuchHidden(t *testing.T) {
 	}
 }
 
+func TestTiesInDepthGoTheSameWayHoweverManyAreCulled(t *testing.T) {
+	scene, _ := stage.New(t)
+	box := components.Drawable{Mesh: asset.Box(1, 1, 1)}
+	for i := range 300 {
+		depth := float64(int(1) << (i % 3))
+		scene.Spawn(box, components.At(float64(i%20)/10-1, float64(i/20)/8-1, -depth/2).Scaled(0.3, 0.3, depth), components.Tint(asset.RGB(float32(i%3)/2, 0.5, 0)))
+	}
+	scene.Spawn(stage.Card(1.2, nil), components.At(0.5, 0, 1))
+	if hidden := expectSamePicture(t, "flush boxes", scene, stage.NewEngine(t, scene, diorama.Options{Width: 256, Height: 256}), fg.Opaque()); hidden == 0 {
+		t.Error("none is hidden")
+	}
+}
+
 // newWall returns a scene with a ball behind a wall.
 func newWall(t *testing.T, wall, ball *asset.Material) (scene *frontend.Scene, e *diorama.Engine, entities [2]ecs.Entity) {
 	scene = frontend.NewScene()

@@ -8,10 +8,12 @@ import (
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/backend/internal/culling"
+	"github.com/diorama3d/diorama/backend/internal/rendertree"
 	"github.com/diorama3d/diorama/backend/internal/views"
 	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/camera"
 	"github.com/diorama3d/diorama/internal/frame"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 // A map is kept from frame to frame in tiles. Each has a checksum of the casters that reach it, and is
@@ -142,13 +144,22 @@ func (s *shadows) addCasters(k *keptMap, v *views.RenderView) {
 		d := &tree.Drawables[id]
 		k.versions[id] = mix(mix(mix(uint64(v.StepIndex))+d.Mesh.Changed) + s.assets.ShadowChanged(d.Material, len(v.Step.Overrides) > 0))
 	}
-	// Rounding may move an edge by a little of a texel.
-	tile, margin := func(at float64) uint8 { return uint8(min(max(at*float64(k.tiles), 0), float64(k.tiles-1))) }, 1/float64(k.viewport.Dx())
+	// In a sun's map, a point's tile is a linear function of it. Rounding may move an edge by a little of a texel.
+	c, tiles, margin := &k.camera, float64(k.tiles), float64(k.tiles)/float64(k.viewport.Dx())
+	scale := tiles / (2 * c.HalfWidth)
+	right, up := c.Right.Mul(scale), c.Up.Mul(scale)
+	startX, startY := tiles/2-right.Dot(c.Position), tiles/2-up.Dot(c.Position)
+	tile := func(at float64) uint8 { return uint8(rendertree.Larger(-rendertree.Larger(-at, 1-tiles), 0)) }
 	for i := range v.Items {
+		var r reach
 		item := &v.Items[i]
-		center, radius := v.Sphere(item)
-		low, high := k.camera.Footprint(k.camera.ToLocal(center), radius)
-		r := reach{tile(low[0] - margin), tile(low[1] - margin), tile(high[0]+margin) + 1, tile(high[1]+margin) + 1}
+		if x, y, z, radius := v.Sphere(item); c.Orthographic {
+			across, along, half := startX+right[0]*x+right[1]*y+right[2]*z, startY+up[0]*x+up[1]*y+up[2]*z, radius*scale+margin
+			r = reach{tile(across - half), tile(along - half), tile(across+half) + 1, tile(along+half) + 1}
+		} else {
+			low, high := c.Footprint(c.ToLocal(mgl64.Vec3{x, y, z}), radius)
+			r = reach{tile(low[0]*tiles - margin), tile(low[1]*tiles - margin), tile(high[0]*tiles+margin) + 1, tile(high[1]*tiles+margin) + 1}
+		}
 		// A record's serial number is new whenever anything about its object is.
 		add(r, mix(k.versions[item.Kind.Drawable()]+uint64(*tree.Record(item.Object))<<32+uint64(item.Piece)))
 		k.reaches = append(k.reaches, r)

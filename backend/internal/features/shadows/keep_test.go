@@ -102,6 +102,23 @@ func TestKeptMapsGiveThePicturesOfFreshOnes(t *testing.T) {
 	}
 }
 
+func TestAMaskThatReadsATargetIsNeverKept(t *testing.T) {
+	y := newCourt(t, false)
+	y.mask.SetParam("color_map", asset.Attachment{Target: "holes"})
+	var pictures [2]*image.NRGBA
+	for i, redraw := range []bool{false, true} {
+		paint := stage.Custom(stage.FragmentShader("var<uniform> alpha: f32;", "vec4f(alpha)"), asset.Params{"alpha": asset.Float(0)})
+		holes := fg.Target(fg.TargetOptions{Name: "holes", Width: 4, Height: 4}, fg.Fullscreen(paint))
+		stage.SetGraph(t, y.Scene, fg.Group(holes, fg.Shadows(fg.ShadowOptions{Size: 512, Redraw: redraw}, fg.Forward())))
+		stage.Step(t, y.engine, 1)
+		paint.SetParam("alpha", asset.Float(1))
+		pictures[i] = stage.Image(t, y.engine)
+	}
+	if d := dioramatest.Compare(pictures[0], pictures[1], 0); d.Share > 0 {
+		t.Errorf("%.2f%% of the pixels differ", 100*d.Share)
+	}
+}
+
 func TestAMapCostsWhatChangedInIt(t *testing.T) {
 	y := newCourt(t, false)
 	casters := func() (drawn, kept int) {

@@ -74,10 +74,10 @@ fn engine_sunlit(sun: EngineSunMaps, toward: vec3f, from_eye: vec3f, normal: vec
 {{end}}
 
 {{if .Options.LampShadows}}
-fn engine_lamplit(map: f32, from_lamp: vec3f, normal: vec3f) -> f32 {
+fn engine_lamplit(map: f32, from_lamp: vec3f, from_eye: vec3f, normal: vec3f) -> f32 {
     var at = view.clusters.lamps + u32(abs(map));
     let distance = length(from_lamp);
-    let point = from_lamp + (normal * distance - from_lamp * 0.5) * engine_vector(at + 4u).y;
+    let point = from_lamp + (normal * distance - from_lamp * 0.5) * max(engine_vector(at + 4u).y, 1.5 * engine_surface_error(from_eye) / max(distance, 1e-20));
     if map < 0.0 {
         let size = abs(point);
         let axis = select(select(2u, 1u, size.y >= size.z), 0u, size.x >= max(size.y, size.z));
@@ -93,6 +93,6 @@ fn engine_lamplit(map: f32, from_lamp: vec3f, normal: vec3f) -> f32 {
 
 {{define "lamp"}}{{if .Options.LampShadows}}
         if color.w != 0.0 && share * dot(to_light, s.normal) > 0.0 {
-            share *= engine_lamplit(color.w, -offset, s.normal);
+            share *= engine_lamplit(color.w, -offset, from_eye, s.normal);
         }
 {{end}}{{end}}
