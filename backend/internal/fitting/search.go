@@ -49,7 +49,7 @@ type Fitter struct {
 
 // New returns a fitter of a tree's objects.
 func New(tree *rendertree.Tree) *Fitter {
-	f := &Fitter{tree: tree}
+	f := &Fitter{tree: tree, planes: planes{index: map[uint64]int{}}}
 	f.visitors, f.shellMatters = [2]func(uint32){f.searchEntity, f.visitInstance}, func(s spatial.Shell) bool { return f.matters(f, s) }
 	return f
 }
@@ -57,7 +57,8 @@ func New(tree *rendertree.Tree) *Fitter {
 // Apply starts a frame.
 func (f *Fitter) Apply(b *arbiter.Batch) {
 	f.extents.Apply(arbiter.Extents.In(b))
-	f.planes.asked, f.planes.answers = f.planes.asked[:0], f.planes.answers[:0]
+	f.planes.fits = f.planes.fits[:0]
+	clear(f.planes.index)
 }
 
 // HasExtent reports whether an entity says where its extension draws.

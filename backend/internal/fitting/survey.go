@@ -2,7 +2,6 @@ package fitting
 
 import (
 	"math"
-	"slices"
 
 	"github.com/diorama3d/diorama/backend/internal/rendertree"
 	"github.com/diorama3d/diorama/components"
@@ -157,10 +156,16 @@ const (
 )
 
 type planes struct {
-	// asked and answers are this frame's, since many views share a camera.
-	asked, answers []camera.Camera
+	// fits are this frame's, since many views share a camera. Index finds one by its camera's hash.
+	fits  []fit
+	index map[uint64]int
 	// near is the plane being fitted. A point in view can be slant times as far as its depth.
 	near, slant float64
+}
+
+type fit struct {
+	asked     camera.Camera
+	near, far float64
 }
 
 // FitPlanes gives a camera the near or the far plane that its lens leaves open.
@@ -169,16 +174,17 @@ func (f *Fitter) FitPlanes(c *camera.Camera) {
 	if c.Orthographic && !math.IsInf(c.Far, 1) || !c.Orthographic && c.Near > 0 {
 		return
 	}
-	if i := slices.Index(p.asked, *c); i >= 0 {
-		*c = p.answers[i]
+	asked, hash := *c, c.Hash()
+	if i, ok := p.index[hash]; ok && p.fits[i].asked == asked {
+		c.Near, c.Far = p.fits[i].near, p.fits[i].far
 		return
 	}
-	if p.asked = append(p.asked, *c); c.Orthographic {
+	if c.Orthographic {
 		c.Far = f.fitFar(c)
 	} else {
 		c.Near = f.fitNear(c)
 	}
-	p.answers = append(p.answers, *c)
+	p.index[hash], p.fits = len(p.fits), append(p.fits, fit{asked, c.Near, c.Far})
 }
 
 // fitNear looks all round the camera, so that turning changes nothing. Depth is reversed, so

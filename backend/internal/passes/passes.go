@@ -35,6 +35,8 @@ type Encoder struct {
 	Report  *report.Report
 
 	frame *frame.Frame
+	// asked has the indices of each of the frame's requests for a capture.
+	asked map[arbiter.Request][]int
 	// first is the first view of the last pass, to whose commands those of the others are added.
 	first *views.RenderView
 	// into and layer are where the last pass draws. Into is nil if it does not.
@@ -44,8 +46,11 @@ type Encoder struct {
 
 // Run fills f's passes and presents. It returns where the picture, or its crop, will be.
 func (e *Encoder) Run(all []*views.RenderView, r Request, f *frame.Frame) (picture frame.Pane) {
-	e.frame = f
-	for _, request := range r.Captures {
+	if e.frame = f; len(r.Captures) > 0 {
+		e.asked = map[arbiter.Request][]int{}
+	}
+	for i, request := range r.Captures {
+		e.asked[request] = append(e.asked[request], i)
 		node := "Capture"
 		if request.Buffer {
 			node = "CaptureBuffer"
@@ -67,7 +72,7 @@ func (e *Encoder) Run(all []*views.RenderView, r Request, f *frame.Frame) (pictu
 	for _, w := range e.Layout.Plan.Windows {
 		e.present(w.Name)
 	}
-	e.frame, e.first, e.into = nil, nil, nil
+	e.frame, e.first, e.into, e.asked = nil, nil, nil, nil
 	return picture
 }
 
@@ -94,16 +99,27 @@ func (e *Encoder) add(v *views.RenderView, r *Request) {
 		pass.Dispatches = append(pass.Dispatches, v.Dispatches...)
 	case v.Source != nil:
 		e.clean(v.Source)
-		e.open(nil, 0).Copy = frame.Copy{From: v.Source.Results[0], To: v.Target.Results[0], Layer: v.Layer, Rect: v.Viewport}
+		e.copy(frame.Copy{From: v.Source.Results[0], To: v.Target.Results[0], Layer: v.Layer, Rect: v.Viewport})
 	case action.Clears() && v.Target != nil:
 		e.clear(v)
 	case action == plan.TakeCapture && v.Target != nil, action == plan.TakeBuffer && e.Layout.Shown():
-		for i, request := range r.Captures {
-			if request == views.RequestOf(v.Step) {
-				e.capture(v, i, r.Piece)
-			}
+		for _, i := range e.asked[views.RequestOf(v.Step)] {
+			e.capture(v, i, r.Piece)
 		}
 	}
+}
+
+// copy widens the last copy, if nothing has come since and that is not mostly waste. Only what was asked for is read.
+func (e *Encoder) copy(c frame.Copy) {
+	if n := len(e.frame.Passes); n > 0 {
+		area := func(r image.Rectangle) int { return r.Dx() * r.Dy() }
+		last := &e.frame.Passes[n-1].Copy
+		if both := last.Rect.Union(c.Rect); last.From == c.From && last.To == c.To && last.Layer == c.Layer && area(both) <= 2*(area(last.Rect)+area(c.Rect)) {
+			last.Rect = both
+			return
+		}
+	}
+	e.open(nil, 0).Copy = c
 }
 
 // clean clears a target's images, if this is their first use in the frame.

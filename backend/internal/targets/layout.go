@@ -3,6 +3,7 @@
 package targets
 
 import (
+	"cmp"
 	"image"
 	"slices"
 
@@ -33,12 +34,21 @@ type Layout struct {
 	KeptDepth map[string]bool
 
 	options map[string]options
+	// lastRuns is indexed by the plan's materials, and has the last step that may run each, or -1.
+	// LastDraw is the last that draws entities.
+	lastRuns []int
+	lastDraw int
 }
 
 type options struct {
 	plan.TargetOptions
 	// window is the one whose size the target follows, and empty for the main one.
 	window string
+	// opening is the size of a window that is not open.
+	opening image.Point
+	// drawn says that a step has it as its target, and lastStep is the last that does, or has it as its shadows.
+	drawn    bool
+	lastStep int
 }
 
 // SetPlan replaces the plan.
@@ -46,18 +56,44 @@ func (l *Layout) SetPlan(p *arbiter.Plan) {
 	// Only entities have edges to smooth.
 	edges := slices.ContainsFunc(p.Steps, func(s plan.Step) bool { return s.Action.Draws() && s.Target == s.Window })
 	picture := plan.PictureOptions(p.Antialias && edges, p.Linear)
-	l.Plan, l.options, l.DepthLayers, l.KeptDepth = *p, map[string]options{"": {picture, ""}}, map[string]int{}, map[string]bool{}
+	l.Plan, l.options, l.DepthLayers, l.KeptDepth = *p, map[string]options{"": {TargetOptions: picture}}, map[string]int{}, map[string]bool{}
 	for _, t := range p.Targets {
-		o := options{TargetOptions: t}
-		if i := slices.IndexFunc(p.Steps, func(s plan.Step) bool { return s.Target == t.Name }); i >= 0 {
-			o.window = p.Steps[i].Window
-		}
-		l.options[t.Name] = o
+		l.options[t.Name] = options{TargetOptions: t}
 	}
+	l.followSteps()
 	for _, w := range p.Windows {
-		l.options[w.Name] = options{picture, w.Name}
+		l.options[w.Name] = options{TargetOptions: picture, window: w.Name, opening: image.Pt(w.Width, w.Height)}
 	}
 }
+
+// followSteps notes when each target and each material is used, so that no frame has to search the steps.
+func (l *Layout) followSteps() {
+	l.lastRuns, l.lastDraw = slices.Repeat([]int{-1}, len(l.Plan.Materials)), -1
+	for i := range l.Plan.Steps {
+		s := &l.Plan.Steps[i]
+		o := l.options[s.Target]
+		if !o.drawn && s.Target != "" {
+			o.window = s.Window
+		}
+		o.drawn, o.lastStep = true, i
+		l.options[s.Target] = o
+		if maps, ok := l.options[s.Shadows]; ok {
+			maps.lastStep = i
+			l.options[s.Shadows] = maps
+		}
+		if s.Action.Draws() {
+			l.lastDraw = i
+		} else if s.Action == plan.DrawScreen || s.Action == plan.Dispatch {
+			l.lastRuns[s.Material] = i
+		}
+		for _, override := range s.Overrides {
+			l.lastRuns[override] = i
+		}
+	}
+}
+
+// HasSteps reports whether any step that is on has a target, other than a window, as its own.
+func (l *Layout) HasSteps(name string) bool { return l.options[name].drawn }
 
 // Shown is false while no window can be seen, so that the frame graph has nothing to draw.
 func (l *Layout) Shown() bool { return l.Size.X > 0 || len(l.Windows) > 0 }
@@ -72,12 +108,7 @@ func (l *Layout) WindowSize(name string) image.Point {
 	if size, ok := l.Windows[name]; ok {
 		return size
 	}
-	for _, w := range l.Plan.Windows {
-		if w.Name == name {
-			return image.Pt(w.Width, w.Height)
-		}
-	}
-	return l.Size
+	return cmp.Or(l.options[name].opening, l.Size)
 }
 
 // FollowsPicture reports whether a target is the main picture, or in proportion to it.

@@ -12,7 +12,6 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/shader"
 	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/frame"
-	"github.com/diorama3d/diorama/internal/plan"
 )
 
 // antialiasSamples is the one sample count above 1 that WebGPU guarantees.
@@ -32,6 +31,15 @@ type Pool struct {
 	gpu    *frame.Builder
 	report *report.Report
 	images []*Images
+	// spare holds the images of each shape that can be lent now, with the next last.
+	spare map[Shape]*[]*Images
+	// due is indexed by step, and lists the images that are spare after it. Those before returned have been.
+	due      [][]*Images
+	returned int
+	// lastRuns has the last step that may run each of the plan's materials.
+	lastRuns map[*resources.Material]int
+	// multisampled finds such images by their first attachment.
+	multisampled map[frame.ID]*Images
 	// held are this frame's targets, and byName finds them.
 	held    []*Target
 	byName  map[string]*Target
@@ -62,16 +70,20 @@ type Images struct {
 	DepthImage            frame.ID
 
 	bytes int
-	// lent says that a target has had them in this frame, and lastStep until when.
-	lent     bool
-	lastStep int
+	// spare is the pool's list for their shape.
+	spare *[]*Images
+	// lent says that a target has had them in this frame, and wanted that a later pass needs their samples.
+	lent, wanted bool
 	// keptFor is the kept target that had them in the last frame, if any.
 	keptFor string
 }
 
 // NewPool returns an empty pool, which reports the targets that are too large.
 func NewPool(layout *Layout, assets *resources.Assets, gpu *frame.Builder, r *report.Report) *Pool {
-	return &Pool{layout: layout, assets: assets, gpu: gpu, report: r, byName: map[string]*Target{}}
+	return &Pool{
+		layout: layout, assets: assets, gpu: gpu, report: r, byName: map[string]*Target{},
+		spare: map[Shape]*[]*Images{}, lastRuns: map[*resources.Material]int{}, multisampled: map[frame.ID]*Images{},
+	}
 }
 
 // Begin starts a frame, and gives the kept targets their images of the last, where those still fit.
@@ -82,11 +94,19 @@ func (p *Pool) Begin() {
 		p.stencil = p.stencil || steps[i].State.Stencil != asset.Stencil{}
 	}
 	clear(p.byName)
-	for _, i := range p.images {
+	clear(p.lastRuns)
+	for n, id := range p.layout.Plan.Materials {
+		p.lastRuns[p.assets.Material(id)] = max(p.lastRuns[p.assets.Material(id)], p.layout.lastRuns[n])
+	}
+	p.returned = 0
+	for step := range p.due {
+		p.due[step] = arrays.Emptied(p.due[step])
+	}
+	for _, i := range slices.Backward(p.images) {
 		if name := i.keptFor; p.layout.keeps(name) && (p.shape(name) == i.Shape || p.shape(name).Size.X == 0) {
 			p.lend(i, name, -1).Dirty = false
 		} else {
-			i.keptFor = ""
+			i.keptFor, *i.spare = "", append(*i.spare, i)
 		}
 	}
 	for _, t := range p.layout.Plan.Targets {
@@ -102,12 +122,31 @@ func (p *Pool) Hold(name string, step int) *Target {
 	if t := p.byName[name]; t != nil {
 		return t
 	}
-	shape := p.shape(name)
-	at := slices.IndexFunc(p.images, func(i *Images) bool { return (!i.lent || i.lastStep < step) && i.Shape == shape })
-	if at < 0 {
-		at, p.images = len(p.images), append(p.images, newImages(shape, p.gpu))
+	for ; p.returned < min(step, len(p.due)); p.returned++ {
+		for _, i := range p.due[p.returned] {
+			*i.spare = append(*i.spare, i)
+		}
 	}
-	return p.lend(p.images[at], name, step)
+	return p.lend(p.take(p.shape(name)), name, step)
+}
+
+// take returns spare images, or new ones.
+func (p *Pool) take(shape Shape) *Images {
+	spare := p.spare[shape]
+	if spare == nil {
+		spare = new([]*Images)
+		p.spare[shape] = spare
+	}
+	if n := len(*spare) - 1; n >= 0 {
+		last := (*spare)[n]
+		*spare = slices.Delete(*spare, n, n+1)
+		return last
+	}
+	made := newImages(shape, p.gpu)
+	if made.spare, p.images = spare, append(p.images, made); shape.Samples > 1 {
+		p.multisampled[cmp.Or(made.multisampled[0], made.DepthImage)] = made
+	}
+	return made
 }
 
 // Held returns a target if the step at an index, or an earlier one, has held it, and otherwise nil.
@@ -121,7 +160,8 @@ func (p *Pool) Held(name string, step int) *Target {
 func (p *Pool) lend(images *Images, name string, step int) *Target {
 	t := arrays.Next(&p.held)
 	*t, p.byName[name] = Target{images, true, step}, t
-	images.lent, images.lastStep = true, p.lastUse(name)
+	due := arrays.At(&p.due, uint32(max(p.lastUse(name), step)))
+	images.lent, *due = true, append(*due, images)
 	return t
 }
 
@@ -149,23 +189,17 @@ func (p *Pool) shape(name string) Shape {
 
 // lastUse returns the last step that draws into a target or may read it.
 func (p *Pool) lastUse(name string) int {
-	graph := &p.layout.Plan
-	if o := p.layout.options[name]; o.window == name || p.layout.keeps(name) {
-		return len(graph.Steps)
+	o := p.layout.options[name]
+	if o.window == name || p.layout.keeps(name) {
+		return len(p.layout.Plan.Steps)
 	}
-	readers, byEntities := p.assets.Readers(name), false
-	for m := range readers {
-		byEntities = byEntities || m.FirstUser != resources.NoEntity
-	}
-	reads := func(material int) bool { return readers[p.assets.Material(graph.Materials[material])] }
-	for i := len(graph.Steps) - 1; i >= 0; i-- {
-		s := &graph.Steps[i]
-		runs := s.Action == plan.DrawScreen || s.Action == plan.Dispatch
-		if s.Target == name || s.Shadows == name || s.Action.Draws() && byEntities || runs && reads(s.Material) || slices.ContainsFunc(s.Overrides, reads) {
-			return i
+	last := o.lastStep
+	for m := range p.assets.Readers(name) {
+		if last = max(last, p.lastRuns[m]); m.FirstUser != resources.NoEntity {
+			last = max(last, p.layout.lastDraw)
 		}
 	}
-	return -1
+	return last
 }
 
 func newImages(shape Shape, gpu *frame.Builder) *Images {
@@ -200,12 +234,14 @@ func (i *Images) Pass(layer int) frame.Pass {
 
 // End frees the images that the frame had no use for, and returns the bytes of the rest.
 func (p *Pool) End(passes []frame.Pass) (bytes int) {
+	clear(p.spare)
 	p.images = slices.DeleteFunc(p.images, func(i *Images) (unused bool) {
 		if unused, i.lent = !i.lent, false; !unused {
-			i.markDiscards(passes)
+			p.spare[i.Shape], *i.spare, i.wanted = i.spare, arrays.Emptied(*i.spare), i.keptFor != ""
 			bytes += i.bytes
 			return false
 		}
+		delete(p.multisampled, cmp.Or(i.multisampled[0], i.DepthImage))
 		for n := range i.Results {
 			p.gpu.Release(&i.Results[n])
 			p.gpu.Release(&i.multisampled[n])
@@ -213,16 +249,17 @@ func (p *Pool) End(passes []frame.Pass) (bytes int) {
 		p.gpu.Release(&i.DepthImage)
 		return true
 	})
+	p.markDiscards(passes)
 	return bytes
 }
 
 // markDiscards marks the passes after which multisampled images are of no more use: the next pass
 // into them clears them, or there is none and they are not kept.
-func (i *Images) markDiscards(passes []frame.Pass) {
-	wanted := i.keptFor != ""
-	for n := len(passes) - 1; n >= 0 && i.Samples > 1; n-- {
-		if p := &passes[n]; p.Colors == i.multisampled && p.Depth == i.DepthImage {
-			p.Discard, wanted = !wanted, !p.ClearColor || !p.ClearDepth
+func (p *Pool) markDiscards(passes []frame.Pass) {
+	for n := len(passes) - 1; n >= 0 && len(p.multisampled) > 0; n-- {
+		pass := &passes[n]
+		if i := p.multisampled[cmp.Or(pass.Colors[0], pass.Depth)]; i != nil {
+			pass.Discard, i.wanted = !i.wanted, !pass.ClearColor || !pass.ClearDepth
 		}
 	}
 }

@@ -2,7 +2,6 @@ package views
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/backend/internal/rendertree"
@@ -28,7 +27,9 @@ type Emitter struct {
 	// uniforms has a block for each view, and slots holds the views' slots.
 	uniforms, slots scratchBuffer
 	groups          []viewGroup
-	placeholders    [shader.MaxTextures]frame.ID
+	// groupIndex finds one of the groups.
+	groupIndex   map[viewObjects]int
+	placeholders [shader.MaxTextures]frame.ID
 
 	// These are reset in each frame. Busy are the views that have something to emit.
 	frame    Inputs
@@ -80,6 +81,7 @@ func (s *scratchBuffer) reserve(label string, usage frame.BufferUsage, size int,
 // commands, in parallel.
 func (e *Emitter) Run(views []*RenderView, f Inputs) {
 	if e.emit == nil {
+		e.groupIndex = map[viewObjects]int{}
 		e.emit = func(lo, hi int) {
 			for _, v := range e.busy[lo:hi] {
 				v.draw.run()
@@ -109,12 +111,21 @@ func (e *Emitter) Run(views []*RenderView, f Inputs) {
 	e.Tree.Pool.For(len(e.busy), grain, e.emit)
 	e.GPU.Write(e.uniforms.id, 0, arrays.Cast[byte](f.uniforms))
 	e.GPU.Write(e.slots.id, 0, arrays.Cast[byte](f.slots))
-	for i := range e.groups {
-		if g := &e.groups[i]; g.lastUsed != e.Assets.FrameNumber {
+	e.releaseGroups()
+}
+
+// releaseGroups frees those that this frame did not use.
+func (e *Emitter) releaseGroups() {
+	kept := e.groups[:0]
+	for i, g := range e.groups {
+		if g.lastUsed != e.Assets.FrameNumber {
 			e.GPU.Release(&g.id)
+			delete(e.groupIndex, g.objects)
+		} else if kept = append(kept, g); len(kept) <= i {
+			e.groupIndex[g.objects] = len(kept) - 1
 		}
 	}
-	e.groups = slices.DeleteFunc(e.groups, func(g viewGroup) bool { return g.id == 0 })
+	e.groups = kept
 }
 
 // start gives a view its target, if it has one, and reports whether it has anything to emit.
@@ -208,8 +219,8 @@ func (e *Emitter) findGroup(use shader.Use, b *shader.Bindings) frame.ID {
 		}
 		o.textures[i] = cmp.Or(b.Textures[i], e.placeholders[i])
 	}
-	at := slices.IndexFunc(e.groups, func(g viewGroup) bool { return g.objects == o })
-	if at < 0 {
+	at, ok := e.groupIndex[o]
+	if !ok {
 		entries := []frame.Entry{{Object: o.uniforms, Size: uint64(e.Shaders.Stride())}}
 		if use != shader.ForCompute {
 			entries = append(entries, frame.Entry{Object: o.records})
@@ -220,6 +231,7 @@ func (e *Emitter) findGroup(use shader.Use, b *shader.Bindings) frame.ID {
 			}
 		}
 		at, e.groups = len(e.groups), append(e.groups, viewGroup{objects: o, id: e.GPU.NewGroup(e.Shaders.GroupLayout(use), entries...)})
+		e.groupIndex[o] = at
 	}
 	e.groups[at].lastUsed = e.Assets.FrameNumber
 	return e.groups[at].id

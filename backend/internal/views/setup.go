@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/backend/internal/culling"
@@ -34,6 +33,11 @@ type Setup struct {
 
 	views []*RenderView
 	sets  []*culling.Visible
+	// setOf has the latest set for each hash of a query's cameras.
+	setOf map[uint64]*culling.Visible
+	// requested and said are this frame's captures, and the faults of cameras that it has reported.
+	requested map[arbiter.Request]bool
+	said      map[string]bool
 	// step is the index of the current one.
 	step int
 	// addView is the method add, bound once so that no frame allocates.
@@ -45,6 +49,12 @@ type Setup struct {
 func (s *Setup) Run(captures []arbiter.Request) []*RenderView {
 	if s.addView == nil {
 		s.addView = s.add
+		s.setOf, s.requested, s.said = map[uint64]*culling.Visible{}, map[arbiter.Request]bool{}, map[string]bool{}
+	}
+	clear(s.said)
+	clear(s.requested)
+	for _, request := range captures {
+		s.requested[request] = true
 	}
 	s.views, s.step = s.views[:0], -1
 	s.add()
@@ -52,7 +62,7 @@ func (s *Setup) Run(captures []arbiter.Request) []*RenderView {
 	for s.step = range steps {
 		step := &steps[s.step]
 		switch {
-		case (step.Action == plan.TakeCapture || step.Action == plan.TakeBuffer) && !slices.Contains(captures, RequestOf(step)):
+		case (step.Action == plan.TakeCapture || step.Action == plan.TakeBuffer) && !s.requested[RequestOf(step)]:
 		case slices.ContainsFunc(s.Hooks, func(h Hooks) bool { return h.TakeStep != nil && h.TakeStep(step, s.addView) }):
 		default:
 			s.place(s.add())
@@ -116,11 +126,12 @@ func (s *Setup) place(v *RenderView) {
 	case step.Action == plan.DrawScreen || step.Action == plan.Dispatch:
 		// Its shader may have no use for a camera, so it needs one only if it names one.
 		if err := s.Cameras.aim(v); err != nil && step.Camera != 0 {
+			s.said[err.Error()] = true
 			s.Report.Problem(v.CameraEntity, "%s has no camera: %v", step.Path, err)
 		}
 	case step.Action.Draws() && !v.Viewport.Empty():
-		err := s.Cameras.aim(v)
-		if err != nil && !slices.ContainsFunc(s.Report.Problems, func(p arbiter.Problem) bool { return strings.HasSuffix(p.Message, err.Error()) }) {
+		if err := s.Cameras.aim(v); err != nil && !s.said[err.Error()] {
+			s.said[err.Error()] = true
 			s.Report.Problem(v.CameraEntity, "%s draws nothing: %v", step.Path, err)
 		}
 	}
@@ -130,18 +141,32 @@ func (s *Setup) place(v *RenderView) {
 // filled. Views with one camera share a set, as the opaque and the blended view of a forward pass do.
 func (s *Setup) Group() []*culling.Visible {
 	s.sets = s.sets[:0]
+	clear(s.setOf)
+	var set *culling.Visible
 	for _, v := range s.views {
 		if !v.DrawsEntities() {
 			continue
 		}
-		if i := slices.IndexFunc(s.sets, func(set *culling.Visible) bool { return set.Equal(&v.Query) }); i >= 0 {
-			v.Visible = s.sets[i]
-		} else {
-			v.Visible = arrays.Next(&s.sets)
-			v.Visible.Aim(&v.Query, v.Viewport, v.Margin)
+		if set == nil || !set.Equal(&v.Query) {
+			set = s.findSet(v)
 		}
+		v.Visible = set
 	}
 	return s.sets
+}
+
+func (s *Setup) findSet(v *RenderView) *culling.Visible {
+	hash := 3*v.Camera.Hash() + v.Viewer.Hash()
+	if v.Unculled {
+		hash++
+	}
+	set := s.setOf[hash]
+	if set == nil || !set.Equal(&v.Query) {
+		set = arrays.Next(&s.sets)
+		set.Aim(&v.Query, v.Viewport, v.Margin)
+		s.setOf[hash] = set
+	}
+	return set
 }
 
 // Cameras mirrors a scene's cameras, and places them for views.
@@ -153,27 +178,31 @@ type Cameras struct {
 	Room *camera.Room
 
 	lenses rendertree.Sparse[components.Camera]
-	// order is oldest first.
-	order []ecs.Entity
+	// order is oldest first, and hidden counts those at its start that have been found hidden in this frame.
+	order  []ecs.Entity
+	hidden int
 }
 
 // Apply takes in a batch.
 func (c *Cameras) Apply(b *arbiter.Batch) {
 	c.lenses.Apply(arbiter.Cameras.In(b))
-	c.order = append(c.order[:0], b.CameraOrder...)
+	c.order, c.hidden = append(c.order[:0], b.CameraOrder...), 0
 }
 
 // Viewer returns a camera as it sees all of a viewport of a target, with its planes fitted. For the
 // zero entity it takes the oldest camera that is not hidden. It also returns which it took.
 func (c *Cameras) Viewer(e ecs.Entity, target string, viewport plan.Rect) (viewer camera.Camera, _ ecs.Entity, err error) {
 	if e == 0 {
-		switch i := slices.IndexFunc(c.order, func(e ecs.Entity) bool { return !c.Tree.Hidden(e.Index()) }); {
+		for c.hidden < len(c.order) && c.Tree.Hidden(c.order[c.hidden].Index()) {
+			c.hidden++
+		}
+		switch {
 		case len(c.order) == 0:
 			return viewer, 0, errors.New("the scene has no camera; spawn an entity with components.Camera")
-		case i < 0:
+		case c.hidden == len(c.order):
 			return viewer, 0, errors.New("every camera is hidden or has a broken transform")
 		default:
-			e = c.order[i]
+			e = c.order[c.hidden]
 		}
 	}
 	lens := c.lenses.Of(e)

@@ -21,16 +21,13 @@ const (
 // cullCasters leaves out of the suns' maps what cannot shade anything in view, which changes no
 // pixel. A cascade is round, so that turning does not change it, and most of what it holds is out of sight.
 func (s *shadows) cullCasters(_ *jobs.Context, all []*views.RenderView) {
+	s.findReceivers(all)
 	for _, set := range s.sets {
-		if len(set.cascades) == 0 {
-			continue
-		}
-		known, knownDepths := s.findReceivers(set, all)
-		if !known {
+		if !set.known {
 			continue
 		}
 		used := len(set.cascades)
-		for knownDepths && used > 1 && !set.seenBeyond(set.cascades[used-2].end) {
+		for set.knownDepths && used > 1 && !set.seenBeyond(set.cascades[used-2].end) {
 			used--
 		}
 		set.volumes = slices.Grow(set.volumes[:0], 1) // A nil list would keep every caster.
@@ -46,23 +43,28 @@ func (s *shadows) cullCasters(_ *jobs.Context, all []*views.RenderView) {
 	}
 }
 
-// findReceivers lists the cameras that see a set's shadows. It reports whether the maps are read only
-// where those see a surface, and whether a search can tell at which of the viewer's depths that is.
-func (s *shadows) findReceivers(set *mapSet, all []*views.RenderView) (known, knownDepths bool) {
-	set.receivers, knownDepths = set.receivers[:0], true
+// findReceivers lists the cameras that see each set's cascades, and notes what is known of them.
+func (s *shadows) findReceivers(all []*views.RenderView) {
+	// A camera that is listed twice only costs time, and the views that share one are mostly neighbours.
+	const lookBack = 16
+	elsewhere := len(s.sets) > 0 && s.assets.ShadesElsewhere()
+	for _, set := range s.sets {
+		set.receivers, set.knownDepths = set.receivers[:0], true
+		set.known = len(set.cascades) > 0 && !elsewhere && len(s.assets.Readers(set.Name)) == 0
+	}
 	for _, v := range all {
+		set := s.received(v)
 		switch {
-		case !v.Step.Action.Draws() || s.received(v) != set:
+		case set == nil || !set.known || !v.Step.Action.Draws():
 			continue
 		case v.Camera.Orthographic || v.Camera.Surround || v.Unculled:
-			return false, false
-		case !slices.Contains(set.receivers, v.Camera):
+			set.known = false
+		case !slices.Contains(set.receivers[max(len(set.receivers)-lookBack, 0):], v.Camera):
 			set.receivers = append(set.receivers, v.Camera)
 		}
-		knownDepths = knownDepths && v.Viewer == set.viewer && !v.Viewer.Surround &&
+		set.knownDepths = set.knownDepths && v.Viewer == set.viewer && !v.Viewer.Surround &&
 			!slices.ContainsFunc(v.ExtensionDraws, func(c *views.ExtensionDraw) bool { return !set.fitter.HasExtent(c.Record.Entity) })
 	}
-	return len(s.assets.Readers(set.Name)) == 0 && !s.assets.ShadesElsewhere(), knownDepths
 }
 
 // seenBeyond reports whether a receiver may see anything past the end of a cascade.

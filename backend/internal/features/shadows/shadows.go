@@ -6,7 +6,6 @@ import (
 	_ "embed"
 	"fmt"
 	"image"
-	"slices"
 
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/backend/internal/feature"
@@ -74,8 +73,9 @@ type shadows struct {
 	}
 	texture int
 
-	// sets are made afresh in each frame.
+	// sets are made afresh in each frame, and byName has those with any maps.
 	sets           []*mapSet
+	byName         map[string]*mapSet
 	saidShadowless bool
 }
 
@@ -97,6 +97,9 @@ type mapSet struct {
 	// receivers are the cameras that see the shadows, and volumes is memory for the maps'.
 	receivers []camera.Camera
 	volumes   []spatial.Frustum
+	// known says that the maps are read only where the receivers see a surface, and knownDepths that a
+	// search can tell at which of the viewer's depths that is.
+	known, knownDepths bool
 }
 
 type shadowMap struct {
@@ -121,7 +124,7 @@ func New(lit *lights.Lights, cameras *views.Cameras, assets *resources.Assets, i
 	s.texture = shaders.AddTexture(shader.Texture{
 		Name: "shadows", Format: frame.Depth32Float, Slot: frame.DepthTextureArray, SamplerSlot: frame.ComparisonSampler, Sampler: resources.Clamped(),
 	})
-	lit.LampMaps = s.appendLampMaps
+	s.byName, lit.LampMaps = map[string]*mapSet{}, s.appendLampMaps
 	s.keeper = keeper{kept: map[string][]keptMap{}, update: s.updateMap}
 	return feature.Feature{
 		Apply: func(b *arbiter.Batch) {
@@ -134,19 +137,13 @@ func New(lit *lights.Lights, cameras *views.Cameras, assets *resources.Assets, i
 }
 
 // find returns nil unless there are maps of this name in this frame.
-func (s *shadows) find(name string) *mapSet {
-	if i := slices.IndexFunc(s.sets, func(set *mapSet) bool { return set.Name == name && len(set.maps) > 0 }); i >= 0 {
-		return s.sets[i]
-	}
-	return nil
-}
+func (s *shadows) find(name string) *mapSet { return s.byName[name] }
 
 // fit places the maps of each CastShadows node that is on.
 func (s *shadows) fit() {
 	layout, sunsCast := s.cameras.Layout, s.lights.Casting != [lights.MaxSuns]mgl64.Vec3{}
 	s.sets = s.sets[:0]
-	room := keptBytes
-	clear(layout.KeptDepth)
+	clear(s.byName)
 	for _, wanted := range layout.Plan.Shadows {
 		if layout.DepthLayers[wanted.Name] = 0; !sunsCast && !s.lights.LampsCast {
 			continue
@@ -154,7 +151,7 @@ func (s *shadows) fit() {
 		size, _ := layout.Extent(wanted.Target)
 		viewport := wanted.Viewport.Pixels(size.X, size.Y)
 		viewer, _, err := s.cameras.Viewer(wanted.Camera, wanted.Target, wanted.Viewport)
-		if err != nil || viewport.Empty() || !slices.ContainsFunc(layout.Plan.Steps, func(s plan.Step) bool { return s.Target == wanted.Name }) {
+		if err != nil || viewport.Empty() || !layout.HasSteps(wanted.Name) {
 			continue
 		}
 		set := arrays.Next(&s.sets)
@@ -171,10 +168,27 @@ func (s *shadows) fit() {
 			s.saidShadowless = true
 			s.report.Warn("%d lamps in view cast shadows, and only the nearest %d have maps; raise ShadowOptions.Lamps", wanting, set.Lamps)
 		}
-		layout.DepthLayers[wanted.Name] = set.layers
-		if bytes := 4 * set.Size * set.Size * set.layers; !set.Redraw && bytes > 0 && bytes <= room {
-			layout.KeptDepth[wanted.Name], room = true, room-bytes
+		if layout.DepthLayers[wanted.Name] = set.layers; len(set.maps) > 0 {
+			s.byName[wanted.Name] = set
 		}
+	}
+	s.chooseKept()
+}
+
+// chooseKept keeps the maps that there is room for. If that is under half of them, it would save little
+// time for its memory, and none are kept.
+func (s *shadows) chooseKept() {
+	kept, room, wanted := s.cameras.Layout.KeptDepth, keptBytes, 0
+	clear(kept)
+	for _, set := range s.sets {
+		if bytes := 4 * set.Size * set.Size * set.layers; !set.Redraw && bytes > 0 && bytes <= keptBytes {
+			if wanted += bytes; bytes <= room {
+				kept[set.Name], room = true, room-bytes
+			}
+		}
+	}
+	if wanted > 2*keptBytes {
+		clear(kept)
 	}
 }
 
