@@ -108,6 +108,8 @@ type Sparse[T any] []sparseRow[T]
 type sparseRow[T any] struct {
 	entity ecs.Entity
 	value  T
+	// removed is set only during Apply.
+	removed bool
 }
 
 func (s Sparse[T]) search(e ecs.Entity) (at int, found bool) {
@@ -115,20 +117,39 @@ func (s Sparse[T]) search(e ecs.Entity) (at int, found bool) {
 	return at, found && s[at].entity == e
 }
 
-// Apply takes in a batch's column.
+// Apply takes in a batch's column. However many rows come and go, each of the others moves at most twice.
 func (s *Sparse[T]) Apply(c *arbiter.Column[T]) {
+	first := len(*s)
 	for _, e := range c.Removed {
 		if at, found := s.search(e); found {
-			*s = slices.Delete(*s, at, at+1)
+			(*s)[at].removed, first = true, min(first, at)
 		}
 	}
+	old := (*s)[:first+len(slices.DeleteFunc((*s)[first:], func(r sparseRow[T]) bool { return r.removed }))]
+	*s = old
 	for n, e := range c.Entities {
-		if at, found := s.search(e); found {
+		if at, found := old.search(e); found {
 			(*s)[at].value = c.Values[n]
 		} else {
-			*s = slices.Insert(*s, at, sparseRow[T]{e, c.Values[n]})
+			*s = append(*s, sparseRow[T]{entity: e, value: c.Values[n]})
 		}
 	}
+	s.merge(len(old))
+}
+
+// merge puts the rows after the first few in their places among those.
+func (s *Sparse[T]) merge(sorted int) {
+	count := len(*s)
+	all := append(*s, (*s)[sorted:]...) // The copies are scratch.
+	added := all[count:]
+	slices.SortFunc(added, func(a, b sparseRow[T]) int { return cmp.Compare(a.entity.Index(), b.entity.Index()) })
+	for n, row := range slices.Backward(added) {
+		at, _ := all[:sorted].search(row.entity)
+		copy(all[at+n+1:], all[at:sorted])
+		all[at+n], sorted = row, at
+	}
+	clear(added)
+	*s = all[:count]
 }
 
 // Of returns an entity's component, or nil.
