@@ -34,7 +34,7 @@ type rig struct {
 func newRig(t testing.TB) *rig {
 	ports, pool := &arbiter.Ports{Waker: arbiter.NewWaker()}, jobs.NewPool(4)
 	r := &rig{World: ecs.NewWorld(), t: t, port: &ports.Scene, waker: ports.Waker}
-	r.port.World = r.World
+	r.port.World, r.port.Cameras = r.World, func() []ecs.Entity { return nil }
 	r.port.Extensions = []arbiter.Extension{{Name: "meters", Version: 2, Components: []arbiter.Component{gauges()}}}
 	r.source = arbiter.NewSource(ports, pool)
 	t.Cleanup(pool.Close)

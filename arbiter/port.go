@@ -28,9 +28,9 @@ type ScenePort struct {
 	Clock    Clock
 	// Plan is replaced, never changed, and SwitchedOn changes only with it.
 	Plan       *plan.Plan
-	SwitchedOn []string
-	// Cameras are the entities with a Camera, oldest first.
-	Cameras []ecs.Entity
+	SwitchedOn map[string]bool
+	// Cameras returns the entities with a Camera, oldest first.
+	Cameras func() []ecs.Entity
 	// Extensions only grows.
 	Extensions []Extension
 	// Active is true while time alone can change the scene.

@@ -69,7 +69,7 @@ func (s *Source) Commit(ctx context.Context, b *Batch, o CommitOptions) {
 	}
 	s.waker.outdated.Store(false)
 	s.drawables.pack(b)
-	b.CameraOrder = append(b.CameraOrder[:0], s.scene.Cameras...)
+	b.CameraOrder = append(b.CameraOrder[:0], s.scene.Cameras()...)
 	for _, pack := range s.builtIn {
 		pack(b, s.pool)
 	}
@@ -157,7 +157,7 @@ func (p *plans) pack(port *ScenePort, materials *materials) *Plan {
 		made.Warnings = from.Warnings
 	}
 	isOff := func(name string) bool {
-		return !slices.Contains(port.SwitchedOn, name) && !slices.Contains(once, name)
+		return !port.SwitchedOn[name] && !slices.Contains(once, name)
 	}
 	p.anchors = nil
 	for _, step := range from.Steps {

@@ -45,12 +45,12 @@ func (s *Scene) Explain(e ecs.Entity) []Verdict {
 		return nil
 	}
 	var verdicts []Verdict
+	ran := map[string]bool{}
 	for _, v := range s.engine.Backend.Explain(e) {
-		verdicts = append(verdicts, Verdict(v))
+		verdicts, ran[v.View] = append(verdicts, Verdict(v)), true
 	}
 	for _, step := range s.graph.whole.Steps {
-		ran := slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.View == step.Path })
-		if off := s.graph.offSwitch(step); step.Action.Draws() && !ran && off >= 0 {
+		if off := s.graph.offSwitch(step); step.Action.Draws() && !ran[step.Path] && off >= 0 {
 			verdicts = append(verdicts, Verdict{View: step.Path, Reason: fmt.Sprintf("the Switch %q is off", step.Switches[off])})
 		}
 	}

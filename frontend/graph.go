@@ -13,7 +13,8 @@ type graph struct {
 	root     framegraph.Node
 	overlays []overlay
 	whole    plan.Plan
-	on       map[string]bool
+	// switches are those with anything to do.
+	switches, on map[string]bool
 }
 
 type overlay struct {
@@ -48,6 +49,12 @@ func (s *Scene) resolve(root framegraph.Node, overlays []overlay) error {
 		return err
 	}
 	s.graph.root, s.graph.overlays, s.graph.whole = root, overlays, *plan.Sealed(resolved).Open()
+	s.graph.switches = map[string]bool{}
+	for i := range s.graph.whole.Steps {
+		for _, name := range s.graph.whole.Steps[i].Switches {
+			s.graph.switches[name] = true
+		}
+	}
 	s.replan()
 	return nil
 }
@@ -55,8 +62,14 @@ func (s *Scene) resolve(root framegraph.Node, overlays []overlay) error {
 // Windows returns those of the frame graph, beside the main one, that are not under a
 // Switch that is off.
 func (s *Scene) Windows() (open []framegraph.WindowOptions) {
+	on := map[string]bool{}
+	for i := range s.graph.whole.Steps {
+		if step := &s.graph.whole.Steps[i]; step.Window != "" && s.graph.offSwitch(*step) < 0 {
+			on[step.Window] = true
+		}
+	}
 	for _, w := range s.graph.whole.Windows {
-		if slices.ContainsFunc(s.graph.whole.Steps, func(step plan.Step) bool { return step.Window == w.Name && s.graph.offSwitch(step) < 0 }) {
+		if on[w.Name] {
 			open = append(open, framegraph.WindowOptions(w))
 		}
 	}
@@ -89,16 +102,9 @@ func (s *Scene) SwitchOnce(name string) {
 }
 
 func (s *Scene) mustHaveSwitch(name string) {
-	if !slices.ContainsFunc(s.graph.whole.Steps, func(step plan.Step) bool { return slices.Contains(step.Switches, name) }) {
+	if !s.graph.switches[name] {
 		panic(fmt.Sprintf("frontend: the frame graph has no Switch called %q with anything to do; set the graph first", name))
 	}
 }
 
-func (s *Scene) replan() {
-	s.port.Plan, s.port.SwitchedOn = new(s.graph.whole), nil
-	for name, on := range s.graph.on {
-		if on {
-			s.port.SwitchedOn = append(s.port.SwitchedOn, name)
-		}
-	}
-}
+func (s *Scene) replan() { s.port.Plan = new(s.graph.whole) }

@@ -40,7 +40,7 @@ func TestAModelBringsItsLightsButNotItsCameras(t *testing.T) {
 	}}
 	s := frontend.NewScene()
 	root := s.Instantiate(m)
-	equal(t, "cameras", len(portOf(s).Cameras), 0)
+	equal(t, "cameras", len(portOf(s).Cameras()), 0)
 	equal(t, "sun", all[components.DirectionalLight](s, root)[0].Direction, mgl64.Vec3{0, 0, -1})
 	equal(t, "bulb", all[components.PointLight](s, root)[0].Candela, 3)
 	equal(t, "spot", all[components.SpotLight](s, root)[0].Outer, 1)

@@ -1,7 +1,6 @@
 package frontend
 
 import (
-	"slices"
 	"time"
 
 	"github.com/diorama3d/diorama/arbiter"
@@ -24,6 +23,7 @@ type Scene struct {
 	waker      *arbiter.Waker
 	tree       tree
 	graph      graph
+	cameras    cameras
 	transforms *ecs.Map[components.Transform]
 	names      *ecs.Index[components.Name]
 
@@ -56,14 +56,14 @@ func NewScene() *Scene {
 	s := &Scene{world: ecs.NewWorld(), waker: arbiter.NewWaker(), posted: make(chan func(), maxPosted)}
 	s.graph.on = map[string]bool{}
 	p := arbiter.Inside(&s.ports)
-	p.Scene, p.Waker = arbiter.ScenePort{World: s.world, Listener: listener{s}}, s.waker
+	p.Scene, p.Waker = arbiter.ScenePort{World: s.world, Listener: listener{s}, Cameras: s.cameras.list, SwitchedOn: s.graph.on}, s.waker
 	s.port, s.engine = &p.Scene, &p.Engine
 	s.OnShow(func() { s.debug.show(s) })
 	ecs.SetResource(s.world, s)
 	s.tree.init(s.world)
 	s.transforms, s.names = ecs.NewMap[components.Transform](s.world), ecs.NewIndex[components.Name](s.world)
 	fillDefaults(s.world)
-	s.listCameras()
+	s.cameras.init(s.world)
 	s.animator.init(s)
 	s.smoother.init(s)
 	s.emitters.init(s)
@@ -72,14 +72,6 @@ func NewScene() *Scene {
 	}
 	s.gestures.init(s, s.AddSystemWith(SystemOptions{Passive: true}, newControls(s).update))
 	return s
-}
-
-// listCameras keeps the cameras in order of age, which reused indices do not show.
-func (s *Scene) listCameras() {
-	ecs.OnAdd(s.world, func(e ecs.Entity, _ *components.Camera) { s.port.Cameras = append(s.port.Cameras, e) })
-	ecs.OnRemove(s.world, func(e ecs.Entity, _ *components.Camera) {
-		s.port.Cameras = slices.DeleteFunc(s.port.Cameras, func(camera ecs.Entity) bool { return camera == e })
-	})
 }
 
 // World returns the scene's entities and components. The Scene is one of its resources.

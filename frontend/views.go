@@ -1,9 +1,9 @@
 package frontend
 
 import (
+	"cmp"
 	"image"
 	"math"
-	"slices"
 
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
@@ -41,16 +41,19 @@ func (s *Scene) Size() (width, height int) { return s.engine.Width, s.engine.Hei
 // Views lists those of the frame graph, in order, that are not under a Switch that is off.
 // Those that draw shadow maps are among them.
 func (s *Scene) Views() (views []View) {
+	usual := s.defaultCamera()
 	for i := range s.graph.whole.Steps {
 		step := &s.graph.whole.Steps[i]
 		if !step.Action.Draws() || s.graph.offSwitch(*step) >= 0 {
 			continue
 		}
 		v := View{
-			Path: step.Path, Camera: s.cameraOf(step.Camera), Window: step.Window, Target: step.Target, Viewport: framegraph.Rect(step.Viewport),
+			Path: step.Path, Camera: cmp.Or(step.Camera, usual), Window: step.Window, Target: step.Target, Viewport: framegraph.Rect(step.Viewport),
 			Pickable: !step.Offscreen && !step.NoPicking, scene: s, step: step,
 		}
-		if v.Camera != 0 && !step.Offscreen && step.Window == "" {
+		if !s.world.Alive(v.Camera) || !ecs.Has[components.Camera](s.world, v.Camera) {
+			v.Camera = 0
+		} else if !step.Offscreen && step.Window == "" {
 			v.aim(step.Viewport)
 		}
 		views = append(views, v)
@@ -69,10 +72,12 @@ func (s *Scene) Project(point mgl64.Vec3) (x, y float64, ok bool) {
 	return 0, 0, false
 }
 
-// cameraOf takes zero for the default one.
-func (s *Scene) cameraOf(named ecs.Entity) ecs.Entity {
-	if i := slices.IndexFunc(s.port.Cameras, func(e ecs.Entity) bool { return e == named || named == 0 && !s.Hidden(e) }); i >= 0 {
-		return s.port.Cameras[i]
+// defaultCamera returns the oldest that is not hidden, or zero.
+func (s *Scene) defaultCamera() ecs.Entity {
+	for _, e := range s.cameras.list() {
+		if !s.Hidden(e) {
+			return e
+		}
 	}
 	return 0
 }
