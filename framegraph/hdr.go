@@ -69,7 +69,7 @@ func HDR(options HDROptions, children ...Node) Node {
 			h.size = TargetOptions{Width: outer.Width, Height: outer.Height, Scale: outer.Scale, Antialias: outer.Antialias}
 		}
 		if at.Target == at.Window {
-			r.inPicture = append(r.inPicture, h.level(0))
+			r.inPicture[h.level(0)] = true
 		}
 		return h.nodes(children)
 	}

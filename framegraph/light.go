@@ -87,8 +87,7 @@ func CastShadows(name string, options ShadowOptions, children ...Node) Node {
 		if name == "" || r.plan.Target(name) != nil {
 			return errors.New("it needs a name that no other target has")
 		}
-		r.plan.Shadows = append(r.plan.Shadows, plan.ShadowMaps{ShadowOptions: plan.ShadowOptions(options), Name: name, Camera: s.Camera, Target: s.Target, Viewport: s.Viewport})
-		r.plan.Targets = append(r.plan.Targets, plan.TargetOptions{Name: name, DepthOnly: true, Width: options.Size, Height: options.Size})
+		r.plan.AddShadows(plan.ShadowMaps{ShadowOptions: plan.ShadowOptions(options), Name: name, Camera: s.Camera, Target: s.Target, Viewport: s.Viewport})
 		s.Target, s.Layer, s.Offscreen, s.Viewport, s.Shadows = name, 0, true, plan.Whole(), ""
 		s.Smoothed = false
 		// Pushing casters back keeps a sloping surface out of its own shadow.

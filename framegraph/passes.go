@@ -137,9 +137,10 @@ func running(kind string, action plan.Action, material *asset.Material, prepare 
 
 // material returns a material's place in the plan.
 func (r *resolver) material(m *asset.Material) int {
-	if i := slices.Index(r.plan.Materials, m); i >= 0 {
-		return i
+	i, ok := r.materials[m]
+	if !ok {
+		i, r.plan.Materials = len(r.plan.Materials), append(r.plan.Materials, m)
+		r.materials[m] = i
 	}
-	r.plan.Materials = append(r.plan.Materials, m)
-	return len(r.plan.Materials) - 1
+	return i
 }

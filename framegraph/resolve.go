@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/internal/plan"
 )
 
@@ -30,7 +31,7 @@ func (p Plan) Warnings() []string { return slices.Clone(plan.Sealed(p).Open().Wa
 // Resolve checks graphs that run one after another, of up to 16,384 nodes in all and nested
 // up to 128 deep. An error gives the path of the node at fault.
 func Resolve(roots ...Node) (_ Plan, err error) {
-	r := resolver{captures: map[string]bool{}, smoothed: map[string]smoothedTarget{}}
+	r := resolver{captures: map[string]bool{}, smoothed: map[string]smoothedTarget{}, materials: map[*asset.Material]int{}, filtered: map[string][]plan.Rect{}, inPicture: map[string]bool{}}
 	var last []plan.Step
 	for i, root := range roots {
 		if err == nil && !root.IsZero() {
@@ -42,7 +43,7 @@ func Resolve(roots ...Node) (_ Plan, err error) {
 		}
 	}
 	r.plan.Steps = append(r.plan.Steps, last...)
-	for _, name := range r.inPicture {
+	for name := range r.inPicture {
 		if t := r.plan.Target(name); t != nil {
 			t.Antialias = r.plan.Antialias
 		}
@@ -53,6 +54,7 @@ func Resolve(roots ...Node) (_ Plan, err error) {
 	if err != nil {
 		return Plan{}, err
 	}
+	r.gatherFilters()
 	return Plan(plan.Seal(&r.plan)), nil
 }
 
@@ -66,11 +68,14 @@ type resolver struct {
 	plan     plan.Plan
 	captures map[string]bool
 	// inPicture names the targets that stand in for the picture.
-	inPicture []string
+	inPicture map[string]bool
 	// enclosing names the Capture nodes that have children.
 	enclosing []string
-	// smoothed is keyed by the name of each target's copy.
+	// smoothed is keyed by the name of each target's copy, and so is filtered, which has the viewports.
 	smoothed map[string]smoothedTarget
+	filtered map[string][]plan.Rect
+	// materials has the place of each in the plan.
+	materials map[*asset.Material]int
 	// nodes counts the root and the children of every node entered.
 	nodes int
 }

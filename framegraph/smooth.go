@@ -26,7 +26,7 @@ func SmoothEdges(children ...Node) Node { return smoothing(children, true) }
 func smoothing(children []Node, anywhere bool) Node {
 	n := branch("SmoothEdges", children, nil)
 	n.expand = func(r *resolver, at *place, children []Node) []Node {
-		t, inPicture := r.plan.Target(at.Target), at.Target == at.Window || slices.Contains(r.inPicture, at.Target)
+		t, inPicture := r.plan.Target(at.Target), at.Target == at.Window || r.inPicture[at.Target]
 		if at.Smoothed || at.noDraw || !inPicture && (!anywhere || len(t.Colors) != 1 || t.Colors[0] == plan.Float32) {
 			return children
 		}
@@ -47,11 +47,11 @@ func (r *resolver) smoothingFilter(at place) Node {
 	name := "unsmoothed " + at.Target
 	if r.plan.Target(name) == nil {
 		// The copy is described once the graph has said what the picture is like.
-		r.plan.Targets = append(r.plan.Targets, plan.TargetOptions{Name: name})
+		r.plan.AddTarget(plan.TargetOptions{Name: name})
 		r.smoothed[name] = smoothedTarget{at.Target, smoothingMaterial(name, true)}
 	}
 	// Where one filter reads what another wrote, their reaches add up.
-	if copied := r.plan.Target(name); copied.Margin == 0 || slices.ContainsFunc(r.plan.Steps, func(s plan.Step) bool { return s.Target == name && s.Viewport.Overlaps(at.Viewport) }) {
+	if copied := r.plan.Target(name); r.filtersAgain(name, at.Viewport) || copied.Margin == 0 {
 		copied.Margin += smoothReach
 	}
 	return running("Filter", plan.DrawScreen, r.smoothed[name].filter, func(r *resolver, s *place) error {
@@ -71,7 +71,7 @@ type smoothedTarget struct {
 
 // finishSmoothing gives each copy the shape of its target, or drops the filter of one that has four samples.
 func (r *resolver) finishSmoothing() {
-	p := &r.plan
+	p, dropped := &r.plan, map[string]bool{}
 	for name, smoothed := range r.smoothed {
 		from := plan.PictureOptions(p.Antialias, p.Linear)
 		if t := p.Target(smoothed.name); t != nil && !slices.ContainsFunc(p.Windows, func(w plan.WindowOptions) bool { return w.Name == t.Name }) {
@@ -82,7 +82,7 @@ func (r *resolver) finishSmoothing() {
 			copied.NoDepth, copied.Croppable = true, true
 			if from.Colors[0] == plan.SRGB8 {
 				copied.Colors = []plan.Format{plan.Linear8}
-			} else if i := slices.Index(p.Materials, smoothed.filter); i >= 0 {
+			} else if i, ok := r.materials[smoothed.filter]; ok {
 				p.Materials[i] = smoothingMaterial(name, false)
 			}
 			if from.Scale > 0 && from.Scale < 1 {
@@ -90,9 +90,7 @@ func (r *resolver) finishSmoothing() {
 			}
 			continue
 		}
-		p.Targets = slices.DeleteFunc(p.Targets, func(t plan.TargetOptions) bool { return t.Name == name })
-		p.Steps = slices.DeleteFunc(p.Steps, func(s plan.Step) bool {
-			return s.Target == name || s.Action == plan.DrawScreen && p.Materials[s.Material] == smoothed.filter
-		})
+		dropped[name] = true
 	}
+	r.dropFilters(dropped)
 }

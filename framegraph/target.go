@@ -103,7 +103,7 @@ func Target(options TargetOptions, children ...Node) Node {
 		s.Target, s.Layer, s.Offscreen, s.Viewport = options.Name, 0, s.Offscreen || !options.Pickable, plan.Whole()
 		s.Smoothed = false
 		if known := r.plan.Target(options.Name); known == nil {
-			r.plan.Targets = append(r.plan.Targets, twin)
+			r.plan.AddTarget(twin)
 		} else if !reflect.DeepEqual(*known, twin) {
 			return fmt.Errorf("the target is %+v here, and %+v earlier", options, *known)
 		}
@@ -143,7 +143,7 @@ func Window(options WindowOptions, children ...Node) Node {
 			return fmt.Errorf("it cannot be %d×%d pixels", options.Width, options.Height)
 		}
 		r.plan.Windows = append(r.plan.Windows, plan.WindowOptions(options))
-		r.plan.Targets = append(r.plan.Targets, plan.TargetOptions{Name: options.Name, Colors: []plan.Format{plan.SRGB8}})
+		r.plan.AddTarget(plan.TargetOptions{Name: options.Name, Colors: []plan.Format{plan.SRGB8}})
 		s.Window, s.Target, s.Layer, s.Offscreen, s.Viewport = options.Name, options.Name, 0, false, plan.Whole()
 		s.Smoothed = false
 		return nil

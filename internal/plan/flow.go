@@ -87,8 +87,8 @@ func (p *Plan) checkRead(s *Step, read asset.Attachment, written bool) error {
 
 // warnOfShadows notices a view whose shadows are fitted to the default camera, and not its own.
 func (p *Plan) warnOfShadows(s *Step) {
-	for _, maps := range p.Shadows {
-		if maps.Name == s.Shadows && s.Action == DrawOpaque && maps.Camera == 0 && s.Camera != 0 && maps.Bounds == (asset.Bounds{}) {
+	if i, ok := p.shadows[s.Shadows]; ok {
+		if maps := &p.Shadows[i]; s.Action == DrawOpaque && maps.Camera == 0 && s.Camera != 0 && maps.Bounds == (asset.Bounds{}) {
 			p.Warnings = append(p.Warnings, fmt.Sprintf("the shadows of %s are fitted to the default camera; put the Shadows inside its Camera", s.Path))
 		}
 	}
@@ -97,23 +97,32 @@ func (p *Plan) warnOfShadows(s *Step) {
 // warnOfWaste compares a step with the run of steps before it that share its target.
 func (p *Plan) warnOfWaste(i int) {
 	const lookBack = 64
-	s := p.Steps[i]
-	for _, earlier := range slices.Backward(p.Steps[max(0, i-lookBack):i]) {
+	s := &p.Steps[i]
+	for n := i - 1; n >= max(0, i-lookBack); n-- {
+		earlier := &p.Steps[n]
 		drew := earlier.Action.Draws() || earlier.Action == DrawScreen
 		if !drew || earlier.Target != s.Target || earlier.Layer != s.Layer || !slices.Equal(earlier.Switches, s.Switches) {
 			return
 		}
-		path := earlier.Path
-		earlier.Path = s.Path
 		switch {
 		case s.Action == ClearAll && s.Viewport.holds(earlier.Viewport):
-			p.Warnings = append(p.Warnings, fmt.Sprintf("%s erases what %s drew, which nothing has read", s.Path, path))
+			p.Warnings = append(p.Warnings, fmt.Sprintf("%s erases what %s drew, which nothing has read", s.Path, earlier.Path))
 			return
-		case s.Action.Draws() && reflect.DeepEqual(earlier, s):
-			p.Warnings = append(p.Warnings, fmt.Sprintf("%s draws just what %s did", s.Path, path))
+		case s.Action.Draws() && s.repeats(earlier):
+			p.Warnings = append(p.Warnings, fmt.Sprintf("%s draws just what %s did", s.Path, earlier.Path))
 			return
 		}
 	}
+}
+
+// repeats reports whether two steps differ only in their paths.
+func (s *Step) repeats(other *Step) bool {
+	if s.Action != other.Action || s.Viewport != other.Viewport || s.Camera != other.Camera {
+		return false // Reflection is slow.
+	}
+	renamed := *other
+	renamed.Path = s.Path
+	return reflect.DeepEqual(&renamed, s)
 }
 
 func (r Rect) holds(o Rect) bool {

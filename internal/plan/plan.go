@@ -18,7 +18,7 @@ import (
 type Plan struct {
 	Steps             []Step
 	Antialias, Linear bool
-	// Targets include those of the Shadows and the Windows.
+	// Targets include those of the Shadows and the Windows. Only the plan's methods add to them and the Shadows.
 	Targets []TargetOptions
 	Shadows []ShadowMaps
 	Windows []WindowOptions
@@ -28,6 +28,9 @@ type Plan struct {
 	Muted []string
 	// Warnings say what is allowed and is probably a mistake.
 	Warnings []string
+
+	// targets and shadows give the places of those by name.
+	targets, shadows map[string]int
 }
 
 // Sealed is a plan that only the engine can open. It is what the public Plan is made of.
@@ -138,8 +141,14 @@ type Proximity struct {
 // CropMargin returns how many more pixels a crop of the picture must draw on each
 // side. If it must be cut from the whole picture, the error says why.
 func (p Plan) CropMargin() (pixels int, err error) {
+	inMain := map[string]bool{}
+	for i := range p.Steps {
+		if s := &p.Steps[i]; s.Window == "" {
+			inMain[s.Target] = true
+		}
+	}
 	for _, t := range p.Targets {
-		if t.Width > 0 || !slices.ContainsFunc(p.Steps, func(s Step) bool { return s.Target == t.Name && s.Window == "" }) {
+		if t.Width > 0 || !inMain[t.Name] {
 			continue
 		}
 		if pixels += t.Margin; !t.Croppable || t.Keep {
@@ -149,17 +158,41 @@ func (p Plan) CropMargin() (pixels int, err error) {
 	return pixels, nil
 }
 
+// AddTarget adds one with a new name.
+func (p *Plan) AddTarget(t TargetOptions) {
+	if p.targets == nil {
+		p.targets, p.shadows = map[string]int{}, map[string]int{}
+	}
+	p.targets[t.Name], p.Targets = len(p.Targets), append(p.Targets, t)
+}
+
+// AddShadows adds maps with a new name, and their target.
+func (p *Plan) AddShadows(s ShadowMaps) {
+	p.AddTarget(TargetOptions{Name: s.Name, DepthOnly: true, Width: s.Size, Height: s.Size})
+	p.shadows[s.Name], p.Shadows = len(p.Shadows), append(p.Shadows, s)
+}
+
+// RemoveTargets removes those of these names, which hold no shadows.
+func (p *Plan) RemoveTargets(names map[string]bool) {
+	p.Targets = slices.DeleteFunc(p.Targets, func(t TargetOptions) bool { return names[t.Name] })
+	clear(p.targets)
+	for i := range p.Targets {
+		p.targets[p.Targets[i].Name] = i
+	}
+}
+
 // Target returns nil if there is none of this name.
-func (p Plan) Target(name string) *TargetOptions {
-	if i := slices.IndexFunc(p.Targets, func(t TargetOptions) bool { return t.Name == name }); i >= 0 {
+func (p *Plan) Target(name string) *TargetOptions {
+	if i, ok := p.targets[name]; ok {
 		return &p.Targets[i]
 	}
 	return nil
 }
 
 // IsShadows reports whether a target holds shadow maps.
-func (p Plan) IsShadows(target string) bool {
-	return slices.ContainsFunc(p.Shadows, func(s ShadowMaps) bool { return s.Name == target })
+func (p *Plan) IsShadows(target string) bool {
+	_, ok := p.shadows[target]
+	return ok
 }
 
 // These types are the twins of those in package framegraph, which explains them.
@@ -246,7 +279,7 @@ func (r Rect) Within(outer Rect) Rect {
 // Overlaps reports whether two rects share more than an edge.
 func (r Rect) Overlaps(o Rect) bool {
 	const rounding = 1e-9
-	return min(r.X+r.Width, o.X+o.Width)-max(r.X, o.X) > rounding && min(r.Y+r.Height, o.Y+o.Height)-max(r.Y, o.Y) > rounding
+	return r.Y+r.Height-o.Y > rounding && o.Y+o.Height-r.Y > rounding && r.X+r.Width-o.X > rounding && o.X+o.Width-r.X > rounding
 }
 
 // Passes reports whether an entity on these layers passes the filter.
