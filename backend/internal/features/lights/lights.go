@@ -4,7 +4,6 @@ package lights
 
 import (
 	_ "embed"
-	"slices"
 
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/backend/internal/feature"
@@ -75,6 +74,8 @@ type Lights struct {
 	anyLamps, anySpots bool
 	sources            map[uint64]bool
 	clusters           []*clusters
+	// byCamera has the latest for each hash of a camera.
+	byCamera map[uint64]*clusters
 	// ofView is indexed by view.
 	ofView []*clusters
 	job    func(*jobs.Context) error
@@ -84,7 +85,7 @@ type Lights struct {
 
 // New returns the lights of a tree.
 func New(tree *rendertree.Tree, assets *resources.Assets, shaders *shader.Library, gpu *frame.Builder, r *report.Report) *Lights {
-	l := &Lights{tree: tree, assets: assets, gpu: gpu, report: r, sources: map[uint64]bool{}, block: shader.AddWithUniform[uniform](shaders, chunk)}
+	l := &Lights{tree: tree, assets: assets, gpu: gpu, report: r, sources: map[uint64]bool{}, byCamera: map[uint64]*clusters{}, block: shader.AddWithUniform[uniform](shaders, chunk)}
 	l.options.suns, l.options.moreSuns = shaders.AddOption("Suns", shader.GlobalLight), shaders.AddOption("MoreSuns", shader.GlobalLight)
 	l.options.lamps, l.options.spots = shaders.AddOption("Lamps", shader.LocalLight), shaders.AddOption("Spots", shader.LocalLight)
 	l.texture = shaders.AddTexture(shader.Texture{Name: "lights", Format: frame.RGBA32Uint, Slot: frame.UintTexture})
@@ -110,6 +111,7 @@ func (l *Lights) apply(b *arbiter.Batch) {
 func (l *Lights) gather() {
 	l.uniform, l.Casting, l.sunCount, l.moreSuns = uniform{}, [MaxSuns]mgl64.Vec3{}, 0, l.moreSuns[:0]
 	l.clusters, l.ofView = l.clusters[:0], l.ofView[:0]
+	clear(l.byCamera)
 	if len(l.suns)+len(l.ambients)+len(l.points)+len(l.spots)+len(l.environments) == 0 {
 		sun := components.DirectionalLight{}.WithDefaults()
 		l.addSun(&sun, sun.Direction)
@@ -177,11 +179,11 @@ func (l *Lights) setUp(v *views.RenderView) {
 	var own *clusters
 	if l.anyLamps && v.HasCamera && !v.Shadow && !v.Viewport.Empty() &&
 		(v.Step.Action.Draws() || v.Step.Action == plan.DrawScreen && l.assets.Mentions(v.Material, "shade")) {
-		if i := slices.IndexFunc(l.clusters, func(c *clusters) bool { return c.camera == v.Camera && c.shadows == v.Step.Shadows }); i >= 0 {
-			own = l.clusters[i]
-		} else {
+		hash := v.Camera.Hash()
+		if own = l.byCamera[hash]; own == nil || own.camera != v.Camera || own.shadows != v.Step.Shadows {
 			own = arrays.Next(&l.clusters)
 			own.aim(v)
+			l.byCamera[hash] = own
 		}
 	}
 	l.ofView = append(l.ofView, own)
