@@ -43,6 +43,7 @@ func TestCity(t *testing.T) {
 	picture := testkit.ReadPNG(t, path)
 
 	t.Run("counts", func(t *testing.T) { checkStats(t, stats) })
+	t.Run("shadows", func(t *testing.T) { checkShadows(t, picture) })
 	t.Run("minimap", func(t *testing.T) { checkMinimap(t, picture) })
 	t.Run("trace", func(t *testing.T) {
 		var timeline struct{ TraceEvents []struct{ Name, Ph string } }
@@ -71,6 +72,28 @@ func checkStats(t *testing.T, stats string) {
 	_, err := fmt.Sscanf(rest, "%d entities, %d changes, %d drawn in %d draw calls", &entities, &changes, &drawn, &calls)
 	if err != nil || !strings.HasPrefix(first, "frame 8 ") || entities != 100_000 || changes == 0 || drawn < 1000 || calls < 1 || calls > 36 {
 		t.Errorf("want frame 8 with 100,000 entities in at most 36 draw calls (%v):\n%s", err, stats)
+	}
+	var simplified, hidden int
+	_, rest, _ = strings.Cut(rest, "\n")
+	if _, err := fmt.Sscanf(rest, "%d simplified, %d hidden", &simplified, &hidden); err != nil || simplified < 100 || hidden == 0 {
+		t.Errorf("want simplified trees, and something hidden (%v):\n%s", err, stats)
+	}
+}
+
+// checkShadows looks below the minimap for the road in sunlight and in shadow.
+func checkShadows(t *testing.T, picture *image.NRGBA) {
+	for _, road := range []color.NRGBA{{R: 92, G: 96, B: 108}, {R: 58, G: 66, B: 82}} {
+		near, pixels := func(a, b uint8) bool { return max(a, b)-min(a, b) <= 2 }, 0
+		for y := minimap.Max.Y; y < picture.Rect.Max.Y; y++ {
+			for x := range picture.Rect.Max.X {
+				if c := picture.NRGBAAt(x, y); near(c.R, road.R) && near(c.G, road.G) && near(c.B, road.B) {
+					pixels++
+				}
+			}
+		}
+		if pixels < 4000 {
+			t.Errorf("only %d pixels are %v", pixels, road)
+		}
 	}
 }
 

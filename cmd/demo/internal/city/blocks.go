@@ -1,81 +1,16 @@
 package city
 
 import (
-	"image"
-	"image/color"
 	"math"
-	"slices"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
-	"github.com/go-gl/mathgl/mgl32"
 )
 
-// kit is all the shapes that the city is made of. Each is one draw call in a
-// view, whatever the sizes and tints of the entities that use it.
-type kit struct {
-	box, flat, leafy, conifer, marker components.Drawable
-	// towers are by height, as in towerFloors.
-	towers []components.Drawable
-}
-
-const floorHeight = 3.5
+const kerbHeight, floorHeight = 0.3, 3.5
 
 var towerFloors = []int{3, 5, 8, 13, 20, 30}
-
-func newKit() (kit, error) {
-	matte := asset.NewMaterial(asset.MaterialOptions{Shading: asset.Lambert})
-	bright := asset.NewMaterial(asset.MaterialOptions{Shading: asset.Unlit})
-	k := kit{
-		box:     components.Drawable{Mesh: asset.Box(1, 1, 1), Material: matte},
-		flat:    components.Drawable{Mesh: asset.Plane(1, 1), Material: matte},
-		leafy:   components.Drawable{Mesh: asset.Sphere(0.5, 7), Material: matte},
-		conifer: components.Drawable{Mesh: asset.Cone(0.5, 1, 6), Material: matte},
-		marker:  components.Drawable{Mesh: asset.Torus(0.5, 0.1, 16), Material: bright},
-	}
-	facade := asset.NewMaterial(asset.MaterialOptions{Shading: asset.Lambert, ColorMap: asset.Map{Texture: windowTexture()}})
-	for _, floors := range towerFloors {
-		mesh, err := towerMesh(floors)
-		if err != nil {
-			return kit{}, err
-		}
-		k.towers = append(k.towers, components.Drawable{Mesh: mesh, Material: facade})
-	}
-	return k, nil
-}
-
-// towerMesh is a unit box with one repeat of its texture for each window.
-func towerMesh(floors int) (*asset.Mesh, error) {
-	const windowsAcross = 6
-	g, _ := asset.Box(1, 1, 1).Geometry()
-	g.UVs[0] = slices.Clone(g.UVs[0])
-	for i, uv := range g.UVs[0] {
-		g.UVs[0][i] = mgl32.Vec2{uv.X() * windowsAcross, uv.Y() * float32(floors)}
-		if g.Normals[i].Y() != 0 {
-			g.UVs[0][i] = mgl32.Vec2{} // plain wall
-		}
-	}
-	return asset.NewMesh(g)
-}
-
-// windowTexture is one window in a white wall.
-func windowTexture() *asset.Texture {
-	const side = 16
-	img := image.NewNRGBA(image.Rect(0, 0, side, side))
-	for y := range side {
-		for x := range side {
-			texel := color.NRGBA{R: 255, G: 255, B: 255, A: 255}
-			if image.Pt(x, y).In(image.Rect(3, 4, 13, 12)) {
-				texel = color.NRGBA{R: uint8(110 - 5*y), G: uint8(150 - 6*y), B: uint8(190 - 6*y), A: 255}
-			}
-			img.SetNRGBA(x, y, texel)
-		}
-	}
-	return asset.NewTexture(img)
-}
-
-const kerbHeight = 0.3
 
 var (
 	walls = []asset.Color{
@@ -87,13 +22,13 @@ var (
 )
 
 func (b *builder) streets() {
-	b.scene.Spawn(b.kit.flat, components.At(0, 0, 0).Scaled(citySide, 1, citySide), components.Tint(asset.SRGB(66, 68, 76)))
+	b.scene.Spawn(b.kit.flat, components.At(0, 0, 0).Scaled(citySide, 1, citySide), components.Tint(asset.SRGB(92, 94, 102)), roadLayer)
 	paint := components.Tint(asset.SRGB(214, 200, 140))
 	for i := range blocks + 1 {
 		for j := range blocks {
 			across, along := float64(i)*pitch-citySide/2, (float64(j)+0.5)*pitch-citySide/2
-			b.scene.Spawn(b.kit.flat, components.At(across, 0.05, along).Scaled(0.35, 1, blockSide-4), paint, detailLayer)
-			b.scene.Spawn(b.kit.flat, components.At(along, 0.05, across).Scaled(blockSide-4, 1, 0.35), paint, detailLayer)
+			b.scene.Spawn(b.kit.flat, components.At(across, 0.05, along).Scaled(0.35, 1, blockSide-4), paint, detailLayer|pavementLayer)
+			b.scene.Spawn(b.kit.flat, components.At(along, 0.05, across).Scaled(blockSide-4, 1, 0.35), paint, detailLayer|pavementLayer)
 		}
 	}
 }
@@ -102,7 +37,7 @@ func (b *builder) streets() {
 func (b *builder) block(x, z float64) {
 	block := b.scene.Spawn(components.At(x, kerbHeight, z))
 	b.scene.SpawnChild(block, b.kit.box, components.At(0, -kerbHeight/2, 0).Scaled(blockSide, kerbHeight, blockSide),
-		components.Tint(asset.SRGB(176, 174, 168)))
+		components.Tint(asset.SRGB(176, 174, 168)), pavementLayer)
 	if b.random.IntN(7) == 0 {
 		b.park(block)
 		return
@@ -118,14 +53,17 @@ func (b *builder) block(x, z float64) {
 
 func (b *builder) tower(block ecs.Entity, x, z float64, class int) {
 	width, depth, height := b.between(15, 20), b.between(15, 20), float64(towerFloors[class])*floorHeight
-	b.scene.SpawnChild(block, b.kit.towers[class], components.At(x, height/2, z).Scaled(width, height, depth), b.oneOf(walls))
+	place, paint := components.At(x, height/2, z).Scaled(width, height, depth), b.oneOf(walls)
+	b.scene.SpawnChild(block, b.kit.sunny, place, paint, detailLayer)
+	b.scene.SpawnChild(block, b.kit.flat, components.At(x, height, z).Scaled(width, 1, depth), paint)
+	b.scene.SpawnChild(block, b.kit.shady, place, paint, detailLayer|shadyLayer)
 	plant := components.At(x+b.between(-2, 2), height+1, z+b.between(-2, 2)).Scaled(b.between(4, 10), 2, b.between(4, 10))
 	b.scene.SpawnChild(block, b.kit.box, plant, b.oneOf(roofs), detailLayer)
 }
 
 func (b *builder) park(block ecs.Entity) {
 	b.scene.SpawnChild(block, b.kit.flat, components.At(0, 0.05, 0).Scaled(blockSide-3, 1, blockSide-3),
-		components.Tint(asset.SRGB(118, 166, 84)))
+		components.Tint(asset.SRGB(118, 166, 84)), pavementLayer)
 	for range 22 {
 		b.tree(block, b.between(-20, 20), b.between(-20, 20), b.between(0.8, 1.4))
 	}

@@ -38,9 +38,9 @@ func (b *builder) traffic(entities int) {
 		d := lane(i % lanes)
 		d.start = (float64(i/lanes) + b.between(0, 0.8)) * gap
 		place := components.LookAt(mgl64.Vec3{}, d.heading).Scaled(2, 1.1, 4.6)
-		body := b.scene.Spawn(b.kit.box, place, b.oneOf(paints), d)
+		body := b.scene.Spawn(b.kit.box, place, b.oneOf(paints), d, detailLayer|trafficLayer)
 		if 2*i+1 < entities {
-			b.scene.SpawnChild(body, b.kit.box, components.At(0, 0.75, 0.06).Scaled(0.86, 0.55, 0.5), glass, detailLayer)
+			b.scene.SpawnChild(body, b.kit.box, components.At(0, 0.75, 0.06).Scaled(0.86, 0.55, 0.5), glass, detailLayer|trafficLayer)
 		}
 	}
 
