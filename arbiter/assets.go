@@ -51,7 +51,7 @@ type Mesh struct {
 	version uint64
 }
 
-// Origin returns the mesh that it is a version of, or zeros if it is lazy or came as bytes.
+// Origin returns the mesh that it is a version of, or zeros if it has no triangles, is lazy or came as bytes.
 func (m *Mesh) Origin() (weak.Pointer[asset.Mesh], uint64) { return m.origin, m.version }
 
 // MeshEdit is a change to part of a mesh that was sent earlier.

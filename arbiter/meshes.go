@@ -90,10 +90,11 @@ func (m *meshes) pack(into *Assets, update uint64) {
 }
 
 func whole(e *entry[*asset.Mesh, meshState], change *asset.MeshChange) Mesh {
-	return Mesh{
-		ID: e.id, Geometry: *change.Whole, Loading: change.Lazy, Edited: change.Edited, Restless: e.state.restless,
-		origin: weak.Make(e.key), version: change.Version,
+	m := Mesh{ID: e.id, Geometry: *change.Whole, Loading: change.Lazy, Edited: change.Edited, Restless: e.state.restless}
+	if e.state.triangles > 0 {
+		m.origin, m.version = weak.Make(e.key), change.Version
 	}
+	return m
 }
 
 func (s *meshState) abandonLoad() {

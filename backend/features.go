@@ -32,7 +32,7 @@ func (b *Backend) newFeatures(cache *Cache) []feature.Feature {
 		environment.New(b.tree, b.shaders, b.gpu, &b.report, panoramas),
 		detail.New(b.tree, b.assets, &b.layout, b.gpu, levels, &b.frame.waiting),
 		occlusion.New(b.tree, b.assets),
-		shadows.New(lit, &b.cameras, b.assets, b.emitter.Targets, b.shaders, b.gpu, &b.report),
+		shadows.New(lit, &b.cameras, b.assets, b.emitter.Targets, b.log, b.shaders, b.gpu, &b.report),
 		points.New(b.tree, b.gpu),
 		lines.New(b.shaders, b.gpu),
 		skins.New(b.tree, b.shaders),

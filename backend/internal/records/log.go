@@ -13,6 +13,7 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/shader"
 	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/internal/arrays"
+	"github.com/diorama3d/diorama/internal/bitset"
 	"github.com/diorama3d/diorama/internal/frame"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -41,10 +42,15 @@ type Log struct {
 	first, next uint32
 
 	// fresh lists the objects that get a record in this frame. An entry with no entity is room for a pose.
-	fresh   []rendertree.Object
-	moved   []moved
-	records []shader.Record
-	write   func(lo, hi int)
+	fresh []rendertree.Object
+	// The records that the last frame lacked are those from slot freshFrom on or, if the log has just
+	// started again, those in changed. Lacking is memory for finding them.
+	freshFrom uint32
+	changed   bitset.Set
+	lacking   []rendertree.Object
+	moved     []moved
+	records   []shader.Record
+	write     func(lo, hi int)
 }
 
 // moved is a fresh record whose origin is another point of its entity's space.
@@ -81,9 +87,11 @@ func New(tree *rendertree.Tree, gpu *frame.Builder) *Log {
 // lack. Those are written to memory, which must last until the frame has been drawn.
 func (l *Log) Update(visible []*culling.Visible, requests []*Request, memory *[]shader.Record) error {
 	start := l.assign(visible, requests)
-	if l.Table.ID == 0 || start+len(l.fresh) > l.capacity {
+	if l.freshFrom, l.changed = uint32(start), l.changed[:0]; l.Table.ID == 0 || start+len(l.fresh) > l.capacity {
+		l.lacking, l.fresh = l.fresh, l.lacking
 		l.restart()
 		start = l.assign(visible, requests)
+		l.findChanged()
 		limit := min(resources.TableLimit(l.gpu.Limits)/recordVectors, lastSerial/4)
 		if len(l.fresh) > limit {
 			return fmt.Errorf("%d entities and instances are in view, and this GPU holds %d", len(l.fresh), limit)
@@ -106,6 +114,24 @@ func (l *Log) Update(visible []*culling.Visible, requests []*Request, memory *[]
 	}
 	l.Table.Write(start*recordVectors, arrays.Cast[byte](l.records), l.gpu)
 	return nil
+}
+
+func (l *Log) findChanged() {
+	l.changed = arrays.Resized(l.changed, len(l.fresh)/64+1)
+	clear(l.changed)
+	for _, o := range l.lacking {
+		if o.Entity != rendertree.None {
+			l.changed.Add(uint32(*l.tree.Record(o)>>1) - l.first)
+		}
+	}
+}
+
+// Changed reports whether the object in a slot is new in this frame, or may differ from the last.
+func (l *Log) Changed(slot uint32) bool {
+	if len(l.changed) > 0 {
+		return l.changed.Has(slot)
+	}
+	return slot >= l.freshFrom
 }
 
 // assign gives serial numbers to the objects that have none, and returns the slot of the first.

@@ -26,11 +26,12 @@ func endsOf(t asset.Topology) int {
 	return 1
 }
 
-// quadsFor returns nil if the mesh's own vertices will do.
-func quadsFor(g *asset.Geometry) *quads {
+// quadsFor returns nil if the mesh's own vertices will do. One that is edited gets no corners, which
+// would multiply what each edit uploads.
+func quadsFor(g *asset.Geometry, edited bool) *quads {
 	switch {
 	case g.Topology == asset.Triangles:
-	case g.Primitives() <= mostCornered:
+	case g.Primitives() <= mostCornered && !edited:
 		return &quads{cornered: true}
 	case g.Topology == asset.Lines && len(g.Indices) > 0:
 		return &quads{}
@@ -42,7 +43,7 @@ func quadsFor(g *asset.Geometry) *quads {
 func load(l *resources.MeshLoad) {
 	if g := &l.Upload; l.Lazy && g.Topology == asset.Lines && len(g.Indices) > 0 {
 		*g = resources.Gather(g, g.Indices, l.Pool)
-	} else if q := quadsFor(g); q != nil && !l.Lazy {
+	} else if q := quadsFor(g, l.Edited); q != nil && !l.Lazy {
 		l.Parts = append(l.Parts, q)
 	}
 }
@@ -55,46 +56,41 @@ func (q *quads) copies() int {
 	return 1
 }
 
-// gather writes out the lines or points that have the ends from first up to end.
-func gather(g *asset.Geometry, first, end, copies int) asset.MeshPatch {
+// gather writes out each line or point, this many times.
+func gather(g *asset.Geometry, copies int) asset.Geometry {
 	ends := endsOf(g.Topology)
-	first -= first % ends
-	order := make([]uint32, 0, copies*(end-first+1))
-	for at := first; at < end; at += ends {
-		for n := range copies * ends {
-			if vertex := at + n%ends; len(g.Indices) > 0 {
-				order = append(order, g.Indices[vertex])
-			} else {
-				order = append(order, uint32(vertex))
-			}
+	order := make([]uint32, copies*countEnds(g))
+	for i := range order {
+		if order[i] = uint32(i/(copies*ends)*ends + i%ends); len(g.Indices) > 0 {
+			order[i] = g.Indices[order[i]]
 		}
 	}
-	return asset.MeshPatch{FirstVertex: copies * first, Geometry: resources.Gather(g, order, nil)}
+	return resources.Gather(g, order, nil)
 }
 
 func countEnds(g *asset.Geometry) int { return g.Primitives() * endsOf(g.Topology) }
 
 func (q *quads) upload(m *resources.Mesh, gpu *frame.Builder) {
 	g := &m.Geometry
-	written := gather(g, 0, countEnds(g), q.copies()).Geometry
+	written := gather(g, q.copies())
 	if q.cornered && len(g.Targets) > 0 {
 		// The corners share their end's moves.
-		written.Targets = gather(g, 0, countEnds(g), 1).Targets
+		written.Targets = gather(g, 1).Targets
 	}
 	packed := resources.Pack(written, false)
 	q.Vertices = packed.Upload(m.Pages != nil, gpu)
 	q.Count = uint32(countEnds(g))
 }
 
-// edit rewrites the ends whose index or vertex has changed. A mesh that outgrows its corners is loaded again.
+// edit rewrites the ends whose index or vertex has changed. A mesh with corners is loaded again, without.
 func (l *lines) edit(edit *resources.MeshEdit) bool {
 	g, q := &edit.Mesh.Geometry, resources.PartOf[*quads](edit.Mesh)
 	switch {
 	case q == nil:
 		return true
-	case q.cornered && g.Primitives() > mostCornered:
+	case q.cornered:
 		return false
-	case !q.Holds(q.copies() * countEnds(g)):
+	case !q.Holds(countEnds(g)):
 		q.Release(l.gpu)
 		return true
 	}
@@ -102,15 +98,13 @@ func (l *lines) edit(edit *resources.MeshEdit) bool {
 	rewrite := func(first, end int) {
 		// The mesh may have been truncated since the patch.
 		if end = min(end, countEnds(g)); first < end {
-			q.Overwrite(new(gather(g, first, end, q.copies())), l.gpu)
+			q.Overwrite(&asset.MeshPatch{FirstVertex: first, Geometry: resources.Gather(g, g.Indices[first:end], nil)}, l.gpu)
 		}
 	}
 	for _, patch := range edit.Patches {
 		rewrite(patch.FirstIndex, patch.FirstIndex+len(patch.Indices))
 		count := max(len(patch.Positions), len(patch.Normals), len(patch.Tangents), len(patch.UVs[0]), len(patch.UVs[1]), len(patch.Colors))
-		if len(g.Indices) == 0 {
-			rewrite(patch.FirstVertex, patch.FirstVertex+count)
-		} else if count > 0 && patch.FirstVertex < edit.OldCount {
+		if count > 0 && patch.FirstVertex < edit.OldCount {
 			rewrite(endsUsing(g.Indices, patch.FirstVertex, count))
 		}
 	}

@@ -67,7 +67,7 @@ func TestTiesInDepthGoTheSameWayHoweverManyAreCulled(t *testing.T) {
 	scene, _ := stage.New(t)
 	box := components.Drawable{Mesh: asset.Box(1, 1, 1)}
 	for i := range 300 {
-		depth := float64(int(1) << (i % 3))
+		depth := float64(int(1)<<(i%3)) / 8
 		scene.Spawn(box, components.At(float64(i%20)/10-1, float64(i/20)/8-1, -depth/2).Scaled(0.3, 0.3, depth), components.Tint(asset.RGB(float32(i%3)/2, 0.5, 0)))
 	}
 	scene.Spawn(stage.Card(1.2, nil), components.At(0.5, 0, 1))

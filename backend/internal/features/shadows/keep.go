@@ -8,6 +8,7 @@ import (
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/backend/internal/culling"
+	"github.com/diorama3d/diorama/backend/internal/records"
 	"github.com/diorama3d/diorama/backend/internal/rendertree"
 	"github.com/diorama3d/diorama/backend/internal/views"
 	"github.com/diorama3d/diorama/internal/arrays"
@@ -52,6 +53,7 @@ type reach struct{ left, bottom, right, top uint8 }
 
 // keeper spares maps the casters that they already hold.
 type keeper struct {
+	log *records.Log
 	// kept is keyed by the name of a set.
 	kept map[string][]keptMap
 	// updates is indexed by view, and has nil for all but the first of a map's.
@@ -105,6 +107,7 @@ func (s *shadows) updateMap(first *views.RenderView) {
 	fresh := k.tiles == 0 || k.camera != m.camera || k.layer != m.layer || k.viewport != m.viewport
 	k.camera, k.layer, k.viewport, k.tiles = m.camera, m.layer, m.viewport, min(m.viewport.Dx()/leastTile, mostTiles)
 	k.sums, k.last, k.reaches, k.erased = arrays.Resized(k.last, (k.tiles+1)*(k.tiles+1)), k.sums, k.reaches[:0], k.erased[:0]
+	k.last = arrays.Resized(k.last, len(k.sums))
 	clear(k.sums)
 	for _, v := range m.views {
 		s.addCasters(k, v)
@@ -129,15 +132,15 @@ func (s *shadows) updateMap(first *views.RenderView) {
 // addCasters adds a number for each of a view's to the tiles that it reaches. Only their corners are written for now.
 func (s *shadows) addCasters(k *keptMap, v *views.RenderView) {
 	tree, row := s.cameras.Tree, k.tiles+1
-	add := func(r reach, number uint64) {
-		bottom, top := k.sums[int(r.bottom)*row:], k.sums[int(r.top)*row:]
+	add := func(sums []uint64, r reach, number uint64) {
+		bottom, top := sums[int(r.bottom)*row:], sums[int(r.top)*row:]
 		bottom[r.left] += number
 		bottom[r.right] -= number
 		top[r.left] -= number
 		top[r.right] += number
 	}
 	if len(v.ExtensionDraws) > 0 {
-		add(reach{0, 0, uint8(k.tiles), uint8(k.tiles)}, mix(s.assets.FrameNumber))
+		add(k.sums, reach{0, 0, uint8(k.tiles), uint8(k.tiles)}, mix(s.assets.FrameNumber))
 	}
 	k.versions = arrays.Lengthened(k.versions, len(tree.Drawables))
 	for _, id := range v.Drawables {
@@ -153,15 +156,20 @@ func (s *shadows) addCasters(k *keptMap, v *views.RenderView) {
 	for i := range v.Items {
 		var r reach
 		item := &v.Items[i]
-		if x, y, z, radius := v.Sphere(item); c.Orthographic {
+		x, y, z, radius := v.Sphere(item)
+		if c.Orthographic {
 			across, along, half := startX+right[0]*x+right[1]*y+right[2]*z, startY+up[0]*x+up[1]*y+up[2]*z, radius*scale+margin
 			r = reach{tile(across - half), tile(along - half), tile(across+half) + 1, tile(along+half) + 1}
 		} else {
 			low, high := c.Footprint(c.ToLocal(mgl64.Vec3{x, y, z}), radius)
 			r = reach{tile(low[0]*tiles - margin), tile(low[1]*tiles - margin), tile(high[0]*tiles+margin) + 1, tile(high[1]*tiles+margin) + 1}
 		}
-		// A record's serial number is new whenever anything about its object is.
-		add(r, mix(k.versions[item.Kind.Drawable()]+uint64(*tree.Record(item.Object))<<32+uint64(item.Piece)))
+		number := mix(k.versions[item.Kind.Drawable()] + uint64(item.Entity)<<32 + uint64(item.Instance))
+		number = mix(number + uint64(item.Piece)<<32 + uint64(r.left)<<24 + uint64(r.bottom)<<16 + uint64(r.right)<<8 + uint64(r.top))
+		// One that has changed may still reach the same tiles, so those are made to differ from what they were.
+		if add(k.sums, r, number); s.keeper.log.Changed(item.Slot) {
+			add(k.last, r, mix(number))
+		}
 		k.reaches = append(k.reaches, r)
 	}
 }

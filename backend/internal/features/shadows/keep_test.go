@@ -131,8 +131,15 @@ func TestAMapCostsWhatChangedInIt(t *testing.T) {
 	if still > len(y.casters)+1 || still+all != first {
 		t.Errorf("a still frame draws %d and keeps %d, after %d", still, all, first)
 	}
-	ecs.Mut[components.Transform](y.World(), y.casters[27]).RotateY(1)
-	if drawn, _ := casters(); drawn == still || drawn-still > all/4 {
-		t.Errorf("when one turns, %d of %d casters are drawn", drawn-still, all)
+	// Ghosts cast no shadows. They fill the log of records, so that it starts again and again.
+	ghosts := components.Instances{Positions: make([]mgl64.Vec3, 200)}
+	haunt := y.Spawn(components.Drawable{Mesh: y.mesh, Material: asset.NewMaterial(asset.MaterialOptions{NoShadow: true})}, ghosts, components.At(0, 3, 0))
+	still, _ = casters()
+	for frame := range 12 {
+		ecs.Mut[components.Transform](y.World(), haunt).RotateY(1)
+		ecs.Mut[components.Transform](y.World(), y.casters[27]).RotateY(1)
+		if drawn, _ := casters(); drawn <= still || drawn-still > all/4 {
+			t.Errorf("in frame %d one turns, and %d of %d casters are drawn", frame, drawn-still, all)
+		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/feature"
 	"github.com/diorama3d/diorama/backend/internal/features/lights"
 	"github.com/diorama3d/diorama/backend/internal/fitting"
+	"github.com/diorama3d/diorama/backend/internal/records"
 	"github.com/diorama3d/diorama/backend/internal/report"
 	"github.com/diorama3d/diorama/backend/internal/resources"
 	"github.com/diorama3d/diorama/backend/internal/shader"
@@ -115,7 +116,7 @@ type shadowMap struct {
 }
 
 // New returns the feature.
-func New(lit *lights.Lights, cameras *views.Cameras, assets *resources.Assets, images *targets.Pool, shaders *shader.Library, gpu *frame.Builder, r *report.Report) feature.Feature {
+func New(lit *lights.Lights, cameras *views.Cameras, assets *resources.Assets, images *targets.Pool, log *records.Log, shaders *shader.Library, gpu *frame.Builder, r *report.Report) feature.Feature {
 	s := &shadows{lights: lit, cameras: cameras, assets: assets, targets: images, report: r, gpu: gpu, block: shader.AddWithUniform[uniform](shaders, chunk)}
 	for i := range s.options.suns {
 		s.options.suns[i] = shaders.AddOption(fmt.Sprint("SunShadows", i), shader.LocalLight)
@@ -125,7 +126,7 @@ func New(lit *lights.Lights, cameras *views.Cameras, assets *resources.Assets, i
 		Name: "shadows", Format: frame.Depth32Float, Slot: frame.DepthTextureArray, SamplerSlot: frame.ComparisonSampler, Sampler: resources.Clamped(),
 	})
 	s.byName, lit.LampMaps = map[string]*mapSet{}, s.appendLampMaps
-	s.keeper = keeper{kept: map[string][]keptMap{}, update: s.updateMap}
+	s.keeper = keeper{log: log, kept: map[string][]keptMap{}, update: s.updateMap}
 	return feature.Feature{
 		Apply: func(b *arbiter.Batch) {
 			if b.Plan != nil {
