@@ -43,7 +43,7 @@ func quadsFor(g *asset.Geometry, edited bool) *quads {
 func load(l *resources.MeshLoad) {
 	if g := &l.Upload; l.Lazy && g.Topology == asset.Lines && len(g.Indices) > 0 {
 		*g = resources.Gather(g, g.Indices, l.Pool)
-	} else if q := quadsFor(g, l.Edited); q != nil && !l.Lazy {
+	} else if q := quadsFor(&l.Geometry, l.Edited); q != nil && !l.Lazy {
 		l.Parts = append(l.Parts, q)
 	}
 }
