@@ -81,33 +81,37 @@ type candidate struct {
 
 // run culls a view of what is opaque, and the view of what blends that follows it.
 func (c *culler) run(o *occlusion, v *views.RenderView) {
-	if c.occlusion = o; v.Step.Action != plan.DrawOpaque || !c.suits(v) {
+	if c.occlusion = o; v.Step.Action != plan.DrawOpaque || !suits(v) {
 		return
 	}
 	blended := c.blendedAfter(v)
-	if len(v.Items) < 2 && blended == nil || !c.findOccluders(v) {
+	if len(v.Items) < 2 && blended == nil || !c.findOccluders(v) || !c.keepsDepth(v) {
 		return
 	}
 	c.raster.start(&v.Camera, v.Viewport.Size())
 	for i := range c.candidates {
 		c.draw(v, &c.candidates[i].Item)
 	}
-	if c.dropHidden(v); blended != nil && c.suits(blended) {
+	if c.dropHidden(v); blended != nil && suits(blended) && c.keepsDepth(blended) {
 		c.dropHidden(blended)
 	}
 }
 
-// suits reports whether depth in a view only ever comes nearer, and decides what shows.
-func (c *culler) suits(v *views.RenderView) bool {
-	return v.Step.Occlusion && v.HasDepth && !v.Shadow && !v.Unculled && !v.Camera.Surround && len(v.Items) > 0 &&
-		!slices.ContainsFunc(v.Drawables, func(id arbiter.ID) bool {
-			for _, s := range c.tree.Drawables[id].Material.Passes(v.Step, shader.ForMeshes) {
-				if s.Stencil != (asset.Stencil{}) || s.DepthWrite == asset.On && !views.TestsDepth(&s) {
-					return true
-				}
+func suits(v *views.RenderView) bool {
+	return v.Step.Occlusion && v.HasDepth && !v.Shadow && !v.Unculled && !v.Camera.Surround && len(v.Items) > 0
+}
+
+// keepsDepth reports whether depth in a view only ever comes nearer, and decides what shows.
+// It reads every material, so it is asked last.
+func (c *culler) keepsDepth(v *views.RenderView) bool {
+	return !slices.ContainsFunc(v.Drawables, func(id arbiter.ID) bool {
+		for _, s := range c.tree.Drawables[id].Material.Passes(v.Step, shader.ForMeshes) {
+			if s.Stencil != (asset.Stencil{}) || s.DepthWrite == asset.On && !views.TestsDepth(&s) {
+				return true
 			}
-			return false
-		})
+		}
+		return false
+	})
 }
 
 // blendedAfter returns the view that draws what blends over the same depths, or nil.
