@@ -1,10 +1,13 @@
 package heightfield
 
-import "sync"
+import (
+	"sync"
+	"sync/atomic"
+)
 
 const (
 	cellSide = Stride + 1 + 2*Border
-	// keptBits gives slots that take 12 MiB once all have been used.
+	// keptBits gives cells that take 12 MiB once all have been used.
 	keptBits = 15
 	// Only one level in keptLevels is kept, so that a new place crowds out few others.
 	keptLevels = 3
@@ -30,17 +33,23 @@ func (r Region) above(level int) Region {
 type Cells struct {
 	layout *Layout
 	slots  []cellSlot
+	// Slots take their cells from kept in order, so that few places touch few pages of memory.
+	kept  []Cell
+	taken atomic.Int32
 }
 
 type cellSlot struct {
 	sync.Mutex
-	Cell
+	// number counts its cell from 1, and is 0 until it has one.
+	number int32
 	// found spares it from the next cell that wants the slot.
 	found bool
 }
 
 // NewCells returns one that has kept none yet.
-func (l *Layout) NewCells() *Cells { return &Cells{l, make([]cellSlot, 1<<keptBits)} }
+func (l *Layout) NewCells() *Cells {
+	return &Cells{layout: l, slots: make([]cellSlot, 1<<keptBits), kept: make([]Cell, 1<<keptBits)}
+}
 
 // lock returns the one slot that may keep a cell.
 func (c *Cells) lock(r Region) *cellSlot {
@@ -57,8 +66,8 @@ func (c *Cells) Find(r Region, into *Cell) (found bool) {
 	for level := r.Level; level > c.layout.Sampled && !found; level -= keptLevels {
 		wanted := r.above(level)
 		s := c.lock(wanted)
-		if found = s.Region == wanted; found {
-			*into, s.found = s.Cell, true
+		if found = s.number > 0 && c.kept[s.number-1].Region == wanted; found {
+			*into, s.found = c.kept[s.number-1], true
 		}
 		s.Unlock()
 	}
@@ -87,8 +96,11 @@ func (c *Cells) Refine(from *Patch, r Region) Cell {
 func (c *Cells) keep(cell *Cell) {
 	s := c.lock(cell.Region)
 	defer s.Unlock()
+	if s.number == 0 {
+		s.number = c.taken.Add(1)
+	}
 	if !s.found {
-		s.Cell = *cell
+		c.kept[s.number-1] = *cell
 	}
 	s.found = false
 }
