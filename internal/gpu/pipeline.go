@@ -264,14 +264,22 @@ func (p *pipelineKey) depthState(format wgpu.TextureFormat) *wgpu.DepthStencilSt
 
 func (p *pipelineKey) fragmentState(shader wgpu.ShaderModule) *wgpu.FragmentState {
 	var targets []wgpu.ColorTargetState
-	mask := choose(p.State.ColorWrite == asset.Off, wgpu.ColorWriteMaskNone, wgpu.ColorWriteMaskAll)
+	// A driver may write anything to an image that the shader has no output for.
+	outputs := wgsl.AllLocations
+	if module, err := wgsl.Parse(p.Source); err == nil {
+		outputs = module.Outputs
+	}
+	nextMask := func() wgpu.ColorWriteMask {
+		return choose(p.State.ColorWrite != asset.Off && outputs.Has(len(targets)), wgpu.ColorWriteMaskAll, wgpu.ColorWriteMaskNone)
+	}
 	if p.color != wgpu.TextureFormatUndefined {
-		targets = append(targets, wgpu.ColorTargetState{Format: p.color, WriteMask: mask})
+		targets = append(targets, wgpu.ColorTargetState{Format: p.color, WriteMask: nextMask()})
 	}
 	for _, format := range p.Colors {
 		if format == frame.NoFormat {
 			break
 		}
+		mask := nextMask()
 		blend := choose(format == frame.R32Float || mask == wgpu.ColorWriteMaskNone, nil, blendState(p.State.Blending))
 		targets = append(targets, wgpu.ColorTargetState{Format: formats[format].native, Blend: blend, WriteMask: mask})
 	}

@@ -66,12 +66,16 @@ func (s *sizer) measure(typ []token) extent {
 func (s *sizer) measureArray(parts [][]token) extent {
 	e, count := s.measure(parts[0]), 1
 	if len(parts) > 1 {
-		length := join(parts[1])
-		n, err := strconv.ParseInt(strings.TrimRight(cmp.Or(s.constants[length], length), "iu"), 0, 32)
+		n, err := s.number(join(parts[1]))
 		count, e.unsure = max(int(n), 1), e.unsure || err != nil
 	}
 	e.size = min(count*roundUp(e.size, e.align), largestSize)
 	return e
+}
+
+// number reads a whole number, or the name of a constant that is one.
+func (s *sizer) number(text string) (int64, error) {
+	return strconv.ParseInt(strings.TrimRight(cmp.Or(s.constants[text], text), "iu"), 0, 32)
 }
 
 func (s *sizer) measureStruct(members []token) extent {

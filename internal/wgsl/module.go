@@ -1,5 +1,5 @@
-// Package wgsl reads just enough of a shader to bind its variables by name. All
-// other checking is left to the GPU's compiler.
+// Package wgsl reads just enough of a shader to bind its variables by name, and to know
+// its outputs. All other checking is left to the GPU's compiler.
 package wgsl
 
 import (
@@ -23,6 +23,8 @@ type Module struct {
 	Functions, Names map[string]bool
 	// Explicit lists the lines of the variables that name their own group.
 	Explicit []int
+	// Outputs are the colours that fragment_main returns.
+	Outputs Locations
 
 	source string
 }
@@ -93,6 +95,7 @@ func Parse(source string) (*Module, error) {
 			return nil, err
 		}
 	}
+	m.Outputs = sizes.outputs(declarations)
 	for i := range m.Variables {
 		if v := &m.Variables[i]; v.Kind == Uniform {
 			if err := sizes.layOut(v); err != nil {

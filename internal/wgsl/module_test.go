@@ -39,8 +39,25 @@ func TestParseFindsTheVariablesThatNeedBindings(t *testing.T) {
 	}
 }
 
+func TestParseFindsTheColoursThatTheFragmentStageReturns(t *testing.T) {
+	const main = "@fragment fn fragment_main(@location(3) in: vec4<f32>) "
+	for source, want := range map[string]Locations{
+		main + "{}": 0,
+		main + "-> @builtin(frag_depth) f32 { return 1.0; }":                                         0,
+		"fn other() -> @location(1) f32 {}" + main + "-> @location(0) vec4<f32> {}":                  0b1,
+		main + "-> Out {} struct Out { @location(0) a: vec4f, @location( 2u, ) location: vec4f }":    0b101,
+		"const N = 1; alias A = B; alias B = C; struct C { @location(N) a: f32 }" + main + "-> A {}": 0b10,
+		main + "-> @location(1 + 1) vec4f {}":                                                        AllLocations,
+		"alias A = A;" + main + "-> A {}":                                                            0,
+	} {
+		if m, err := Parse(source); err != nil || m.Outputs != want {
+			t.Errorf("%s: got %+v, %v; want the outputs %b", source, m, err, want)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{sample, "var<> a;", "struct {} var<uniform> a: b;", "fn;", "/*", "var<uniform a: f32;", "struct S { , } var<uniform> s: S;"} {
+	for _, seed := range []string{sample, "struct O { @location(1) a: f32 } fn fragment_main() -> O {}", "var<> a;", "struct {} var<uniform> a: b;", "fn;", "/*", "var<uniform a: f32;", "struct S { , } var<uniform> s: S;"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
