@@ -198,6 +198,10 @@ func (b Bounds) Empty() bool { return b.Min[0] > b.Max[0] }
 
 // Extend grows b to hold p.
 func (b *Bounds) Extend(p mgl64.Vec3) {
+	// Most points are inside already, and comparing is quicker than min and max, which allow for NaNs.
+	if p[0] >= b.Min[0] && p[0] <= b.Max[0] && p[1] >= b.Min[1] && p[1] <= b.Max[1] && p[2] >= b.Min[2] && p[2] <= b.Max[2] {
+		return
+	}
 	for axis, v := range p {
 		b.Min[axis] = min(b.Min[axis], v)
 		b.Max[axis] = max(b.Max[axis], v)

@@ -37,10 +37,7 @@ func loadStand(ctx context.Context, path string) (stand, error) {
 	if err != nil {
 		return stand{}, err
 	}
-	bounds := asset.EmptyBounds()
-	for corner := range m.Corners() {
-		bounds.Extend(corner)
-	}
+	bounds := m.Summarize().Bounds
 	scale, foot := 1/bounds.Size().Len(), bounds.Center()
 	foot[1] = bounds.Min[1]
 	place := components.At(foot.Mul(-scale).Elem())

@@ -38,7 +38,7 @@ func smoothing(children []Node, anywhere bool) Node {
 
 // smoothingMaterial returns the filter for a target's copy, which is encoded if it holds sRGB as plain numbers.
 func smoothingMaterial(copied string, encoded bool) *asset.Material {
-	shader := asset.NewShader("smooth edges", fmt.Sprintf("const ENCODED = %t;\n%s", encoded, smoothSource))
+	shader := asset.NewShader("smooth edges", fmt.Sprintf("const ENCODED = %t;\nconst REACH = %d;\n%s", encoded, smoothReach, smoothSource))
 	return asset.NewMaterial(asset.MaterialOptions{Name: "SmoothEdges", Effect: asset.EffectOf(shader), Params: asset.Params{"source": asset.Attachment{Target: copied}}})
 }
 

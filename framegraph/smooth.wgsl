@@ -2,12 +2,10 @@
 // neighbour that differs most: by its place on a stair, which a walk along the edge finds, or a
 // guess if it is a speck, a corner or a thin line. The numbers were fitted to supersampled scenes.
 
-// Package framegraph declares ENCODED, which says that the source holds sRGB. A CPU driver reads that
-// several times faster as it is.
+// Package framegraph declares REACH, which is how far an edge is followed each way, and ENCODED,
+// which says that the source holds sRGB. A CPU driver reads that several times faster as it is.
 var source: texture_2d<f32>;
 
-// How far an edge is followed each way. Package framegraph has the same number.
-const REACH = 12;
 // An edge of this many pixels with no stair is straight.
 const STRAIGHT = 4.0;
 

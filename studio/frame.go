@@ -67,10 +67,8 @@ func extend(b *asset.Bounds, axis int, low, high float64) {
 func boundsOf(points iter.Seq[mgl64.Vec3], one bool) asset.Bounds {
 	bounds := asset.EmptyBounds()
 	for p := range points {
-		if x, y, z := p[0], p[1], p[2]; finite(x, y, z) {
-			extend(&bounds, 0, x, x)
-			extend(&bounds, 1, y, y)
-			if extend(&bounds, 2, z, z); one {
+		if finite(p[0], p[1], p[2]) {
+			if bounds.Extend(p); one {
 				break
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 
 	"github.com/diorama3d/diorama/internal/parallel"
@@ -74,8 +73,8 @@ func (t *Terrain) survey(points []mgl64.Vec3, spots []Spot, ground func(mgl64.Ve
 		order[i] = uint64(t.description.ZOrder(t.description.FootOf(p)))<<indexBits | uint64(i)
 	}
 	slices.Sort(order)
-	return parallel.For(context.Background(), (len(order)+grain-1)/grain, runtime.GOMAXPROCS(0), func(_ context.Context, n int) (err error) {
-		for _, key := range order[n*grain : min(n*grain+grain, len(order))] {
+	return parallel.Runs(context.Background(), len(order), grain, func(lo, hi int) (err error) {
+		for _, key := range order[lo:hi] {
 			if spots[uint32(key)], err = ground(points[uint32(key)]); err != nil {
 				break
 			}

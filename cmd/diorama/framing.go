@@ -92,10 +92,8 @@ func (s subject) corners(seconds float64, moving bool) iter.Seq[mgl64.Vec3] {
 	}
 	return func(yield func(mgl64.Vec3) bool) {
 		for i, set := range sets {
-			m := &places[i]
-			for p := range set {
-				// Mul4x1 would copy the matrix for each point.
-				if x, y, z := p[0], p[1], p[2]; !yield(mgl64.Vec3{m[0]*x + m[4]*y + m[8]*z + m[12], m[1]*x + m[5]*y + m[9]*z + m[13], m[2]*x + m[6]*y + m[10]*z + m[14]}) {
+			for corner := range set {
+				if !yield(places[i].Mul4x1(corner.Vec4(1)).Vec3()) {
 					return
 				}
 			}
@@ -118,12 +116,8 @@ func (p piece) sweep() (corners []mgl64.Vec3) {
 
 func boundsOf(corners iter.Seq[mgl64.Vec3]) asset.Bounds {
 	bounds := asset.EmptyBounds()
-	low, high := &bounds.Min, &bounds.Max
 	for corner := range corners {
-		// Few are outside, and finding that out is the quicker.
-		if x, y, z := corner[0], corner[1], corner[2]; !(x >= low[0] && x <= high[0] && y >= low[1] && y <= high[1] && z >= low[2] && z <= high[2]) {
-			bounds.Extend(corner)
-		}
+		bounds.Extend(corner)
 	}
 	return bounds
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 // Box is a box along the axes, in the precision of a mesh.
@@ -48,13 +49,25 @@ func (b *Box) Contains(o *Box) bool {
 		b.Max[0] >= o.Max[0] && b.Max[1] >= o.Max[1] && b.Max[2] >= o.Max[2]
 }
 
+// Size returns the lengths of its sides, which in float32 could overflow.
+func (b *Box) Size() mgl64.Vec3 { return Widen(b.Max).Sub(Widen(b.Min)) }
+
 // LongestAxis returns 0, 1 or 2: of equally long axes, the first.
 func (b *Box) LongestAxis() (longest int) {
-	size := Widen(b.Max).Sub(Widen(b.Min)) // in float32 it could overflow
+	size := b.Size()
 	for axis := 1; axis < 3; axis++ {
 		if size[axis] > size[longest] {
 			longest = axis
 		}
 	}
 	return longest
+}
+
+// Spread moves the bits of a cell's number, of up to ten, three places apart. Those of three axes
+// then interleave into a Morton code.
+func Spread(cell uint64) uint64 {
+	cell = (cell | cell<<16) & 0x030000ff
+	cell = (cell | cell<<8) & 0x0300f00f
+	cell = (cell | cell<<4) & 0x030c30c3
+	return (cell | cell<<2) & 0x09249249
 }

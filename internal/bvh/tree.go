@@ -80,17 +80,13 @@ func (t *Tree) locate(keys []uint64) (differing uint64) {
 		x, y, z := t.center(uint32(key))
 		around.Extend(&mgl32.Vec3{float32(x / 3), float32(y / 3), float32(z / 3)})
 	}
-	low, size := affine.Widen(around.Min).Mul(3), affine.Widen(around.Max).Sub(affine.Widen(around.Min))
+	low, size := affine.Widen(around.Min).Mul(3), around.Size()
 	if size == (mgl64.Vec3{}) {
 		return 0
 	}
 	scale := (1 << gridBits) / (3 * size[around.LongestAxis()])
 	spread := func(offset float64) uint64 {
-		v := uint64(min(max(int64(offset*scale), 0), 1<<gridBits-1))
-		v = (v | v<<16) & 0x030000ff
-		v = (v | v<<8) & 0x0300f00f
-		v = (v | v<<4) & 0x030c30c3
-		return (v | v<<2) & 0x09249249
+		return affine.Spread(uint64(min(max(int64(offset*scale), 0), 1<<gridBits-1)))
 	}
 	for i, key := range keys {
 		x, y, z := t.center(uint32(key))

@@ -3,6 +3,7 @@ package parallel
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"sync/atomic"
 )
@@ -25,6 +26,11 @@ func For(ctx context.Context, n, goroutines int, do func(ctx context.Context, i 
 	}
 	workers.Wait()
 	return context.Cause(ctx)
+}
+
+// Runs is [For] on every core, for many small items. It gives do up to grain of them at once.
+func Runs(ctx context.Context, n, grain int, do func(lo, hi int) error) error {
+	return For(ctx, (n+grain-1)/grain, runtime.GOMAXPROCS(0), func(_ context.Context, i int) error { return do(i*grain, min(i*grain+grain, n)) })
 }
 
 // Await receives from c, and reports false if ctx ends first.

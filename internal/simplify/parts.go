@@ -95,9 +95,7 @@ func gather(triangles []centroid) {
 			if place := (at - box.Min[axis]) * scale; place < 1<<axisBits {
 				cell = uint64(place)
 			}
-			cell = (cell | cell<<8) & 0x00f00f
-			cell = (cell | cell<<4) & 0x0c30c3
-			keys[i] |= (cell | cell<<2) & 0x249249 << (64 - 3*axisBits + axis)
+			keys[i] |= affine.Spread(cell) << (64 - 3*axisBits + axis)
 		}
 		keys[i] |= uint64(i)
 	}

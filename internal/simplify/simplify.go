@@ -140,7 +140,7 @@ func (p *patch) improves(before *patch) bool {
 }
 
 func (p *Part) enclose(box affine.Box) {
-	p.Center, p.Radius = box.Min.Mul(0.5).Add(box.Max.Mul(0.5)), float32(affine.Widen(box.Max).Sub(affine.Widen(box.Min)).Len()/2)
+	p.Center, p.Radius = box.Min.Mul(0.5).Add(box.Max.Mul(0.5)), float32(box.Size().Len()/2)
 	for i := range p.Children {
 		child := &p.Children[i]
 		p.Radius = max(p.Radius, float32(affine.Widen(child.Center.Sub(p.Center)).Len())+child.Radius)

@@ -49,7 +49,7 @@ type source struct {
 
 func newSource(g *asset.Geometry) *source {
 	box := affine.BoxOf(g.Positions)
-	s := &source{Geometry: g, radius: max(float32(affine.Widen(box.Max).Sub(affine.Widen(box.Min)).Len()/2), 1e-30), normalWeight: normalWeight}
+	s := &source{Geometry: g, radius: max(float32(box.Size().Len()/2), 1e-30), normalWeight: normalWeight}
 	for set, uvs := range g.UVs {
 		if len(uvs) > 0 {
 			s.normalWeight, s.uvWeights[set] = texturedNormalWeight, slideWeight*s.textureSize(uvs)

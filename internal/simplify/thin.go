@@ -20,7 +20,7 @@ type island struct {
 	growth float32
 }
 
-func (i *island) size() float32  { return float32(affine.Widen(i.Max).Sub(affine.Widen(i.Min)).Len()) }
+func (i *island) size() float32  { return float32(i.Size().Len()) }
 func (i *island) middle() vector { return vectorOf(&i.Min).plus(vectorOf(&i.Max)).times(0.5) }
 
 // thin drops half of a patch's small islands and has the rest grow by their area, so that foliage

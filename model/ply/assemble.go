@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"iter"
 	"math"
-	"runtime"
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
@@ -252,8 +251,8 @@ func (p palette) decode(ctx context.Context, colors []asset.Color) error {
 	case p.value.bytes() > 1:
 		full = mesh.WholeScale(mesh.Peak(colors))
 	}
-	return parallel.For(ctx, (len(colors)+grain-1)/grain, runtime.GOMAXPROCS(0), func(_ context.Context, n int) error {
-		some := colors[n*grain : min(n*grain+grain, len(colors))]
+	return parallel.Runs(ctx, len(colors), grain, func(lo, hi int) error {
+		some := colors[lo:hi]
 		for i, c := range some {
 			some[i] = mesh.SRGB(c.R, c.G, c.B, full)
 		}

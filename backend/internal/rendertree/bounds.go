@@ -123,6 +123,9 @@ func Larger(a, b float64) float64 {
 	return b
 }
 
+// CellAt returns the nearest to a place of a row of cells, each one wide.
+func CellAt(place float64, cells int) int { return int(Larger(-Larger(-place, float64(1-cells)), 0)) }
+
 // Mirrors reports whether a transform turns a shape inside out.
 func Mirrors(t *components.Transform) bool {
 	return (math.Float64bits(t.Scale[0])^math.Float64bits(t.Scale[1])^math.Float64bits(t.Scale[2]))>>63 != 0

@@ -110,7 +110,7 @@ func (p *Pool) Begin() {
 		}
 	}
 	for _, t := range p.layout.Plan.Targets {
-		if (t.Keep || p.layout.KeptDepth[t.Name]) && p.shape(t.Name).Size.X > 0 {
+		if p.layout.keeps(t.Name) && p.shape(t.Name).Size.X > 0 {
 			kept := p.Hold(t.Name, -1)
 			kept.keptFor, p.Kept = t.Name, append(p.Kept, kept)
 		}

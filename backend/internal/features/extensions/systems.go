@@ -96,7 +96,7 @@ func New(tree *rendertree.Tree, assets *resources.Assets, gpu *frame.Builder, r 
 
 // Feature returns the hooks.
 func (s *Systems) Feature() feature.Feature {
-	return feature.Feature{Update: s.spawn, Cull: s.collect, Close: s.Close, Raycast: func(try func(ecs.Entity, picking.Cast)) {
+	return feature.Feature{Update: s.spawn, Cull: s.collect, Close: s.close, Raycast: func(try func(ecs.Entity, picking.Cast)) {
 		for _, sys := range s.all {
 			for i := 0; i < len(sys.viewed) && sys.extension.Raycast != nil; i++ {
 				try(sys.viewed[i], sys.extension.Raycast)
@@ -136,8 +136,8 @@ func (s *Systems) Err() error {
 	return nil
 }
 
-// Close cancels the background jobs, and waits for them.
-func (s *Systems) Close() {
+// close cancels the background jobs, and waits for them.
+func (s *Systems) close() {
 	s.end()
 	s.background.Wait()
 }

@@ -91,14 +91,14 @@ func (r *raster) hides(center mgl64.Vec3, radius, pixels float64) (by uint32, hi
 	}
 	// Most things show at their middle, which is quicker to find than their extent.
 	nearness, middle := float32(r.nearnessAt(depth)), r.place(local)
-	at := cellAt(middle[1], r.size.Y)*r.size.X + cellAt(middle[0], r.size.X)
+	at := rendertree.CellAt(middle[1], r.size.Y)*r.size.X + rendertree.CellAt(middle[0], r.size.X)
 	if r.nearness[at] <= nearness {
 		return 0, false
 	}
 	low, high := c.Footprint(local, radius)
 	margin := pixels * r.pixel
-	left, right := cellAt(low[0]*2*c.HalfWidth*r.scale[0]-margin, r.size.X), cellAt(high[0]*2*c.HalfWidth*r.scale[0]+margin, r.size.X)
-	for y, top := cellAt(low[1]*2*c.HalfHeight*r.scale[1]-margin, r.size.Y), cellAt(high[1]*2*c.HalfHeight*r.scale[1]+margin, r.size.Y); y <= top; y++ {
+	left, right := rendertree.CellAt(low[0]*2*c.HalfWidth*r.scale[0]-margin, r.size.X), rendertree.CellAt(high[0]*2*c.HalfWidth*r.scale[0]+margin, r.size.X)
+	for y, top := rendertree.CellAt(low[1]*2*c.HalfHeight*r.scale[1]-margin, r.size.Y), rendertree.CellAt(high[1]*2*c.HalfHeight*r.scale[1]+margin, r.size.Y); y <= top; y++ {
 		for _, cell := range r.nearness[y*r.size.X:][left : right+1] {
 			if cell <= nearness {
 				return 0, false
@@ -106,11 +106,6 @@ func (r *raster) hides(center mgl64.Vec3, radius, pixels float64) (by uint32, hi
 		}
 	}
 	return r.by[at], true
-}
-
-// cellAt returns the nearest of some cells to a place.
-func cellAt(place float64, cells int) int {
-	return int(rendertree.Larger(-rendertree.Larger(-place, float64(1-cells)), 0))
 }
 
 // occluder is a mesh as a view draws it.
@@ -221,12 +216,12 @@ func (r *raster) cover(corners []mgl64.Vec2, margin float64, slope mgl64.Vec2, s
 	if !(top >= 0 && bottom < float64(r.size.Y)) {
 		return
 	}
-	for y, last := cellAt(bottom, r.size.Y), cellAt(top, r.size.Y); y <= last; y++ {
+	for y, last := rendertree.CellAt(bottom, r.size.Y), rendertree.CellAt(top, r.size.Y); y <= last; y++ {
 		left, right := extent(corners, float64(y)-margin, float64(y+1)+margin)
 		if left, right = left-margin, right+margin; !(right >= 0 && left < float64(r.size.X)) {
 			continue
 		}
-		first, end := cellAt(left, r.size.X), cellAt(right, r.size.X)+1
+		first, end := rendertree.CellAt(left, r.size.X), rendertree.CellAt(right, r.size.X)+1
 		r.touched = r.touched.Union(image.Rect(first, y, end, y+1))
 		row, nearness := r.own[y*r.size.X:][first:end], start+slope[0]*float64(first)+slope[1]*float64(y)
 		for x := range row {

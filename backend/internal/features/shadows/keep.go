@@ -152,7 +152,7 @@ func (s *shadows) addCasters(k *keptMap, v *views.RenderView) {
 	scale := tiles / (2 * c.HalfWidth)
 	right, up := c.Right.Mul(scale), c.Up.Mul(scale)
 	startX, startY := tiles/2-right.Dot(c.Position), tiles/2-up.Dot(c.Position)
-	tile := func(at float64) uint8 { return uint8(rendertree.Larger(-rendertree.Larger(-at, 1-tiles), 0)) }
+	tile := func(at float64) uint8 { return uint8(rendertree.CellAt(at, k.tiles)) }
 	for i := range v.Items {
 		var r reach
 		item := &v.Items[i]

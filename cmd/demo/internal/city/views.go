@@ -56,7 +56,7 @@ func streetView(focus ecs.Entity) fg.Node {
 // blockOut fills a viewport with the nearest depth, so that nothing is shaded behind it.
 func blockOut() fg.Node {
 	nearest := asset.NewShader("block", "@fragment fn fragment_main(in: Screen) -> @builtin(frag_depth) f32 { return 1.0; }")
-	return fg.State(asset.State{DepthWrite: asset.On, ColorWrite: asset.Off}, fg.Fullscreen(asset.NewMaterial(asset.MaterialOptions{Effect: asset.EffectOf(nearest)})))
+	return fg.State(asset.State{DepthWrite: asset.On}, fg.Fullscreen(asset.NewMaterial(asset.MaterialOptions{Effect: asset.EffectOf(nearest)})))
 }
 
 func only(layers components.Layers) fg.Node {
