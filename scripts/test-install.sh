@@ -40,7 +40,8 @@ build_from() (
 	export GOMODCACHE=$work/modules GOPROXY=file://$work/proxy,file://$downloads GOSUMDB=off GOFLAGS=-mod=mod
 	go mod init stranger 2>/dev/null
 	go mod edit -require "$module@$version"
-	go build
+	# The modules' folder is new each run, and its path would otherwise add a copy of each to the build cache.
+	go build -trimpath
 	./stranger ../fin.stl "../$1.png"
 	# The next must fetch it anew.
 	chmod -R u+w "$GOMODCACHE"
