@@ -1,18 +1,12 @@
 package gpu
 
-import (
-	"context"
-	"runtime"
-
-	"github.com/diorama3d/diorama/internal/frame"
-	"github.com/diorama3d/diorama/internal/parallel"
-)
+import "github.com/diorama3d/diorama/internal/frame"
 
 // compileAhead compiles in parallel the pipelines that the cache lacks, and keeps them there until
-// release is called. It is the one place where other goroutines call the library, while the GPU's
-// waits. The library does not say which of them an error is for, so after any it keeps nothing,
-// and they are made again one by one.
-func (d *driver) compileAhead(wanted []frame.NamedPipeline) (release func()) {
+// release is called. It is the one place where other goroutines call the library. That does not
+// say which of them an error is for, so after any it keeps nothing, and they are made again
+// one by one.
+func (d *driver) compileAhead(wanted []frame.NamedPipeline, compilers crew) (release func()) {
 	var drafts []draft
 	seen := map[pipelineKey]bool{}
 	for i := range wanted {
@@ -25,7 +19,8 @@ func (d *driver) compileAhead(wanted []frame.NamedPipeline) (release func()) {
 			drafts = append(drafts, p)
 		}
 	}
-	made := d.buildAll(drafts)
+	made := make([]object, len(drafts))
+	compilers.each(len(drafts), func(i int) { made[i] = d.build(&drafts[i]) })
 	failed := d.device.TakeError() != nil
 	var loans []func()
 	for i, p := range drafts {
@@ -41,23 +36,4 @@ func (d *driver) compileAhead(wanted []frame.NamedPipeline) (release func()) {
 			giveBack()
 		}
 	}
-}
-
-// buildAll passes a panic on to the caller's goroutine, since that is how the library aborts.
-func (d *driver) buildAll(drafts []draft) []object {
-	made, panics := make([]object, len(drafts)), make(chan any, len(drafts))
-	_ = parallel.For(context.Background(), len(drafts), runtime.GOMAXPROCS(0), func(_ context.Context, i int) (stop error) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				panics <- cause
-				stop = context.Canceled
-			}
-		}()
-		made[i] = d.build(&drafts[i])
-		return nil
-	})
-	if len(panics) > 0 {
-		panic(<-panics)
-	}
-	return made
 }

@@ -71,7 +71,7 @@ func (d *Device) NewContext(window *Window) (*Context, error) {
 	if err := d.renew(); err != nil {
 		return nil, fmt.Errorf("gpu: %w", err)
 	}
-	e := &executor{driver: d.driver, objects: table{}, slabs: slabs{shelves: map[slotClass]*shelf{}}, surfaces: map[string]*surface{}}
+	e := &executor{driver: d.driver, crew: d.crew, objects: table{}, slabs: slabs{shelves: map[slotClass]*shelf{}}, surfaces: map[string]*surface{}}
 	if window != nil {
 		err := d.thread.Do("create surface", func() error { return e.attach("", window) })
 		if err != nil {

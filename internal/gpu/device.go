@@ -44,6 +44,7 @@ type Info struct {
 // the GPU goroutine must not be called from a frame's done function.
 type Device struct {
 	thread *jobs.Thread
+	crew   crew
 	// driver takes the new contexts. It is nil once the device is closed.
 	driver *driver
 	info   Info
@@ -77,6 +78,7 @@ func Open(options Options) (*Device, error) {
 		d.thread.Close()
 		return nil, fmt.Errorf("gpu: %w", err)
 	}
+	d.crew = newCrew()
 	return d, nil
 }
 
@@ -99,7 +101,7 @@ func (d *Device) LiveObjects() int {
 	return <-count
 }
 
-// Close releases the device and ends its goroutine, and reports any GPU object
+// Close releases the device and ends its goroutines, and reports any GPU object
 // that was leaked. While contexts are open it fails and changes nothing.
 // Closing a closed device does nothing.
 func (d *Device) Close() error {
@@ -113,6 +115,7 @@ func (d *Device) Close() error {
 	}
 	err := d.thread.Do("close device", func() error { return d.driver.free(d.driver.close) })
 	d.thread.Close()
+	d.crew.close()
 	d.driver = nil
 	if err != nil {
 		return fmt.Errorf("gpu: %w", err)

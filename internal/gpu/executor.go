@@ -12,6 +12,7 @@ import (
 // executor is the part of a Context that only the GPU goroutine touches.
 type executor struct {
 	*driver
+	crew    crew
 	objects table
 	staging stagingPool
 	slabs   slabs
@@ -75,7 +76,7 @@ func (e *executor) create(f *frame.Frame, fl *flight) {
 	}
 	fl.note(e.derive())
 	if len(f.Pipelines) > 1 {
-		defer e.compileAhead(f.Pipelines)()
+		defer e.compileAhead(f.Pipelines, e.crew)()
 	}
 	for _, p := range f.Pipelines {
 		fl.note(e.objects.add("pipeline", p.ID, p.Pipeline.Label, func() (object, error) {
