@@ -3,8 +3,8 @@ package gpu
 import "github.com/diorama3d/diorama/internal/frame"
 
 // compileAhead compiles in parallel the pipelines that the cache lacks, and keeps them there until
-// release is called. It is the one place where other goroutines call the library. That does not
-// say which of them an error is for, so after any it keeps nothing, and they are made again
+// release is called. It is the one place where other goroutines call the library. The library does
+// not say which pipeline an error is for, so after any error none is kept, and they are made again
 // one by one.
 func (d *driver) compileAhead(wanted []frame.NamedPipeline, compilers crew) (release func()) {
 	var drafts []draft

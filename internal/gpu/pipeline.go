@@ -262,24 +262,33 @@ func (p *pipelineKey) depthState(format wgpu.TextureFormat) *wgpu.DepthStencilSt
 	return state
 }
 
+// written returns the colour images that the pipeline changes. It leaves out those that the shader
+// has no output for, since a driver may write anything there.
+func (p *pipelineKey) written() wgsl.Locations {
+	if hasColor := p.color != wgpu.TextureFormatUndefined || p.Colors[0] != frame.NoFormat; !hasColor || p.State.ColorWrite == asset.Off {
+		return 0
+	}
+	module, err := wgsl.Parse(p.Source)
+	if err != nil {
+		return wgsl.AllLocations
+	}
+	return module.Outputs
+}
+
 func (p *pipelineKey) fragmentState(shader wgpu.ShaderModule) *wgpu.FragmentState {
 	var targets []wgpu.ColorTargetState
-	// A driver may write anything to an image that the shader has no output for.
-	outputs := wgsl.AllLocations
-	if module, err := wgsl.Parse(p.Source); err == nil {
-		outputs = module.Outputs
-	}
-	nextMask := func() wgpu.ColorWriteMask {
-		return choose(p.State.ColorWrite != asset.Off && outputs.Has(len(targets)), wgpu.ColorWriteMaskAll, wgpu.ColorWriteMaskNone)
+	written := p.written()
+	maskOf := func(location int) wgpu.ColorWriteMask {
+		return choose(written.Has(location), wgpu.ColorWriteMaskAll, wgpu.ColorWriteMaskNone)
 	}
 	if p.color != wgpu.TextureFormatUndefined {
-		targets = append(targets, wgpu.ColorTargetState{Format: p.color, WriteMask: nextMask()})
+		targets = append(targets, wgpu.ColorTargetState{Format: p.color, WriteMask: maskOf(0)})
 	}
-	for _, format := range p.Colors {
+	for location, format := range p.Colors {
 		if format == frame.NoFormat {
 			break
 		}
-		mask := nextMask()
+		mask := maskOf(location)
 		blend := choose(format == frame.R32Float || mask == wgpu.ColorWriteMaskNone, nil, blendState(p.State.Blending))
 		targets = append(targets, wgpu.ColorTargetState{Format: formats[format].native, Blend: blend, WriteMask: mask})
 	}
