@@ -22,7 +22,10 @@ type Stats struct {
 	// Simplified are those of Drawn that had fewer triangles than their meshes. Two more counts are
 	// of what was not drawn: Hidden was behind other things, and KeptCasters were in a shadow map already.
 	Simplified, Hidden, KeptCasters int
-	UploadedBytes                   int
+	// Resampled counts the objects, or parts of them, that were drawn again for a second sample.
+	// They add to DrawCalls and Triangles, but not to Drawn.
+	Resampled     int
+	UploadedBytes int
 	// GPUBytes is the memory of the engine's buffers and textures, by their sizes. TargetBytes
 	// is the part that the picture and the frame graph's targets take.
 	GPUBytes, TargetBytes int

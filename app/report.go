@@ -67,7 +67,7 @@ func printStats(s diorama.Stats, where string) {
 	fmt.Fprintf(os.Stderr, "frame %d on %s\n", s.Frame, where)
 	fmt.Fprintf(os.Stderr, "%d entities, %d changes, %d drawn in %d draw calls, %d triangles, %d bytes uploaded\n",
 		s.Entities, s.Changes, s.Drawn, s.DrawCalls, s.Triangles, s.UploadedBytes)
-	fmt.Fprintf(os.Stderr, "%d simplified, %d hidden, %d casters kept\n", s.Simplified, s.Hidden, s.KeptCasters)
+	fmt.Fprintf(os.Stderr, "%d simplified, %d hidden, %d casters kept, %d resampled\n", s.Simplified, s.Hidden, s.KeptCasters, s.Resampled)
 	t := s.Times
 	fmt.Fprintf(os.Stderr, "update %v, commit %v, apply %v, transforms %v, bounds %v, extensions %v, cull %v, commands %v, encode %v, wait %v\n",
 		t.Update, t.Commit, t.Apply, t.Transforms, t.Bounds, t.Extensions, t.Cull, t.Commands, t.Encode, t.Wait)

@@ -11,6 +11,7 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/features/occlusion"
 	"github.com/diorama3d/diorama/backend/internal/features/particles"
 	"github.com/diorama3d/diorama/backend/internal/features/points"
+	"github.com/diorama3d/diorama/backend/internal/features/secondsample"
 	"github.com/diorama3d/diorama/backend/internal/features/shadows"
 	"github.com/diorama3d/diorama/backend/internal/features/skins"
 )
@@ -30,6 +31,7 @@ func (b *Backend) newFeatures(cache *Cache) []feature.Feature {
 		b.extensions.Feature(),
 		lit.Feature(),
 		environment.New(b.tree, b.shaders, b.gpu, &b.report, panoramas),
+		secondsample.New(&b.cameras, b.assets, b.emitter.Targets, b.gpu),
 		detail.New(b.tree, b.assets, &b.layout, b.gpu, levels, &b.frame.waiting),
 		occlusion.New(b.tree, b.assets),
 		shadows.New(lit, &b.cameras, b.assets, b.emitter.Targets, b.log, b.shaders, b.gpu, &b.report),

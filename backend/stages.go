@@ -135,6 +135,11 @@ func (b *Backend) selectItems(*jobs.Context) error {
 
 func (b *Backend) emitCommands(*jobs.Context) error {
 	f := &b.frame
+	for i := range b.features {
+		if follow := b.features[i].Follow; follow != nil {
+			f.views = follow(f.views)
+		}
+	}
 	b.emitter.Run(f.views, views.Inputs{Time: f.clock.Time, Seconds: f.seconds, Again: f.Again, Records: b.log.Table.ID, Memory: &f.out.views})
 	return nil
 }

@@ -10,7 +10,7 @@
 //   - Into images, and from them: [Target], [Layer], [Fullscreen], [Triangles], [Blit].
 //   - Work on buffers: [Compute], [CaptureBuffer].
 //   - Leave parts out: [Switch], [NoDraw], [NoPicking].
-//   - What kind of picture: [SmoothEdges], [Antialias], [Linear], [HDR]. Take one: [Capture].
+//   - What kind of picture: [SmoothEdges], [SecondSample], [Antialias], [Linear], [HDR]. Take one: [Capture].
 //   - Check and print a graph: [Resolve].
 //
 // The tree is walked depth first, and only leaves draw. Where nodes disagree,

@@ -118,6 +118,7 @@ func OcclusionCulling(on bool, children ...Node) Node {
 
 // Detail lets its children draw a mesh with fewer triangles, where that moves what they show by
 // no more than about this many pixels. Outside any Detail node that is 0.3. Zero draws every triangle.
+// What looks small may move by 1.75 times as much, where it may get a [SecondSample].
 func Detail(pixels float64, children ...Node) Node {
 	return branch("Detail", children, func(_ *resolver, s *place) error {
 		if s.Detail = pixels; !(pixels >= 0 && pixels <= plan.MaxDetail) {

@@ -12,15 +12,26 @@ import (
 //go:embed smooth.wgsl
 var smoothSource string
 
-// smoothReach is how many pixels away the filter looks.
-const smoothReach = 12
+const (
+	// smoothReach is how many pixels away the filter looks.
+	smoothReach = 12
+	// smoothMargin adds how far away an object can be that gets a pixel its second sample.
+	smoothMargin = smoothReach + 12
+)
 
 // SmoothEdges antialiases what its children draw, with a filter that follows the edges in the
-// finished viewport. It takes one sample a pixel, so on a driver that runs on the CPU a frame takes
-// about half as long as with [Antialias], which is better at what is under a pixel wide. It does
+// finished viewport. It takes one sample a pixel, and a [SecondSample] where edges crowd, so on a
+// driver that runs on the CPU a frame takes about half as long as with [Antialias]. It does
 // nothing where there are four samples already, or in a target that has not exactly one colour
 // image, or a Float32 one.
 func SmoothEdges(children ...Node) Node { return smoothing(children, true) }
+
+// SecondSample says whether the opaque objects that its children draw under [SmoothEdges] may ask
+// for a second sample a pixel. Where their edges crowd, as in foliage or distant clutter, the picture
+// is then drawn once more, half a pixel aside, and mixed in. It is on by default.
+func SecondSample(on bool, children ...Node) Node {
+	return setting("SecondSample", children, func(s *place) { s.SecondSample = on })
+}
 
 // smoothing leaves the user's own targets alone unless anywhere is set, since they may hold data.
 func smoothing(children []Node, anywhere bool) Node {
@@ -52,13 +63,13 @@ func (r *resolver) smoothingFilter(at place) Node {
 	}
 	// Where one filter reads what another wrote, their reaches add up.
 	if copied := r.plan.Target(name); r.filtersAgain(name, at.Viewport) || copied.Margin == 0 {
-		copied.Margin += smoothReach
+		copied.Margin += smoothMargin
 	}
 	return running("Filter", plan.DrawScreen, r.smoothed[name].filter, func(r *resolver, s *place) error {
 		into := *s
 		into.Target, into.Offscreen = name, true
 		r.add(plan.Step{Action: plan.CopyColor, Source: s.Target}, into)
-		s.TechniqueKeys, s.PassKeys, s.Overrides, s.State, s.Shadows, s.Camera = nil, nil, nil, asset.State{}, "", 0
+		s.TechniqueKeys, s.PassKeys, s.Overrides, s.State, s.Shadows, s.Camera, s.Smoothed = nil, nil, nil, asset.State{}, "", 0, false
 		return nil
 	})
 }

@@ -70,7 +70,7 @@ fn stair_share(ends: vec2f) -> f32 {
 // Returns what an edge adds to the pixel, given the contrasts along the other axis.
 fn blend(edge: Edge, ends: vec2f, stair: f32, beside: vec2f) -> vec4f {
     let busy = saturate(beside / max(edge.contrasts.x, 1e-5));
-    let guess = vec2f(0.11 * (1.0 - 0.9 * busy.x), 0.11) * edge.thin + vec2f(0.08 * busy.x + 0.05 * busy.y, 0.03 * busy.x) * edge.sharp;
+    let guess = vec2f(0.055 * (1.0 - 0.9 * busy.x), 0.055) * edge.thin + vec2f(0.04 * busy.x + 0.025 * busy.y, 0.015 * busy.x) * edge.sharp;
     // An edge that runs straight from corner to corner may be exactly where it is drawn.
     let doubt = f32(max(ends.x, ends.y) > 0.0 || ends.x + ends.y > -STRAIGHT);
     // A little of a bright neighbour shows more than a little of a dark one, so a wrong guess at it costs more.

@@ -62,6 +62,7 @@ func (f *frames) showCounts(p *overlay.Panel) {
 	p.Value("Simplified", count(s.Simplified))
 	p.Value("Hidden", count(s.Hidden))
 	p.Value("Casters kept", count(s.KeptCasters))
+	p.Value("Resampled", count(s.Resampled))
 	p.Value("Draw calls", count(s.DrawCalls))
 	p.Value("Triangles", count(s.Triangles))
 	p.Value("Points", count(s.Points))

@@ -74,6 +74,11 @@ var fixtures = map[string][]fact{
 		{"the ground", 30, 70, greenish},
 		{"the shadow", 112, 52, func(c color.NRGBA) bool { return c.G < 30 }},
 	},
+	// The default graph shows a turning bush of small leaves, which get a second sample.
+	"version5/leaves": {
+		{"the bush", 80, 45, greenish},
+		{"the backdrop", 10, 10, backdrop},
+	},
 }
 
 func TestStoredRecordingsShowWhatTheyDid(t *testing.T) {

@@ -11,6 +11,9 @@ import (
 // sceneFrames is enough for the camera to take shadow maps through several of their steps.
 const sceneFrames = 21
 
+// errorFrames are the numbers of frames after which a picture is measured. The worst counts, since the errors change with the view.
+var errorFrames = []string{"1", "3", "9", "15", "30"}
+
 // realScenes needs the peers' folder, whose programs write the scene files and time three.js.
 func (r runner) realScenes() error {
 	if r.peers == "" {
@@ -28,13 +31,17 @@ func (r runner) realScenes() error {
 		if err != nil {
 			return err
 		}
-		e, err := trial{args: []string{r.bench, "-errors", file, "1"}}.run()
-		if err != nil {
-			return err
+		var mean, block float64
+		for _, frames := range errorFrames {
+			e, err := trial{args: []string{r.bench, "-errors", file, frames}}.run()
+			if err != nil {
+				return err
+			}
+			mean, block = max(mean, e["mean_error"]/e["full_mean_error"]), max(block, e["block_error"]/e["full_block_error"])
 		}
 		ours, theirs := all[0], all[1]
 		row(name, number(theirs.frame()), number(ours.frame()), ratio(ours.frame(), theirs.frame()), number(ours["frame_ms_p99"]), number(theirs["setup_ms"]), number(ours["setup_ms"]),
-			ratio(e["mean_error"], e["full_mean_error"]), ratio(e["block_error"], e["full_block_error"]))
+			ratio(mean, 1), ratio(block, 1))
 	}
 	return nil
 }

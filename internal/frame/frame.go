@@ -132,6 +132,8 @@ type Draw struct {
 	FirstInstance, Instances uint32
 	// StencilValue is what the pipeline's stencil compares with and writes.
 	StencilValue uint8
+	// AtCorners moves the viewport half a pixel right and down, so that pixels show their top left corners.
+	AtCorners bool
 }
 
 // Binding selects a bind group.

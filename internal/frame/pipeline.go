@@ -51,6 +51,8 @@ type Pipeline struct {
 	// Its stencil is ignored unless Depth is DepthStencil, and the Value is the draw's to give.
 	// Its blending skips an R32Float, which cannot blend.
 	State asset.State
+	// Share, unless zero, takes the place of the blending: every channel goes this share of the way to the new colour.
+	Share float32
 }
 
 // Stream is a vertex buffer that holds one tightly packed attribute.

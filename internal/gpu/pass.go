@@ -151,7 +151,7 @@ func (r *recorder) draw(d *frame.Draw) error {
 		r.pass.SetStencilReference(d.StencilValue)
 		r.set.StencilValue = d.StencilValue
 	}
-	err := cmp.Or(r.setPipeline(d.Pipeline), r.setViewport(d.Viewport), r.setScissor(cmp.Or(d.Scissor, d.Viewport)), r.setGroups(d), r.setStreams(d))
+	err := cmp.Or(r.setPipeline(d.Pipeline), r.setViewport(d.Viewport, d.AtCorners), r.setScissor(cmp.Or(d.Scissor, d.Viewport)), r.setGroups(d), r.setStreams(d))
 	switch {
 	case err != nil:
 		return err
@@ -175,20 +175,23 @@ func (r *recorder) setPipeline(id frame.ID) error {
 	if !ok {
 		return errors.New("the pipeline is not a render one")
 	}
-	r.pass.SetPipeline(render)
+	if r.pass.SetPipeline(render); pipeline.share != 0 {
+		r.pass.SetBlendConstant(float64(pipeline.share))
+	}
 	r.set.Pipeline = id
 	return nil
 }
 
-func (r *recorder) setViewport(v image.Rectangle) error {
-	if v == r.set.Viewport {
+func (r *recorder) setViewport(v image.Rectangle, atCorners bool) error {
+	if v == r.set.Viewport && atCorners == r.set.AtCorners {
 		return nil
 	}
 	if err := checkWithin(v, r.bounds); err != nil {
 		return fmt.Errorf("viewport %w", err)
 	}
-	r.pass.SetViewport(v.Min.X, v.Min.Y, v.Dx(), v.Dy())
-	r.set.Viewport = v
+	shift := choose[float32](atCorners, 0.5, 0)
+	r.pass.SetViewport(float32(v.Min.X)+shift, float32(v.Min.Y)+shift, v.Dx(), v.Dy())
+	r.set.Viewport, r.set.AtCorners = v, atCorners
 	return nil
 }
 

@@ -41,6 +41,8 @@ type sharedPipeline struct {
 	giveBack func()
 	// fault, if not nil, is why the pipeline is not the one asked for.
 	fault *Fault
+	// share is that of its description.
+	share float32
 }
 
 func (p sharedPipeline) Release() {
@@ -54,6 +56,7 @@ func (d *driver) sharePipeline(named frame.NamedPipeline) (shared sharedPipeline
 	if err := checkPipeline(&p); err != nil {
 		return shared, err
 	}
+	shared.share = p.Share
 	shared.handle, shared.giveBack, err = d.pipelines.borrow(pipelineKey{Pipeline: p}, d.createPipeline)
 	for i := 0; err == nil && i < len(named.Checks); i++ {
 		if !d.passes(p, named.Checks[i]) {
@@ -289,7 +292,7 @@ func (p *pipelineKey) fragmentState(shader wgpu.ShaderModule) *wgpu.FragmentStat
 			break
 		}
 		mask := maskOf(location)
-		blend := choose(format == frame.R32Float || mask == wgpu.ColorWriteMaskNone, nil, blendState(p.State.Blending))
+		blend := choose(format == frame.R32Float || mask == wgpu.ColorWriteMaskNone, nil, blendState(p.State.Blending, p.Share != 0))
 		targets = append(targets, wgpu.ColorTargetState{Format: formats[format].native, Blend: blend, WriteMask: mask})
 	}
 	return &wgpu.FragmentState{
@@ -298,9 +301,13 @@ func (p *pipelineKey) fragmentState(shader wgpu.ShaderModule) *wgpu.FragmentStat
 }
 
 // blendState returns nil for no blending.
-func blendState(blend asset.Blending) *wgpu.BlendState {
+func blendState(blend asset.Blending, byShare bool) *wgpu.BlendState {
 	sum := func(source, target wgpu.BlendFactor) wgpu.BlendComponent {
 		return wgpu.BlendComponent{Operation: wgpu.BlendOperationAdd, SrcFactor: source, DstFactor: target}
+	}
+	if byShare {
+		mix := sum(wgpu.BlendFactorConstant, wgpu.BlendFactorOneMinusConstant)
+		return &wgpu.BlendState{Color: mix, Alpha: mix}
 	}
 	over, keep := sum(wgpu.BlendFactorOne, wgpu.BlendFactorOneMinusSrcAlpha), sum(wgpu.BlendFactorZero, wgpu.BlendFactorOne)
 	switch blend {

@@ -119,6 +119,8 @@ type Step struct {
 	Detail float64
 	// Occlusion skips what is hidden, and NearFirst reorders the objects of each draw.
 	Occlusion, NearFirst bool
+	// SecondSample lets its objects ask for one, if it is Smoothed.
+	SecondSample bool
 }
 
 // DefaultDetail is the error that a step allows unless it is told, and MaxDetail the most that it can.

@@ -31,6 +31,7 @@ func (p Plan) details(s *Step) (details []string) {
 	add(s.Shadows != "", "shadows %q", s.Shadows)
 	add(s.NoCulling, "no culling")
 	add(s.Action.Draws() && !s.Occlusion, "no occlusion culling")
+	add(s.Action == DrawOpaque && s.Smoothed && !s.SecondSample, "no second sample")
 	add(s.Action.Draws() && s.Detail != DefaultDetail, "detail %g", s.Detail)
 	add(s.Action == CopyColor, "copies %q", s.Source)
 	add(s.PointBudget > 0, "at most %d points", s.PointBudget)

@@ -52,6 +52,7 @@ type RenderPass struct {
 	handle  uintptr
 	args    arguments
 	offsets [1]uint32
+	blend   Color
 	desc    renderPassDescriptor
 	colors  [4]RenderPassColorAttachment
 	depth   RenderPassDepthStencilAttachment
@@ -90,8 +91,8 @@ func (p *RenderPass) SetIndexBuffer(b Buffer, format IndexFormat, offset, size u
 }
 
 // SetViewport maps clip space to a rectangle of pixels and the whole depth range.
-func (p *RenderPass) SetViewport(x, y, width, height int) {
-	lib.RenderPassEncoderSetViewport(p.handle, float32(x), float32(y), float32(width), float32(height), 0, 1)
+func (p *RenderPass) SetViewport(x, y float32, width, height int) {
+	lib.RenderPassEncoderSetViewport(p.handle, x, y, float32(width), float32(height), 0, 1)
 }
 
 // SetScissorRect confines drawing to a rectangle of pixels.
@@ -102,6 +103,12 @@ func (p *RenderPass) SetScissorRect(x, y, width, height int) {
 // SetStencilReference sets the value that the stencil compares with and writes.
 func (p *RenderPass) SetStencilReference(value uint8) {
 	p.args.call(lib.RenderPassEncoderSetStencilReference, p.handle, uintptr(value))
+}
+
+// SetBlendConstant sets the factor of every channel.
+func (p *RenderPass) SetBlendConstant(factor float64) {
+	p.blend = Color{factor, factor, factor, factor}
+	p.args.call(lib.RenderPassEncoderSetBlendConstant, p.handle, uintptr(unsafe.Pointer(&p.blend)))
 }
 
 // Draw draws instances of the first vertices.

@@ -67,6 +67,8 @@ const (
 	BlendFactorOne              BlendFactor = 2
 	BlendFactorOneMinusSrcAlpha BlendFactor = 6
 	BlendFactorDst              BlendFactor = 7
+	BlendFactorConstant         BlendFactor = 12
+	BlendFactorOneMinusConstant BlendFactor = 13
 
 	BlendOperationAdd BlendOperation = 1
 

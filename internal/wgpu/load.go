@@ -39,6 +39,8 @@ type functions struct {
 
 	AdapterHasFeature, RenderPassEncoderSetStencilReference, CommandEncoderCopyBufferToBuffer proc
 
+	RenderPassEncoderSetBlendConstant proc
+
 	DeviceCreateComputePipeline, ComputePipelineRelease, CommandEncoderBeginComputePass    proc
 	ComputePassEncoderSetPipeline, ComputePassEncoderSetBindGroup                          proc
 	ComputePassEncoderDispatchWorkgroups, ComputePassEncoderEnd, ComputePassEncoderRelease proc

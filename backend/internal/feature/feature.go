@@ -30,6 +30,9 @@ type Feature struct {
 	// Select runs once the views have their items, and before they sort them. It may drop items, or
 	// replace them with pieces of their meshes.
 	Select func([]*views.RenderView)
+	// Follow sees the views once they are sorted, and returns them with any of its own among them. Those
+	// only draw: picks and explanations do not see them.
+	Follow func([]*views.RenderView) []*views.RenderView
 	// Raycast lets rays hit what the feature draws by itself.
 	Raycast picking.Raycaster
 	// Close ends its background jobs.

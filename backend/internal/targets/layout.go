@@ -101,6 +101,12 @@ func (l *Layout) Shown() bool { return l.Size.X > 0 || len(l.Windows) > 0 }
 // HasDepth reports whether a target has a depth image.
 func (l *Layout) HasDepth(name string) bool { return !l.options[name].NoDepth }
 
+// MayHaveTwin reports whether a target has depth and one colour image, of one layer and one sample, and starts each frame afresh.
+func (l *Layout) MayHaveTwin(name string) bool {
+	o := l.options[name]
+	return !o.NoDepth && len(o.Colors) == 1 && o.Layers <= 1 && !o.Antialias && !o.Keep
+}
+
 func (l *Layout) keeps(name string) bool { return l.options[name].Keep || l.KeptDepth[name] }
 
 // WindowSize returns the size of the main picture, or of another window.

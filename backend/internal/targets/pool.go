@@ -60,6 +60,8 @@ type Shape struct {
 	shader.Target
 	Size   image.Point
 	Layers int
+	// twin keeps the images from being lent to a target of the plan.
+	twin bool
 }
 
 // Images are the attachments of a target.
@@ -128,6 +130,22 @@ func (p *Pool) Hold(name string, step int) *Target {
 		}
 	}
 	return p.lend(p.take(p.shape(name)), name, step)
+}
+
+// HoldTwin returns a second target with the shape of one of the plan's, until the frame ends. It
+// may be asked for at any step. Its depth must be cleared before use, and its colour be written.
+func (p *Pool) HoldTwin(name string) *Target {
+	shape := p.shape(name)
+	shape.twin = true
+	for _, t := range p.held {
+		if t.Shape == shape {
+			return t
+		}
+	}
+	t := arrays.Next(&p.held)
+	*t = Target{Images: p.take(shape)}
+	t.lent = true
+	return t
 }
 
 // take returns spare images, or new ones.

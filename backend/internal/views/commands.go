@@ -55,9 +55,6 @@ func (d *drawing) run() {
 	case action.Clears():
 		d.clear()
 	case action.Draws():
-		if v.Erase.Count > 0 {
-			v.Commands = append(v.Commands, v.Erase)
-		}
 		slots := d.frame.slots[d.firstSlot:]
 		copy(slots, v.slots)
 		for n, c := range v.ExtensionDraws {
@@ -69,6 +66,9 @@ func (d *drawing) run() {
 		for i := range v.Batches {
 			drawable := &d.Tree.Drawables[v.Batches[i].Kind.Drawable()]
 			d.drawMesh(drawable.Mesh, drawable.Material, &v.Batches[i], nil)
+		}
+		if v.Twin != nil {
+			v.Counts.Objects, v.Counts.Repeated = 0, v.Counts.Objects
 		}
 	case v.Material != nil:
 		d.runMaterial(v.Material, nil, v.Step.Workgroups)
@@ -99,7 +99,10 @@ func (d *drawing) pipeline(key *shader.Key) frame.ID {
 // command returns one for the current pass, which lacks only what to draw.
 func (d *drawing) command() RenderCommand {
 	p := &d.pass
-	return RenderCommand{Pipeline: d.pipeline(&p.Key), Viewport: d.view.Viewport, Scissor: d.view.Scissor, Groups: p.Groups, StencilValue: p.Key.State.Stencil.Value}
+	return RenderCommand{
+		Pipeline: d.pipeline(&p.Key), Viewport: d.view.Viewport, Scissor: d.view.Scissor, AtCorners: d.view.Twin != nil,
+		Groups: p.Groups, StencilValue: p.Key.State.Stencil.Value,
+	}
 }
 
 // runMaterial draws a material over the viewport, or dispatches it.

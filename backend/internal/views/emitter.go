@@ -140,13 +140,15 @@ func (e *Emitter) start(v *RenderView) bool {
 	case v.Viewport.Empty():
 		return false
 	case action == plan.CopyColor:
-		v.Source, v.Target = e.Targets.Hold(v.Step.Source, v.StepIndex), e.Targets.Hold(v.Step.Target, v.StepIndex)
+		v.Source, v.Target = e.Targets.Hold(v.Step.Source, v.StepIndex), e.hold(v)
 		v.Target.Dirty = false // Only what is copied is read.
 		return false
 	default:
-		v.Target = e.Targets.Hold(v.Step.Target, v.StepIndex)
+		if v.Target = e.hold(v); v.Own.Count > 0 {
+			v.Commands = append(v.Commands, v.Own)
+		}
 		// A pass can clear only whole images, so part of one is cleared by drawing over it.
-		return action == plan.DrawScreen || len(v.Batches)+len(v.ExtensionDraws) > 0 || v.Erase.Count > 0 || action.Clears() && v.Viewport.Size() != v.Target.Size
+		return action == plan.DrawScreen || len(v.Batches)+len(v.ExtensionDraws) > 0 || action.Clears() && v.Viewport.Size() != v.Target.Size
 	}
 }
 

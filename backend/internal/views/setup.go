@@ -94,7 +94,7 @@ func (s *Setup) add() *RenderView {
 	}
 	*v = RenderView{
 		Index: len(s.views) - 1, StepIndex: s.step, Step: step, Layer: step.Layer, Query: culling.Query{Unculled: step.NoCulling}, Margin: 1,
-		HasDepth:       s.Cameras.Layout.HasDepth(step.Target),
+		HasDepth: s.Cameras.Layout.HasDepth(step.Target), SecondSample: step.SecondSample && step.Smoothed && s.Cameras.Layout.MayHaveTwin(step.Target),
 		ExtensionDraws: v.ExtensionDraws[:0], Items: v.Items[:0], Drawables: v.Drawables[:0], Hidden: v.Hidden[:0], Batches: v.Batches[:0], Dispatches: v.Dispatches[:0],
 		tree: tree, overrides: v.overrides[:0], nearTo: v.nearTo[:0], scratch: v.scratch,
 	}
@@ -227,14 +227,19 @@ func (c *Cameras) aim(v *RenderView) (err error) {
 	if viewer, v.CameraEntity, err = c.Viewer(v.Step.Camera, v.Step.Target, v.Step.Viewport); err != nil {
 		return err
 	}
-	v.HasCamera, v.Viewer, v.Camera, v.ViewerHeight = true, viewer, viewer, v.FullViewport.Dy()
-	if viewer.Surround && c.Room.Shown >= 0 {
-		v.Camera = c.Room.Through(&c.Room.Screens[c.Room.Shown], &viewer, c.Layout.Size)
-	}
-	if !v.Viewport.Empty() {
+	v.HasCamera, v.Viewer, v.ViewerHeight = true, viewer, v.FullViewport.Dy()
+	if v.Camera = c.Uncropped(v); !v.Viewport.Empty() {
 		v.Camera = v.Camera.Cropped(v.FullViewport, v.Viewport.Add(v.Origin))
 	}
 	return nil
+}
+
+// Uncropped returns the camera that would draw all of a view's FullViewport.
+func (c *Cameras) Uncropped(v *RenderView) camera.Camera {
+	if v.Viewer.Surround && c.Room.Shown >= 0 {
+		return c.Room.Through(&c.Room.Screens[c.Room.Shown], &v.Viewer, c.Layout.Size)
+	}
+	return v.Viewer
 }
 
 // At returns the camera that sees all of a view, as it does at one pixel. In a room that depends on the screen.

@@ -50,6 +50,8 @@ type RenderView struct {
 	Shadow, Idle bool
 	// HasDepth is false if its target has none to test.
 	HasDepth bool
+	// SecondSample says that crowded parts of it may get one.
+	SecondSample bool
 	// Margin is how many pixels an object may reach beyond its bounds.
 	Margin float32
 
@@ -68,11 +70,13 @@ type RenderView struct {
 	// Hidden are the items that were dropped for being behind others.
 	Hidden []Hidden
 
-	// These let it draw over what its target kept. It first clears all of its layer, or runs Erase unless
-	// that is zero. It then draws only within Scissor, unless that is zero.
+	// These let it draw over part of what its target holds. It first clears all the depth of its layer, and
+	// runs a feature's Own command unless that is zero. It then draws only within Scissor, unless that is zero.
 	ClearsLayer bool
-	Erase       RenderCommand
+	Own         RenderCommand
 	Scissor     image.Rectangle
+	// Twin, unless nil, takes the place of the step's target: see [RenderView.Repeat].
+	Twin *targets.Target
 
 	// Target is nil if it touches no image in this frame. Source is what a step that copies reads.
 	Target, Source *targets.Target
@@ -99,6 +103,8 @@ type scratch struct {
 	slots []uint32
 	draw  drawing
 	loop  viewLoop
+	// step is for a view that has none in the plan.
+	step plan.Step
 }
 
 // DrawBatch is a run of objects that share an instanced draw.
@@ -139,12 +145,15 @@ type Counts struct {
 	Objects, Triangles, Points int
 	// Simplified are among the Objects. Hidden are behind others, and Kept are in a shadow map already.
 	Simplified, Hidden, Kept int
+	// Repeated are the items that were drawn again, for a second sample.
+	Repeated int
 }
 
 // Add adds another view's.
 func (c *Counts) Add(other *Counts) {
 	c.Objects, c.Triangles, c.Points = c.Objects+other.Objects, c.Triangles+other.Triangles, c.Points+other.Points
 	c.Simplified, c.Hidden, c.Kept = c.Simplified+other.Simplified, c.Hidden+other.Hidden, c.Kept+other.Kept
+	c.Repeated += other.Repeated
 }
 
 // Hooks let a feature take part in making views. Any may be nil.

@@ -22,8 +22,13 @@ import (
 // then cost more than its triangles do. So a scene of simple shapes never makes levels.
 const largeTriangles = 4
 
-// A shadow map allows this many texels of error for each pixel that a view does, since its filter hides them.
-const texelsPerPixel = 1.5
+const (
+	// A shadow map allows this many texels of error for each pixel that a view does. Its texels are mostly the larger.
+	texelsPerPixel = 0.5
+	// An object of under smallRadius, in pixels or texels, may have more error the smaller it is, up to these
+	// factors. A shadow map's filter hides that, and so does a second sample.
+	smallRadius, smallInShadows, smallInSamples = 40, 3, 1.75
+)
 
 // part is a [simplify.Part] whose levels are pieces of a mesh.
 type part struct {
@@ -66,14 +71,15 @@ type chooser struct {
 	chosen  []culling.Item
 
 	// eye is the camera whose pixels count. A metre from it, the error may be this many metres.
-	eye     *camera.Camera
-	allowed float64
+	// That of a small object may be up to leeway times as much.
+	eye             *camera.Camera
+	allowed, leeway float64
 
 	// The rest describe the current object. It is rigid if its parts are where its matrix says.
-	item             culling.Item
-	world            affine.Matrix
-	scale, distance  float64
-	rigid, shapeOnly bool
+	item                   culling.Item
+	world                  affine.Matrix
+	scale, distance, slack float64
+	rigid, shapeOnly       bool
 }
 
 func (c *chooser) run(d *detail, v *views.RenderView) {
@@ -82,11 +88,15 @@ func (c *chooser) run(d *detail, v *views.RenderView) {
 	}
 	c.view, c.eye, c.wanted, c.chosen = v, &v.Viewer, c.wanted[:0], c.chosen[:0]
 	pixels := v.Viewer.PixelsPerMetre(v.ViewerHeight)
-	if v.Shadow {
+	switch c.allowed, c.leeway = v.Step.Detail/pixels, 1; {
+	case v.Shadow:
 		// A map's own texels count, so that it can be kept while the viewer moves.
-		c.eye, pixels = &v.Camera, v.Camera.PixelsPerMetre(v.Viewport.Dy())/texelsPerPixel
+		c.eye, pixels = &v.Camera, v.Camera.PixelsPerMetre(v.Viewport.Dy())
+		c.allowed, c.leeway = v.Step.Detail*texelsPerPixel/pixels, smallInShadows
+	case v.SecondSample:
+		c.leeway = smallInSamples
 	}
-	c.allowed, c.sources = v.Step.Detail/pixels, arrays.Resized(c.sources, len(d.tree.Drawables))
+	c.sources = arrays.Resized(c.sources, len(d.tree.Drawables))
 	for _, id := range v.Drawables {
 		drawable := &d.tree.Drawables[id]
 		// A shader that moves vertices may need every one of them.
@@ -115,7 +125,8 @@ func (c *chooser) choose(d *detail, s *source, pixels float64) bool {
 		center, radius = t.Sphere(o, &c.world)
 	}
 	c.scale, c.distance = radius/drawable.Bounds.Radius, c.distanceTo(center, radius)
-	if size := radius * pixels / c.distance; s.triangles <= simplify.PartTriangles && size*size > float64(largeTriangles*s.triangles) {
+	size := radius * pixels / c.distance
+	if c.slack = min(max(smallRadius/size, 1), c.leeway); s.triangles <= simplify.PartTriangles && size*size > float64(largeTriangles*s.triangles) {
 		return false
 	}
 	if s.root == nil {
@@ -140,7 +151,7 @@ func (c *chooser) distanceTo(center mgl64.Vec3, radius float64) float64 {
 
 // add adds the coarsest level of a part that will do, or else its children.
 func (c *chooser) add(p *part, distance float64) {
-	allowed := float32(c.allowed * distance / c.scale)
+	allowed := float32(c.allowed * c.slack * distance / c.scale)
 	c.item.Piece = p.whole
 	for i, e := range slices.Backward(p.errors) {
 		if e.Look <= allowed || c.shapeOnly && e.Shape <= allowed {

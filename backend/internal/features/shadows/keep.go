@@ -4,12 +4,13 @@ import (
 	_ "embed"
 	"image"
 	"maps"
-	"slices"
+	"math"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/backend/internal/culling"
 	"github.com/diorama3d/diorama/backend/internal/records"
 	"github.com/diorama3d/diorama/backend/internal/rendertree"
+	"github.com/diorama3d/diorama/backend/internal/tiles"
 	"github.com/diorama3d/diorama/backend/internal/views"
 	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/camera"
@@ -36,20 +37,16 @@ type keptMap struct {
 	camera   camera.Camera
 	layer    int
 	viewport image.Rectangle
-	// tiles is the number a side. The lists have one more row and column, for their running sums.
+	// tiles is the number a side. They are counted from the bottom left.
 	tiles      int
-	sums, last []uint64
-	// versions is indexed by drawable, and columns by a tile's.
-	versions, columns []uint64
-	// changed counts the tiles that have, below and to the left of each corner.
-	changed []int32
+	sums, last tiles.Sums
+	changed    tiles.Set
+	// versions is indexed by drawable.
+	versions []uint64
 	// reaches has the tiles of each caster, and erased the rectangles to erase, as the shader takes them.
-	reaches []reach
+	reaches []tiles.Rect
 	erased  [][4]uint8
 }
-
-// reach is a rectangle of tiles, counted from the bottom left.
-type reach struct{ left, bottom, right, top uint8 }
 
 // keeper spares maps the casters that they already hold.
 type keeper struct {
@@ -106,9 +103,10 @@ func (s *shadows) updateMap(first *views.RenderView) {
 	}
 	fresh := k.tiles == 0 || k.camera != m.camera || k.layer != m.layer || k.viewport != m.viewport
 	k.camera, k.layer, k.viewport, k.tiles = m.camera, m.layer, m.viewport, min(m.viewport.Dx()/leastTile, mostTiles)
-	k.sums, k.last, k.reaches, k.erased = arrays.Resized(k.last, (k.tiles+1)*(k.tiles+1)), k.sums, k.reaches[:0], k.erased[:0]
-	k.last = arrays.Resized(k.last, len(k.sums))
-	clear(k.sums)
+	k.sums, k.last, k.reaches, k.erased = k.last, k.sums, k.reaches[:0], k.erased[:0]
+	k.last.Resize(image.Pt(k.tiles, k.tiles))
+	k.sums.Resize(image.Pt(k.tiles, k.tiles))
+	k.sums.Clear()
 	for _, v := range m.views {
 		s.addCasters(k, v)
 	}
@@ -124,23 +122,16 @@ func (s *shadows) updateMap(first *views.RenderView) {
 		v.Counts.Kept = v.Drop(func(*culling.Item) bool {
 			r := rest[0]
 			rest = rest[1:]
-			return changed == 0 || !k.hasChanged(r)
+			return changed == 0 || k.changed.Count(r) == 0
 		})
 	}
 }
 
-// addCasters adds a number for each of a view's to the tiles that it reaches. Only their corners are written for now.
+// addCasters adds a number for each of a view's to the tiles that it reaches.
 func (s *shadows) addCasters(k *keptMap, v *views.RenderView) {
-	tree, row := s.cameras.Tree, k.tiles+1
-	add := func(sums []uint64, r reach, number uint64) {
-		bottom, top := sums[int(r.bottom)*row:], sums[int(r.top)*row:]
-		bottom[r.left] += number
-		bottom[r.right] -= number
-		top[r.left] -= number
-		top[r.right] += number
-	}
+	tree := s.cameras.Tree
 	if len(v.ExtensionDraws) > 0 {
-		add(k.sums, reach{0, 0, uint8(k.tiles), uint8(k.tiles)}, mix(s.assets.FrameNumber))
+		k.sums.Add(tiles.Rect{X1: uint16(k.tiles), Y1: uint16(k.tiles)}, mix(s.assets.FrameNumber))
 	}
 	k.versions = arrays.Lengthened(k.versions, len(tree.Drawables))
 	for _, id := range v.Drawables {
@@ -148,27 +139,27 @@ func (s *shadows) addCasters(k *keptMap, v *views.RenderView) {
 		k.versions[id] = mix(mix(mix(uint64(v.StepIndex))+d.Mesh.Changed) + s.assets.ShadowChanged(d.Material, len(v.Step.Overrides) > 0))
 	}
 	// In a sun's map, a point's tile is a linear function of it. Rounding may move an edge by a little of a texel.
-	c, tiles, margin := &k.camera, float64(k.tiles), float64(k.tiles)/float64(k.viewport.Dx())
-	scale := tiles / (2 * c.HalfWidth)
+	c, count, margin := &k.camera, float64(k.tiles), float64(k.tiles)/float64(k.viewport.Dx())
+	scale := count / (2 * c.HalfWidth)
 	right, up := c.Right.Mul(scale), c.Up.Mul(scale)
-	startX, startY := tiles/2-right.Dot(c.Position), tiles/2-up.Dot(c.Position)
-	tile := func(at float64) uint8 { return uint8(rendertree.CellAt(at, k.tiles)) }
+	startX, startY := count/2-right.Dot(c.Position), count/2-up.Dot(c.Position)
+	tile := func(at float64) uint16 { return uint16(rendertree.CellAt(at, k.tiles)) }
 	for i := range v.Items {
-		var r reach
+		var r tiles.Rect
 		item := &v.Items[i]
 		x, y, z, radius := v.Sphere(item)
 		if c.Orthographic {
 			across, along, half := startX+right[0]*x+right[1]*y+right[2]*z, startY+up[0]*x+up[1]*y+up[2]*z, radius*scale+margin
-			r = reach{tile(across - half), tile(along - half), tile(across+half) + 1, tile(along+half) + 1}
+			r = tiles.Rect{X0: tile(across - half), Y0: tile(along - half), X1: tile(across+half) + 1, Y1: tile(along+half) + 1}
 		} else {
 			low, high := c.Footprint(c.ToLocal(mgl64.Vec3{x, y, z}), radius)
-			r = reach{tile(low[0]*tiles - margin), tile(low[1]*tiles - margin), tile(high[0]*tiles+margin) + 1, tile(high[1]*tiles+margin) + 1}
+			r = tiles.Rect{X0: tile(low[0]*count - margin), Y0: tile(low[1]*count - margin), X1: tile(high[0]*count+margin) + 1, Y1: tile(high[1]*count+margin) + 1}
 		}
 		number := mix(k.versions[item.Kind.Drawable()] + uint64(item.Entity)<<32 + uint64(item.Instance))
-		number = mix(number + uint64(item.Piece)<<32 + uint64(r.left)<<24 + uint64(r.bottom)<<16 + uint64(r.right)<<8 + uint64(r.top))
+		number = mix(number + uint64(item.Piece)<<32 + uint64(r.X0)<<24 + uint64(r.Y0)<<16 + uint64(r.X1)<<8 + uint64(r.Y1))
 		// One that has changed may still reach the same tiles, so those are made to differ from what they were.
-		if add(k.sums, r, number); s.keeper.log.Changed(item.Slot) {
-			add(k.last, r, mix(number))
+		if k.sums.Add(r, number); s.keeper.log.Changed(item.Slot) {
+			k.last.Add(r, mix(number))
 		}
 		k.reaches = append(k.reaches, r)
 	}
@@ -184,41 +175,18 @@ func mix(n uint64) uint64 {
 
 // compare lists the tiles to erase, and returns their number and the box around them.
 func (k *keptMap) compare(fresh bool) (count int, box image.Rectangle) {
-	if !fresh && slices.Equal(k.sums, k.last) {
+	if !fresh && k.sums.Equal(&k.last) {
 		return 0, box
 	}
-	row, unit := k.tiles+1, mostTiles/k.tiles
-	k.changed, k.columns = arrays.Resized(k.changed, row*row), arrays.Resized(k.columns, k.tiles)
-	clear(k.changed[:row])
-	clear(k.columns)
-	for y := range k.tiles {
-		var difference uint64
-		inRow, start := int32(0), -1
-		for x := range row {
-			changed := x < k.tiles && fresh
-			if x < k.tiles && !fresh {
-				difference += k.sums[y*row+x] - k.last[y*row+x]
-				k.columns[x] += difference
-				changed = k.columns[x] != 0
-			}
-			k.changed[(y+1)*row+x] = k.changed[y*row+x] + inRow
-			if changed {
-				if inRow++; start < 0 {
-					start = x
-				}
-			} else if start >= 0 {
-				k.erased = append(k.erased, [4]uint8{uint8(start * unit), uint8(y * unit), uint8(x * unit), uint8((y + 1) * unit)})
-				box, start = box.Union(image.Rect(start, y, x, y+1)), -1
-			}
-		}
-		count += int(inRow)
+	least, unit := uint64(1), uint16(mostTiles/k.tiles)
+	if k.last.Subtract(&k.sums); fresh {
+		least = 0
 	}
-	return count, box
-}
-
-func (k *keptMap) hasChanged(r reach) bool {
-	bottom, top := k.changed[int(r.bottom)*(k.tiles+1):], k.changed[int(r.top)*(k.tiles+1):]
-	return top[r.right]-top[r.left] != bottom[r.right]-bottom[r.left]
+	k.changed.Pick(&k.last, least, math.MaxUint64)
+	for r := range k.changed.Runs(k.changed.All(), true) {
+		k.erased, box = append(k.erased, [4]uint8{uint8(r.X0 * unit), uint8(r.Y0 * unit), uint8(r.X1 * unit), uint8(r.Y1 * unit)}), box.Union(r.Scaled(1))
+	}
+	return k.changed.Count(k.changed.All()), box
 }
 
 // erase gives each map one draw that empties its changed tiles.
@@ -246,7 +214,7 @@ func (s *shadows) erase(all []*views.RenderView) {
 	data := s.gpu.Scratch(4 * count)[:0]
 	for i, u := range k.updates {
 		if u.kept != nil && len(u.kept.erased) > 0 {
-			all[i].Erase = views.RenderCommand{
+			all[i].Own = views.RenderCommand{
 				Pipeline: k.pipeline, Viewport: u.viewport, Slots: frame.Slice{Buffer: k.rectangles},
 				Count: 4, FirstInstance: uint32(len(data) / 4), Instances: uint32(len(u.kept.erased)),
 			}

@@ -1,0 +1,77 @@
+package secondsample
+
+import (
+	"image"
+
+	"github.com/diorama3d/diorama/backend/internal/culling"
+	"github.com/diorama3d/diorama/backend/internal/tiles"
+	"github.com/diorama3d/diorama/backend/internal/views"
+	"github.com/diorama3d/diorama/internal/arrays"
+)
+
+// follow puts the views that take the second sample around each run.
+func (s *sampler) follow(all []*views.RenderView) []*views.RenderView {
+	defer s.quads.finish()
+	if len(s.runs) == 0 {
+		return all
+	}
+	s.joined, s.made = s.joined[:0], s.made[:0]
+	next := 0
+	for _, r := range s.runs {
+		s.joined, next = append(s.joined, all[next:r.views[0].Index]...), r.views[0].Index+len(r.views)
+		s.sample(r)
+	}
+	s.joined = append(s.joined, all[next:]...)
+	return s.joined
+}
+
+// add appends a view of the feature's own.
+func (s *sampler) add() *views.RenderView {
+	s.joined = append(s.joined, arrays.Next(&s.made))
+	return s.joined[len(s.joined)-1]
+}
+
+// inImage returns the pixels of tiles in the target's images, which may hold only a crop.
+func (r *run) inImage(t tiles.Rect) image.Rectangle {
+	return t.Scaled(tileSide).Add(r.origin).Sub(r.views[0].Origin)
+}
+
+// sample appends a run, and then has it draw its crowded tiles again, into a twin of its target.
+func (s *sampler) sample(r *run) {
+	first := r.views[0]
+	r.corners = s.targets.HoldTwin(first.Step.Target)
+	whole, open := image.Rectangle{Max: r.corners.Size}, image.Rectangle{}
+	for t := range r.open.Runs(r.open.All(), true) {
+		open = open.Union(r.inImage(t).Intersect(whole))
+	}
+	s.add().CopyFor(first, r.corners, open)
+	s.joined = append(s.joined, r.views...)
+	s.cover(r, open).ClearsLayer = true
+	for _, v := range r.views {
+		within := v.Viewport.Intersect(open)
+		if !touches(v) || r.open.Count(r.touched(within.Add(v.Origin))) == 0 || s.writes(v) {
+			continue
+		}
+		s.describe(v)
+		l, again := s.lensOf(r, v), s.add()
+		again.Repeat(v, r.corners, func(item *culling.Item) bool {
+			return !s.traits[item.Kind.Drawable()].once && (v.Unculled || r.crowded.Count(l.reached(v, item)) > 0)
+		})
+		if again.Scissor = within; v.Step.Action.Clears() {
+			s.cover(r, within)
+		}
+	}
+	// The outermost pixels lack some of their corners.
+	if within := open.Intersect(whole.Inset(1)); !within.Empty() {
+		v := s.add()
+		v.Beside(first, nil)
+		s.quads.mix(&v.Own, r, within)
+	}
+}
+
+func (s *sampler) cover(r *run, within image.Rectangle) *views.RenderView {
+	v := s.add()
+	v.Beside(r.views[0], r.corners)
+	s.quads.cover(&v.Own, r, within)
+	return v
+}

@@ -1,0 +1,231 @@
+// Package secondsample is the feature that takes a second sample a pixel, where edges crowd too
+// closely for a filter to follow. It estimates where that is from the meshes, draws those tiles again
+// at the pixels' corners, and mixes them in. All that a tile shows moves together, so no crack opens.
+package secondsample
+
+import (
+	"image"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/diorama3d/diorama/arbiter"
+	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/backend/internal/feature"
+	"github.com/diorama3d/diorama/backend/internal/resources"
+	"github.com/diorama3d/diorama/backend/internal/shader"
+	"github.com/diorama3d/diorama/backend/internal/targets"
+	"github.com/diorama3d/diorama/backend/internal/tiles"
+	"github.com/diorama3d/diorama/backend/internal/views"
+	"github.com/diorama3d/diorama/internal/arrays"
+	"github.com/diorama3d/diorama/internal/frame"
+	"github.com/diorama3d/diorama/internal/plan"
+)
+
+type sampler struct {
+	cameras *views.Cameras
+	assets  *resources.Assets
+	targets *targets.Pool
+	quads   quads
+
+	// runs are those of this frame that have crowded tiles.
+	runs []*run
+	// drawn has the viewports in which each target holds more than a clear colour.
+	drawn map[string][]image.Rectangle
+	sums  tiles.Sums
+	// traits is indexed by drawable, and describes those of the current view.
+	traits []traits
+	// unmeasured are the meshes whose outlines are wanted, and measure is a method, bound once so that no frame allocates.
+	unmeasured []*resources.Mesh
+	measure    func(lo, hi int)
+
+	// joined has the frame's views with the feature's own, which are made.
+	joined, made []*views.RenderView
+}
+
+// run is views that follow each other into one target, to be smoothed together.
+type run struct {
+	views []*views.RenderView
+	grid
+	// open has the crowded tiles and those after them, which have their last corners.
+	crowded, open tiles.Set
+	// corners is the target of the second sample.
+	corners *targets.Target
+}
+
+type traits struct {
+	// outline is nil if its edges do not count.
+	outline *outline
+	// once says that it must not be drawn again, so that its tiles go without.
+	once bool
+}
+
+// New returns the feature. It must see the views before any other drops items from them, since
+// what is dropped may depend on the crop.
+func New(cameras *views.Cameras, assets *resources.Assets, images *targets.Pool, gpu *frame.Builder) feature.Feature {
+	s := &sampler{cameras: cameras, assets: assets, targets: images, drawn: map[string][]image.Rectangle{}}
+	s.quads = quads{gpu: gpu, pipelines: map[shader.Target]pipelines{}, groups: map[frame.ID]group{}}
+	s.measure = func(lo, hi int) {
+		for _, m := range s.unmeasured[lo:hi] {
+			resources.PartOf[*outline](m).measure(&m.Geometry, m.Bounds)
+		}
+	}
+	return feature.Feature{Meshes: resources.MeshHooks{Load: load, Edit: edit}, Select: s.findRuns, Follow: s.follow}
+}
+
+// draws reports whether a view puts more than a clear colour into its target.
+func draws(v *views.RenderView) bool {
+	return v.Step.Action.Draws() || v.Step.Action == plan.DrawScreen
+}
+
+func touches(v *views.RenderView) bool { return draws(v) || v.Step.Action.Clears() }
+
+func asks(v *views.RenderView) bool {
+	return v.SecondSample && v.Step.Action == plan.DrawOpaque && len(v.Items) > 0
+}
+
+func (s *sampler) findRuns(all []*views.RenderView) {
+	if s.runs = s.runs[:0]; !slices.ContainsFunc(all, asks) {
+		return
+	}
+	maps.DeleteFunc(s.drawn, func(_ string, viewports []image.Rectangle) bool { return len(viewports) == 0 })
+	for target, viewports := range s.drawn {
+		s.drawn[target] = viewports[:0]
+	}
+	for len(all) > 0 {
+		first, n := all[0].Step, 1
+		for first.Smoothed && n < len(all) && continues(first, all[n].Step) {
+			n++
+		}
+		if s.cameras.Layout.MayHaveTwin(first.Target) {
+			if slices.ContainsFunc(all[:n], asks) && !s.pickTiles(arrays.Next(&s.runs), all[:n]) {
+				s.runs = s.runs[:len(s.runs)-1]
+			}
+			s.noteDrawn(all[:n])
+		}
+		all = all[n:]
+	}
+}
+
+// continues reports whether a step belongs to the run of another. A capture has a view only in some frames, so it must not end one.
+func continues(first, next *plan.Step) bool {
+	switch next.Action {
+	case plan.TakeCapture, plan.TakeBuffer:
+		return true
+	case plan.Dispatch, plan.CopyColor:
+		return false
+	}
+	return next.Smoothed && next.Target == first.Target && first.Action != plan.Dispatch
+}
+
+func (s *sampler) noteDrawn(run []*views.RenderView) {
+	for _, v := range run {
+		if drawn := s.drawn[v.Step.Target]; draws(v) && (len(drawn) == 0 || drawn[len(drawn)-1] != v.FullViewport) {
+			s.drawn[v.Step.Target] = append(drawn, v.FullViewport)
+		}
+	}
+}
+
+// pickTiles fills in a run, and reports whether it has any crowded tile.
+func (s *sampler) pickTiles(r *run, all []*views.RenderView) bool {
+	var area, last image.Rectangle
+	for _, v := range all {
+		if touches(v) {
+			area = area.Union(v.Viewport.Add(v.Origin))
+		}
+	}
+	r.views, r.grid = all, gridOver(area)
+	s.sums.Resize(r.size)
+	s.sums.Clear()
+	// The second sample starts from a copy of the target, which is right only for a plain colour.
+	for _, earlier := range s.drawn[all[0].Step.Target] {
+		s.sums.Add(r.touched(earlier), veto)
+	}
+	size, _ := s.cameras.Layout.Extent(all[0].Step.Target)
+	for _, v := range all {
+		if touches(v) && v.FullViewport != last {
+			last = v.FullViewport
+			s.vetoBorder(r, last, size)
+		}
+		if s.writes(v) {
+			s.sums.Add(r.touched(v.FullViewport), veto)
+		}
+		s.addItems(r, v)
+	}
+	if r.crowded.Pick(&s.sums, crowded*unit, math.MaxInt64); r.crowded.Count(r.crowded.All()) == 0 {
+		return false
+	}
+	s.sums.Clear()
+	for t := range r.crowded.Runs(r.crowded.All(), true) {
+		s.sums.Add(tiles.Rect{X0: t.X0, Y0: t.Y0, X1: min(t.X1+1, uint16(r.size.X)), Y1: min(t.Y1+1, uint16(r.size.Y))}, 1)
+	}
+	r.open.Pick(&s.sums, 1, math.MaxInt64)
+	return true
+}
+
+// vetoBorder keeps a viewport and what is around it from mixing.
+func (s *sampler) vetoBorder(r *run, viewport image.Rectangle, target image.Point) {
+	around := viewport.Inset(-1)
+	for _, x := range [...]int{viewport.Min.X, viewport.Max.X} {
+		if x > 0 && x < target.X {
+			s.sums.Add(r.touched(image.Rect(x-1, around.Min.Y, x+1, around.Max.Y)), veto)
+		}
+	}
+	for _, y := range [...]int{viewport.Min.Y, viewport.Max.Y} {
+		if y > 0 && y < target.Y {
+			s.sums.Add(r.touched(image.Rect(around.Min.X, y-1, around.Max.X, y+1)), veto)
+		}
+	}
+}
+
+// hasEffects reports whether drawing with a material may change a buffer, which must not happen twice.
+func (s *sampler) hasEffects(m *resources.Material) bool { return s.assets.Mentions(m, "read_write") }
+
+// writes reports whether what a view draws beside its items has effects.
+func (s *sampler) writes(v *views.RenderView) bool {
+	return draws(v) && v.Material != nil && s.hasEffects(v.Material) ||
+		slices.ContainsFunc(v.ExtensionDraws, func(d *views.ExtensionDraw) bool { return s.hasEffects(d.Material) })
+}
+
+// describe fills in the traits of a view's drawables.
+func (s *sampler) describe(v *views.RenderView) {
+	tree := s.cameras.Tree
+	s.traits, s.unmeasured = arrays.Lengthened(s.traits, len(tree.Drawables)), arrays.Emptied(s.unmeasured)
+	for _, id := range v.Drawables {
+		d, t := &tree.Drawables[id], &s.traits[id]
+		// Points are as sharp as they should be, and there are too many to draw twice.
+		if *t = (traits{once: d.Mesh.Topology == asset.Points || s.hasEffects(d.Material)}); asks(v) {
+			t.outline = resources.PartOf[*outline](d.Mesh)
+		}
+		if t.outline != nil && !t.outline.measured {
+			t.outline.measured, s.unmeasured = true, append(s.unmeasured, d.Mesh)
+		}
+	}
+	tree.Pool.For(len(s.unmeasured), 1+len(s.unmeasured)/64, s.measure)
+}
+
+func (s *sampler) lensOf(r *run, v *views.RenderView) lens {
+	return lens{r.grid, s.cameras.Uncropped(v), v.FullViewport}
+}
+
+func (s *sampler) addItems(r *run, v *views.RenderView) {
+	if len(v.Items) == 0 || v.Camera.Surround {
+		return
+	}
+	s.describe(v)
+	if !slices.ContainsFunc(v.Drawables, func(id arbiter.ID) bool { return s.traits[id] != traits{} }) {
+		return
+	}
+	l := s.lensOf(r, v)
+	for i := range v.Items {
+		switch item, t := &v.Items[i], &s.traits[v.Items[i].Kind.Drawable()]; {
+		case t.once && v.Unculled:
+			s.sums.Add(r.touched(v.FullViewport), veto)
+			return
+		case t.once:
+			s.sums.Add(l.reached(v, item), veto)
+		case t.outline != nil:
+			l.addEdges(&s.sums, s.cameras.Tree, item.Object, t.outline)
+		}
+	}
+}
