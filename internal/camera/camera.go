@@ -144,19 +144,24 @@ func (c *Camera) RayThrough(viewport image.Rectangle, x, y float64) spatial.Ray 
 }
 
 // Footprint returns the corners of a rectangle that holds the picture of a sphere in the camera's
-// space, in fractions of the view from its bottom left. One that reaches behind the camera has no end.
+// space, in fractions of the view from its bottom left. One that reaches behind the camera lacks some ends.
 func (c *Camera) Footprint(center mgl64.Vec3, radius float64) (low, high mgl64.Vec2) {
 	depth := -center[2]
-	if !c.Orthographic && !(depth > radius) {
-		return mgl64.Vec2{math.Inf(-1), math.Inf(-1)}, mgl64.Vec2{math.Inf(1), math.Inf(1)}
-	}
 	span := func(at, shift, half float64) (low, high float64) {
-		reach := radius
-		if !c.Orthographic {
-			ahead := depth*depth - radius*radius
-			at, reach = at*depth/ahead, radius*math.Sqrt(at*at+ahead)/ahead
+		switch ahead := depth*depth - radius*radius; {
+		case c.Orthographic:
+			low, high = at-radius, at+radius
+		case depth > radius:
+			middle, reach := at*depth/ahead, radius*math.Sqrt(at*at+ahead)/ahead
+			low, high = middle-reach, middle+reach
+		case at*at+ahead > 0:
+			middle, reach := math.Atan2(at, depth), math.Asin(min(radius/math.Hypot(at, depth), 1))
+			slope := func(angle float64) float64 { return math.Tan(min(max(angle, -math.Pi/2), math.Pi/2)) }
+			low, high = slope(middle-reach), slope(middle+reach)
+		default:
+			low, high = math.Inf(-1), math.Inf(1)
 		}
-		return (at-reach-shift)/(2*half) + 0.5, (at+reach-shift)/(2*half) + 0.5
+		return (low-shift)/(2*half) + 0.5, (high-shift)/(2*half) + 0.5
 	}
 	low[0], high[0] = span(center[0], c.ShiftX, c.HalfWidth)
 	low[1], high[1] = span(center[1], c.ShiftY, c.HalfHeight)

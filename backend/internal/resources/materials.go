@@ -122,6 +122,11 @@ func (a *Assets) MovesVertices(m *Material) bool {
 	return a.Mentions(m, "displace") || a.Mentions(m, "vertex_main")
 }
 
+// LeavesBounds reports whether a material may draw a mesh anywhere, whatever its bounds are.
+func (a *Assets) LeavesBounds(m *Material) bool {
+	return a.Mentions(m, "vertex_main") || m.Displacement <= 0 && a.Mentions(m, "displace")
+}
+
 // ShadowChanged returns the last frame in which the shadow of a mesh with a material may have changed.
 // A user's shader, a billboard or a mask that reads a target may give another in every frame.
 func (a *Assets) ShadowChanged(m *Material, overridden bool) uint64 {

@@ -133,19 +133,19 @@ func (p *Pool) Hold(name string, step int) *Target {
 }
 
 // HoldTwin returns a second target with the shape of one of the plan's, until the frame ends. It
-// may be asked for at any step. Its depth must be cleared before use, and its colour be written.
-func (p *Pool) HoldTwin(name string) *Target {
+// may be asked for at any step. It holds anything at first, which is when fresh is true.
+func (p *Pool) HoldTwin(name string) (_ *Target, fresh bool) {
 	shape := p.shape(name)
 	shape.twin = true
 	for _, t := range p.held {
 		if t.Shape == shape {
-			return t
+			return t, false
 		}
 	}
 	t := arrays.Next(&p.held)
 	*t = Target{Images: p.take(shape)}
 	t.lent = true
-	return t
+	return t, true
 }
 
 // take returns spare images, or new ones.

@@ -100,7 +100,7 @@ func (d *drawing) pipeline(key *shader.Key) frame.ID {
 func (d *drawing) command() RenderCommand {
 	p := &d.pass
 	return RenderCommand{
-		Pipeline: d.pipeline(&p.Key), Viewport: d.view.Viewport, Scissor: d.view.Scissor, AtCorners: d.view.Twin != nil,
+		Pipeline: d.pipeline(&p.Key), Viewport: d.view.Viewport, Scissor: d.view.Scissor, AtCorners: d.view.Twin != nil && !p.Key.Clears,
 		Groups: p.Groups, StencilValue: p.Key.State.Stencil.Value,
 	}
 }

@@ -199,6 +199,9 @@ func (d *drawing) fillUniform(b *shader.Bindings) {
 	v, u := d.view, &arrays.Cast[shader.View](b.Uniform)[0]
 	whole := v.FullViewport.Sub(v.Origin)
 	u.Viewport = mgl32.Vec4{float32(whole.Min.X), float32(whole.Min.Y), float32(whole.Dx()), float32(whole.Dy())}
+	if v.Twin != nil {
+		u.Viewport = u.Viewport.Add(mgl32.Vec4{0.5, 0.5})
+	}
 	u.Crop, u.Time, u.Seconds = targets.Fractions(v.Viewport, whole), float32(d.frame.Time), float32(d.frame.Seconds)
 	if v.HasCamera {
 		u.SetCamera(&v.Camera, &v.Viewer)

@@ -31,6 +31,12 @@ func (v *RenderView) CopyFor(other *RenderView, twin *targets.Target, pixels ima
 	v.Step.Action, v.Step.Source, v.Viewport = plan.CopyColor, other.Step.Target, pixels
 }
 
+// ClearDepthFor makes v a view that clears the depth of some of the twin's pixels.
+func (v *RenderView) ClearDepthFor(other *RenderView, twin *targets.Target, pixels image.Rectangle) {
+	v.Beside(other, twin)
+	v.Step.Action, v.Viewport = plan.ClearDepthOnly, pixels
+}
+
 // Repeat makes v do what the other does, in the twin, at the top left corners of the pixels, and with only some of the items.
 func (v *RenderView) Repeat(other *RenderView, twin *targets.Target, wanted func(*culling.Item) bool) {
 	v.Beside(other, twin)

@@ -39,14 +39,19 @@ func (r *run) inImage(t tiles.Rect) image.Rectangle {
 // sample appends a run, and then has it draw its crowded tiles again, into a twin of its target.
 func (s *sampler) sample(r *run) {
 	first := r.views[0]
-	r.corners = s.targets.HoldTwin(first.Step.Target)
+	var fresh bool
+	r.corners, fresh = s.targets.HoldTwin(first.Step.Target)
 	whole, open := image.Rectangle{Max: r.corners.Size}, image.Rectangle{}
 	for t := range r.open.Runs(r.open.All(), true) {
 		open = open.Union(r.inImage(t).Intersect(whole))
 	}
 	s.add().CopyFor(first, r.corners, open)
 	s.joined = append(s.joined, r.views...)
-	s.cover(r, open).ClearsLayer = true
+	// Clearing all of the depth is quickest, but not for each of many small viewports.
+	if !fresh {
+		s.add().ClearDepthFor(first, r.corners, open)
+	}
+	s.cover(r, open).ClearsLayer = fresh
 	for _, v := range r.views {
 		within := v.Viewport.Intersect(open)
 		if !touches(v) || r.open.Count(r.touched(within.Add(v.Origin))) == 0 || s.writes(v) {
@@ -55,7 +60,8 @@ func (s *sampler) sample(r *run) {
 		s.describe(v)
 		l, again := s.lensOf(r, v), s.add()
 		again.Repeat(v, r.corners, func(item *culling.Item) bool {
-			return !s.traits[item.Kind.Drawable()].once && (v.Unculled || r.crowded.Count(l.reached(v, item)) > 0)
+			t := &s.traits[item.Kind.Drawable()]
+			return !t.once && (t.anywhere || r.crowded.Count(l.reached(v, item)) > 0)
 		})
 		if again.Scissor = within; v.Step.Action.Clears() {
 			s.cover(r, within)

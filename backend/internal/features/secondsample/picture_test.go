@@ -17,6 +17,7 @@ import (
 	"github.com/diorama3d/diorama/internal/testkit/shapes"
 	"github.com/diorama3d/diorama/internal/testkit/stage"
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 func TestMain(m *testing.M) { stage.Main(m) }
@@ -30,6 +31,10 @@ var (
 
 func twoSided(c asset.Color) *asset.Material {
 	return asset.NewMaterial(asset.MaterialOptions{Shading: asset.Unlit, Color: c, DoubleSided: true})
+}
+
+func points(at ...mgl32.Vec3) components.Drawable {
+	return components.Drawable{Mesh: testkit.Must(asset.NewMesh(asset.Geometry{Topology: asset.Points, Positions: at})), Material: stage.Unlit(red)}
 }
 
 // bush fills most of the picture with white leaves, a few pixels wide.
@@ -127,6 +132,8 @@ func TestCropsMatchTheWholePicture(t *testing.T) {
 		scene.Spawn(leaves, components.At(8*random.Float64()-4, 8*random.Float64()-4, 4*random.Float64()).Scaled(size, size, size))
 	}
 	scene.Spawn(stage.Card(2, stage.Unlit(red)), components.At(1, 1, 6))
+	// The sphere of these points reaches behind the camera, and only some crops see it.
+	scene.Spawn(points(mgl32.Vec3{0, -2, 0}, mgl32.Vec3{0, 2, 0}), components.At(2.3, 0, 8.5))
 	e := stage.NewEngine(t, scene, diorama.Options{Width: 256, Height: 256})
 	want := stage.Image(t, e)
 	if e.Stats().Resampled < 10 {
@@ -173,7 +180,7 @@ func TestWhatMustStaySharpDoes(t *testing.T) {
 	middle, own := image.Rect(56, 56, 72, 72), components.Layers(2)
 	leaves, rest := fg.Layers(fg.LayerFilter{None: own}, fg.Forward()), fg.Layers(fg.LayerFilter{Any: own}, fg.Forward())
 	card := stage.Card(0.25, stage.Unlit(red))
-	dots := testkit.Must(asset.NewMesh(asset.Geometry{Topology: asset.Points, Positions: []mgl32.Vec3{{0.15, 0.15}, {0.01, 0.01}, {-0.15, -0.15}}}))
+	dots := points(mgl32.Vec3{0.15, 0.15}, mgl32.Vec3{0.01, 0.01}, mgl32.Vec3{-0.15, -0.15})
 	for name, c := range map[string]struct {
 		components.Drawable
 		graph fg.Node
@@ -181,7 +188,7 @@ func TestWhatMustStaySharpDoes(t *testing.T) {
 	}{
 		"what came before": {card, fg.Clear(stage.Black, rest, fg.SmoothEdges(leaves)), middle.Inset(-2)},
 		"what comes after": {card, fg.Clear(stage.Black, fg.SmoothEdges(leaves), rest), middle},
-		"points":           {components.Drawable{Mesh: dots, Material: stage.Unlit(red)}, fg.SmoothEdges(draws), middle.Inset(4)},
+		"points":           {dots, fg.SmoothEdges(draws), middle.Inset(4)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			scene, e, _ := bush(t)
@@ -194,12 +201,57 @@ func TestWhatMustStaySharpDoes(t *testing.T) {
 
 func TestNeighbouringViewportsDoNotMix(t *testing.T) {
 	scene, e, _ := bush(t)
-	got := picture(t, scene, e, fg.Group(fg.Viewport(stage.LeftHalf, fg.SmoothEdges(draws)), fg.Viewport(fg.Rect{X: 0.5, Width: 0.5, Height: 1}, fg.SmoothEdges(fg.Clear(red)))))
-	stage.ExpectExtent(t, got, red, image.Rect(side/2, 0, side, side))
-	for y := range side {
-		if last := got.NRGBAAt(side/2-1, y); last.R != last.G || e.Stats().Resampled != 1 {
-			t.Fatalf("row %d ends in %v, and %d objects were drawn again", y, last, e.Stats().Resampled)
+	right := fg.Rect{X: 0.5, Width: 0.5, Height: 1}
+	for name, graph := range map[string]fg.Node{
+		"together":       fg.Group(fg.Viewport(stage.LeftHalf, fg.SmoothEdges(draws)), fg.Viewport(right, fg.SmoothEdges(fg.Clear(red)))),
+		"cleared before": fg.Clear(stage.Black, fg.Viewport(right, fg.Clear(red)), fg.Viewport(stage.LeftHalf, fg.SmoothEdges(fg.Forward()))),
+	} {
+		got := picture(t, scene, e, graph)
+		stage.ExpectExtent(t, got, red, image.Rect(side/2, 0, side, side))
+		for y := range side {
+			if last := got.NRGBAAt(side/2-1, y); last.R != last.G || e.Stats().Resampled != 1 {
+				t.Fatalf("%s: row %d ends in %v, and %d objects were drawn again", name, y, last, e.Stats().Resampled)
+			}
 		}
+	}
+}
+
+func TestViewsWithShadowsOfTheirOwnAreEachAsIfAlone(t *testing.T) {
+	scene, _ := stage.New(t)
+	matte := asset.NewMaterial(asset.MaterialOptions{Shading: asset.Lambert, DoubleSided: true})
+	scene.Spawn(components.Drawable{Mesh: testkit.Must(asset.NewMesh(shapes.Leaves(1500, 0.05))), Material: matte})
+	e := stage.NewEngine(t, scene, diorama.Options{Width: 2 * side, Height: side})
+	backdrop := fg.Fullscreen(stage.Custom(stage.FragmentShader("", "vec4f(0.0, 0.0, 1.0, 1.0)"), nil))
+	view := func(x float64, size int) fg.Node {
+		shaded := fg.Shadows(fg.ShadowOptions{Size: 256, Cascades: 1, Distance: float64(size), Redraw: true}, fg.Forward())
+		return fg.Viewport(fg.Rect{X: x, Width: 0.5, Height: 1}, fg.SmoothEdges(fg.Clear(stage.Black, backdrop, shaded)))
+	}
+	scene.Spawn(components.DirectionalLight{Direction: mgl64.Vec3{1, -1, -1}, Lux: 3, Shadows: true})
+	got := picture(t, scene, e, fg.Group(view(0, 12), view(0.5, 40)))
+	if e.Stats().Resampled != 2 {
+		t.Errorf("%d objects were drawn again", e.Stats().Resampled)
+	}
+	expectSame(t, got, picture(t, scene, e, view(0, 12)), image.Rect(0, 0, side, side))
+	expectSame(t, got, picture(t, scene, e, view(0.5, 40)), image.Rect(side, 0, 2*side, side))
+}
+
+func TestWhatAShaderPlacesIsDrawnAgainWhereItShows(t *testing.T) {
+	scene, e, _ := bush(t)
+	// The card's bounds are in a corner. It is drawn in the middle, and fades by the column from green to red.
+	placing := stage.Custom(`
+@vertex fn vertex_main(in: Attributes) -> Fragment {
+    var out = place_vertex(in);
+    out.clip = vec4f(in.position.xy * 10.0, 1.0, 1.0);
+    return out;
+}
+@fragment fn fragment_main(in: Fragment) -> @location(0) vec4f {
+    let share = saturate((in.clip.x - view.viewport.x - 56.0) / 16.0);
+    return vec4f(share, 1.0 - share, 0.0, 1.0);
+}`, nil)
+	scene.Spawn(stage.Card(0.05, placing), components.At(-0.96, 0.96, 0))
+	got := picture(t, scene, e, fg.Linear(fg.SmoothEdges(draws)))
+	if middle := got.NRGBAAt(side/2, side/2); middle.B > 0 || math.Abs(float64(middle.R)-255*8.5/16) > 1.5 || e.Stats().Resampled != 2 {
+		t.Errorf("the middle is %v, and %d objects were drawn again", middle, e.Stats().Resampled)
 	}
 }
 

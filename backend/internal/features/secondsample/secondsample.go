@@ -5,7 +5,6 @@ package secondsample
 
 import (
 	"image"
-	"maps"
 	"math"
 	"slices"
 
@@ -19,7 +18,6 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/views"
 	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/frame"
-	"github.com/diorama3d/diorama/internal/plan"
 )
 
 type sampler struct {
@@ -30,8 +28,8 @@ type sampler struct {
 
 	// runs are those of this frame that have crowded tiles.
 	runs []*run
-	// drawn has the viewports in which each target holds more than a clear colour.
-	drawn map[string][]image.Rectangle
+	// marks has those of the earlier runs into each target.
+	marks map[string][]mark
 	sums  tiles.Sums
 	// traits is indexed by drawable, and describes those of the current view.
 	traits []traits
@@ -43,27 +41,19 @@ type sampler struct {
 	joined, made []*views.RenderView
 }
 
-// run is views that follow each other into one target, to be smoothed together.
-type run struct {
-	views []*views.RenderView
-	grid
-	// open has the crowded tiles and those after them, which have their last corners.
-	crowded, open tiles.Set
-	// corners is the target of the second sample.
-	corners *targets.Target
-}
-
 type traits struct {
 	// outline is nil if its edges do not count.
 	outline *outline
 	// once says that it must not be drawn again, so that its tiles go without.
 	once bool
+	// anywhere says that it may show outside its bounds.
+	anywhere bool
 }
 
 // New returns the feature. It must see the views before any other drops items from them, since
 // what is dropped may depend on the crop.
 func New(cameras *views.Cameras, assets *resources.Assets, images *targets.Pool, gpu *frame.Builder) feature.Feature {
-	s := &sampler{cameras: cameras, assets: assets, targets: images, drawn: map[string][]image.Rectangle{}}
+	s := &sampler{cameras: cameras, assets: assets, targets: images, marks: map[string][]mark{}}
 	s.quads = quads{gpu: gpu, pipelines: map[shader.Target]pipelines{}, groups: map[frame.ID]group{}}
 	s.measure = func(lo, hi int) {
 		for _, m := range s.unmeasured[lo:hi] {
@@ -71,59 +61,6 @@ func New(cameras *views.Cameras, assets *resources.Assets, images *targets.Pool,
 		}
 	}
 	return feature.Feature{Meshes: resources.MeshHooks{Load: load, Edit: edit}, Select: s.findRuns, Follow: s.follow}
-}
-
-// draws reports whether a view puts more than a clear colour into its target.
-func draws(v *views.RenderView) bool {
-	return v.Step.Action.Draws() || v.Step.Action == plan.DrawScreen
-}
-
-func touches(v *views.RenderView) bool { return draws(v) || v.Step.Action.Clears() }
-
-func asks(v *views.RenderView) bool {
-	return v.SecondSample && v.Step.Action == plan.DrawOpaque && len(v.Items) > 0
-}
-
-func (s *sampler) findRuns(all []*views.RenderView) {
-	if s.runs = s.runs[:0]; !slices.ContainsFunc(all, asks) {
-		return
-	}
-	maps.DeleteFunc(s.drawn, func(_ string, viewports []image.Rectangle) bool { return len(viewports) == 0 })
-	for target, viewports := range s.drawn {
-		s.drawn[target] = viewports[:0]
-	}
-	for len(all) > 0 {
-		first, n := all[0].Step, 1
-		for first.Smoothed && n < len(all) && continues(first, all[n].Step) {
-			n++
-		}
-		if s.cameras.Layout.MayHaveTwin(first.Target) {
-			if slices.ContainsFunc(all[:n], asks) && !s.pickTiles(arrays.Next(&s.runs), all[:n]) {
-				s.runs = s.runs[:len(s.runs)-1]
-			}
-			s.noteDrawn(all[:n])
-		}
-		all = all[n:]
-	}
-}
-
-// continues reports whether a step belongs to the run of another. A capture has a view only in some frames, so it must not end one.
-func continues(first, next *plan.Step) bool {
-	switch next.Action {
-	case plan.TakeCapture, plan.TakeBuffer:
-		return true
-	case plan.Dispatch, plan.CopyColor:
-		return false
-	}
-	return next.Smoothed && next.Target == first.Target && first.Action != plan.Dispatch
-}
-
-func (s *sampler) noteDrawn(run []*views.RenderView) {
-	for _, v := range run {
-		if drawn := s.drawn[v.Step.Target]; draws(v) && (len(drawn) == 0 || drawn[len(drawn)-1] != v.FullViewport) {
-			s.drawn[v.Step.Target] = append(drawn, v.FullViewport)
-		}
-	}
 }
 
 // pickTiles fills in a run, and reports whether it has any crowded tile.
@@ -137,13 +74,21 @@ func (s *sampler) pickTiles(r *run, all []*views.RenderView) bool {
 	r.views, r.grid = all, gridOver(area)
 	s.sums.Resize(r.size)
 	s.sums.Clear()
-	// The second sample starts from a copy of the target, which is right only for a plain colour.
-	for _, earlier := range s.drawn[all[0].Step.Target] {
-		s.sums.Add(r.touched(earlier), veto)
-	}
 	size, _ := s.cameras.Layout.Extent(all[0].Step.Target)
+	// The second sample starts from a copy of the target, which is right only within a plain colour.
+	for _, earlier := range s.marks[all[0].Step.Target] {
+		if !earlier.viewport.Overlaps(area.Inset(-tileSide)) {
+			continue
+		}
+		if s.vetoBorder(r, earlier.viewport, size); earlier.drawn {
+			s.sums.Add(r.touched(earlier.viewport), veto)
+		}
+	}
 	for _, v := range all {
-		if touches(v) && v.FullViewport != last {
+		if !touches(v) {
+			continue
+		}
+		if v.FullViewport != last {
 			last = v.FullViewport
 			s.vetoBorder(r, last, size)
 		}
@@ -183,7 +128,7 @@ func (s *sampler) hasEffects(m *resources.Material) bool { return s.assets.Menti
 
 // writes reports whether what a view draws beside its items has effects.
 func (s *sampler) writes(v *views.RenderView) bool {
-	return draws(v) && v.Material != nil && s.hasEffects(v.Material) ||
+	return v.Material != nil && s.hasEffects(v.Material) ||
 		slices.ContainsFunc(v.ExtensionDraws, func(d *views.ExtensionDraw) bool { return s.hasEffects(d.Material) })
 }
 
@@ -194,7 +139,8 @@ func (s *sampler) describe(v *views.RenderView) {
 	for _, id := range v.Drawables {
 		d, t := &tree.Drawables[id], &s.traits[id]
 		// Points are as sharp as they should be, and there are too many to draw twice.
-		if *t = (traits{once: d.Mesh.Topology == asset.Points || s.hasEffects(d.Material)}); asks(v) {
+		*t = traits{once: d.Mesh.Topology == asset.Points || s.hasEffects(d.Material), anywhere: v.Unculled || s.assets.LeavesBounds(d.Material)}
+		if asks(v) {
 			t.outline = resources.PartOf[*outline](d.Mesh)
 		}
 		if t.outline != nil && !t.outline.measured {
@@ -213,13 +159,13 @@ func (s *sampler) addItems(r *run, v *views.RenderView) {
 		return
 	}
 	s.describe(v)
-	if !slices.ContainsFunc(v.Drawables, func(id arbiter.ID) bool { return s.traits[id] != traits{} }) {
+	if !slices.ContainsFunc(v.Drawables, func(id arbiter.ID) bool { return s.traits[id].once || s.traits[id].outline != nil }) {
 		return
 	}
 	l := s.lensOf(r, v)
 	for i := range v.Items {
 		switch item, t := &v.Items[i], &s.traits[v.Items[i].Kind.Drawable()]; {
-		case t.once && v.Unculled:
+		case t.once && t.anywhere:
 			s.sums.Add(r.touched(v.FullViewport), veto)
 			return
 		case t.once:
