@@ -129,6 +129,9 @@ func sampleSides(g *asset.Geometry, step int) []side {
 		if len(g.Indices) > 0 {
 			a, b, c = g.Indices[a], g.Indices[b], g.Indices[c]
 		}
+		if ha, hb, hc := hashes[a], hashes[b], hashes[c]; min(ha+hb, hb+hc, hc+ha) > most {
+			continue
+		}
 		for range 3 {
 			if from, to := hashes[a], hashes[b]; from+to <= most && from != hashes[c] && to != hashes[c] {
 				sides = append(sides, side{uint64(min(from, to))<<32 | uint64(max(from, to)), a, b, c})

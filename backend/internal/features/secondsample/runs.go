@@ -1,7 +1,6 @@
 package secondsample
 
 import (
-	"image"
 	"maps"
 	"slices"
 
@@ -23,12 +22,6 @@ type run struct {
 	corners *targets.Target
 }
 
-// mark is a viewport that a view has drawn in, or only cleared.
-type mark struct {
-	viewport image.Rectangle
-	drawn    bool
-}
-
 // touches reports whether a view changes the target of its run.
 func touches(v *views.RenderView) bool {
 	return !v.Shadow && (v.Step.Action.Draws() || v.Step.Action.Clears() || v.Step.Action == plan.DrawScreen)
@@ -42,20 +35,19 @@ func (s *sampler) findRuns(all []*views.RenderView) {
 	if s.runs = s.runs[:0]; !slices.ContainsFunc(all, asks) {
 		return
 	}
-	maps.DeleteFunc(s.marks, func(_ string, marks []mark) bool { return len(marks) == 0 })
-	for target, marks := range s.marks {
-		s.marks[target] = marks[:0]
-	}
 	for len(all) > 0 {
 		n := s.runLength(all)
-		if s.cameras.Layout.MayHaveTwin(all[0].Step.Target) {
-			if slices.ContainsFunc(all[:n], asks) && !s.pickTiles(arrays.Next(&s.runs), all[:n]) {
+		if target := all[0].Step.Target; s.cameras.Layout.MayHaveTwin(target) && touches(all[0]) {
+			spoiled := s.spoiledIn(target)
+			spoiled.addBorders(all[:n])
+			if slices.ContainsFunc(all[:n], asks) && !s.pickTiles(arrays.Next(&s.runs), all[:n], spoiled) {
 				s.runs = s.runs[:len(s.runs)-1]
 			}
-			s.addMarks(all[:n])
+			spoiled.addDrawn(all[:n])
 		}
 		all = all[n:]
 	}
+	maps.DeleteFunc(s.spoiled, func(_ string, own *spoiled) bool { return own.frame != s.assets.FrameNumber })
 }
 
 // runLength counts the views of the first run. It goes by the plan, since captures and shadow maps have views only in some frames.
@@ -80,13 +72,4 @@ func (s *sampler) runLength(all []*views.RenderView) int {
 		length = n + 1
 	}
 	return length
-}
-
-func (s *sampler) addMarks(run []*views.RenderView) {
-	for _, v := range run {
-		marks, own := s.marks[v.Step.Target], mark{v.FullViewport, !v.Step.Action.Clears()}
-		if touches(v) && (len(marks) == 0 || marks[len(marks)-1] != own) {
-			s.marks[v.Step.Target] = append(marks, own)
-		}
-	}
 }

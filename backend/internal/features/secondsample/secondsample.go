@@ -28,9 +28,9 @@ type sampler struct {
 
 	// runs are those of this frame that have crowded tiles.
 	runs []*run
-	// marks has those of the earlier runs into each target.
-	marks map[string][]mark
-	sums  tiles.Sums
+	// spoiled is keyed by target.
+	spoiled map[string]*spoiled
+	sums    tiles.Sums
 	// traits is indexed by drawable, and describes those of the current view.
 	traits []traits
 	// unmeasured are the meshes whose outlines are wanted, and measure is a method, bound once so that no frame allocates.
@@ -53,7 +53,7 @@ type traits struct {
 // New returns the feature. It must see the views before any other drops items from them, since
 // what is dropped may depend on the crop.
 func New(cameras *views.Cameras, assets *resources.Assets, images *targets.Pool, gpu *frame.Builder) feature.Feature {
-	s := &sampler{cameras: cameras, assets: assets, targets: images, marks: map[string][]mark{}}
+	s := &sampler{cameras: cameras, assets: assets, targets: images, spoiled: map[string]*spoiled{}}
 	s.quads = quads{gpu: gpu, pipelines: map[shader.Target]pipelines{}, groups: map[frame.ID]group{}}
 	s.measure = func(lo, hi int) {
 		for _, m := range s.unmeasured[lo:hi] {
@@ -64,8 +64,8 @@ func New(cameras *views.Cameras, assets *resources.Assets, images *targets.Pool,
 }
 
 // pickTiles fills in a run, and reports whether it has any crowded tile.
-func (s *sampler) pickTiles(r *run, all []*views.RenderView) bool {
-	var area, last image.Rectangle
+func (s *sampler) pickTiles(r *run, all []*views.RenderView, spoiled *spoiled) bool {
+	var area image.Rectangle
 	for _, v := range all {
 		if touches(v) {
 			area = area.Union(v.Viewport.Add(v.Origin))
@@ -74,23 +74,10 @@ func (s *sampler) pickTiles(r *run, all []*views.RenderView) bool {
 	r.views, r.grid = all, gridOver(area)
 	s.sums.Resize(r.size)
 	s.sums.Clear()
-	size, _ := s.cameras.Layout.Extent(all[0].Step.Target)
-	// The second sample starts from a copy of the target, which is right only within a plain colour.
-	for _, earlier := range s.marks[all[0].Step.Target] {
-		if !earlier.viewport.Overlaps(area.Inset(-tileSide)) {
-			continue
-		}
-		if s.vetoBorder(r, earlier.viewport, size); earlier.drawn {
-			s.sums.Add(r.touched(earlier.viewport), veto)
-		}
-	}
+	spoiled.veto(&s.sums, r.grid)
 	for _, v := range all {
 		if !touches(v) {
 			continue
-		}
-		if v.FullViewport != last {
-			last = v.FullViewport
-			s.vetoBorder(r, last, size)
 		}
 		if s.writes(v) {
 			s.sums.Add(r.touched(v.FullViewport), veto)
@@ -106,21 +93,6 @@ func (s *sampler) pickTiles(r *run, all []*views.RenderView) bool {
 	}
 	r.open.Pick(&s.sums, 1, math.MaxInt64)
 	return true
-}
-
-// vetoBorder keeps a viewport and what is around it from mixing.
-func (s *sampler) vetoBorder(r *run, viewport image.Rectangle, target image.Point) {
-	around := viewport.Inset(-1)
-	for _, x := range [...]int{viewport.Min.X, viewport.Max.X} {
-		if x > 0 && x < target.X {
-			s.sums.Add(r.touched(image.Rect(x-1, around.Min.Y, x+1, around.Max.Y)), veto)
-		}
-	}
-	for _, y := range [...]int{viewport.Min.Y, viewport.Max.Y} {
-		if y > 0 && y < target.Y {
-			s.sums.Add(r.touched(image.Rect(around.Min.X, y-1, around.Max.X, y+1)), veto)
-		}
-	}
 }
 
 // hasEffects reports whether drawing with a material may change a buffer, which must not happen twice.

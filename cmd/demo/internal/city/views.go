@@ -37,7 +37,9 @@ func (b *builder) views() error {
 	for _, side := range []fg.Rect{{Width: 1, Height: down}, {Y: 1 - down, Width: 1, Height: down}, {Width: across, Height: 1}, {X: 1 - across, Width: across, Height: 1}} {
 		border = append(border, fg.Viewport(side, fg.Clear(asset.White())))
 	}
-	return scene.SetFrameGraph(fg.Group(fg.SmoothEdges(street.Named("street"), minimap.Named("minimap")), fg.Viewport(corner, border...).Named("border")))
+	// The filter alone keeps the demo quick with no GPU.
+	smoothed := fg.SecondSample(false, fg.SmoothEdges(street.Named("street"), minimap.Named("minimap")))
+	return scene.SetFrameGraph(fg.Group(smoothed, fg.Viewport(corner, border...).Named("border")))
 }
 
 // streetView draws the city, with shadows around the focus.
