@@ -27,7 +27,7 @@ const (
 func SmoothEdges(children ...Node) Node { return smoothing(children, true) }
 
 // SecondSample says whether the opaque objects that its children draw under [SmoothEdges] may ask
-// for a second sample a pixel. Where their edges crowd, as in foliage or distant clutter, the picture
+// for a second sample a pixel. Where their edges crowd, as in distant clutter, the picture
 // is then drawn once more, half a pixel aside, and mixed in. It is on by default.
 func SecondSample(on bool, children ...Node) Node {
 	return setting("SecondSample", children, func(s *place) { s.SecondSample = on })

@@ -19,6 +19,9 @@ const (
 	crowded, sparse = 24, 0.1
 	// tileSide is in pixels. A crop's margin must hold a tile, and two pixels more.
 	tileSide = 8
+	// A cut-out that fills a tile takes this many away. It costs the most to draw, since it hides
+	// nothing early, and it already spreads its coverage over the pixels.
+	cutOutRelief = 2 * crowded
 	// A tile's sum counts lengths in 1/unit of a pixel, and at most crowded for each object.
 	unit = 64
 	// veto, which is negative, outweighs any number of objects.
@@ -76,14 +79,23 @@ func (l *lens) radiusOf(center mgl64.Vec3, radius float64) float64 {
 	return radius / rendertree.Larger(-l.ToLocal(center)[2], 0)
 }
 
-// spread adds edges, which are measured in units of scale, evenly over the tiles of a sphere.
-func (l *lens) spread(sums *tiles.Sums, center mgl64.Vec3, radius, scale float64, e extent) {
+// spread adds edges, which are measured in units of scale, evenly over the tiles of a sphere. A cut-out takes some away.
+func (l *lens) spread(sums *tiles.Sums, center mgl64.Vec3, radius, scale float64, e extent, cutOut bool) {
 	size := l.radiusOf(center, scale)
-	if length := size * (float64(e.length) - sparse*float64(e.area)*size); length > 0 {
-		pixels := l.footprint(center, radius, 0)
-		each := length / (tilesOver(pixels.Min.X, pixels.Max.X) * tilesOver(pixels.Min.Y, pixels.Max.Y))
-		sums.Add(l.touched(pixels.Intersect(l.viewport)), uint64(min(each, crowded)*unit))
+	area := float64(e.area) * size * size
+	amount, most := float64(e.length)*size-sparse*area, float64(crowded)
+	if cutOut {
+		amount, most = area/(tileSide*tileSide), 1
 	}
+	if !(amount > 0 && amount < math.MaxFloat64) {
+		return
+	}
+	pixels := l.footprint(center, radius, 0)
+	each := min(amount/(tilesOver(pixels.Min.X, pixels.Max.X)*tilesOver(pixels.Min.Y, pixels.Max.Y)), most)
+	if cutOut {
+		each *= -cutOutRelief
+	}
+	sums.Add(l.touched(pixels.Intersect(l.viewport)), uint64(int64(each*unit)))
 }
 
 func tilesOver(from, to int) float64 {
@@ -91,20 +103,20 @@ func tilesOver(from, to int) float64 {
 }
 
 // addEdges adds those of an object.
-func (l *lens) addEdges(sums *tiles.Sums, t *rendertree.Tree, object rendertree.Object, o *outline) {
+func (l *lens) addEdges(sums *tiles.Sums, t *rendertree.Tree, object rendertree.Object, o *outline, cutOut bool) {
 	var world affine.Matrix
 	center, radius, fine := t.RoughSphere(object).Unpadded()
 	if !fine {
 		center, radius = t.Sphere(object, &world)
 	}
 	if o.patches == nil || l.radiusOf(center, radius) <= patchedSize {
-		l.spread(sums, center, radius, radius, o.extent)
+		l.spread(sums, center, radius, radius, o.extent, cutOut)
 		return
 	}
 	t.Matrix(object, &world)
 	origin, scale := world.Column(3), radius/world.Stretch()
 	for _, p := range o.patches {
 		x, y, z := world.Apply(affine.Widen(p.at).Elem())
-		l.spread(sums, mgl64.Vec3{x, y, z}.Sub(origin).Mul(scale).Add(center), radius*patchRadius, radius, p.extent)
+		l.spread(sums, mgl64.Vec3{x, y, z}.Sub(origin).Mul(scale).Add(center), radius*patchRadius, radius, p.extent, cutOut)
 	}
 }

@@ -158,6 +158,14 @@ func TestPlainShapesTakeOneSample(t *testing.T) {
 	}
 }
 
+func TestCutOutsTakeOneSample(t *testing.T) {
+	scene, e, mesh := bush(t)
+	scene.Spawn(components.Drawable{Mesh: mesh, Material: asset.NewMaterial(asset.MaterialOptions{AlphaMode: asset.Mask})}, components.Layers(2))
+	if picture(t, scene, e, fg.SmoothEdges(fg.Layers(fg.LayerFilter{Any: 2}, draws))); e.Stats().Resampled > 0 || e.Stats().Drawn != 1 {
+		t.Errorf("%d of %d objects were drawn again", e.Stats().Resampled, e.Stats().Drawn)
+	}
+}
+
 // Were only the leaves moved aside, they would sink into the slope in one sample.
 func TestLeavesThatLieOnASlopeStayAboveIt(t *testing.T) {
 	scene, _ := stage.New(t)

@@ -44,6 +44,7 @@ type sampler struct {
 type traits struct {
 	// outline is nil if its edges do not count.
 	outline *outline
+	cutOut  bool
 	// once says that it must not be drawn again, so that its tiles go without.
 	once bool
 	// anywhere says that it may show outside its bounds.
@@ -113,7 +114,7 @@ func (s *sampler) describe(v *views.RenderView) {
 		// Points are as sharp as they should be, and there are too many to draw twice.
 		*t = traits{once: d.Mesh.Topology == asset.Points || s.hasEffects(d.Material), anywhere: v.Unculled || s.assets.LeavesBounds(d.Material)}
 		if asks(v) {
-			t.outline = resources.PartOf[*outline](d.Mesh)
+			t.outline, t.cutOut = resources.PartOf[*outline](d.Mesh), d.Material.AlphaMode == asset.Mask
 		}
 		if t.outline != nil && !t.outline.measured {
 			t.outline.measured, s.unmeasured = true, append(s.unmeasured, d.Mesh)
@@ -143,7 +144,7 @@ func (s *sampler) addItems(r *run, v *views.RenderView) {
 		case t.once:
 			s.sums.Add(l.reached(v, item), veto)
 		case t.outline != nil:
-			l.addEdges(&s.sums, s.cameras.Tree, item.Object, t.outline)
+			l.addEdges(&s.sums, s.cameras.Tree, item.Object, t.outline, t.cutOut)
 		}
 	}
 }
