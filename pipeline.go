@@ -181,7 +181,7 @@ func (f *pendingFrame) result(o replica.Outcome) result {
 	s, t := &r.stats, &r.stats.Times
 	s.Finished = time.Now()
 	s.Points, s.Simplified, s.Hidden, s.KeptCasters = f.Counts.Points, f.Counts.Simplified, f.Counts.Hidden, f.Counts.Kept
-	s.Resampled = f.Counts.Repeated
+	s.Resampled = f.Counts.Resampled
 	s.Drawn, s.DrawCalls, s.Triangles, s.UploadedBytes = f.Counts.Objects, f.Counts.DrawCalls, f.Counts.Triangles, f.Counts.UploadedBytes
 	s.GPUBytes, s.TargetBytes = f.Counts.GPUBytes, f.Counts.TargetBytes
 	t.Apply, t.Transforms, t.Bounds, t.Extensions = f.Times.Apply, f.Times.Transforms, f.Times.Bounds, f.Times.Systems

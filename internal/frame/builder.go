@@ -83,6 +83,21 @@ func (b *Builder) NewBuffer(label string, usage BufferUsage, size int) ID {
 	return id
 }
 
+// ScratchBuffer is a buffer that each frame writes afresh.
+type ScratchBuffer struct {
+	ID   ID
+	size int
+}
+
+// Reserve makes it hold at least this many bytes, under a new ID if it must grow.
+func (s *ScratchBuffer) Reserve(label string, usage BufferUsage, size int, gpu *Builder) {
+	if s.ID == 0 || size > s.size {
+		gpu.Release(&s.ID)
+		s.size = max(2*size, 1024)
+		s.ID = gpu.NewBuffer(label, usage, s.size)
+	}
+}
+
 // NewTexture creates a texture.
 func (b *Builder) NewTexture(t Texture) ID {
 	t.ID = b.newID()

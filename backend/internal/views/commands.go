@@ -68,7 +68,7 @@ func (d *drawing) run() {
 			d.drawMesh(drawable.Mesh, drawable.Material, &v.Batches[i], nil)
 		}
 		if v.Twin != nil {
-			v.Counts.Objects, v.Counts.Repeated = 0, v.Counts.Objects
+			v.Counts.Objects, v.Counts.Resampled = 0, v.Counts.Objects
 		}
 	case v.Material != nil:
 		d.runMaterial(v.Material, nil, v.Step.Workgroups)
@@ -203,7 +203,7 @@ func (d *drawing) emitRange(r Range, extension *ExtensionDraw) {
 		return
 	}
 	v, p, c := d.view, &d.pass, d.command()
-	c.Slots.Buffer, c.FirstInstance, c.Instances, c.Count = d.slots.id, d.firstSlot+r.FirstSlot, r.Slots, r.Count
+	c.Slots.Buffer, c.FirstInstance, c.Instances, c.Count = d.slots.ID, d.firstSlot+r.FirstSlot, r.Slots, r.Count
 	if p.Vertices.Bind(&c, r.First, d.GPU); extension != nil {
 		c.Slots.Offset, c.FirstInstance = 4*uint64(c.FirstInstance), extension.FirstInstance
 	}

@@ -25,7 +25,7 @@ type Emitter struct {
 	Hooks   []Hooks
 
 	// uniforms has a block for each view, and slots holds the views' slots.
-	uniforms, slots scratchBuffer
+	uniforms, slots frame.ScratchBuffer
 	groups          []viewGroup
 	// groupIndex finds one of the groups.
 	groupIndex   map[viewObjects]int
@@ -63,20 +63,6 @@ func (m *Memory) Keep(views []*RenderView) {
 	}
 }
 
-// scratchBuffer is a GPU buffer that each frame writes afresh.
-type scratchBuffer struct {
-	id   frame.ID
-	size int
-}
-
-func (s *scratchBuffer) reserve(label string, usage frame.BufferUsage, size int, gpu *frame.Builder) {
-	if s.id == 0 || size > s.size {
-		gpu.Release(&s.id)
-		s.size = max(2*size, 1024)
-		s.id = gpu.NewBuffer(label, usage, s.size)
-	}
-}
-
 // Run first gives each view its target and its bind group, in order. Then the views emit their
 // commands, in parallel.
 func (e *Emitter) Run(views []*RenderView, f Inputs) {
@@ -89,7 +75,7 @@ func (e *Emitter) Run(views []*RenderView, f Inputs) {
 		}
 	}
 	e.frame, e.busy = f, e.busy[:0]
-	e.uniforms.reserve("views", frame.UniformBuffer, len(views)*e.Shaders.Stride(), e.GPU)
+	e.uniforms.Reserve("views", frame.UniformBuffer, len(views)*e.Shaders.Stride(), e.GPU)
 	f.uniforms, f.commands = f.uniforms[:0], arrays.Resized(f.commands, len(views))
 	slots, batches := 0, 0
 	for i, v := range views {
@@ -100,7 +86,7 @@ func (e *Emitter) Run(views []*RenderView, f Inputs) {
 		}
 	}
 	f.slots = arrays.Resized(f.slots, slots)
-	e.slots.reserve("slots", frame.VertexBuffer, 4*slots, e.GPU)
+	e.slots.Reserve("slots", frame.VertexBuffer, 4*slots, e.GPU)
 
 	// Waking a worker takes longer than emitting a few commands does.
 	const fewBatches, fewSlots = 64, 1 << 16
@@ -109,8 +95,8 @@ func (e *Emitter) Run(views []*RenderView, f Inputs) {
 		grain = max(len(e.busy), 1)
 	}
 	e.Tree.Pool.For(len(e.busy), grain, e.emit)
-	e.GPU.Write(e.uniforms.id, 0, arrays.Cast[byte](f.uniforms))
-	e.GPU.Write(e.slots.id, 0, arrays.Cast[byte](f.slots))
+	e.GPU.Write(e.uniforms.ID, 0, arrays.Cast[byte](f.uniforms))
+	e.GPU.Write(e.slots.ID, 0, arrays.Cast[byte](f.slots))
 	e.releaseGroups()
 }
 
@@ -214,7 +200,7 @@ func (d *drawing) fillUniform(b *shader.Bindings) {
 }
 
 func (e *Emitter) findGroup(use shader.Use, b *shader.Bindings) frame.ID {
-	o, textures := viewObjects{uniforms: e.uniforms.id}, e.Shaders.Textures[:0]
+	o, textures := viewObjects{uniforms: e.uniforms.ID}, e.Shaders.Textures[:0]
 	if use != shader.ForCompute {
 		o.records, textures = e.frame.Records, e.Shaders.Textures
 	}

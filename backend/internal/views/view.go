@@ -145,15 +145,15 @@ type Counts struct {
 	Objects, Triangles, Points int
 	// Simplified are among the Objects. Hidden are behind others, and Kept are in a shadow map already.
 	Simplified, Hidden, Kept int
-	// Repeated are the items that were drawn again, for a second sample.
-	Repeated int
+	// Resampled are the items that were drawn again, for a second sample.
+	Resampled int
 }
 
 // Add adds another view's.
 func (c *Counts) Add(other *Counts) {
 	c.Objects, c.Triangles, c.Points = c.Objects+other.Objects, c.Triangles+other.Triangles, c.Points+other.Points
 	c.Simplified, c.Hidden, c.Kept = c.Simplified+other.Simplified, c.Hidden+other.Hidden, c.Kept+other.Kept
-	c.Repeated += other.Repeated
+	c.Resampled += other.Resampled
 }
 
 // Hooks let a feature take part in making views. Any may be nil.

@@ -34,10 +34,9 @@ type quads struct {
 	groups map[frame.ID]group
 
 	// list has the rectangles of this frame's draws, which wait for the buffer that holds them.
-	list     []mgl32.Vec4
-	draws    []*views.RenderCommand
-	buffer   frame.ID
-	capacity int
+	list   []mgl32.Vec4
+	draws  []*views.RenderCommand
+	buffer frame.ScratchBuffer
 }
 
 type pipelines struct{ cover, mix frame.ID }
@@ -95,17 +94,12 @@ func (q *quads) add(c *views.RenderCommand, r *run, set *tiles.Set, in bool) {
 
 // finish uploads the frame's rectangles, and frees what it did not use.
 func (q *quads) finish() {
-	data := arrays.Cast[byte](q.list)
-	if len(data) > q.capacity {
-		q.gpu.Release(&q.buffer)
-		q.capacity = max(2*len(data), 4096)
-		q.buffer = q.gpu.NewBuffer("crowded tiles", frame.VertexBuffer, q.capacity)
-	}
-	if len(data) > 0 {
-		q.gpu.Write(q.buffer, 0, append(q.gpu.Scratch(len(data))[:0], data...))
+	if data := arrays.Cast[byte](q.list); len(data) > 0 {
+		q.buffer.Reserve("crowded tiles", frame.VertexBuffer, len(data), q.gpu)
+		q.gpu.Write(q.buffer.ID, 0, append(q.gpu.Scratch(len(data))[:0], data...))
 	}
 	for _, c := range q.draws {
-		c.Slots.Buffer = q.buffer
+		c.Slots.Buffer = q.buffer.ID
 	}
 	q.list, q.draws = q.list[:0], q.draws[:0]
 	for texture, g := range q.groups {

@@ -57,8 +57,8 @@ type keeper struct {
 	updates []update
 	update  func(*views.RenderView)
 
-	pipeline, rectangles frame.ID
-	capacity             int
+	pipeline   frame.ID
+	rectangles frame.ScratchBuffer
 }
 
 type update struct {
@@ -206,20 +206,16 @@ func (s *shadows) erase(all []*views.RenderView) {
 			Strip: true, Depth: frame.Depth32Float, State: asset.State{DepthWrite: asset.On},
 		}})
 	}
-	if count > k.capacity {
-		s.gpu.Release(&k.rectangles)
-		k.capacity = max(2*count, 1024)
-		k.rectangles = s.gpu.NewBuffer("erased tiles", frame.VertexBuffer, 4*k.capacity)
-	}
+	k.rectangles.Reserve("erased tiles", frame.VertexBuffer, 4*count, s.gpu)
 	data := s.gpu.Scratch(4 * count)[:0]
 	for i, u := range k.updates {
 		if u.kept != nil && len(u.kept.erased) > 0 {
 			all[i].Own = views.RenderCommand{
-				Pipeline: k.pipeline, Viewport: u.viewport, Slots: frame.Slice{Buffer: k.rectangles},
+				Pipeline: k.pipeline, Viewport: u.viewport, Slots: frame.Slice{Buffer: k.rectangles.ID},
 				Count: 4, FirstInstance: uint32(len(data) / 4), Instances: uint32(len(u.kept.erased)),
 			}
 			data = append(data, arrays.Cast[byte](u.kept.erased)...)
 		}
 	}
-	s.gpu.Write(k.rectangles, 0, data)
+	s.gpu.Write(k.rectangles.ID, 0, data)
 }
