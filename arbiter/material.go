@@ -83,6 +83,22 @@ func (m *Material) Field(name string) (Param, bool) {
 	return Param{}, false
 }
 
+// HasField reports whether the built-in shader takes a parameter of this name from the material's fields.
+func (m *Material) HasField(name string) bool {
+	_, always := m.Field(name)
+	return always || m.Extension(name) != nil
+}
+
+// Extension returns the parameter of a name at [FieldLevel], or nil.
+func (m *Material) Extension(name string) *Param {
+	for i := len(m.Params) - 1; i >= 0 && m.Params[i].Level == FieldLevel; i-- {
+		if m.Params[i].Name == name {
+			return &m.Params[i]
+		}
+	}
+	return nil
+}
+
 // AllParams yields the material's own parameters and those of each pass, but no built-in field.
 func (m *Material) AllParams() iter.Seq[*Param] {
 	return func(yield func(*Param) bool) {
@@ -206,9 +222,11 @@ const (
 	DispatchLevel
 	GraphLevel
 	EngineLevel
+	// FieldLevel is for the material's fields that glTF has as extensions. They end its Params.
+	FieldLevel
 )
 
 // String returns the level's name in messages.
 func (l Level) String() string {
-	return [...]string{"material", "effect", "technique", "pass", "draw", "dispatch", "frame graph", "engine"}[l]
+	return [...]string{"material", "effect", "technique", "pass", "draw", "dispatch", "frame graph", "engine", "material's field"}[l]
 }

@@ -71,7 +71,11 @@ func (m *materials) flatten(id ID, o *asset.MaterialOptions) *Material {
 		NoShadow: o.NoShadow, Billboard: o.Billboard, Displacement: o.Displacement, Thickness: o.Thickness,
 		Params: m.appendParams(nil, MaterialLevel, o.Params), Techniques: m.techniques(&o.Effect), Factors: factorsOf(o),
 	}
-	for i, used := range o.Maps() {
+	flat.Params = m.appendParams(flat.Params, FieldLevel, extensionParams(o))
+	if o.Shading == asset.ShadowOnly {
+		flat.AlphaMode = asset.Blend
+	}
+	for i, used := range o.Maps()[:len(builtInMaps)] {
 		if used != (asset.Map{}) {
 			if flat.Maps == nil {
 				flat.Maps = make([]Map, len(builtInMaps))

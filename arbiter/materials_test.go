@@ -173,7 +173,11 @@ func TestAChangeToEachOptionIsSent(t *testing.T) {
 			case *bool:
 				*value = true
 			case *float32:
-				*value = 0.25
+				*value = 1.25
+			case **asset.Transmission:
+				*value = &asset.Transmission{Strength: 1}
+			case **asset.Specular, **asset.Clearcoat, **asset.Sheen, **asset.Iridescence, **asset.Anisotropy, **asset.SpecularGlossiness:
+				v.Set(reflect.New(field.Type.Elem()))
 			case *asset.Effect, *asset.Params:
 				v.SetZero()
 			default:

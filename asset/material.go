@@ -18,6 +18,9 @@ const (
 	Lambert
 	// Unlit shows its colour as it is.
 	Unlit
+	// ShadowOnly shows nothing but the shadows and the ambient occlusion that fall on it, as a ground
+	// under a model should. It always blends, and its colour's alpha scales how dark they are.
+	ShadowOnly
 )
 
 // AlphaMode is what a surface does with its colour's alpha.
@@ -100,6 +103,17 @@ type MaterialOptions struct {
 	// Exact takes zeros as they are, as a file's are meant, in place of the defaults named
 	// above. [Material.Options] sets it, so that changing one field leaves the others alone.
 	Exact bool
+
+	// IOR is the index of refraction, which sets how much is reflected and how far a solid bends
+	// light. Zero means 1.5. Only PBR uses it and the parts below, which cost nothing while they are nil.
+	IOR                float32
+	Transmission       *Transmission
+	Specular           *Specular
+	Clearcoat          *Clearcoat
+	Sheen              *Sheen
+	Iridescence        *Iridescence
+	Anisotropy         *Anisotropy
+	SpecularGlossiness *SpecularGlossiness
 }
 
 // fillDefaults replaces the zeros that stand for a default. Mapped says that the material
@@ -112,13 +126,14 @@ func (o *MaterialOptions) fillDefaults(mapped bool) {
 		o.Color, o.AlphaCutoff = cmp.Or(o.Color, White()), cmp.Or(o.AlphaCutoff, 0.5)
 		o.NormalScale, o.OcclusionStrength = cmp.Or(o.NormalScale, 1), cmp.Or(o.OcclusionStrength, 1)
 	}
+	o.fillExtensionDefaults()
 	o.Exact = true
 }
 
 // Maps returns the colour, metallic-roughness, normal, occlusion and emissive
-// maps, in that order. Later releases may add to the end.
+// maps, in that order, and then those of Transmission and the other parts that are not nil.
 func (o MaterialOptions) Maps() []Map {
-	return []Map{o.ColorMap, o.MetallicRoughnessMap, o.NormalMap, o.OcclusionMap, o.EmissiveMap}
+	return append([]Map{o.ColorMap, o.MetallicRoughnessMap, o.NormalMap, o.OcclusionMap, o.EmissiveMap}, o.extensionMaps()...)
 }
 
 // Material is how a surface looks. Entities that share a mesh and a material
@@ -148,8 +163,9 @@ func (m *Material) Options() MaterialOptions {
 func (m *Material) SetOptions(o MaterialOptions) {
 	o.mustBeValid()
 	m.options.update(func(old MaterialOptions) MaterialOptions {
-		o.fillDefaults(old.EmissiveMap.Texture != nil)
-		return o.clone()
+		own := o.clone()
+		own.fillDefaults(old.EmissiveMap.Texture != nil)
+		return own
 	})
 }
 
@@ -169,16 +185,20 @@ func (m *Material) SetParam(name string, value Param) {
 
 func (o MaterialOptions) clone() MaterialOptions {
 	o.Effect, o.Params = o.Effect.clone(), maps.Clone(o.Params)
+	o.cloneExtensions()
 	return o
 }
 
 func (o MaterialOptions) mustBeValid() {
 	faults := append(make([]error, 0, 16), o.Effect.check(), o.Params.check())
-	if o.Shading > Unlit || o.AlphaMode > Blend || o.Billboard > FaceUpright {
+	if o.Shading > ShadowOnly || o.AlphaMode > Blend || o.Billboard > FaceUpright {
 		faults = append(faults, fmt.Errorf("it has shading %d, alpha mode %d and billboard %d; use the named constants", o.Shading, o.AlphaMode, o.Billboard))
 	}
 	if !(o.Thickness >= 0 && o.Thickness <= maxThickness) {
 		faults = append(faults, fmt.Errorf("its thickness is %g; make it 0 to %d pixels", o.Thickness, maxThickness))
+	}
+	if o.IOR != 0 && !(o.IOR >= 1) {
+		faults = append(faults, fmt.Errorf("its IOR is %g; make it 1 or more, or 0 for the default", o.IOR))
 	}
 	for _, used := range o.Maps() {
 		faults = append(faults, used.check())

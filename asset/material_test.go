@@ -64,7 +64,7 @@ func TestMapsComeInOrder(t *testing.T) {
 
 func TestNonsenseMaterialsPanic(t *testing.T) {
 	for _, o := range []asset.MaterialOptions{
-		{Shading: 3}, {AlphaMode: 3}, {NormalMap: asset.Map{UV: 2}},
+		{Shading: 4}, {AlphaMode: 3}, {Sheen: &asset.Sheen{ColorMap: asset.Map{UV: 2}}}, {NormalMap: asset.Map{UV: 2}},
 		{ColorMap: asset.Map{Sampler: asset.Sampler{WrapU: 3}}}, {EmissiveMap: asset.Map{Sampler: asset.Sampler{WrapV: 3}}},
 	} {
 		wantPanic(t, "the named", func() { asset.NewMaterial(o) })

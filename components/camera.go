@@ -23,6 +23,10 @@ type Camera struct {
 	Orthographic bool
 	// Height is the vertical extent of an orthographic view, in metres. Zero means 10.
 	Height float64
+
+	// Exposure is in stops: 1 doubles the light that it sees, and -1 halves it. A real sun's 100,000
+	// lux needs about -15. Unlit, fog and clear colours are not light, and stay as they are.
+	Exposure float32
 }
 
 // WithDefaults returns c with its zero fields filled in. Near and Far get their usual

@@ -26,6 +26,9 @@ type DirectionalLight struct {
 	// Source, if not zero, names the sun that this is a copy of. Of all with one Source, only
 	// the first that is not hidden shines. A model's instances share theirs.
 	Source uint64
+	// Angle is how wide its disc looks, in radians, up to 1. Its shadows soften with distance from
+	// their casters, the more the wider it is. The real sun's is 0.0093, and zero keeps them sharp.
+	Angle float64
 }
 
 // WithDefaults returns l with its zero fields filled in, as for an entity with
@@ -49,6 +52,8 @@ type PointLight struct {
 	Range float64
 	// Shadows has it cast them, at the cost of six more views of the scene.
 	Shadows bool
+	// Radius is that of its bulb, in metres, which softens its shadows as a sun's Angle does.
+	Radius float64
 }
 
 // WithDefaults returns l with its zero fields filled in.
@@ -67,6 +72,7 @@ type SpotLight struct {
 	Inner, Outer float64
 	// Shadows has it cast them, at the cost of one more view, or of six if Outer is over 60°.
 	Shadows bool
+	Radius  float64
 }
 
 // WithDefaults returns l with its zero fields filled in.

@@ -217,11 +217,15 @@ func Capture(name string, children ...Node) Node {
 // [Sort], the nearest in each call come first where that cannot change the picture.
 func Opaque() Node { return leaf("Opaque", plan.DrawOpaque, ByMaterial) }
 
-// Blended draws the entities whose materials blend, back to front.
+// Blended draws the entities whose materials blend or let light through, back to front. Outside any
+// [Sort] that holds for each pixel, up to a number of [BlendLayers].
 func Blended() Node { return leaf("Blended", plan.DrawBlended, BackToFront) }
 
 func leaf(kind string, action plan.Action, order SortKey) Node {
 	return Node{kind: kind, empty: true, leave: func(r *resolver, s place) {
+		if len(s.Sort) > 0 {
+			s.BlendLayers = 0
+		}
 		s.NearFirst = action == plan.DrawOpaque && len(s.Sort) == 0
 		s.Action, s.Sort = action, plan.Decisive(append(slices.Clip(s.Sort), plan.SortKey(order)))
 		r.add(s.Step, s)
@@ -231,10 +235,4 @@ func leaf(kind string, action plan.Action, order SortKey) Node {
 // Forward draws everything: [Opaque], then [Blended].
 func Forward() Node {
 	return branch("Forward", []Node{Opaque(), Blended()}, nil)
-}
-
-// Default is the graph of a scene that was given none: with smooth edges, the shadows
-// of the lights that cast them, and with the sky or else dark grey behind.
-func Default() Node {
-	return smoothing([]Node{Clear(asset.SRGB(38, 42, 51), Shadows(ShadowOptions{}, Opaque(), Sky(), Blended()))}, false)
 }

@@ -36,7 +36,7 @@ func Resolve(roots ...Node) (_ Plan, err error) {
 	for i, root := range roots {
 		if err == nil && !root.IsZero() {
 			r.nodes++
-			err = r.visit(root, root.label(), 1, place{Step: plan.Step{Viewport: plan.Whole(), Detail: plan.DefaultDetail, Occlusion: true, SecondSample: true}})
+			err = r.visit(root, root.label(), 1, place{Step: plan.Step{Viewport: plan.Whole(), Detail: plan.DefaultDetail, Occlusion: true, SecondSample: true, BlendLayers: plan.DefaultBlendLayers}})
 		}
 		if i == 0 && len(roots) > 1 {
 			last = r.takeWholeCaptures()

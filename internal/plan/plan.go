@@ -121,7 +121,32 @@ type Step struct {
 	Occlusion, NearFirst bool
 	// SecondSample lets its objects ask for one, if it is Smoothed.
 	SecondSample bool
+
+	ToneMap ToneMap
+	// Anisotropic filters textures along their slant.
+	Anisotropic bool
+	// BlendLayers is how many surfaces over a pixel DrawBlended puts in order.
+	BlendLayers int
+	// AmbientOcclusion and DepthShading are strengths, and zero for none. OcclusionRadius is in metres, and zero for any.
+	AmbientOcclusion, OcclusionRadius, DepthShading float64
 }
+
+// ToneMap is the curve that a step puts light through, as it shades.
+type ToneMap uint8
+
+// The tone maps.
+const (
+	Clip ToneMap = iota
+	Neutral
+	ACES
+)
+
+// DefaultBlendLayers is what a step has unless it is told, and the others are the most that it can.
+const (
+	DefaultBlendLayers = 8
+	MaxBlendLayers     = 64
+	MaxStrength        = 16
+)
 
 // DefaultDetail is the error that a step allows unless it is told, and MaxDetail the most that it can.
 const (

@@ -136,7 +136,7 @@ func CheckImage(img *image.NRGBA) error {
 }
 
 func (d *Decoder) checkMaterial(m *arbiter.Material) error {
-	ok := len(m.Techniques) > 0 && m.Shading <= asset.Unlit && m.AlphaMode <= asset.Blend && m.Billboard <= asset.FaceUpright
+	ok := len(m.Techniques) > 0 && m.Shading <= asset.ShadowOnly && m.AlphaMode <= asset.Blend && m.Billboard <= asset.FaceUpright
 	ok = ok && !slices.ContainsFunc(m.Techniques, func(t arbiter.Technique) bool { return len(t.Passes) == 0 })
 	for pass := range m.AllPasses() {
 		ok = ok && pass.State.Validate() == nil && (pass.Shader == 0 || has(d.shaders, pass.Shader))
@@ -145,7 +145,7 @@ func (d *Decoder) checkMaterial(m *arbiter.Material) error {
 		ok = ok && d.validMap(used)
 	}
 	for p := range m.AllParams() {
-		ok = ok && p.Level <= arbiter.EngineLevel && p.Type <= arbiter.BufferParam && len(p.Floats) == p.Type.Floats() &&
+		ok = ok && p.Level <= arbiter.FieldLevel && p.Type <= arbiter.BufferParam && len(p.Floats) == p.Type.Floats() &&
 			d.validMap(p.Map) && (p.Type != arbiter.BufferParam || has(d.buffersSent, p.Buffer))
 	}
 	return cmp.Or(checkID(&m.ID), need(ok, "a material lacks a pass or an asset, or has a value out of range"))
@@ -221,6 +221,8 @@ func within(value, low, high int) bool { return low <= value && value <= high }
 func (d *Decoder) checkStep(p *arbiter.Plan, s *plan.Step) error {
 	missing := func(material int) bool { return !within(material, 0, len(p.Materials)-1) }
 	ok := s.Action <= plan.CopyColor && !slices.ContainsFunc(s.Overrides, missing) && s.Layer >= 0 && s.Detail >= 0 && s.Detail <= plan.MaxDetail
+	ok = ok && s.ToneMap <= plan.ACES && within(s.BlendLayers, 0, plan.MaxBlendLayers) && s.OcclusionRadius >= 0 &&
+		min(s.AmbientOcclusion, s.DepthShading) >= 0 && max(s.AmbientOcclusion, s.DepthShading) <= plan.MaxStrength
 	switch s.Action {
 	case plan.DrawScreen, plan.Dispatch:
 		ok = ok && !missing(s.Material)

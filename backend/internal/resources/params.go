@@ -30,8 +30,12 @@ func (b *binder) find(name string) (arbiter.Param, bool) {
 			return winner, true
 		}
 	}
-	if p := cmp.Or(b.material.Params.Find(name), b.source.Params.Find(name)); p != nil {
-		return *p, true
+	own := b.material.Params.Find(name)
+	if own == nil || own.Level == arbiter.FieldLevel {
+		own = cmp.Or(b.source.Params.Find(name), own)
+	}
+	if own != nil {
+		return *own, true
 	}
 	if p, ok := b.material.Field(name); ok {
 		return p, true
@@ -62,7 +66,7 @@ func (b *binder) unusedParam() error {
 	for _, params := range [...]arbiter.Params{b.material.Params, b.source.Params} {
 		for i := range params {
 			p := &params[i]
-			if _, builtIn := b.material.Field(p.Name); !builtIn && !b.assets.Mentions(b.material, p.Name) {
+			if !b.material.HasField(p.Name) && !b.assets.Mentions(b.material, p.Name) {
 				return fmt.Errorf("the %v has a parameter %q, which no shader declares", p.Level, p.Name)
 			}
 		}
