@@ -20,6 +20,9 @@ type InstanceOptions struct {
 	// Cameras gives its camera nodes their Camera components. As with any others,
 	// the oldest in the scene that is not hidden is the default one.
 	Cameras bool
+	// Variant picks one of the model's Variants, by name or else by index. An unknown one is a
+	// panic that lists them: for a name from a user, call [Scene.SetVariant], which returns that error.
+	Variant string
 }
 
 // origin is the node that an entity is a copy of, by which clips find it.
@@ -37,6 +40,10 @@ func (s *Scene) Instantiate(m *model.Model, rootComponents ...any) ecs.Entity {
 
 // InstantiateWith is like Instantiate, with options.
 func (s *Scene) InstantiateWith(options InstanceOptions, m *model.Model, rootComponents ...any) ecs.Entity {
+	variant, err := m.Variant(options.Variant)
+	if err != nil {
+		panic("frontend: cannot instantiate: " + err.Error())
+	}
 	root := s.Spawn(rootComponents...)
 	if !ecs.Has[components.Transform](s.world, root) {
 		ecs.Set(s.world, root, components.Transform{})
@@ -44,9 +51,10 @@ func (s *Scene) InstantiateWith(options InstanceOptions, m *model.Model, rootCom
 	if m.Name != "" && !ecs.Has[components.Name](s.world, root) {
 		ecs.Set(s.world, root, components.Name(m.Name))
 	}
-	c := copier{scene: s, options: options, entities: map[*model.Node]ecs.Entity{}, name: m.Name}
+	c := copier{scene: s, options: options, entities: map[*model.Node]ecs.Entity{}, model: m, variant: variant}
 	c.spawn(m.Roots, root)
 	c.attachSkins()
+	ecs.Set(s.world, root, instance{m, c.parts})
 	return root
 }
 
@@ -54,7 +62,9 @@ func (s *Scene) InstantiateWith(options InstanceOptions, m *model.Model, rootCom
 type copier struct {
 	scene    *Scene
 	options  InstanceOptions
-	name     string
+	model    *model.Model
+	variant  model.Variant
+	parts    []drawnPart
 	entities map[*model.Node]ecs.Entity
 	// skinned wait until all their joints exist.
 	skinned []skinnedEntity
@@ -96,7 +106,7 @@ func (c *copier) sunOf(node *model.Node) *components.DirectionalLight {
 		return nil
 	}
 	sun, hash := *node.DirectionalLight, fnv.New64a()
-	_, _ = fmt.Fprint(hash, c.name, len(c.entities), node.Name, node.Transform, sun)
+	_, _ = fmt.Fprint(hash, c.model.Name, len(c.entities), node.Name, node.Transform, sun)
 	sun.Source = cmp.Or(sun.Source, hash.Sum64())
 	return &sun
 }
@@ -116,19 +126,26 @@ func setIfAny[T any](w *ecs.World, e ecs.Entity, component *T) {
 }
 
 func (c *copier) spawnDrawables(node *model.Node, e ecs.Entity) {
-	for _, drawable := range node.Drawables {
+	for i := range node.Drawables {
+		drawable := c.variant.Drawable(node, i)
+		finish := func(drawn ecs.Entity) {
+			c.deform(node, drawable, drawn)
+			if len(c.model.Variants) > 0 {
+				c.parts = append(c.parts, drawnPart{drawn, node, i, drawable})
+			}
+		}
 		for _, place := range node.Instances {
 			child := c.scene.SpawnChild(e, part{}, drawable, components.Transform{})
 			ecs.Set(c.scene.world, child, literal(place))
-			c.deform(node, drawable, child)
+			finish(child)
 		}
 		switch {
 		case len(node.Instances) > 0:
 		case len(node.Drawables) == 1:
 			ecs.Set(c.scene.world, e, drawable)
-			c.deform(node, drawable, e)
+			finish(e)
 		default:
-			c.deform(node, drawable, c.scene.SpawnChild(e, part{}, drawable))
+			finish(c.scene.SpawnChild(e, part{}, drawable))
 		}
 	}
 }

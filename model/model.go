@@ -18,6 +18,10 @@ type Model struct {
 	Clips []*Clip
 	// Scenes are the names of all its file's scenes, for [Options] to pick from.
 	Scenes []string
+	// Variants are the names of its looks, for [Options] or [Model.Variant] to pick from.
+	Variants []string
+	// LoadVariant returns one of those by its index, on any goroutine. Nil means that all look alike.
+	LoadVariant func(index int) Variant
 	// Files are its own and the others that it names, such as buffers and textures, even
 	// those that were not needed or could not be decoded: absolute paths, or names in its FS.
 	Files []string
@@ -117,6 +121,9 @@ type Options struct {
 	// Scene picks one of a glTF file's scenes, by name or else by index in decimal.
 	// Empty means its default one.
 	Scene string
+	// Variant picks which of a glTF file's material variants its nodes draw, by name or else by
+	// index in decimal. Empty means its default look. One that the file lacks is an error.
+	Variant string
 	// MaxBytes, if not zero, lowers to this the memory that decoding a model's textures may
 	// take, past which they are left out with warnings, and likewise the geometry that a glTF
 	// file expands to, past which it is an error. The usual limits grow with the file.

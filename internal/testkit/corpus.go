@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/diorama3d/diorama/asset"
@@ -92,7 +93,20 @@ type Images struct{ Mask, Lit, Base, OwnLights string }
 // skips the test as [Corpus] does.
 func ReferenceCases(t testing.TB) []ReferenceCase {
 	t.Helper()
-	corpus := Corpus(t)
+	return manifestCases(t, Corpus(t))
+}
+
+// MaterialCases is like [ReferenceCases] for the corpus's materials folder, whose images
+// apply every extension. It leaves out the cases that use Draco.
+func MaterialCases(t testing.TB) []ReferenceCase {
+	t.Helper()
+	return slices.DeleteFunc(manifestCases(t, filepath.Join(Corpus(t), "materials")), func(c ReferenceCase) bool {
+		return slices.Contains(c.ExtensionsUsed, "KHR_draco_mesh_compression")
+	})
+}
+
+func manifestCases(t testing.TB, corpus string) []ReferenceCase {
+	t.Helper()
 	folder := filepath.Join(corpus, "reference")
 	var manifest struct {
 		Version int

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/model"
 	"github.com/diorama3d/diorama/model/formats"
 	"github.com/diorama3d/diorama/model/internal/loadtest"
@@ -36,4 +37,9 @@ func TestOnlyANameIsUnknown(t *testing.T) {
 			t.Errorf("%s: error %v; want one, and ErrUnknown %v", name, err, unknown)
 		}
 	}
+}
+
+func TestAFormatWithoutVariantsRefusesOne(t *testing.T) {
+	_, err := formats.Decode(t.Context(), "dot.obj", []byte("v 0 0 0\n"), &model.Options{Variant: "red"})
+	testkit.ExpectError(t, err, `there is no variant "red": the file has none`)
 }

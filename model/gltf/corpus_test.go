@@ -16,7 +16,7 @@ import (
 
 func TestCorpus(t *testing.T) {
 	byFile := map[string][]testkit.ReferenceCase{}
-	for _, c := range testkit.ReferenceCases(t) {
+	for _, c := range slices.Concat(testkit.ReferenceCases(t), testkit.MaterialCases(t)) {
 		if ext := filepath.Ext(c.File); ext == ".gltf" || ext == ".glb" {
 			byFile[c.File] = append(byFile[c.File], c)
 		}
@@ -43,10 +43,10 @@ func TestCorpus(t *testing.T) {
 	}
 }
 
-// checkWarnings wants one for each extension that the reference ignores or that is about physics, and no others.
+// checkWarnings wants one for each extension that is about physics, and no others.
 func checkWarnings(t *testing.T, m *model.Model, c testkit.ReferenceCase) {
 	unapplied := slices.DeleteFunc(slices.Clone(c.ExtensionsUsed), func(extension string) bool {
-		return !slices.Contains(c.ExtensionsIgnored, extension) && !strings.HasPrefix(extension, "OMI_")
+		return !strings.HasPrefix(extension, "OMI_")
 	})
 	if !slices.EqualFunc(m.Warnings, unapplied, strings.Contains) {
 		t.Errorf("warnings %q, want those about %q", m.Warnings, unapplied)

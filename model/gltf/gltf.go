@@ -16,8 +16,8 @@ import (
 // Load reads the .gltf or .glb file at path, with the buffers and images that it
 // names. It gives up when the context ends.
 func Load(ctx context.Context, path string, options *model.Options) (*model.Model, error) {
-	scene := valueOr(options, model.Options{}).Scene
-	return source.Load(ctx, "gltf", path, options, func(f *source.Source) (*model.Model, error) { return loadModel(f, scene) })
+	chosen := valueOr(options, model.Options{})
+	return source.Load(ctx, "gltf", path, options, func(f *source.Source) (*model.Model, error) { return loadModel(f, chosen) })
 }
 
 // Mesh returns a lazy mesh of all the triangles that [Load] would give, at rest and merged in
@@ -29,25 +29,27 @@ func Mesh(path string) *asset.Mesh {
 	})
 }
 
-func loadModel(f *source.Source, scene string) (*model.Model, error) {
+func loadModel(f *source.Source, chosen model.Options) (*model.Model, error) {
 	l := &loader{files: f}
-	if err := l.read(scene); err != nil {
+	if err := l.read(chosen); err != nil {
 		return nil, err
 	}
 	clips, err := l.clips()
 	if err != nil {
 		return nil, err
 	}
-	if err := l.finishTextures(); err != nil {
+	m := &model.Model{Roots: l.roots, Clips: clips, Scenes: l.doc.sceneNames(), Variants: l.doc.variantNames()}
+	if err := l.finishTextures(m); err != nil {
 		return nil, err
 	}
 	l.mentionFiles()
-	return &model.Model{Roots: l.roots, Clips: clips, Scenes: l.doc.sceneNames(), Warnings: l.warnings}, nil
+	m.Warnings = l.warnings
+	return m, nil
 }
 
 func loadMerged(f *source.Source) (asset.Geometry, error) {
 	l := &loader{files: f, shapeOnly: true}
-	if err := l.read(""); err != nil {
+	if err := l.read(model.Options{}); err != nil {
 		return asset.Geometry{}, err
 	}
 	return merge(l.files.Context, &model.Model{Roots: l.roots}, f.Budget("merged geometry", 64*mebibyte, 256))
@@ -61,6 +63,9 @@ type loader struct {
 	binary []byte
 	// shapeOnly leaves materials, and so images, out.
 	shapeOnly bool
+	// variant is the one that nodes draw, or absent. Varied are the nodes that have other looks.
+	variant whole
+	varied  map[*model.Node][]looks
 
 	geometryBudget *source.Budget
 
@@ -87,7 +92,7 @@ type loader struct {
 }
 
 // read parses the file, and builds the nodes of a scene.
-func (l *loader) read(scene string) error {
+func (l *loader) read(chosen model.Options) error {
 	text, binary, err := readContainer(l.files)
 	if err != nil {
 		return err
@@ -96,11 +101,14 @@ func (l *loader) read(scene string) error {
 		return err
 	}
 	l.binary, l.geometryBudget = binary, geometryBudget(l.files, l.doc)
-	l.jointsNeeded, l.warned = map[*asset.Mesh]int{}, map[string]bool{}
+	l.jointsNeeded, l.warned, l.varied = map[*asset.Mesh]int{}, map[string]bool{}, map[*model.Node][]looks{}
 	if err := l.checkFeatures(); err != nil {
 		return err
 	}
-	return l.scene(scene)
+	if l.variant, err = l.doc.chooseVariant(chosen.Variant); err != nil {
+		return err
+	}
+	return l.scene(chosen.Scene)
 }
 
 // warn adds a warning, unless it has been given already.
@@ -154,18 +162,21 @@ const (
 	ktx2  = "KHR_texture_basisu"
 )
 
-// applied are the extensions that the loader acts on.
+// applied are the extensions that the loader acts on, and those that are only metadata.
 var applied = []string{
 	"KHR_lights_punctual", "KHR_materials_emissive_strength", "KHR_materials_unlit", "KHR_mesh_quantization",
 	"KHR_texture_transform", "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp",
+	"KHR_materials_transmission", "KHR_materials_volume", "KHR_materials_ior", "KHR_materials_dispersion",
+	"KHR_materials_specular", "KHR_materials_clearcoat", "KHR_materials_sheen", "KHR_materials_iridescence",
+	"KHR_materials_anisotropy", "KHR_materials_pbrSpecularGlossiness", "KHR_materials_variants",
+	"KHR_xmp", "KHR_xmp_json_ld",
 }
 
 // remedy says how to get a file that does without an extension.
 func remedy(extension string) string {
 	return cmp.Or(map[string]string{
-		draco:                                 "decompress it with: gltf-transform copy in.glb out.glb",
-		ktx2:                                  "convert its KTX2 textures with: gltf-transform ktxdecompress in.glb out.glb",
-		"KHR_materials_pbrSpecularGlossiness": "convert its materials with: gltf-transform metalrough in.glb out.glb",
+		draco: "decompress it with: gltf-transform copy in.glb out.glb",
+		ktx2:  "convert its KTX2 textures with: gltf-transform ktxdecompress in.glb out.glb",
 	}[extension], "export the file without it")
 }
 

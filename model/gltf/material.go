@@ -32,16 +32,19 @@ func (l *loader) material(index whole) (*asset.Material, error) {
 
 // materialOptions returns all but the maps.
 func materialOptions(m *materialJSON, warn func(string)) (asset.MaterialOptions, error) {
-	pbr := &m.PBRMetallicRoughness
+	pbr, colorKey, color := &m.PBRMetallicRoughness, "baseColorFactor", m.PBRMetallicRoughness.BaseColorFactor
+	if old := m.Extensions.SpecularGlossiness; old != nil && m.Extensions.Unlit == nil {
+		colorKey, color = "diffuseFactor", old.DiffuseFactor
+	}
 	base, glow := [4]float32{1, 1, 1, 1}, [3]float32{}
-	err := cmp.Or(fill("baseColorFactor", base[:], pbr.BaseColorFactor), fill("emissiveFactor", glow[:], m.EmissiveFactor))
+	err := cmp.Or(fill(colorKey, base[:], color), fill("emissiveFactor", glow[:], m.EmissiveFactor))
 	strength := valueOr(m.Extensions.Emissive.EmissiveStrength, 1)
 	o := asset.MaterialOptions{
 		Name:              m.Name,
 		Color:             asset.RGB(base[0], base[1], base[2]).WithAlpha(base[3]),
 		Metallic:          valueOr(pbr.MetallicFactor, 1),
 		Roughness:         valueOr(pbr.RoughnessFactor, 1),
-		NormalScale:       valueOr(valueOr(m.NormalTexture, textureInfoJSON{}).Scale, 1),
+		NormalScale:       m.NormalTexture.scale(),
 		OcclusionStrength: valueOr(valueOr(m.OcclusionTexture, textureInfoJSON{}).Strength, 1),
 		AlphaCutoff:       valueOr(m.AlphaCutoff, 0.5),
 		DoubleSided:       m.DoubleSided,
@@ -50,6 +53,7 @@ func materialOptions(m *materialJSON, warn func(string)) (asset.MaterialOptions,
 		o.Shading = asset.Unlit
 	} else {
 		o.Emissive = asset.RGB(glow[0]*strength, glow[1]*strength, glow[2]*strength)
+		err = cmp.Or(err, (&extensionReader{materialExtensionsJSON: &m.Extensions, warn: warn}).addTo(&o))
 	}
 	switch m.AlphaMode {
 	case "", "OPAQUE":
@@ -70,8 +74,8 @@ type mapSlot struct {
 	to   *asset.Map
 }
 
-// maps lists the textures that the material shows.
-func (m *materialJSON) maps(o *asset.MaterialOptions) []mapSlot {
+// slots lists every map that o has room for.
+func (m *materialJSON) slots(o *asset.MaterialOptions) []mapSlot {
 	slots := []mapSlot{
 		{"baseColorTexture", m.PBRMetallicRoughness.BaseColorTexture, &o.ColorMap},
 		{"metallicRoughnessTexture", m.PBRMetallicRoughness.MetallicRoughnessTexture, &o.MetallicRoughnessMap},
@@ -79,6 +83,17 @@ func (m *materialJSON) maps(o *asset.MaterialOptions) []mapSlot {
 		{"occlusionTexture", m.OcclusionTexture, &o.OcclusionMap},
 		{"emissiveTexture", m.EmissiveTexture, &o.EmissiveMap},
 	}
+	if to := o.SpecularGlossiness; to != nil {
+		old := valueOr(m.Extensions.SpecularGlossiness, specularGlossinessJSON{})
+		slots[0] = mapSlot{"diffuseTexture", old.DiffuseTexture, &o.ColorMap}
+		slots[1] = mapSlot{"specularGlossinessTexture", old.SpecularGlossinessTexture, &to.Map}
+	}
+	return append(slots, m.Extensions.slots(o)...)
+}
+
+// maps lists the textures that the material shows.
+func (m *materialJSON) maps(o *asset.MaterialOptions) []mapSlot {
+	slots := m.slots(o)
 	if m.Extensions.Unlit != nil {
 		slots = slots[:1] // the rest are there for viewers that lack the extension
 	}
@@ -98,7 +113,8 @@ func (l *loader) addMaps(o *asset.MaterialOptions, m *materialJSON, warn func(st
 // dropEmptyMaps takes out the maps whose images could not be read.
 func dropEmptyMaps(material *asset.Material) {
 	o := material.Options()
-	for _, used := range []*asset.Map{&o.ColorMap, &o.MetallicRoughnessMap, &o.NormalMap, &o.OcclusionMap, &o.EmissiveMap} {
+	for _, slot := range new(materialJSON).slots(&o) {
+		used := slot.to
 		if used.Texture == nil || !used.Texture.Image().Rect.Empty() {
 			continue
 		}

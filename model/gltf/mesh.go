@@ -14,7 +14,7 @@ type geometryKey struct {
 	attributes [attributeCount]whole
 	indices    whole
 	mode       mode
-	// layout lacks its normal map if the file gives the tangents.
+	// layout is blank unless tangents are to be generated.
 	layout uvLayout
 	// deformation spells out the accessors of its joints and targets, and whose names those have.
 	deformation string
@@ -31,8 +31,8 @@ func keyOf(mesh whole, p *primitiveJSON, layout uvLayout) geometryKey {
 	if key.attributes[normal] == absent {
 		key.attributes[tangent] = absent
 	}
-	if key.attributes[normal] == absent || key.attributes[tangent] != absent || layout.normalUV < 0 {
-		key.layout = uvLayout{normalUV: -1}
+	if key.attributes[normal] == absent || key.attributes[tangent] != absent || layout.tangentUV < 0 {
+		key.layout = uvLayout{tangentUV: -1}
 	}
 	deformation := fmt.Append(nil, influenceSets(p))
 	for _, target := range p.Targets {
@@ -46,7 +46,10 @@ func keyOf(mesh whole, p *primitiveJSON, layout uvLayout) geometryKey {
 type loadedMesh struct {
 	// drawables are its primitives that have something to draw.
 	drawables []components.Drawable
-	targets   int
+	// looks has an item for each of those, and varied says that one of them has several.
+	looks   []looks
+	varied  bool
+	targets int
 }
 
 func (l *loader) mesh(index whole) (loadedMesh, error) {
@@ -56,23 +59,24 @@ func (l *loader) mesh(index whole) (loadedMesh, error) {
 	return l.meshes.Get(index, func() (loaded loadedMesh, err error) {
 		for i := range l.doc.Meshes[index].Primitives {
 			p, where := &l.doc.Meshes[index].Primitives[i], fmt.Sprintf("meshes[%d].primitives[%d]", index, i)
-			drawable, err := l.primitive(index, p, func(message string) { l.warn(where + ": " + message) })
+			all, err := l.looksOf(index, p, func(message string) { l.warn(where + ": " + message) })
 			if err != nil {
 				return loaded, fmt.Errorf("%s: %w", where, err)
 			}
-			if loaded.targets = max(loaded.targets, len(p.Targets)); drawable.Mesh != nil {
-				loaded.drawables = append(loaded.drawables, drawable)
+			if loaded.targets = max(loaded.targets, len(p.Targets)); all.plain.Mesh != nil {
+				loaded.looks, loaded.varied = append(loaded.looks, all), loaded.varied || len(all.byVariant) > 0
 			}
 		}
+		loaded.drawables = drawablesIn(l.variant, loaded.looks)
 		return loaded, nil
 	})
 }
 
-func (l *loader) primitive(mesh whole, p *primitiveJSON, warn func(string)) (d components.Drawable, err error) {
+func (l *loader) primitive(mesh whole, p *primitiveJSON, material whole, warn func(string)) (d components.Drawable, err error) {
 	if err := cmp.Or(l.files.Context.Err(), l.checkFallback(p)); err != nil {
 		return d, err
 	}
-	material, layout := valueOr(p.Material, absent), layoutOf(&materialJSON{})
+	layout := plainLayout()
 	if !l.shapeOnly && material != absent && material < whole(len(l.doc.Materials)) {
 		layout = layoutOf(&l.doc.Materials[material])
 	}
@@ -86,7 +90,11 @@ func (l *loader) primitive(mesh whole, p *primitiveJSON, warn func(string)) (d c
 	if d.Material, err = l.material(material); err != nil {
 		return d, err
 	}
-	for _, used := range d.Material.Options().Maps() {
+	o := d.Material.Options()
+	if o.Anisotropy != nil && key.attributes[tangent] == absent && key.attributes[texCoord0+attribute(max(layout.tangentUV, 0))] == absent {
+		warn("has neither tangents nor texture coordinates, so its material's anisotropy has no direction")
+	}
+	for _, used := range o.Maps() {
 		if used.Texture != nil && key.attributes[texCoord0+attribute(used.UV)] == absent {
 			warn(fmt.Sprintf("has no TEXCOORD_%d, which its material's textures need", layout.sets[used.UV]))
 		}

@@ -60,7 +60,9 @@ func (l *loader) addMesh(node *model.Node, n *nodeJSON) error {
 	if err := l.geometryBudget.Spend(int64(copies*len(mesh.drawables)), drawableBytes+weightBytes*int64(mesh.targets)); err != nil {
 		return err
 	}
-	node.Drawables = slices.Clone(mesh.drawables)
+	if node.Drawables = slices.Clone(mesh.drawables); mesh.varied {
+		l.varied[node] = mesh.looks
+	}
 	if mesh.targets > 0 {
 		node.Weights = make([]float32, mesh.targets)
 		copy(node.Weights, l.doc.Meshes[*n.Mesh].Weights)

@@ -82,8 +82,8 @@ func TestShearWarns(t *testing.T) {
 }
 
 func TestWhatIsNotAppliedWarnsOnce(t *testing.T) {
-	f := triangle().list("extensionsUsed", `"KHR_materials_sheen"`, `"KHR_materials_unlit"`, `"ACME_glitter"`, `"ACME_glitter"`)
-	equal(t, "triangles", f.model(t, "KHR_materials_sheen", "ACME_glitter").Summarize().Triangles, 1)
+	f := triangle().list("extensionsUsed", `"KHR_materials_diffuse_transmission"`, `"KHR_materials_unlit"`, `"KHR_xmp_json_ld"`, `"ACME_glitter"`, `"ACME_glitter"`)
+	equal(t, "triangles", f.model(t, "KHR_materials_diffuse_transmission", "ACME_glitter").Summarize().Triangles, 1)
 }
 
 func TestScenesAreChosenByNameThenIndex(t *testing.T) {

@@ -19,7 +19,8 @@ type document struct {
 	Skins       list[skinJSON]
 	Animations  list[animationJSON]
 	Extensions  struct {
-		Lights struct{ Lights list[lightJSON] } `json:"KHR_lights_punctual"`
+		Lights   struct{ Lights list[lightJSON] }     `json:"KHR_lights_punctual"`
+		Variants struct{ Variants list[variantJSON] } `json:"KHR_materials_variants"`
 	}
 
 	// These are small, and a list would scan their long data URIs twice more.
@@ -57,7 +58,8 @@ type primitiveJSON struct {
 	Indices, Material, Mode *whole
 	Targets                 list[targetJSON]
 	Extensions              struct {
-		Draco *struct{} `json:"KHR_draco_mesh_compression"`
+		Draco    *struct{}                            `json:"KHR_draco_mesh_compression"`
+		Variants struct{ Mappings list[mappingJSON] } `json:"KHR_materials_variants"`
 	}
 }
 
@@ -110,10 +112,7 @@ type materialJSON struct {
 	AlphaMode      string
 	AlphaCutoff    *float32
 	DoubleSided    bool
-	Extensions     struct {
-		Unlit    *struct{}                           `json:"KHR_materials_unlit"`
-		Emissive struct{ EmissiveStrength *float32 } `json:"KHR_materials_emissive_strength"`
-	}
+	Extensions     materialExtensionsJSON
 }
 
 // textureInfoJSON has a Scale for a normal map, and a Strength for occlusion.

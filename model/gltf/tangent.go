@@ -33,13 +33,13 @@ type tangentSums struct {
 // each is the average, by corner angle, of the way that U runs on the triangles around it.
 // A vertex on a mirror seam becomes two.
 func (l *loader) addTangents(g *asset.Geometry, layout uvLayout) error {
-	if layout.normalUV < 0 || len(g.UVs[layout.normalUV]) == 0 || len(g.Normals) == 0 || len(g.Tangents) > 0 || g.Topology != asset.Triangles {
+	if layout.tangentUV < 0 || len(g.UVs[layout.tangentUV]) == 0 || len(g.Normals) == 0 || len(g.Tangents) > 0 || g.Topology != asset.Triangles {
 		return nil
 	}
 	if err := l.geometryBudget.Spend(int64(len(g.Positions)), tangentBytes); err != nil {
 		return err
 	}
-	t := sumTangents(g, g.UVs[layout.normalUV], layout.normalTransform.Matrix())
+	t := sumTangents(g, g.UVs[layout.tangentUV], layout.tangentTransform.Matrix())
 	sides, twins := t.split(g)
 	if err := l.geometryBudget.Spend(int64(len(twins)), 112+24*int64(len(g.Targets))); err != nil {
 		return err

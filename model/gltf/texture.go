@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/model"
 	"github.com/go-gl/mathgl/mgl32"
 )
 
@@ -115,14 +116,30 @@ func (l *loader) readImage(index whole, key imageKey) (*asset.Texture, error) {
 	return l.pending.Add(label, nil, errors.New("has neither a uri nor a bufferView")), nil
 }
 
-// finishTextures decodes the images, and takes those that fail out of the materials.
-func (l *loader) finishTextures() error {
-	warnings, err := l.pending.Decode(l.files)
+// finishTextures decodes the images that the model shows, and takes those that fail out of
+// its materials. The rest wait for their variants.
+func (l *loader) finishTextures(m *model.Model) error {
+	shown := map[*asset.Material]bool{}
+	for node := range m.Nodes() {
+		for _, drawable := range node.Drawables {
+			shown[drawable.Material] = true
+		}
+	}
+	wanted := texturesOf(shown)
+	later, warnings, err := l.pending.DecodeOnly(l.files, func(t *asset.Texture) bool { return wanted[t] })
 	for _, warning := range warnings {
 		l.warn(warning)
 	}
+	others := &variants{nodes: l.varied, images: later, waiting: map[*asset.Material]bool{}, damage: map[*asset.Material][]string{}}
 	for _, material := range l.materials {
-		dropEmptyMaps(material)
+		if shown[material] {
+			dropEmptyMaps(material)
+		} else {
+			others.waiting[material] = true
+		}
+	}
+	if len(l.varied) > 0 {
+		m.LoadVariant = others.load
 	}
 	return err
 }
@@ -136,6 +153,9 @@ type uvTransformJSON struct {
 
 // set returns the n of the TEXCOORD_n that a map reads.
 func (t *textureInfoJSON) set() whole { return valueOr(t.Extensions.Transform.TexCoord, t.TexCoord) }
+
+// scale returns the strength of a normal map, which may be nil.
+func (t *textureInfoJSON) scale() float32 { return valueOr(valueOr(t, textureInfoJSON{}).Scale, 1) }
 
 func (t *textureInfoJSON) transform() (asset.UVTransform, error) {
 	j := &t.Extensions.Transform
@@ -151,27 +171,38 @@ func (t *textureInfoJSON) transform() (asset.UVTransform, error) {
 type uvLayout struct {
 	// sets are the two TEXCOORD_n that a mesh keeps.
 	sets [2]whole
-	// normalUV is the one of those that the normal map reads, or -1.
-	normalUV        int
-	normalTransform asset.UVTransform
+	// tangentUV is the one of those that tangents follow, or -1 if none are needed.
+	tangentUV        int
+	tangentTransform asset.UVTransform
 }
+
+func plainLayout() uvLayout { return uvLayout{sets: [2]whole{0, 1}, tangentUV: -1} }
 
 // layoutOf keeps sets 0 and 1 in their places, and puts a higher set in one that no map reads.
 func layoutOf(m *materialJSON) uvLayout {
-	layout := uvLayout{sets: [2]whole{0, 1}, normalUV: -1}
+	o, _ := materialOptions(m, func(string) {}) // the material reports its own faults
 	var used []whole
-	for _, slot := range m.maps(&asset.MaterialOptions{}) {
+	// guide is the map whose coordinates the tangents follow: the first normal map.
+	var guide *textureInfoJSON
+	for _, slot := range m.maps(&o) {
 		used = append(used, slot.from.set())
+		if slot.to == &o.NormalMap || o.Clearcoat != nil && slot.to == &o.Clearcoat.NormalMap {
+			guide = cmp.Or(guide, slot.from)
+		}
 	}
+	if o.Anisotropy != nil { // whose direction needs no map, and then follows set 0
+		used, guide = append(used, 0), cmp.Or(guide, m.Extensions.Anisotropy.AnisotropyTexture, &textureInfoJSON{})
+	}
+	layout := plainLayout()
 	for _, set := range used {
 		free := slices.IndexFunc(layout.sets[:], func(kept whole) bool { return !slices.Contains(used, kept) })
 		if free >= 0 && !slices.Contains(layout.sets[:], set) {
 			layout.sets[free] = set
 		}
 	}
-	if m.NormalTexture != nil && m.Extensions.Unlit == nil {
-		layout.normalUV = slices.Index(layout.sets[:], m.NormalTexture.set())
-		layout.normalTransform, _ = m.NormalTexture.transform() // the material reports a bad one
+	if guide != nil {
+		layout.tangentUV = slices.Index(layout.sets[:], guide.set())
+		layout.tangentTransform, _ = guide.transform()
 	}
 	return layout
 }

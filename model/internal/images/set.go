@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"slices"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/internal/parallel"
@@ -53,23 +54,52 @@ func (s *Set) Add(label string, data []byte, err error) *asset.Texture {
 // been read, so that which ones fit never depends on timing. The only error
 // is the context's.
 func (s *Set) Decode(from *source.Source) (warnings []string, err error) {
-	room := from.Budget("textures", freeBytes, bytesPerInput)
+	_, warnings, err = s.DecodeOnly(from, func(*asset.Texture) bool { return true })
+	return warnings, err
+}
+
+// DecodeOnly is Decode for the textures that are wanted now. The others are admitted after
+// those, so as not to crowd them out, and those that pass are postponed.
+func (s *Set) DecodeOnly(from *source.Source, wanted func(*asset.Texture) bool) (later Postponed, warnings []string, err error) {
+	var now, rest []*pending
 	for _, p := range s.pending {
+		if wanted(p.texture) {
+			now = append(now, p)
+		} else {
+			rest = append(rest, p)
+		}
+	}
+	room := from.Budget("textures", freeBytes, bytesPerInput)
+	for _, p := range slices.Concat(now, rest) {
 		if p.err == nil {
 			p.err = p.admit(room)
 		}
 	}
-	err = parallel.For(from.Context, len(s.pending), min(runtime.GOMAXPROCS(0), maxDecoders), func(_ context.Context, i int) error {
-		s.pending[i].decode()
+	later = Postponed{}
+	for _, p := range rest {
+		if p.err == nil {
+			p.data, later[p.texture] = bytes.Clone(p.data), p // or it would keep its whole buffer alive
+		}
+	}
+	err = decodeAll(from.Context, now)
+	warnings, s.pending = warningsOf(s.pending), nil
+	return later, warnings, err
+}
+
+func decodeAll(ctx context.Context, images []*pending) error {
+	return parallel.For(ctx, len(images), min(runtime.GOMAXPROCS(0), maxDecoders), func(_ context.Context, i int) error {
+		images[i].decode()
 		return nil
 	})
-	for _, p := range s.pending {
+}
+
+func warningsOf(images []*pending) (warnings []string) {
+	for _, p := range images {
 		if p.err != nil {
 			warnings = append(warnings, fmt.Sprintf("%s is left out: %v", p.label, p.err))
 		}
 	}
-	s.pending = nil
-	return warnings, err
+	return warnings
 }
 
 // admit checks an image's header against the limits.
@@ -98,12 +128,13 @@ func (p *pending) admit(room *source.Budget) (err error) {
 	return nil
 }
 
+// decode does nothing the second time.
 func (p *pending) decode() {
-	if p.err != nil {
+	if p.err != nil || p.data == nil {
 		return
 	}
 	img, err := p.format.decode(bytes.NewReader(p.data))
-	if p.err = err; err == nil {
+	if p.data, p.err = nil, err; err == nil {
 		p.texture.SetImage(img)
 	}
 }

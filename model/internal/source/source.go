@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"github.com/diorama3d/diorama/internal/infile"
+	"github.com/diorama3d/diorama/internal/lookup"
 	"github.com/diorama3d/diorama/model"
 )
 
@@ -61,6 +62,9 @@ func Load(ctx context.Context, format, file string, options *model.Options, read
 		files = s.files
 		return read(s)
 	})
+	if err == nil && options != nil && options.Variant != "" { // which most formats have none of
+		_, err = lookup.NameOrIndex("variant", "the file", m.Variants, options.Variant)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %s: %w", format, file, err)
 	}
