@@ -1,6 +1,6 @@
 // Package diorama draws a scene: to an image, frame by frame, or in a loop.
 //
-//   - One picture, with no display: [Render], [SavePNG]. Part of one: [Engine.Crop].
+//   - One picture, with no display: [Render], [SavePNG], [SaveJPEG]. Part of one: [Engine.Crop].
 //   - Many frames: [NewEngine], then [Engine.Step], [Engine.Frames] or [Engine.Run].
 //   - Several scenes on one GPU: [OpenDevice], [Options].
 //   - Saving a run for package replay: [Options].

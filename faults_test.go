@@ -161,12 +161,14 @@ func TestCancellingAStepLosesNothing(t *testing.T) {
 	stage.ExpectPixel(t, stage.Image(t, e), 32, 32, stage.Red)
 }
 
-func TestSavePNGLeavesTheOldFileWhenItFails(t *testing.T) {
+func TestSavingLeavesTheOldFileWhenItFails(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "picture.png")
 	if err := os.WriteFile(path, []byte("old"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	testkit.ExpectError(t, diorama.SavePNG(path, &image.NRGBA{}), path)
+	testkit.ExpectError(t, diorama.SaveJPEG(path, &image.NRGBA{}), path)
+	testkit.ExpectError(t, diorama.SaveJPEG(path, image.NewGray(image.Rect(0, 0, 1<<16, 1))), "too large")
 	if kept, _ := os.ReadFile(path); string(kept) != "old" {
 		t.Errorf("the file now holds %q", kept)
 	}

@@ -102,3 +102,8 @@ func (e *Engine) nextPicture() *image.NRGBA {
 func SavePNG(path string, img image.Image) error {
 	return outfile.SavePNG(context.Background(), path, img)
 }
+
+// SaveJPEG is [SavePNG] for a JPEG of high quality. That has no transparency, so the image is laid over white.
+func SaveJPEG(path string, img image.Image) error {
+	return outfile.SaveJPEG(context.Background(), path, img)
+}

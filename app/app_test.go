@@ -98,7 +98,10 @@ func TestMainRefusesBadFlags(t *testing.T) {
 		"-o a%d-%04d.png":               "a frame number too many",
 		"-o a.png --gpu Voodoo":         "there is no GPU",
 		"-o a.png --gpu 0 --software":   "cannot go with",
-		"-o a.jpg":                      "must end in .png",
+		"-o a.bmp":                      "must end in .png",
+		"-o a.jpg --size 70000x2":       "at most 65535",
+		"-o a.gif --fps 60":             "to 50",
+		"-o a%d.gif":                    "a frame number too many",
 		"-o no/such.png":                "no folder",
 		"-o folder.png":                 "it is a folder",
 	} {

@@ -19,9 +19,9 @@ import (
 
 // Flags are the standard flags. The zero value opens a window.
 type Flags struct {
-	Output   Output   `short:"o" placeholder:"OUT" help:"Save OUT.png, OUT%04d.png or OUT.mp4 instead of opening a window. Needs no display."`
+	Output   Output   `short:"o" placeholder:"OUT" help:"Instead of opening a window, save OUT.png or .jpg, each frame as OUT%04d.png or .jpg, or a video as OUT.mp4, .webm or .gif. Needs no display."`
 	Frames   *int     `placeholder:"N" help:"With -o, the frames to step; OUT.png is the last (default: 1 for that, else five seconds' worth)."`
-	FPS      *float64 `placeholder:"RATE" help:"With -o, the frames in a second (default 60)."`
+	FPS      *float64 `placeholder:"RATE" help:"With -o, the frames in a second (default 60, or 50 for a GIF)."`
 	Size     Size     `placeholder:"WxH" help:"Size of the picture or window (default 1280x720)."`
 	NoVSync  bool     `name:"no-vsync" help:"Do not wait for the display between frames."`
 	Software bool     `help:"Draw on the CPU even if there is a GPU."`

@@ -12,8 +12,8 @@ import (
 	"github.com/diorama3d/diorama/internal/outfile"
 )
 
-// Output is where pictures are to go: OUT.png for one, OUT%04d.png for each frame,
-// numbered from 1, or OUT.mp4 for a video.
+// Output is where pictures are to go: OUT.png or OUT.jpg for one, OUT%04d.png or OUT%04d.jpg for
+// each frame, numbered from 1, or OUT.mp4, OUT.webm or OUT.gif for a video.
 type Output string
 
 // verb matches what may stand for a frame's number, with the start of any word that a %d begins.
@@ -29,20 +29,29 @@ func (o Output) check() error {
 	if n := len(o.numbers()); n > 1 || n > 0 && o.isVideo() {
 		return fmt.Errorf("%q has a frame number too many: name frames like OUT%%04d.png, and a video like OUT.mp4", o)
 	}
-	return checkOutput(string(o), ".png", ".mp4")
+	return checkOutput(string(o), extensions...)
 }
 
 func (o Output) checkSize(size Size) error {
-	if o.isVideo() && (size.Width%2 != 0 || size.Height%2 != 0) {
-		return fmt.Errorf("--size is %dx%d; a video's sides must be even", size.Width, size.Height)
+	switch f := o.format(); {
+	case f.even && (size.Width%2 != 0 || size.Height%2 != 0):
+		return fmt.Errorf("--size is %dx%d; in %s, a video's sides must be even", size.Width, size.Height, f.name)
+	case f.longest > 0 && max(size.Width, size.Height) > f.longest:
+		return fmt.Errorf("--size is %dx%d; a %s has at most %d pixels a side", size.Width, size.Height, f.name, f.longest)
 	}
 	return nil
 }
 
+func (o Output) format() format { return formats[strings.ToLower(filepath.Ext(string(o)))] }
+
+// AlphaBits says how much transparency the file keeps: 8 for PNG and WebM, 1 for a GIF, whose
+// pixels are opaque or clear, and 0 for JPEG and MP4.
+func (o Output) AlphaBits() int { return o.format().alphaBits }
+
 // Moving reports whether it takes every frame, and not just the last.
 func (o Output) Moving() bool { return o.isVideo() || o.numbers() != nil }
 
-func (o Output) isVideo() bool { return strings.EqualFold(filepath.Ext(string(o)), ".mp4") }
+func (o Output) isVideo() bool { return o.format().encoders != nil }
 
 // numbers returns where the frame's number stands, in the file's name and not its folder's.
 // Any other % is just that, and so is one before a word, as in 50%done.png or caf%d0%b0.png.
@@ -91,9 +100,9 @@ func (o Output) suspects(first, last int, others []string) []string {
 	return paths
 }
 
-func checkOutput(path string, extensions ...string) error {
-	if !slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) {
-		return fmt.Errorf("%q must end in %s", path, strings.Join(extensions, " or "))
+func checkOutput(path string, endings ...string) error {
+	if !slices.Contains(endings, strings.ToLower(filepath.Ext(path))) {
+		return fmt.Errorf("%q must end in %s", path, strings.Join(endings, " or "))
 	}
 	_, err := locate(path)
 	return err

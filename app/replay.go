@@ -20,10 +20,10 @@ import (
 // ReplayCommand is diorama replay, as a command for [Execute].
 type ReplayCommand struct {
 	File     string   `arg:"" help:"The recording."`
-	Output   Output   `short:"o" placeholder:"OUT" help:"Save one frame as OUT.png, or all as OUT%04d.png or OUT.mp4, instead of opening a window."`
+	Output   Output   `short:"o" placeholder:"OUT" help:"Instead of opening a window, save one frame as OUT.png or .jpg, or all as OUT%04d.png or .jpg, or as OUT.mp4, .webm or .gif."`
 	Frame    *int     `placeholder:"N" help:"The frame to save or to start at, from 1 (default: for OUT.png the last, else the first)."`
 	Size     Size     `placeholder:"WxH" help:"Size of the picture or window (default: as recorded)."`
-	FPS      *float64 `placeholder:"RATE" help:"Frames in a second of video (default: the recording's if that is steady, else 60)."`
+	FPS      *float64 `placeholder:"RATE" help:"Frames in a second of video (default: the recording's if that is steady, else 60; at most 50 for a GIF)."`
 	Software bool     `help:"Draw on the CPU even if there is a GPU."`
 	GPU      string   `name:"gpu" placeholder:"N|NAME" help:"Draw on this GPU: its number, or part of its name, as diorama doctor lists them."`
 
@@ -45,9 +45,9 @@ Examples:
 // Run runs the command. Call it from the main goroutine.
 func (c *ReplayCommand) Run(ctx context.Context) (err error) {
 	if c.FPS != nil && !c.Output.isVideo() {
-		return errors.New("--fps needs -o OUT.mp4")
+		return errors.New("--fps needs -o OUT.mp4, OUT.webm or OUT.gif")
 	}
-	if err := checkDevice(c.Software, c.GPU); err != nil {
+	if err := cmp.Or(checkDevice(c.Software, c.GPU), c.Output.checkSize(c.Size)); err != nil {
 		return err
 	}
 	r, err := replay.Open(c.File, &replay.Options{Extensions: withStock(c.Extensions), Software: c.Software, GPU: c.GPU})
@@ -59,6 +59,11 @@ func (c *ReplayCommand) Run(ctx context.Context) (err error) {
 		return fmt.Errorf("--frame is %d; %s has frames 1 to %d", *c.Frame, c.File, r.Len())
 	}
 	first := *cmp.Or(c.Frame, new(1))
+	if c.Output != "" {
+		if err := c.Output.check(); err != nil {
+			return err
+		}
+	}
 	if err := checkWrites(c.Output, first, r.Len(), nil, []string{c.File}); err != nil {
 		return err
 	}
@@ -66,9 +71,9 @@ func (c *ReplayCommand) Run(ctx context.Context) (err error) {
 	case c.Output.isVideo():
 		return c.film(ctx, r, first)
 	case c.Output.Moving():
-		return c.shoot(ctx, r, r.Len()-first+1, func(i int) int { return first + i }, c.Output.pngs(ctx))
+		return c.shoot(ctx, r, r.Len()-first+1, func(i int) int { return first + i }, c.Output.stills(ctx))
 	case c.Output != "":
-		return c.shoot(ctx, r, 1, func(int) int { return *cmp.Or(c.Frame, new(r.Len())) }, c.Output.pngs(ctx))
+		return c.shoot(ctx, r, 1, func(int) int { return *cmp.Or(c.Frame, new(r.Len())) }, c.Output.stills(ctx))
 	}
 	if err := window.Check(); err != nil {
 		return fmt.Errorf("%w; or save a picture with -o OUT.png", err)
@@ -103,10 +108,12 @@ func (c *ReplayCommand) shoot(ctx context.Context, r *replay.Recording, count in
 func (c *ReplayCommand) film(ctx context.Context, r *replay.Recording, first int) error {
 	if c.Size == (Size{}) {
 		width, height := r.Size(first)
-		c.Size = Size{max(width&^1, 2), max(height&^1, 2)}
+		if c.Size = (Size{width, height}); c.Output.format().even {
+			c.Size = Size{max(width&^1, 2), max(height&^1, 2)}
+		}
 	}
-	fps := *cmp.Or(c.FPS, new(steadyRate(r)))
-	if err := cmp.Or(checkRate(fps), c.Output.checkSize(c.Size)); err != nil {
+	fps := *cmp.Or(c.FPS, new(min(steadyRate(r), c.Output.fastest())))
+	if err := c.Output.checkRate(fps); err != nil {
 		return err
 	}
 	start := r.Time(first)
@@ -126,7 +133,7 @@ func steadyRate(r *replay.Recording) float64 {
 			return defaultFPS
 		}
 	}
-	if fps := math.Round(1000/step.Seconds()) / 1000; checkRate(fps) == nil {
+	if fps := math.Round(1000/step.Seconds()) / 1000; fps >= leastFPS && fps <= mostFPS {
 		return fps
 	}
 	return defaultFPS

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/diorama3d/diorama"
-	"github.com/diorama3d/diorama/internal/outfile"
 	"github.com/diorama3d/diorama/internal/progress"
 )
 
@@ -20,7 +19,7 @@ const (
 )
 
 func (f *Flags) checkSaving() error {
-	if err := checkRate(f.fps()); err != nil {
+	if err := f.Output.checkRate(f.fps()); err != nil {
 		return err
 	}
 	if f.frames() < 1 {
@@ -29,14 +28,16 @@ func (f *Flags) checkSaving() error {
 	return cmp.Or(f.Output.checkSize(f.Size), f.Output.check())
 }
 
-func checkRate(fps float64) error {
-	if !(fps >= leastFPS && fps <= mostFPS) {
-		return fmt.Errorf("--fps is %g; it must be from %v to %v", fps, leastFPS, mostFPS)
+func (o Output) fastest() float64 { return cmp.Or(o.format().fastest, mostFPS) }
+
+func (o Output) checkRate(fps float64) error {
+	if !(fps >= leastFPS && fps <= o.fastest()) {
+		return fmt.Errorf("--fps is %g; for %s it must be from %v to %v", fps, filepath.Base(string(o)), leastFPS, o.fastest())
 	}
 	return nil
 }
 
-func (f *Flags) fps() float64 { return *cmp.Or(f.FPS, new(defaultFPS)) }
+func (f *Flags) fps() float64 { return *cmp.Or(f.FPS, new(min(defaultFPS, f.Output.fastest()))) }
 
 func (f *Flags) frames() int {
 	switch {
@@ -51,10 +52,10 @@ func (f *Flags) frames() int {
 // keeper takes the picture of a frame.
 type keeper func(frame int, picture *image.NRGBA) error
 
-// pngs is diorama.SavePNG for a program that Ctrl-C may end while it encodes, but not while it writes.
-func (o Output) pngs(ctx context.Context) keeper {
+// stills saves each picture as a file. Ctrl-C may end the program while that encodes, but not while it writes.
+func (o Output) stills(ctx context.Context) keeper {
 	return func(frame int, picture *image.NRGBA) error {
-		return outfile.SavePNG(ctx, o.forFrame(frame), picture)
+		return o.format().save(ctx, o.forFrame(frame), picture)
 	}
 }
 
@@ -89,7 +90,7 @@ func (f *Flags) shoot(ctx context.Context, engine *diorama.Engine) (err error) {
 	if f.Output.isVideo() {
 		err = saveVideo(ctx, f.Output, f.fps(), rest)
 	} else {
-		err = rest(f.Output.pngs(ctx))
+		err = rest(f.Output.stills(ctx))
 	}
 	if err == nil && problem != nil {
 		return fmt.Errorf("%s was saved, but is not all that the scene asks for: %w", f.Output, problem)

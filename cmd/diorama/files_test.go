@@ -114,5 +114,7 @@ func TestAnyNameWillDo(t *testing.T) {
 }
 
 func TestAVideoRefusesATransparentBackground(t *testing.T) {
-	program.Start(t, "render", save(t, cubeGLTF()), "--turntable", "--background", "none", "-o", filepath.Join(t.TempDir(), "x.MP4")).Fails("no transparency", "OUT%04d.png")
+	for _, name := range []string{"x.MP4", "%d.jpg"} {
+		program.Start(t, "render", save(t, cubeGLTF()), "--turntable", "--background", "none", "-o", filepath.Join(t.TempDir(), name)).Fails("no transparency", "OUT%04d.png")
+	}
 }

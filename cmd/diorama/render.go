@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"path/filepath"
-	"strings"
 
 	"github.com/diorama3d/diorama/app"
 	"github.com/diorama3d/diorama/components"
@@ -19,7 +17,7 @@ import (
 
 type renderCommand struct {
 	staging
-	Output    app.Output `short:"o" required:"" placeholder:"OUT" help:"Where to save: OUT.png, or for what moves, OUT.mp4 or OUT%04d.png."`
+	Output    app.Output `short:"o" required:"" placeholder:"OUT" help:"Where to save: OUT.png or .jpg, or for what moves, OUT.mp4, .webm or .gif, or OUT%04d.png or .jpg."`
 	Camera    string     `placeholder:"INDEX|NAME" help:"Look through one of the cameras that info lists, with its own lens."`
 	Turntable bool       `help:"Go once around."`
 	Frames    *int       `placeholder:"N" help:"The length of a video (default: that of the clip; for a turntable, at least six seconds)."`
@@ -46,8 +44,8 @@ func (c *renderCommand) check() error {
 	switch {
 	case !c.Output.Moving() && (c.Turntable || c.Frames != nil):
 		return errors.New("--turntable and --frames need -o OUT.mp4 or -o OUT%04d.png")
-	case c.Background != nil && c.Background.color.A == 0 && strings.EqualFold(filepath.Ext(string(c.Output)), ".mp4"):
-		return errors.New("an MP4 has no transparency; give --background a colour, or save frames with -o OUT%04d.png")
+	case c.Background != nil && c.Background.color.A == 0 && c.Output.AlphaBits() == 0:
+		return errors.New("a JPEG or an MP4 has no transparency; give --background a colour, or save a PNG, a WebM, a GIF or frames with -o OUT%04d.png")
 	case c.Camera != "" && (c.Turntable || c.Eye != nil || c.Target != nil):
 		return errors.New("--camera cannot go with --turntable, --eye or --target")
 	}
