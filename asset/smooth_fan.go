@@ -49,7 +49,7 @@ func newFan(s *surface, crease float64, points int) fan {
 		f.cosCrease, f.cosHalf = -2, -2
 	}
 	f.bare = len(s.UVs[0])+len(s.UVs[1])+len(s.Colors)+len(s.Tangents)+len(s.Joints)+len(s.Weights)+len(s.Targets) == 0
-	f.sources, f.normals = make([]uint32, 0, points), make([]mgl32.Vec3, 0, points)
+	f.sources, f.normals = make([]uint32, 0, points+points/8), make([]mgl32.Vec3, 0, points+points/8)
 	return f
 }
 
@@ -92,11 +92,12 @@ func weight(angle, area, largest float32) float32 {
 // commonNormal is the quick way, for a point where all the triangles lie too near their average to have a crease.
 func (f *fan) commonNormal(corners []uint32) (normal mgl32.Vec3, ok bool) {
 	var largest, x, y, z float32
+	faces := f.faces
 	for _, corner := range corners {
-		largest = max(largest, f.faces[corner/3].area)
+		largest = larger(largest, faces[corner/3].area)
 	}
 	for _, corner := range corners {
-		t := &f.faces[corner/3]
+		t := &faces[corner/3]
 		w := weight(t.angles[corner%3], t.area, largest)
 		x, y, z = x+w*t.normal[0], y+w*t.normal[1], z+w*t.normal[2]
 	}
@@ -104,7 +105,7 @@ func (f *fan) commonNormal(corners []uint32) (normal mgl32.Vec3, ok bool) {
 		return normal, false
 	}
 	for _, corner := range corners {
-		if dot(&f.faces[corner/3].normal, &normal) < f.cosHalf {
+		if dot(&faces[corner/3].normal, &normal) < f.cosHalf {
 			return normal, false
 		}
 	}
@@ -149,7 +150,7 @@ func (f *fan) average() {
 		b := &f.blades[i]
 		b.leader = f.blades[b.leader].leader
 		leader := &f.blades[b.leader]
-		leader.largest = max(leader.largest, b.area)
+		leader.largest = larger(leader.largest, b.area)
 	}
 	for i := range f.blades {
 		b := &f.blades[i]
@@ -183,6 +184,11 @@ func (f *fan) vertex(first int, corner uint32, normal *mgl32.Vec3) uint32 {
 	}
 	f.sources, f.normals = append(f.sources, source), append(f.normals, *normal)
 	return uint32(len(f.sources) - 1)
+}
+
+// larger is max for numbers that are not negative, whose bits compare more quickly than they do.
+func larger(a, b float32) float32 {
+	return math.Float32frombits(max(math.Float32bits(a), math.Float32bits(b)))
 }
 
 // dot and normalize take pointers, since Go copies arrays through memory, which would double the time.

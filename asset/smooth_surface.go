@@ -14,6 +14,8 @@ const (
 	// mostCompared bounds every search among the corners at a point, which keeps the work linear.
 	// Only a point with many more can miss a match, and that costs at most a vertex or a crease.
 	mostCompared = 16
+	// Between these, any sum of areas is finite and not zero.
+	leastArea, mostArea = 1e-36, 1e28
 )
 
 // surface is how a geometry's triangles lie and meet. Corner c is one of triangle c/3.
@@ -92,16 +94,22 @@ func (f *face) measure(a, b, c *mgl32.Vec3) {
 	}
 	scale, uv := 1/area, ux*vx+uy*vy+uz*vz
 	f.normal[0], f.normal[1], f.normal[2] = float32(x*scale), float32(y*scale), float32(z*scale)
-	f.angles[0], f.angles[1], f.angles[2] = roughAngle(area, uv), roughAngle(area, ux*ux+uy*uy+uz*uz-uv), roughAngle(area, vx*vx+vy*vy+vz*vz-uv)
-	f.area = float32(min(max(area, 1e-36), 1e28)) // so that any sum of them is finite, and not zero
+	f.angles[0] = roughAngle(float32(uv * scale))
+	f.angles[1] = roughAngle(float32((ux*ux + uy*uy + uz*uz - uv) * scale))
+	f.angles[2] = roughAngle(float32((vx*vx + vy*vy + vz*vz - uv) * scale))
+	if f.area = float32(area); area < leastArea || area > mostArea {
+		f.area = float32(min(max(area, leastArea), mostArea))
+	}
 }
 
-// roughAngle is atan2 for a positive sine, within 0.002. It has no branches, which a scan would mispredict.
-func roughAngle(sin, cos float64) float32 {
+// roughAngle returns the angle that has this cotangent, within 0.004 and never zero. It has
+// no branches, which a scan would mispredict.
+func roughAngle(cot float32) float32 {
+	const sign = 1 << 31
 	// The tangent of the angle's distance from 45°, as if it were acute.
-	t := (sin - math.Abs(cos)) / (sin + math.Abs(cos))
-	offset := t * (math.Pi/4 + (1-math.Abs(t))*(0.2447+0.0663*math.Abs(t)))
-	return float32(math.Pi/2 + 1e-6 - math.Copysign(math.Pi/4-offset, cos)) // never zero
+	t := 2/(1+math.Float32frombits(math.Float32bits(cot)&^sign)) - 1
+	fromRight := math.Pi/4 - t*(math.Pi/4+0.273-0.273*math.Float32frombits(math.Float32bits(t)&^sign))
+	return math.Pi/2 + 1e-6 - math.Float32frombits(math.Float32bits(fromRight)^math.Float32bits(cot)&sign)
 }
 
 // sumFacets gives each triangle the area of its facet. Its own would not do: a large flat face is

@@ -14,11 +14,7 @@ import (
 func weld(positions []mgl32.Vec3) (pointOf []uint32, points int) {
 	pointOf = arrays.Resized[uint32](nil, len(positions))
 	t := placeTable{positions, pointOf, arrays.Resized[atomic.Uint32](nil, 1<<bits.Len(uint(len(positions)+len(positions)/4)))}
-	inRuns(len(positions), func(lo, hi int) {
-		for vertex := lo; vertex < hi; vertex++ {
-			t.add(uint32(vertex))
-		}
-	})
+	inRuns(len(positions), t.addRun)
 	for vertex, earlier := range pointOf {
 		if int(earlier) == vertex {
 			pointOf[vertex] = uint32(points)
@@ -39,10 +35,37 @@ type placeTable struct {
 	slots []atomic.Uint32
 }
 
-func (t *placeTable) add(vertex uint32) {
-	at, mask := placeOf(&t.positions[vertex]), uint64(len(t.slots)-1)
-	t.links[vertex] = vertex
-	for i := at.hash(); ; {
+// addRun spares the table most of a soup's vertices, which repeat one just before them. The rest
+// go in batches, so that the waits for their slots overlap.
+func (t *placeTable) addRun(lo, hi int) {
+	const recentBits, batchLength = 10, 128
+	var recent [1 << recentBits]uint32
+	var batch [batchLength]struct{ vertex, slot uint32 }
+	positions, links, mask := t.positions, t.links, uint64(len(t.slots)-1)
+	for vertex := uint32(lo); vertex < uint32(hi); {
+		n := 0
+		for ; vertex < uint32(hi) && n < batchLength; vertex++ {
+			p := bitsOf(&positions[vertex])
+			seen := &recent[(p.x*0x9e3779b1^bits.RotateLeft32(p.y*0x85ebca6b, 11)^bits.RotateLeft32(p.z*0xc2b2ae35, 22))*0x9e3779b1>>(32-recentBits)]
+			if *seen < vertex && bitsOf(&positions[*seen]) == p {
+				links[vertex] = *seen
+				continue
+			}
+			*seen, links[vertex] = vertex, vertex
+			batch[n].vertex, batch[n].slot = vertex, uint32(placeOf(&positions[vertex]).hash()&mask)
+			n++
+		}
+		for i := range n {
+			t.slots[batch[i].slot].Load()
+		}
+		for i := range n {
+			t.add(batch[i].vertex, uint64(batch[i].slot))
+		}
+	}
+}
+
+func (t *placeTable) add(vertex uint32, i uint64) {
+	for at, mask := &t.positions[vertex], uint64(len(t.slots)-1); ; {
 		slot := &t.slots[i&mask]
 		held := slot.Load()
 		switch other := held - 1; {
@@ -50,7 +73,7 @@ func (t *placeTable) add(vertex uint32) {
 			if slot.CompareAndSwap(0, vertex+1) {
 				return
 			}
-		case t.positions[other] != t.positions[vertex] && placeOf(&t.positions[other]) != at:
+		case bitsOf(&t.positions[other]) != bitsOf(at) && placeOf(&t.positions[other]) != placeOf(at):
 			i++
 		case other < vertex:
 			t.links[vertex] = other
@@ -62,10 +85,15 @@ func (t *placeTable) add(vertex uint32) {
 	}
 }
 
-// place is the bits of a position, rounded to 21 of its largest coordinate's. That closes the seam of a
-// shape that was turned through 2π, whose sine is not quite 0. As bits, NaNs equal themselves too.
+// place is the bits of a position, as which even a NaN equals itself.
 type place struct{ x, y, z uint32 }
 
+func bitsOf(p *mgl32.Vec3) place {
+	return place{math.Float32bits(p[0]), math.Float32bits(p[1]), math.Float32bits(p[2])}
+}
+
+// placeOf rounds a position to 21 bits of its largest coordinate. That closes the seam of a
+// shape that was turned through 2π, whose sine is not quite 0.
 func placeOf(p *mgl32.Vec3) place {
 	const exponent, kept = 0xff << 23, 21
 	largest := max(math.Float32bits(p[0])&exponent, math.Float32bits(p[1])&exponent, math.Float32bits(p[2])&exponent)
