@@ -2,6 +2,7 @@
 //
 //   - Ready-made shapes: [Box], [Sphere], [Plane], [Cylinder], [Cone], [Torus].
 //   - A mesh from your own slices: [NewMesh]. One that loads in the background: [LazyMesh].
+//   - Normals that round a shape but keep its creases: [Geometry.WithSmoothNormals].
 //   - Change a mesh in place: [Mesh.Append], [Mesh.Edit], [Mesh.Truncate].
 //   - How a surface looks: [NewMaterial], with a [Color] or a [Texture]. A colour scale: [Color.Mix].
 //   - Your own WGSL: [NewShader] or [LoadShader], in an [Effect], with [Params] and a [State].

@@ -2,6 +2,7 @@
 // it, and the input that they read.
 //
 //   - Fill a scene: [Scene.Spawn], [Scene.SpawnChild], [Scene.Instantiate].
+//   - Give a model's copy another look: [Scene.SetVariant].
 //   - Read and write components: package ecs, on [Scene.World].
 //   - Shape the tree: [Scene.SetParent], [Scene.Destroy], [Scene.SetHidden].
 //   - Look around it: [Scene.Find], [Scene.Children], [Scene.NextChild], [Scene.WorldMatrix].

@@ -4,6 +4,7 @@
 //   - Build one in code: [Model], [Node], [Skin].
 //   - Say where a loader looks: [Options].
 //   - Look through one: [Model.Nodes], [Model.Clip].
+//   - Take another of its looks: [Model.Variant].
 //   - Measure it: [Model.Summarize], [Model.Corners].
 //   - Do so in mid-clip, or take its meshes as posed: [Model.Pose], [Pose.Parts].
 //   - Frame a large one by few of its corners: [Pose.Outline].

@@ -1,7 +1,7 @@
 // Package gltf reads glTF 2.0 files, as text (.gltf) or binary (.glb).
 //
 //   - A file on disk, embedded or archived, with its hierarchy and materials: [Load].
-//   - Another of its scenes: the Scene of [model.Options].
+//   - Another of its scenes or looks: the Scene and the Variant of [model.Options].
 //   - Only its shape, loaded in the background: [Mesh].
 //
 // They read the default scene: failing that the first scene, and failing that every
@@ -14,6 +14,11 @@
 // And the extensions KHR_lights_punctual, KHR_materials_emissive_strength,
 // KHR_materials_unlit, KHR_mesh_quantization, KHR_texture_transform,
 // EXT_mesh_gpu_instancing, EXT_meshopt_compression and EXT_texture_webp.
+//
+// So are KHR_materials_transmission, volume, dispersion, ior, specular, clearcoat, sheen,
+// iridescence, anisotropy and pbrSpecularGlossiness, which become parts of
+// [asset.MaterialOptions], and KHR_materials_variants, whose images are decoded when
+// [model.Model.Variant] first needs them. KHR_xmp and KHR_xmp_json_ld are only metadata.
 //
 // Any other extension is left out, with a line in the model's Warnings. So is a
 // texture, a light or a camera that cannot be read. A file that requires another

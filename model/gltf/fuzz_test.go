@@ -3,6 +3,7 @@ package gltf_test
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -20,6 +21,7 @@ func seeds() []*file {
 			list("skins", `{"joints":[1,2,3,4,5,6,7,8,9],"inverseBindMatrices":5}`).list("scenes", `{"nodes":[0,1]}`),
 		morphing().animated("weights", "CUBICSPLINE", 1, make([]float32, 12)...).animated("rotation", "LINEAR", 4, 0, 0, 0, 1, 1, 0, 0, 0),
 		mirrored().list("materials", `{"normalTexture":{"index":0,"extensions":{"KHR_texture_transform":{"scale":[2,3],"texCoord":0}}}}`),
+		varied(redAndBumpy), mirrored().list("materials", extended(strings.ReplaceAll(everyMap, "%s", `{"index":0}`))),
 		instanced(`"TRANSLATION":0,"ROTATION":1`), compressed(""), lit(`{"type":"spot","spot":{"outerConeAngle":1}}`),
 		filmed(`{"type":"perspective","perspective":{"yfov":1,"znear":1}}`),
 		nodes(`{"children":[1],"rotation":[0,1,0,0]}`, `{"mesh":0,"matrix":[-1,0,0,0,0,2,0,0,0,0,0,0,1,2,3,1]}`).list("scenes", `{"nodes":[0]}`),
@@ -35,6 +37,11 @@ func exercise(t *testing.T, data []byte) {
 	}
 	scene := frontend.NewScene()
 	root := scene.Instantiate(m)
+	for _, name := range m.Variants {
+		if err := scene.SetVariant(root, name); err != nil {
+			t.Error(err)
+		}
+	}
 	for _, clip := range append(m.Clips, &model.Clip{}) {
 		if s := m.Pose(clip, clip.Duration()/2).Summarize(); s.Bounds.Empty() != (s.Triangles+s.Lines+s.Points == 0) {
 			t.Errorf("summary %+v contradicts itself", s)
