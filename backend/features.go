@@ -2,18 +2,26 @@ package backend
 
 import (
 	"github.com/diorama3d/diorama/backend/internal/feature"
+	"github.com/diorama3d/diorama/backend/internal/features/ambientocclusion"
+	"github.com/diorama3d/diorama/backend/internal/features/depthshading"
 	"github.com/diorama3d/diorama/backend/internal/features/detail"
 	"github.com/diorama3d/diorama/backend/internal/features/environment"
 	"github.com/diorama3d/diorama/backend/internal/features/environment/ibl"
+	"github.com/diorama3d/diorama/backend/internal/features/filtering"
+	"github.com/diorama3d/diorama/backend/internal/features/glass"
 	"github.com/diorama3d/diorama/backend/internal/features/instances"
 	"github.com/diorama3d/diorama/backend/internal/features/lights"
 	"github.com/diorama3d/diorama/backend/internal/features/lines"
+	"github.com/diorama3d/diorama/backend/internal/features/materials"
 	"github.com/diorama3d/diorama/backend/internal/features/occlusion"
 	"github.com/diorama3d/diorama/backend/internal/features/particles"
 	"github.com/diorama3d/diorama/backend/internal/features/points"
 	"github.com/diorama3d/diorama/backend/internal/features/secondsample"
+	"github.com/diorama3d/diorama/backend/internal/features/shadowonly"
 	"github.com/diorama3d/diorama/backend/internal/features/shadows"
 	"github.com/diorama3d/diorama/backend/internal/features/skins"
+	"github.com/diorama3d/diorama/backend/internal/features/tonemap"
+	"github.com/diorama3d/diorama/backend/internal/features/transparency"
 )
 
 // newFeatures lists the features, in the order in which they are called and their WGSL is joined.
@@ -30,8 +38,16 @@ func (b *Backend) newFeatures(cache *Cache) []feature.Feature {
 	return []feature.Feature{
 		b.extensions.Feature(),
 		lit.Feature(),
+		tonemap.New(b.shaders, &b.report),
+		filtering.New(b.shaders),
 		environment.New(b.tree, b.shaders, b.gpu, &b.report, panoramas),
 		secondsample.New(&b.cameras, b.assets, b.emitter.Targets, b.gpu),
+		ambientocclusion.New(b.assets, &b.layout, b.emitter.Targets, b.shaders),
+		shadowonly.New(b.shaders),
+		depthshading.New(&b.layout, b.emitter.Targets, b.shaders),
+		glass.New(b.assets, &b.layout, b.emitter.Targets, b.shaders),
+		materials.New(b.shaders),
+		transparency.New(b.tree, b.assets, b.emitter.Targets, b.shaders),
 		detail.New(b.tree, b.assets, &b.layout, b.gpu, levels, &b.frame.waiting),
 		occlusion.New(b.tree, b.assets),
 		shadows.New(lit, &b.cameras, b.assets, b.emitter.Targets, b.log, b.shaders, b.gpu, &b.report),

@@ -64,8 +64,8 @@ func (b *Backend) apply(*jobs.Context) error {
 		f.seconds = batch.Clock.Time - f.clock.Time
 	}
 	f.clock, f.captures = batch.Clock, append(f.captures[:0], batch.Captures...)
-	b.layout.Picture, b.cameras.Room = targets.Picture{Size: image.Pt(f.Width, f.Height), Crop: f.Crop, Windows: f.Windows}, f.Room
-	if batch.Plan != nil {
+	b.layout.SetPicture(targets.Picture{Size: image.Pt(f.Width, f.Height), Crop: f.Crop, Windows: f.Windows})
+	if b.cameras.Room = f.Room; batch.Plan != nil {
 		b.layout.SetPlan(batch.Plan)
 		b.report.Warnings = append(b.report.Warnings, batch.Plan.Warnings...)
 	}

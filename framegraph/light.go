@@ -110,7 +110,7 @@ const skySource = `
 @fragment
 fn fragment_main(in: Screen) -> @location(0) vec4f {
     let direction = direction_at(in.uv);
-    return vec4f(fogged(sky(direction), direction * 1e9), 1.0);
+    return vec4f(fogged(engine_displayed(sky(direction)), direction * 1e9), 1.0);
 }`
 
 // Sky shows the scene's Environment wherever nothing has written depth. Without one

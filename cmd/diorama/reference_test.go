@@ -9,6 +9,7 @@ import (
 	"image/color"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -26,7 +27,8 @@ const (
 
 // features is what a glTF file says of itself, read without the loader under test.
 type features struct {
-	Materials []struct{ AlphaMode string }
+	Materials      []struct{ AlphaMode string }
+	ExtensionsUsed []string
 }
 
 func readFeatures(t *testing.T, path string) (f features) {
@@ -45,7 +47,7 @@ func readFeatures(t *testing.T, path string) (f features) {
 }
 
 func (f features) blends() bool {
-	return slices.ContainsFunc(f.Materials, func(m struct{ AlphaMode string }) bool { return m.AlphaMode == "BLEND" })
+	return slices.Contains(f.ExtensionsUsed, "KHR_materials_transmission") || slices.ContainsFunc(f.Materials, func(m struct{ AlphaMode string }) bool { return m.AlphaMode == "BLEND" })
 }
 
 func TestAgainstReference(t *testing.T) {
@@ -53,7 +55,7 @@ func TestAgainstReference(t *testing.T) {
 	if len(cases) < 60 {
 		t.Errorf("there are only %d cases", len(cases))
 	}
-	for _, c := range cases {
+	for _, c := range slices.Concat(cases, testkit.MaterialCases(t)) {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
 			if slices.Contains(c.ExtensionsRequired, "KHR_draco_mesh_compression") {
@@ -61,6 +63,10 @@ func TestAgainstReference(t *testing.T) {
 				return
 			}
 			compareInfo(t, c)
+			if len(c.ExtensionsIgnored) > 0 {
+				compareSilhouette(t, c)
+				c.File = withoutExtensions(t, c.File, c.ExtensionsIgnored)
+			}
 			if c.Compare == "lit" {
 				comparePicture(t, c, readFeatures(t, c.File))
 			} else {
@@ -68,6 +74,20 @@ func TestAgainstReference(t *testing.T) {
 			}
 		})
 	}
+}
+
+// withoutExtensions returns a copy of a model in which some extensions have names that no loader knows.
+func withoutExtensions(t *testing.T, path string, names []string) string {
+	folder := t.TempDir()
+	testkit.OK(t, os.CopyFS(folder, os.DirFS(filepath.Dir(path))))
+	text, err := os.ReadFile(path)
+	testkit.OK(t, err)
+	for _, name := range names {
+		text = bytes.ReplaceAll(text, []byte(name), []byte("OFF"+name[len("KHR"):]))
+	}
+	path = filepath.Join(folder, filepath.Base(path))
+	testkit.OK(t, os.WriteFile(path, text, 0o600))
+	return path
 }
 
 func poseFlags(c testkit.ReferenceCase) []string {
@@ -111,7 +131,7 @@ func comparePicture(t *testing.T, c testkit.ReferenceCase, f features) {
 
 func compareLit(t *testing.T, c testkit.ReferenceCase, f features, reference string, light ...string) {
 	cutout := renderCase(t, c, "none", light...)
-	// Only blended surfaces show the background where they cover it.
+	// Only glass and blended surfaces show the background where they cover it.
 	lit := cutout
 	if b := c.Setup.Background; f.blends() {
 		lit = renderCase(t, c, fmt.Sprintf("%d,%d,%d", b[0], b[1], b[2]), light...)

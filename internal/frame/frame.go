@@ -79,8 +79,9 @@ type Pass struct {
 	// ClearColor and ClearDepth clear whole attachments; otherwise they are kept.
 	ClearColor, ClearDepth bool
 	// Background is linear and premultiplied, and goes to every colour attachment.
-	// Depth clears to 0, the far end, and stencil with it.
+	// Depth clears to 0, the far end, unless ToNear is set, and stencil with it.
 	Background [4]float64
+	ToNear     bool
 	Draws      []Draw
 	// Discard says that nothing will use what the pass leaves in Colors and Depth. A GPU that
 	// draws in tiles then need not write them to memory.
@@ -150,11 +151,13 @@ type Slice struct {
 }
 
 // Copy copies part of a layer of a colour texture, with one sample, to the same place in another.
-// Their formats may differ only as RGBA8 and SRGBA8 do.
+// Their formats may differ only as RGBA8 and SRGBA8 do. Depth, with any samples, is copied whole.
 type Copy struct {
 	From, To ID
 	Layer    int
 	Rect     image.Rectangle
+	// Mipmaps then derives the other's further levels.
+	Mipmaps bool
 }
 
 // Read copies part of a layer of an RGBA8 or SRGBA8 texture back to the CPU.

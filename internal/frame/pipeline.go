@@ -28,6 +28,8 @@ type Pipeline struct {
 	Label string
 	// Source is WGSL with the entry points "vertex_main" and "fragment_main".
 	Source string
+	// Fragment, unless empty, names another entry point for that stage.
+	Fragment string
 	// Custom says that it is not the built-in shader alone, which never branches on a uniform.
 	Custom bool
 	// Compute makes "compute_main" the entry point, and only Layouts then matter.

@@ -56,9 +56,10 @@ type Texture struct {
 	Width, Height int
 	// Pixels, in tight rows from the top, make a sampled texture whose whole
 	// mip chain the executor generates, and must never change. Without them it is an
-	// attachment of one level.
+	// attachment.
 	Pixels []byte
 	// Levels, if not 0, is the number of levels, which Pixels then holds one after another.
+	// Without Pixels, a [Copy] fills them.
 	Levels int
 	// Writable lets compute shaders and paints write to an attachment.
 	Writable bool
@@ -81,7 +82,7 @@ func (t *Texture) Bytes() int {
 		texel = 16
 	}
 	bytes := texel * t.Width * t.Height * max(t.Samples, 1) * max(t.Layers, 1)
-	if t.Pixels != nil {
+	if t.Pixels != nil || t.Levels > 1 {
 		bytes += bytes / 3 // The mipmaps.
 	}
 	return bytes
@@ -102,8 +103,8 @@ type Paint struct {
 // SlotKind is the type of one binding of a bind group.
 type SlotKind uint8
 
-// The slot kinds. Every slot is visible to every stage, but those that are written
-// not to vertices.
+// The slot kinds. A stage takes only 16 textures, so those named for one stage are hidden from
+// the others. The rest are visible to every stage, but those that are written not to vertices.
 const (
 	NoSlot SlotKind = iota
 	Uniform
@@ -124,6 +125,11 @@ const (
 	FilteringSampler
 	// ComparisonSampler passes where the reference is nearer or equal, and filters.
 	ComparisonSampler
+	VertexUintTexture
+	FragmentFloatTexture
+	FragmentUnfilteredTexture
+	FragmentDepthTexture
+	FragmentMultisampledDepth
 	// The written kinds are storage textures that a shader cannot read.
 	WrittenRGBA8
 	WrittenRGBA8Array

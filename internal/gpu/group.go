@@ -12,25 +12,30 @@ import (
 
 // slotKinds is indexed by frame.SlotKind.
 var slotKinds = [...]wgpu.BindGroupLayoutEntry{
-	frame.Uniform:                 {Buffer: wgpu.BufferBindingLayout{Type: wgpu.BufferBindingTypeUniform}},
-	frame.DynamicUniform:          {Buffer: wgpu.BufferBindingLayout{Type: wgpu.BufferBindingTypeUniform, HasDynamicOffset: 1}},
-	frame.ReadOnlyStorage:         {Buffer: wgpu.BufferBindingLayout{Type: wgpu.BufferBindingTypeReadOnlyStorage}},
-	frame.Storage:                 {Buffer: wgpu.BufferBindingLayout{Type: wgpu.BufferBindingTypeStorage}},
-	frame.FloatTexture:            textureSlot(wgpu.TextureSampleTypeFloat, wgpu.TextureViewDimension2D),
-	frame.FloatTextureArray:       textureSlot(wgpu.TextureSampleTypeFloat, wgpu.TextureViewDimension2DArray),
-	frame.UnfilteredTexture:       textureSlot(wgpu.TextureSampleTypeUnfilterableFloat, wgpu.TextureViewDimension2D),
-	frame.UnfilteredTextureArray:  textureSlot(wgpu.TextureSampleTypeUnfilterableFloat, wgpu.TextureViewDimension2DArray),
-	frame.UintTexture:             textureSlot(wgpu.TextureSampleTypeUint, wgpu.TextureViewDimension2D),
-	frame.DepthTexture:            textureSlot(wgpu.TextureSampleTypeDepth, wgpu.TextureViewDimension2D),
-	frame.DepthTextureArray:       textureSlot(wgpu.TextureSampleTypeDepth, wgpu.TextureViewDimension2DArray),
-	frame.FilteringSampler:        {Sampler: wgpu.SamplerBindingLayout{Type: wgpu.SamplerBindingTypeFiltering}},
-	frame.ComparisonSampler:       {Sampler: wgpu.SamplerBindingLayout{Type: wgpu.SamplerBindingTypeComparison}},
-	frame.WrittenRGBA8:            writtenSlot(frame.RGBA8, wgpu.TextureViewDimension2D),
-	frame.WrittenRGBA8Array:       writtenSlot(frame.RGBA8, wgpu.TextureViewDimension2DArray),
-	frame.WrittenRGBA16Float:      writtenSlot(frame.RGBA16Float, wgpu.TextureViewDimension2D),
-	frame.WrittenRGBA16FloatArray: writtenSlot(frame.RGBA16Float, wgpu.TextureViewDimension2DArray),
-	frame.WrittenR32Float:         writtenSlot(frame.R32Float, wgpu.TextureViewDimension2D),
-	frame.WrittenR32FloatArray:    writtenSlot(frame.R32Float, wgpu.TextureViewDimension2DArray),
+	frame.Uniform:                   {Buffer: wgpu.BufferBindingLayout{Type: wgpu.BufferBindingTypeUniform}},
+	frame.DynamicUniform:            {Buffer: wgpu.BufferBindingLayout{Type: wgpu.BufferBindingTypeUniform, HasDynamicOffset: 1}},
+	frame.ReadOnlyStorage:           {Buffer: wgpu.BufferBindingLayout{Type: wgpu.BufferBindingTypeReadOnlyStorage}},
+	frame.Storage:                   {Buffer: wgpu.BufferBindingLayout{Type: wgpu.BufferBindingTypeStorage}},
+	frame.FloatTexture:              textureSlot(wgpu.TextureSampleTypeFloat, wgpu.TextureViewDimension2D),
+	frame.FloatTextureArray:         textureSlot(wgpu.TextureSampleTypeFloat, wgpu.TextureViewDimension2DArray),
+	frame.UnfilteredTexture:         textureSlot(wgpu.TextureSampleTypeUnfilterableFloat, wgpu.TextureViewDimension2D),
+	frame.UnfilteredTextureArray:    textureSlot(wgpu.TextureSampleTypeUnfilterableFloat, wgpu.TextureViewDimension2DArray),
+	frame.UintTexture:               textureSlot(wgpu.TextureSampleTypeUint, wgpu.TextureViewDimension2D),
+	frame.DepthTexture:              textureSlot(wgpu.TextureSampleTypeDepth, wgpu.TextureViewDimension2D),
+	frame.DepthTextureArray:         textureSlot(wgpu.TextureSampleTypeDepth, wgpu.TextureViewDimension2DArray),
+	frame.FilteringSampler:          {Sampler: wgpu.SamplerBindingLayout{Type: wgpu.SamplerBindingTypeFiltering}},
+	frame.ComparisonSampler:         {Sampler: wgpu.SamplerBindingLayout{Type: wgpu.SamplerBindingTypeComparison}},
+	frame.VertexUintTexture:         stageSlot(wgpu.ShaderStageVertex, wgpu.TextureSampleTypeUint, 0),
+	frame.FragmentFloatTexture:      stageSlot(wgpu.ShaderStageFragment, wgpu.TextureSampleTypeFloat, 0),
+	frame.FragmentUnfilteredTexture: stageSlot(wgpu.ShaderStageFragment, wgpu.TextureSampleTypeUnfilterableFloat, 0),
+	frame.FragmentDepthTexture:      stageSlot(wgpu.ShaderStageFragment, wgpu.TextureSampleTypeDepth, 0),
+	frame.FragmentMultisampledDepth: stageSlot(wgpu.ShaderStageFragment, wgpu.TextureSampleTypeDepth, 1),
+	frame.WrittenRGBA8:              writtenSlot(frame.RGBA8, wgpu.TextureViewDimension2D),
+	frame.WrittenRGBA8Array:         writtenSlot(frame.RGBA8, wgpu.TextureViewDimension2DArray),
+	frame.WrittenRGBA16Float:        writtenSlot(frame.RGBA16Float, wgpu.TextureViewDimension2D),
+	frame.WrittenRGBA16FloatArray:   writtenSlot(frame.RGBA16Float, wgpu.TextureViewDimension2DArray),
+	frame.WrittenR32Float:           writtenSlot(frame.R32Float, wgpu.TextureViewDimension2D),
+	frame.WrittenR32FloatArray:      writtenSlot(frame.R32Float, wgpu.TextureViewDimension2DArray),
 }
 
 func writtenSlot(format frame.Format, dimension wgpu.TextureViewDimension) wgpu.BindGroupLayoutEntry {
@@ -41,6 +46,12 @@ func writtenSlot(format frame.Format, dimension wgpu.TextureViewDimension) wgpu.
 
 func textureSlot(samples wgpu.TextureSampleType, dimension wgpu.TextureViewDimension) wgpu.BindGroupLayoutEntry {
 	return wgpu.BindGroupLayoutEntry{Texture: wgpu.TextureBindingLayout{SampleType: samples, ViewDimension: dimension}}
+}
+
+func stageSlot(stage wgpu.ShaderStage, samples wgpu.TextureSampleType, multisampled wgpu.Bool) wgpu.BindGroupLayoutEntry {
+	entry := textureSlot(samples, wgpu.TextureViewDimension2D)
+	entry.Visibility, entry.Texture.Multisampled = stage, multisampled
+	return entry
 }
 
 type samplerKey struct {
@@ -88,12 +99,11 @@ func (d *driver) createLayout(layout frame.Layout, sized sizedSlot) (wgpu.BindGr
 			return 0, fmt.Errorf("%d is not a kind of slot", kind)
 		}
 		entry := slotKinds[kind]
-		entry.Binding, entry.Visibility = uint32(i), wgpu.ShaderStageFragment|wgpu.ShaderStageCompute
-		if i == sized.binding {
+		if entry.Binding = uint32(i); i == sized.binding {
 			entry.Buffer.MinBindingSize = sized.bytes
 		}
-		if !kind.Written() {
-			entry.Visibility |= wgpu.ShaderStageVertex
+		if entry.Visibility == 0 {
+			entry.Visibility = wgpu.ShaderStageFragment | wgpu.ShaderStageCompute | choose(kind.Written(), 0, wgpu.ShaderStageVertex)
 		}
 		entries = append(entries, entry)
 	}

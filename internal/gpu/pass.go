@@ -67,6 +67,11 @@ func (e *executor) encodeCopy(encoder wgpu.CommandEncoder, c *frame.Copy) error 
 	target := source
 	source.Origin.Z, target.Texture = uint32(c.Layer), to.handle
 	encoder.CopyTextureToTexture(&source, &target, extent(c.Rect))
+	for level := 1; c.Mipmaps && level < to.levels; level++ {
+		if err := e.downsample(encoder, to, level, 0); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
@@ -85,7 +90,7 @@ func (e *executor) beginPass(encoder wgpu.CommandEncoder, p *frame.Pass, fl *fli
 	if err != nil {
 		return recorder{}, err
 	}
-	behind := wgpu.RenderPassDepthStencilAttachment{View: depth.view, DepthLoadOp: loadOp(p.ClearDepth), DepthStoreOp: store}
+	behind := wgpu.RenderPassDepthStencilAttachment{View: depth.view, DepthLoadOp: loadOp(p.ClearDepth), DepthStoreOp: store, DepthClearValue: choose[float32](p.ToNear, 1, 0)}
 	if depth.format == frame.DepthStencil {
 		behind.StencilLoadOp, behind.StencilStoreOp = behind.DepthLoadOp, store
 	}
@@ -108,6 +113,9 @@ func (e *executor) attachment(id frame.ID, layer int, depth bool) (attachment, e
 	t, err := lookUp[*texture](e.objects, "texture", id)
 	if err != nil {
 		return attachment{}, err
+	}
+	if depth && t.layers == 1 {
+		layer = 0
 	}
 	if depth != isDepth(t.format) || t.levels > 1 || layer < 0 || layer >= t.layers {
 		return attachment{}, fmt.Errorf("texture %d is not a %s attachment with a layer %d", id, choose(depth, "depth", "colour"), layer)

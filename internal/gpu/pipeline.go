@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -70,7 +71,7 @@ func (d *driver) sharePipeline(named frame.NamedPipeline) (shared sharedPipeline
 	if shared.fault = (&Fault{p.Label, p.Source, err.Error()}); p.Compute {
 		return shared, nil
 	}
-	p.Source, p.Custom = named.Fallback, false
+	p.Source, p.Fragment, p.Custom = named.Fallback, "", false
 	shared.handle, shared.giveBack, err = d.pipelines.borrow(pipelineKey{Pipeline: p}, d.createPipeline)
 	return shared, err
 }
@@ -296,7 +297,7 @@ func (p *pipelineKey) fragmentState(shader wgpu.ShaderModule) *wgpu.FragmentStat
 		targets = append(targets, wgpu.ColorTargetState{Format: formats[format].native, Blend: blend, WriteMask: mask})
 	}
 	return &wgpu.FragmentState{
-		Module: shader, EntryPoint: wgpu.Text("fragment_main"), TargetCount: len(targets), Targets: unsafe.SliceData(targets),
+		Module: shader, EntryPoint: wgpu.Text(cmp.Or(p.Fragment, "fragment_main")), TargetCount: len(targets), Targets: unsafe.SliceData(targets),
 	}
 }
 

@@ -84,11 +84,11 @@ func (e *executor) createTexture(desc frame.Texture) (*texture, error) {
 	}
 	t := &texture{
 		format: desc.Format, bounds: image.Rect(0, 0, desc.Width, desc.Height),
-		levels: 1, samples: max(desc.Samples, 1), layers: max(desc.Layers, 1),
+		levels: max(desc.Levels, 1), samples: max(desc.Samples, 1), layers: max(desc.Layers, 1),
 	}
 	usage := wgpu.TextureUsageRenderAttachment
-	if t.samples == 1 {
-		usage |= wgpu.TextureUsageTextureBinding | choose(isDepth(t.format), 0, wgpu.TextureUsageCopySrc|wgpu.TextureUsageCopyDst)
+	if t.samples == 1 || isDepth(t.format) {
+		usage |= wgpu.TextureUsageTextureBinding | wgpu.TextureUsageCopySrc | wgpu.TextureUsageCopyDst
 	}
 	if desc.Pixels != nil {
 		t.levels = cmp.Or(desc.Levels, bits.Len(uint(max(desc.Width, desc.Height))))

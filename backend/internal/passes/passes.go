@@ -82,7 +82,8 @@ func (e *Encoder) add(v *views.RenderView, r *Request) {
 	}
 	if v.Target != nil {
 		if e.clean(v.Target); v.ClearsLayer {
-			e.open(v.Target.Images, v.Layer).ClearDepth = true
+			pass := e.open(v.Target.Images, v.Layer)
+			pass.ClearDepth, pass.ToNear = true, v.ClearsToNear
 		}
 	}
 	switch action := v.Step.Action; {
@@ -99,7 +100,11 @@ func (e *Encoder) add(v *views.RenderView, r *Request) {
 		pass.Dispatches = append(pass.Dispatches, v.Dispatches...)
 	case v.Source != nil:
 		e.clean(v.Source)
-		e.copy(frame.Copy{From: v.Source.Results[0], To: v.Target.Results[0], Layer: v.Layer, Rect: v.Viewport})
+		c := frame.Copy{From: v.Source.Results[0], To: v.Target.Results[0], Layer: v.Layer, Rect: v.Viewport, Mipmaps: v.Target.Levels > 1}
+		if c.To == 0 {
+			c.From, c.To, c.Rect = v.Source.DepthImage, v.Target.DepthImage, image.Rectangle{Max: v.Target.Size}
+		}
+		e.copy(c)
 	case action.Clears() && v.Target != nil:
 		e.clear(v)
 	case action == plan.TakeCapture && v.Target != nil, action == plan.TakeBuffer && e.Layout.Shown():

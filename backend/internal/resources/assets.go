@@ -36,8 +36,9 @@ type Assets struct {
 	failed map[arbiter.ID]string
 	// BoundsChanged is set when [Drawn] may give another answer than before. The caller clears it.
 	BoundsChanged bool
-	// Blending counts the materials that blend, and Stencilling the passes that use the stencil.
-	Blending, Stencilling int
+	// Blending counts the materials that blend or are glass, Refracting the glass that is solid or
+	// frosted, and Stencilling the passes that use the stencil.
+	Blending, Refracting, Stencilling int
 	// readers holds, for each target of the frame graph, the materials that read it.
 	readers map[string]map[*Material]bool
 
@@ -80,10 +81,13 @@ func (a *Assets) Apply(changes *arbiter.Assets, hooks []MeshHooks, r *report.Rep
 		a.applyBuffer(arbiter.Buffer{ID: id})
 	}
 
-	if a.applyTextures(changes.Textures, r); len(changes.Textures) > 0 {
+	// An empty texture counts as none, which takes another shader. A shader may turn a material into glass.
+	traitsChanged := a.applyTextures(changes.Textures, r)
+	if len(changes.Textures) > 0 {
 		a.texturesChanged = a.FrameNumber
 	}
 	for _, s := range changes.Shaders {
+		traitsChanged = traitsChanged || arrays.At(&a.programs, s.ID).source != nil
 		a.replaceProgram(s.ID, NewProgram(s.Name, s.Source))
 		a.resourcesReplaced = a.FrameNumber
 	}
@@ -96,6 +100,9 @@ func (a *Assets) Apply(changes *arbiter.Assets, hooks []MeshHooks, r *report.Rep
 	}
 	for i := range changes.MaterialEdits {
 		a.editMaterial(&changes.MaterialEdits[i])
+	}
+	if traitsChanged {
+		a.updateAllTraits()
 	}
 	a.loads = append(a.loads, changes.Meshes...)
 	for i := range changes.MeshEdits {

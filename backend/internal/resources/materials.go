@@ -20,6 +20,10 @@ const NoEntity = math.MaxUint32
 type Material struct {
 	*arbiter.Material
 	Traits shader.Material
+	// Solid says that it is glass with a thickness, and Frosted that it is glass that may be rough.
+	Solid, Frosted bool
+	// leftOut names a map for which there is no room.
+	leftOut string
 	// FirstUser is the lowest index of an entity that has it, or NoEntity. The render tree keeps it.
 	FirstUser uint32
 	// replaced is the frame in which it last came whole, and edited that in which its numbers last changed.
@@ -51,39 +55,19 @@ func (a *Assets) applyMaterial(from *arbiter.Material) {
 	}
 	a.count(m, -1)
 	m.Material, m.replaced = from, a.FrameNumber
-	a.count(m, 1)
 	a.findTraits(m)
+	a.count(m, 1)
 }
 
 func (a *Assets) editMaterial(edit *arbiter.MaterialEdit) {
 	m := a.Material(edit.ID)
 	m.Material, m.edited = edit.Apply(m.Material), a.FrameNumber
-	a.findTraits(m)
-}
-
-func (a *Assets) findTraits(m *Material) {
-	m.Traits = shader.Material{Shading: m.Shading, AlphaMode: m.AlphaMode, DoubleSided: m.DoubleSided, Billboard: m.Billboard, Thick: m.Thickness > 1}
-	for i := range m.Traits.Maps {
-		if used := m.Map(i); !arrays.At(&a.textures, used.Texture).empty() {
-			m.Traits.Maps[i] = shader.Map{Present: true, UV: used.UV, Transformed: used.Transform != asset.UVTransform{}}
-		}
-	}
-	if color := &m.Traits.Maps[shader.ColorMap]; color.Present {
-		// With a cutoff of zero, even what is transparent shows its colour.
-		cuts := m.AlphaCutoff > 0
-		if own := m.Params.Find("alpha_cutoff"); own != nil {
-			cuts = len(own.Floats) > 0 && own.Floats[0] > 0
-		}
-		cuts = cuts && m.AlphaMode == asset.Mask
-		color.SeeThrough, color.CutOut = cuts || m.AlphaMode == asset.Blend, cuts && !m.Map(shader.ColorMap).Sampler.NoMipmaps
-	}
+	a.updateTraits(m)
 }
 
 // count adds a material to the tallies of what is in use, or takes it off.
 func (a *Assets) count(m *Material, by int) {
-	if m.AlphaMode == asset.Blend {
-		a.Blending += by
-	}
+	a.countTraits(m, by)
 	for pass := range m.AllPasses() {
 		if pass.State.Stencil != (asset.Stencil{}) {
 			a.Stencilling += by

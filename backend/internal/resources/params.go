@@ -62,7 +62,11 @@ func (b *binder) derived(name string) (arbiter.Param, bool) {
 }
 
 // unusedParam finds a parameter that none of the material's shaders could read, which is likely misspelt.
+// It also tells of a map for which there is no room.
 func (b *binder) unusedParam() error {
+	if name := b.material.leftOut; name != "" {
+		return fmt.Errorf("its %s is left out, since it has over %d textures; pack some maps into the channels of one", name, shader.MaxMaterialTextures)
+	}
 	for _, params := range [...]arbiter.Params{b.material.Params, b.source.Params} {
 		for i := range params {
 			p := &params[i]

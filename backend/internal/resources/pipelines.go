@@ -72,9 +72,10 @@ type Program struct {
 }
 
 type linkKey struct {
-	use   shader.Use
-	thick bool
-	maps  [shader.Maps]shader.Map
+	use        shader.Use
+	thick      bool
+	maps       [shader.Maps]shader.Map
+	extensions shader.Extensions
 }
 
 type linked struct {
@@ -85,7 +86,7 @@ type linked struct {
 func (a *Assets) link(p *Program, use shader.Use, m shader.Material) (*shader.Linked, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	key := linkKey{use, m.Thick, m.Maps}
+	key := linkKey{use, m.Thick, m.Maps, m.Extensions}
 	l, ok := p.links[key]
 	if !ok {
 		if l.Linked, l.err = a.shaders.Link(p.source, use, m); p.links == nil {
@@ -111,6 +112,12 @@ func (a *Assets) replaceProgram(id arbiter.ID, with Program) {
 	a.Retire(new(*p))
 	*p = with
 }
+
+// OwnFragmentStage reports whether all of a material's passes end in the engine's fragment stage.
+func (a *Assets) OwnFragmentStage(m *Material) bool { return !a.Mentions(m, "fragment_main") }
+
+// HasEffects reports whether drawing with a material may change a buffer, which must not happen twice.
+func (a *Assets) HasEffects(m *Material) bool { return a.Mentions(m, "read_write") }
 
 // ShadesElsewhere reports whether any shader may light a point that is not in view.
 func (a *Assets) ShadesElsewhere() bool {

@@ -48,8 +48,8 @@ func (t *texture) replace(img *image.NRGBA, gpu *frame.Builder) {
 	*t = texture{image: img}
 }
 
-func (a *Assets) applyTextures(textures []arbiter.Texture, r *report.Report) {
-	emptinessChanged := false
+// applyTextures reports whether any has become empty, or ceased to be.
+func (a *Assets) applyTextures(textures []arbiter.Texture, r *report.Report) (emptinessChanged bool) {
 	for _, t := range textures {
 		old := arrays.At(&a.textures, t.ID)
 		if t.Patch {
@@ -63,10 +63,7 @@ func (a *Assets) applyTextures(textures []arbiter.Texture, r *report.Report) {
 		emptinessChanged = emptinessChanged || old.image != nil && old.empty() != t.Image.Rect.Empty()
 		old.replace(t.Image, a.gpu)
 	}
-	// An empty texture counts as none, which takes another shader.
-	for i := 0; emptinessChanged && i < len(a.materials); i++ {
-		a.findTraits(a.Material(arbiter.ID(i)))
-	}
+	return emptinessChanged
 }
 
 // patch paints part of a texture. One that was scaled down is uploaded again whole.

@@ -8,31 +8,38 @@ var<private> engine_side: f32 = 1.0;
 const ENGINE_MAP_BIAS = {{if and .Smoothed (eq .Target.Samples 1)}}-0.75{{else}}0.0{{end}};
 
 {{if .NeedsNormal}}
-fn engine_normal(in: Fragment) -> vec3f {
+// The normal of the triangle's front, before any map bends it.
+fn engine_mesh_normal(in: Fragment) -> vec3f {
     {{if .Normals}}
-    var n = engine_unit(in.normal);
+    return engine_unit(in.normal);
     {{else}}
-    var n = engine_unit(cross(engine_unit(dpdy(in.from_eye)), engine_unit(dpdx(in.from_eye)))) * engine_side;
+    return engine_unit(cross(engine_unit(dpdy(in.from_eye)), engine_unit(dpdx(in.from_eye)))) * engine_side;
     {{end}}
-    {{with .Maps.normal}}
-    {{if $.Tangents}}
+}
+
+{{if .Bumpy}}
+// The ways that a map's right and up point, on a surface with this normal.
+fn engine_axes(in: Fragment, n: vec3f, uv: vec2f) -> mat2x3f {
+    {{if .Tangents}}
     let right = engine_unit(in.tangent.xyz);
-    let up = cross(n, right) * in.tangent.w;
+    return mat2x3f(right, cross(n, right) * in.tangent.w);
     {{else}}
-    // Without tangents, right and up are the gradients of u and -v on the surface.
+    // Without tangents, they are the gradients of u and -v on the surface.
     let across = cross(dpdy(in.from_eye), n);
     let down = cross(n, dpdx(in.from_eye));
-    let du = across * dpdx({{.}}.x) + down * dpdy({{.}}.x);
-    let dv = across * dpdx({{.}}.y) + down * dpdy({{.}}.y);
-    let scale = sign(dot(across, dpdx(in.from_eye))) * inverseSqrt(max(max(dot(du, du), dot(dv, dv)), 1e-37));
-    let right = du * scale;
-    let up = -dv * scale;
+    let du = across * dpdx(uv.x) + down * dpdy(uv.x);
+    let dv = across * dpdx(uv.y) + down * dpdy(uv.y);
+    return mat2x3f(du, -dv) * (sign(dot(across, dpdx(in.from_eye))) * inverseSqrt(max(max(dot(du, du), dot(dv, dv)), 1e-37)));
     {{end}}
-    let bump = textureSampleBias(normal_map, normal_map_sampler, {{.}}, ENGINE_MAP_BIAS).xyz * 2.0 - 1.0;
-    n = engine_unit((right * bump.x + up * bump.y) * material.normal_scale + n * bump.z);
-    {{end}}
-    return n * engine_side;
 }
+
+// The normal of the side that is seen, as the texel of a normal map bends it.
+fn engine_bent_normal(in: Fragment, uv: vec2f, texel: vec4f, scale: f32) -> vec3f {
+    let n = engine_mesh_normal(in);
+    let bump = texel.xyz * 2.0 - 1.0;
+    return engine_unit(engine_axes(in, n, uv) * bump.xy * scale + n * bump.z) * engine_side;
+}
+{{end}}
 {{end}}
 
 {{if .CutOut}}
@@ -64,13 +71,17 @@ fn engine_cut_out(filtered: f32, uv: vec2f) -> f32 {
 fn standard_surface(in: Fragment) -> Surface {
     var color = in.color{{if .Custom}} * material.color{{end}};
     {{with .Maps.color}}
-    var paint = textureSampleBias(color_map, color_map_sampler, {{.}}, ENGINE_MAP_BIAS);
+    var paint = {{if $.Slanted "color"}}engine_sample_slanted{{else}}textureSampleBias{{end}}(color_map, color_map_sampler, {{.}}, ENGINE_MAP_BIAS);
     {{if $.Premultiplied}}paint = vec4f(min(paint.rgb / max(paint.a, 1e-4), vec3f(1.0)), paint.a);{{end}}
     {{if $.CutOut}}paint.a = engine_cut_out(paint.a, {{.}});{{end}}
     color *= paint;
     {{end}}
     var s = Surface(color.rgb, color.a, vec3f(), material.metallic, material.roughness, 1.0, material.emissive);
-    {{if .NeedsNormal}}s.normal = engine_normal(in);{{end}}
+    {{if .NeedsNormal}}{{with .Maps.normal}}
+    s.normal = engine_bent_normal(in, {{.}}, textureSampleBias(normal_map, normal_map_sampler, {{.}}, ENGINE_MAP_BIAS), material.normal_scale);
+    {{else}}
+    s.normal = engine_mesh_normal(in) * engine_side;
+    {{end}}{{end}}
     {{with .Maps.metallic_roughness}}
     let texel = textureSampleBias(metallic_roughness_map, metallic_roughness_map_sampler, {{.}}, ENGINE_MAP_BIAS);
     s.metallic *= texel.b;
@@ -81,12 +92,19 @@ fn standard_surface(in: Fragment) -> Surface {
     let open = {{if and $.OneSurfaceMap (eq . $.Maps.metallic_roughness)}}texel{{else}}textureSampleBias(occlusion_map, occlusion_map_sampler, {{.}}, ENGINE_MAP_BIAS){{end}}.r;
     s.occlusion = mix(1.0, open, material.occlusion_strength);
     {{end}}
-    {{with .Maps.emissive}}s.emissive *= textureSampleBias(emissive_map, emissive_map_sampler, {{.}}, ENGINE_MAP_BIAS).rgb;{{end}}
+    {{with .Maps.emissive}}s.emissive *= {{if $.Slanted "emissive"}}engine_sample_slanted{{else}}textureSampleBias{{end}}(emissive_map, emissive_map_sampler, {{.}}, ENGINE_MAP_BIAS).rgb;{{end}}
+    // The rest of the material's fields.
+    {{.Hook "material"}}
     return s;
 }
 {{end}}
 
-{{if .NoFragmentStage}}
+// Declarations for the fragment stage of meshes.
+{{.Hook "fragment"}}
+
+{{if .Stage}}
+{{.Hook .Stage}}
+{{else if .NoFragmentStage}}
 @fragment
 fn fragment_main() {}
 {{else if not .Defines.fragment_main}}
@@ -98,7 +116,9 @@ struct EngineOutput {
 @fragment
 fn fragment_main(in: Fragment{{if .TwoSided}}, @builtin(front_facing) front: bool{{end}}) -> EngineOutput {
     {{if .TwoSided}}engine_side = select(-1.0, 1.0, front);{{end}}
-    let s = {{if .Defines.surface}}surface{{else}}standard_surface{{end}}(in);
+    var s = {{if .Defines.surface}}surface{{else}}standard_surface{{end}}(in);
+    // Changes to s, before it is lit.
+    {{.Hook "surface"}}
     var light = {{if .LitPerVertex}}s.color{{else}}shade(s, {{if .FromEye}}in.from_eye{{else}}vec3f(){{end}}){{end}};
     {{if .Mask}}
     if s.alpha < material.alpha_cutoff {
@@ -113,6 +133,6 @@ fn fragment_main(in: Fragment{{if .TwoSided}}, @builtin(front_facing) front: boo
     }
     {{end}}
     let alpha = {{if .Blend}}saturate(s.alpha){{else}}1.0{{end}};
-    return EngineOutput(vec4f(light * alpha, alpha){{if eq .Samples 4}}, engine_covered{{end}});
+    return EngineOutput(vec4f(light, engine_cover) * alpha{{if eq .Samples 4}}, engine_covered{{end}});
 }
 {{end}}

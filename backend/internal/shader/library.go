@@ -17,24 +17,32 @@ type Library struct {
 	// Layout is that of bind group 0. Compute shaders get only its uniform, to leave them more slots.
 	Layout   frame.Layout
 	Textures []Texture
+	// images names those that some views read.
+	images []string
 	// uniformWords is the length of the view's uniform.
 	uniformWords int
 }
 
 // NewLibrary returns a library with no feature.
 func NewLibrary() *Library {
-	return &Library{Layout: frame.Layout{frame.DynamicUniform, frame.UintTexture}, uniformWords: len(arrays.Words(&View{}))}
+	return &Library{Layout: frame.Layout{frame.DynamicUniform, frame.VertexUintTexture}, uniformWords: len(arrays.Words(&View{}))}
 }
 
 // Stride returns the bytes between views' uniforms. Every GPU accepts offsets in multiples of 256.
 func (l *Library) Stride() int { return (4*l.uniformWords + 255) &^ 255 }
 
-// GroupLayout returns the layout of bind group 0 for a use.
-func (l *Library) GroupLayout(use Use) frame.Layout {
+// GroupLayout returns the layout of bind group 0 for a use, which ends with the images that a view reads.
+func (l *Library) GroupLayout(use Use, images ImageSlots) frame.Layout {
 	if use == ForCompute {
 		return frame.Layout{frame.DynamicUniform}
 	}
-	return l.Layout
+	layout := l.Layout
+	for i, slot := range images {
+		if slot != frame.NoSlot {
+			layout[l.imageBinding(images, i)] = slot
+		}
+	}
+	return layout
 }
 
 // Chunk is a feature's WGSL: a Go template of named blocks. The engine's WGSL splices in each
@@ -69,7 +77,8 @@ func AddWithUniform[T any](l *Library, c *Chunk) Uniform[T] {
 func (u Uniform[T]) In(b *Bindings) *T { return &arrays.Cast[T](b.Uniform[u.firstWord:])[0] }
 
 // MaxTextures is how many the features can add between them. Every GPU takes 16 a stage, of which
-// the manual promises 11 to users' shaders, and the records and a mesh's table take two.
+// the manual promises 11 to users' shaders. The other two are the records and a mesh's table in
+// the vertex stage, and a view's images in the fragment stage.
 const MaxTextures = 3
 
 // Bindings are what features fill in for a view.

@@ -12,6 +12,20 @@ struct Surface {
 
 const ENGINE_PI = 3.14159265;
 
+// Shading may lower this, where the picture is to stay partly transparent.
+var<private> engine_cover = 1.0;
+
+fn engine_most(v: vec3f) -> f32 {
+    return max(max(v.r, v.g), v.b);
+}
+
+// How light shows in the view's target.
+fn engine_displayed(given: vec3f) -> vec3f {
+    var light = given;
+    {{.Hook "display"}}
+    return light;
+}
+
 // Declarations for any stage that draws.
 {{.Hook "lighting"}}
 
@@ -38,6 +52,16 @@ fn engine_direct_light(s: EngineLobes, from_eye: vec3f) -> vec3f {
 }
 {{end}}
 
+{{if and .Lit (not .PBR)}}
+struct EngineLobes {
+    normal: vec3f,
+}
+
+fn engine_brdf(s: EngineLobes, to_light: vec3f) -> f32 {
+    return saturate(dot(s.normal, to_light)) / ENGINE_PI;
+}
+{{end}}
+
 {{if .PBR}}
 // Smoother than this, a sun's highlight would fall between pixels.
 const ENGINE_LEAST_ROUGHNESS = 0.045;
@@ -46,9 +70,22 @@ const ENGINE_DIELECTRIC = vec3f(0.04);
 struct EngineLobes {
     normal: vec3f,
     to_eye: vec3f,
-    diffuse: vec3f,
-    reflectance: vec3f,
+    color: vec3f,
+    metallic: f32,
     roughness: f32,
+    // What the part that is no metal reflects head-on and at its rim, and the colour of what is under that.
+    dielectric: vec3f,
+    rim: f32,
+    diffuse: vec3f,
+    {{.Hook "lobe fields"}}
+}
+
+// A feature may widen every highlight, by adding this to the fourth power of its roughness.
+var<private> engine_spread = 0.0;
+
+fn engine_roughness(given: f32) -> f32 {
+    let r = clamp(given, ENGINE_LEAST_ROUGHNESS, 1.0);
+    return {{if .Options.Antialiased}}sqrt(sqrt(min(r * r * r * r + engine_spread, 1.0))){{else}}r{{end}};
 }
 
 // Schlick's share of the way to full reflection, at an angle of this cosine.
@@ -57,62 +94,92 @@ fn engine_grazing(cosine: f32) -> f32 {
     return x * x * x * x * x;
 }
 
+// How many facets turn a light to the eye, and are seen by both: GGX, with Smith's visibility.
+fn engine_facets(normal: vec3f, to_eye: vec3f, to_light: vec3f, roughness: f32) -> f32 {
+    let nl = saturate(dot(normal, to_light));
+    let nv = saturate(dot(normal, to_eye));
+    let nh = saturate(dot(normal, engine_unit(to_light + to_eye)));
+    let a2 = roughness * roughness * roughness * roughness;
+    let spread = nh * nh * (a2 - 1.0) + 1.0;
+    let distribution = a2 / (ENGINE_PI * spread * spread);
+    return distribution * 0.5 / max(nl * sqrt(a2 + (1.0 - a2) * nv * nv) + nv * sqrt(a2 + (1.0 - a2) * nl * nl), 1e-6);
+}
+
 // The BRDF of glTF 2.0, appendix B, times the cosine of the light's angle.
 fn engine_brdf(s: EngineLobes, to_light: vec3f) -> vec3f {
     let half = engine_unit(to_light + s.to_eye);
     let nl = saturate(dot(s.normal, to_light));
-    let nv = saturate(dot(s.normal, s.to_eye));
-    let nh = saturate(dot(s.normal, half));
-    let a2 = s.roughness * s.roughness * s.roughness * s.roughness;
-
-    let spread = nh * nh * (a2 - 1.0) + 1.0;
-    let distribution = a2 / (ENGINE_PI * spread * spread);
-    let visibility = 0.5 / max(nl * sqrt(a2 + (1.0 - a2) * nv * nv) + nv * sqrt(a2 + (1.0 - a2) * nl * nl), 1e-6);
     let grazing = engine_grazing(dot(s.to_eye, half));
-    let fresnel = mix(s.reflectance, vec3f(1.0), grazing);
-    let entering = 1.0 - mix(ENGINE_DIELECTRIC, vec3f(1.0), grazing);
-    return (entering * s.diffuse / ENGINE_PI + fresnel * distribution * visibility) * nl;
+    var facets = engine_facets(s.normal, s.to_eye, to_light, s.roughness);
+    var dielectric = mix(s.dielectric, vec3f(s.rim), grazing);
+    var metal = mix(s.color, vec3f(1.0), grazing);
+    // Changes to those three.
+    {{.Hook "reflection"}}
+    var light = mix((1.0 - engine_most(dielectric)) * s.diffuse / ENGINE_PI + dielectric * facets, metal * facets, s.metallic) * nl;
+    // Layers over that light.
+    {{.Hook "direct layers"}}
+    return light;
 }
 
-// The share of light from all around that facets reflect at the first bounce, and
-// after more (Fdez-Agüera, 2019). Split is the scale and bias of their reflectance.
-fn engine_bounces(reflectance: vec3f, split: vec2f) -> mat2x3f {
-    let first = reflectance * split.x + split.y;
-    let missed = (1.0 - split.x - split.y) * mix(reflectance, vec3f(1.0), 1.0 / 21.0);
+// The scale and the bias that turn a reflectance into its integral over all around, by Karis's fit (2014).
+fn engine_split(roughness: f32, cosine: f32) -> vec2f {
+    let fit = roughness * vec4f(-1.0, -0.0275, -0.572, 0.022) + vec4f(1.0, 0.0425, 1.04, -0.04);
+    let rim = min(fit.x * fit.x, exp2(-9.28 * saturate(cosine))) * fit.x + fit.y;
+    return vec2f(-1.04, 1.04) * rim + fit.zw;
+}
+
+// The share of light from all around that facets reflect at the first bounce, and after more (Fdez-Agüera, 2019).
+fn engine_bounces(reflectance: vec3f, rim: f32, split: vec2f) -> mat2x3f {
+    let first = reflectance * split.x + rim * split.y;
+    let missed = (1.0 - split.x - split.y) * mix(reflectance, vec3f(rim), 1.0 / 21.0);
     return mat2x3f(first, first * missed / (1.0 - missed));
 }
 
-fn engine_indirect_light(s: EngineLobes, color: vec3f, metallic: f32) -> vec3f {
-    // Karis's fit to the integral of the BRDF (2014).
-    let fit = s.roughness * vec4f(-1.0, -0.0275, -0.572, 0.022) + vec4f(1.0, 0.0425, 1.04, -0.04);
-    let rim = min(fit.x * fit.x, exp2(-9.28 * saturate(dot(s.normal, s.to_eye)))) * fit.x + fit.y;
-    let split = vec2f(-1.04, 1.04) * rim + fit.zw;
-
-    let metal = engine_bounces(color, split);
-    let coat = engine_bounces(ENGINE_DIELECTRIC, split);
-    let scattered = mix(coat[1] + color * (1.0 - coat[0] - coat[1]), metal[1], metallic);
-    let lobe = engine_unit(mix(reflect(-s.to_eye, s.normal), s.normal, s.roughness * s.roughness));
-    return mix(coat[0], metal[0], metallic) * engine_mirrored_light(lobe, s.roughness) + scattered * engine_matte_light(s.normal);
+fn engine_reflected_light(normal: vec3f, to_eye: vec3f, roughness: f32) -> vec3f {
+    return engine_mirrored_light(engine_unit(mix(reflect(-to_eye, normal), normal, roughness * roughness)), roughness);
 }
 
 fn shade(given: Surface, from_eye: vec3f) -> vec3f {
-    let metallic = saturate(given.metallic);
-    let s = EngineLobes(
-        given.normal, engine_unit(view.back - from_eye * view.perspective), given.color * (1.0 - metallic),
-        mix(ENGINE_DIELECTRIC, given.color, metallic), clamp(given.roughness, ENGINE_LEAST_ROUGHNESS, 1.0));
-    return given.emissive + engine_indirect_light(s, given.color, metallic) * given.occlusion + engine_direct_light(s, from_eye);
+    var s: EngineLobes;
+    s.normal = given.normal;
+    s.to_eye = engine_unit(view.back - from_eye * view.perspective);
+    s.color = given.color;
+    s.metallic = saturate(given.metallic);
+    s.roughness = engine_roughness(given.roughness);
+    s.dielectric = ENGINE_DIELECTRIC;
+    s.rim = 1.0;
+    s.diffuse = given.color;
+    var emissive = given.emissive;
+    // Mirror is the normal about which the surroundings are reflected.
+    var mirror = s.normal;
+    // Changes to those three.
+    {{.Hook "lobes"}}
+
+    let split = engine_split(s.roughness, dot(s.normal, s.to_eye));
+    var metal = engine_bounces(s.color, 1.0, split);
+    var dielectric = engine_bounces(s.dielectric, s.rim, split);
+    // Changes to those two.
+    {{.Hook "bounces"}}
+    var entering = 1.0 - engine_most(dielectric[0] + dielectric[1]);
+    let matte = engine_matte_light(s.normal);
+    var light = mix(dielectric[0], metal[0], s.metallic) * engine_reflected_light(mirror, s.to_eye, s.roughness) +
+        mix(dielectric[1] + s.diffuse * entering, metal[1], s.metallic) * matte;
+    // Layers over that light, which also dim what is entering.
+    {{.Hook "indirect layers"}}
+
+    light = emissive + light * given.occlusion + engine_direct_light(s, from_eye);
+    var shown = engine_displayed(light);
+    // Changes to what is shown.
+    {{.Hook "shown"}}
+    return shown;
+}
+{{else if .ShadowOnly}}
+fn shade(s: Surface, from_eye: vec3f) -> vec3f {
+    return vec3f();
 }
 {{else if .Lit}}
-struct EngineLobes {
-    normal: vec3f,
-}
-
-fn engine_brdf(s: EngineLobes, to_light: vec3f) -> f32 {
-    return saturate(dot(s.normal, to_light)) / ENGINE_PI;
-}
-
 fn shade(s: Surface, from_eye: vec3f) -> vec3f {
-    return s.emissive + s.color * (engine_matte_light(s.normal) * s.occlusion + engine_direct_light(EngineLobes(s.normal), from_eye));
+    return engine_displayed(s.emissive + s.color * (engine_matte_light(s.normal) * s.occlusion + engine_direct_light(EngineLobes(s.normal), from_eye)));
 }
 {{else}}
 fn shade(s: Surface, from_eye: vec3f) -> vec3f {

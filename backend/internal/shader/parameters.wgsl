@@ -9,11 +9,14 @@ struct EngineMaterial {
     normal_scale: f32,
     occlusion_strength: f32,
     {{if .Thick}}thickness: f32,{{end}}
-    {{range .Transformed}}{{.}}_map_transform: mat4x4f,{{end}}
+    {{range $name, $type := .Fields}}{{$name}}: {{$type}},{{end}}
+    {{range .Transformed}}{{.}}_transform: mat4x4f,{{end}}
 }
 
 var<uniform> material: EngineMaterial;
 {{range $name, $uv := .Maps}}
 var {{$name}}_map: texture_2d<f32>;
 var {{$name}}_map_sampler: sampler;
+{{end}}
+{{range .Declarations}}{{.}}
 {{end}}

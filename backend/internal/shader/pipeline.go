@@ -46,6 +46,11 @@ type Key struct {
 	Use   Use
 	// Smoothed says that a filter will smooth the edges of what is drawn.
 	Smoothed bool
+	Images   ImageSlots
+	// Stage, unless empty, names a feature's block that has the fragment stage. For meshes it calls that engine_stage.
+	Stage string
+	// OneCopy draws both sides of what blends at once.
+	OneCopy bool
 	// Clears fills the viewport with the premultiplied colour that starts the view's uniform.
 	Clears bool
 
@@ -64,8 +69,11 @@ type Key struct {
 	Table bool
 }
 
+// DrawsSidesApart reports whether each instance comes twice: see [Material.SidesApart].
+func (k *Key) DrawsSidesApart() bool { return k.SidesApart(k.Topology) && !k.OneRecord && !k.OneCopy }
+
 // TableLayout is the layout of a mesh's table.
-var TableLayout = frame.Layout{frame.UintTexture}
+var TableLayout = frame.Layout{frame.VertexUintTexture}
 
 // TableGroup returns the number of the table's bind group, which follows the material's if there is one.
 func (k *Key) TableGroup() int { return 1 + int(Flag(k.Layout[0] != frame.NoSlot)) }
@@ -74,7 +82,7 @@ func (k *Key) TableGroup() int { return 1 + int(Flag(k.Layout[0] != frame.NoSlot
 // then the attributes that it has. What may fail to compile has a fallback, in magenta.
 func (l *Library) Pipeline(k Key) (named frame.NamedPipeline) {
 	p := &named.Pipeline
-	*p = frame.Pipeline{Label: "fill", Layouts: [frame.MaxGroups]frame.Layout{l.GroupLayout(k.Use), k.Layout}, Compute: k.Use == ForCompute}
+	*p = frame.Pipeline{Label: "fill", Layouts: [frame.MaxGroups]frame.Layout{l.GroupLayout(k.Use, k.Images), k.Layout}, Compute: k.Use == ForCompute}
 	if !p.Compute {
 		k.setState(p)
 	}
@@ -83,6 +91,11 @@ func (l *Library) Pipeline(k Key) (named frame.NamedPipeline) {
 	}
 	if k.Table {
 		p.Layouts[k.TableGroup()] = TableLayout
+	}
+	if k.Stage != "" && k.Use == ForScreen {
+		v := l.variant(&k, nil, false)
+		p.Label, p.Source = k.Stage, v.expand("view", "lighting", "screen")+v.Hook(k.Stage)
+		return named
 	}
 	linked := k.Linked
 	if linked == nil {
@@ -95,6 +108,9 @@ func (l *Library) Pipeline(k Key) (named frame.NamedPipeline) {
 	}
 	parts := [...][]string{ForMeshes: {"view", "lighting", "vertex", "fragment"}, ForScreen: {"view", "lighting", "screen"}, ForCompute: {"view"}}[k.Use]
 	p.Label, p.Source, p.Custom = linked.Name, linked.head+v.expand(parts...), !linked.BuiltIn()
+	if k.Stage != "" {
+		p.Fragment = "engine_stage"
+	}
 	if p.Custom || k.Target.Outputs() > 1 {
 		named.Fallback = l.fill(k)
 	}

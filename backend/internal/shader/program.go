@@ -117,7 +117,7 @@ func (l *Library) Link(p *Program, use Use, m Material) (*Linked, error) {
 
 // checkLimits holds the variables to what every GPU takes, beside the engine's own.
 func (l *Linked) checkLimits(use Use) error {
-	textures, samplers := 11, 14
+	textures, samplers := MaxMaterialTextures, MaxMaterialSamplers
 	if use == ForCompute {
 		textures, samplers = 16, 16
 	}

@@ -45,7 +45,9 @@ var mapNames = [Maps]string{"color", "metallic_roughness", "normal", "occlusion"
 // Map says whether a material has one of its maps, and which UV set that reads.
 type Map struct {
 	Present, Transformed bool
-	UV                   uint8
+	// Trilinear says that it blends between texels and between mipmaps.
+	Trilinear bool
+	UV        uint8
 	// SeeThrough says that it is the colour map, and that its alpha counts. CutOut says
 	// that it also has mipmaps, and a cutoff.
 	SeeThrough, CutOut bool
@@ -60,10 +62,16 @@ type Material struct {
 	Thick     bool
 	Billboard asset.Billboard
 	Maps      [Maps]Map
+	// Extensions is zero for most. Glass says that it or its shaders let light through.
+	Extensions Extensions
+	Glass      bool
 }
 
+// Blends reports whether the material is drawn after what is opaque.
+func (m *Material) Blends() bool { return m.AlphaMode == asset.Blend || m.Glass }
+
 // Textured reports whether the material has any map.
-func (m Material) Textured() bool { return m.Maps != [Maps]Map{} }
+func (m Material) Textured() bool { return m.Maps != [Maps]Map{} || m.Extensions != Extensions{} }
 
 // BackFaces marks a slot that draws only an instance's back faces.
 const BackFaces = 1 << 31
@@ -71,7 +79,7 @@ const BackFaces = 1 << 31
 // SidesApart reports whether each instance is drawn twice: with [BackFaces], and
 // then without for its front faces. That blends a closed shape's far side first.
 func (m Material) SidesApart(topology asset.Topology) bool {
-	return m.DoubleSided && m.AlphaMode == asset.Blend && topology == asset.Triangles
+	return m.DoubleSided && m.AlphaMode == asset.Blend && !m.Glass && topology == asset.Triangles
 }
 
 // DefaultState returns the state that a material has until something says otherwise.
@@ -83,7 +91,9 @@ func (m Material) DefaultState(use Use) asset.State {
 		s.Cull = asset.CullNone
 	}
 	if m.AlphaMode == asset.Blend {
-		s.DepthWrite, s.Blending = asset.Off, asset.BlendOver
+		if s.Blending = asset.BlendOver; !m.Glass {
+			s.DepthWrite = asset.Off
+		}
 	}
 	if use != ForMeshes {
 		s.Cull, s.DepthTest, s.DepthWrite = asset.CullNone, asset.Always, asset.Off

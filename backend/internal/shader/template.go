@@ -24,6 +24,8 @@ type variant struct {
 	Options map[string]int
 	// Index is what a block was given by HookAt.
 	Index int
+	// muted names blocks that are left out.
+	muted []string
 
 	// Custom says that a user's shader comes first, and Defines lists its functions.
 	Custom  bool
@@ -31,12 +33,14 @@ type variant struct {
 	// Standard says that the built-in material's parameters are declared.
 	Standard bool
 
-	Lit, PBR, Mask, Blend, TwoSided, SidesApart, Upright, Lines bool
-	Normals, Tangents, UV0, UV1, Colors                         bool
+	Lit, PBR, ShadowOnly, Mask, Blend, TwoSided, SidesApart, Upright, Lines bool
+	Normals, Tangents, UV0, UV1, Colors                                     bool
 	// Premultiplied and CutOut say what the colour map holds. Samples is how many of a
 	// pixel's samples a cut-out keeps or drops one by one.
 	Premultiplied, CutOut bool
 	Samples               int
+	// Over says that a fragment's alpha is how much it hides of what is behind.
+	Over bool
 	// Glows says that the emissive colour counts, although nothing is lit.
 	Glows bool
 	// NoFragmentStage says that the fragment stage has nothing to do.
@@ -46,10 +50,18 @@ type variant struct {
 	LitPerVertex bool
 	// These say what the fragment stage is given, and whether it works out a normal.
 	FromEye, PassNormal, NeedsNormal bool
+	// Bumpy says that it needs the directions of a map on the surface.
+	Bumpy bool
 	// Maps holds an expression for the coordinates of each map present, by name.
 	Maps map[string]string
 	// Transformed names those whose coordinates go through a matrix.
 	Transformed []string
+
+	// Fields holds the type of each of the material's [ExtensionNumbers]. ExtensionUVs is Maps for its
+	// [ExtensionMaps], and Declarations has their variables.
+	Fields, ExtensionUVs, extensionReads map[string]string
+	Declarations                         []string
+	program                              *Program
 
 	// Fills says that it draws one colour, to this many Outputs.
 	Fills   bool
@@ -70,9 +82,15 @@ func (v variant) HookAt(name string, index int) string {
 	return v.Hook(name)
 }
 
+// Without returns a variant whose hooks leave out the blocks of these names.
+func (v variant) Without(names ...string) *variant {
+	v.muted = names
+	return &v
+}
+
 func (v *variant) Blocks(name string) (blocks []string) {
 	for _, chunk := range v.library.chunks {
-		if block := (*template.Template)(chunk).Lookup(name); block != nil {
+		if block := (*template.Template)(chunk).Lookup(name); block != nil && !slices.Contains(v.muted, name) {
 			blocks = append(blocks, v.execute(block))
 		}
 	}
@@ -107,28 +125,30 @@ func (v *variant) expand(names ...string) (source string) {
 func (l *Library) variant(k *Key, p *Program, standard bool) *variant {
 	v := &variant{
 		Key: k, library: l, Custom: p != nil, Standard: standard, Options: map[string]int{}, Maps: map[string]string{},
+		ExtensionUVs: map[string]string{}, extensionReads: map[string]string{},
 		Lit:  k.Shading != asset.Unlit && k.Topology == asset.Triangles,
 		Mask: k.AlphaMode == asset.Mask, Blend: k.AlphaMode == asset.Blend, TwoSided: k.DoubleSided || k.State.Cull != asset.CullBack,
-		SidesApart: k.SidesApart(k.Topology) && !k.OneRecord, Upright: k.Billboard == asset.FaceUpright, Lines: k.Topology == asset.Lines,
-		UV0: k.Has[UV0], UV1: k.Has[UV1], Colors: k.Has[Color],
+		SidesApart: k.DrawsSidesApart(), Upright: k.Billboard == asset.FaceUpright, Lines: k.Topology == asset.Lines,
+		Over: k.State.Blending == asset.BlendOver, UV0: k.Has[UV0], UV1: k.Has[UV1], Colors: k.Has[Color],
 	}
 	if v.Custom {
 		v.Defines = p.module.Functions
 	}
 	depthOnly := k.Use == ForMeshes && k.Target.Outputs() == 0 && !v.Custom
 	if depthOnly {
-		v.Lit, v.NoFragmentStage = false, !v.Mask && !k.Quads
+		v.Lit, v.NoFragmentStage = false, !v.Mask && !k.Quads && k.Stage == ""
 	}
 	uses := v.findOptions(depthOnly)
-	v.PBR = v.Lit && k.Shading == asset.PBR
+	v.PBR, v.ShadowOnly = v.Lit && k.Shading == asset.PBR, k.Shading == asset.ShadowOnly
+	v.findExtensions(p)
 	v.Normals = k.Has[Normal] && (v.Lit || v.Custom)
-	varies := v.Lit && (v.PBR || uses[LocalLight])
+	varies := v.Lit && (v.PBR || v.ShadowOnly || uses[LocalLight] || k.Images != ImageSlots{})
 	v.LitPerVertex = v.Normals && k.Faceted && !varies && !v.TwoSided
 	v.NeedsNormal = v.Lit && !v.LitPerVertex || v.Custom
 	v.PassNormal = v.Normals && v.NeedsNormal || v.Custom
-	bumpy := v.NeedsNormal && k.Maps[NormalMap].Present
-	v.Tangents = bumpy && v.Normals && k.Has[Tangent]
-	v.FromEye = v.Custom || uses[Effect] || varies || v.NeedsNormal && !v.Normals || bumpy && !v.Tangents
+	v.Bumpy = v.NeedsNormal && k.Maps[NormalMap].Present || v.PBR && (v.Uses("anisotropy") || v.ExtensionUVs["clearcoat_normal_map"] != "")
+	v.Tangents = v.Bumpy && v.Normals && k.Has[Tangent]
+	v.FromEye = v.Custom || uses[Effect] || varies || v.NeedsNormal && !v.Normals || v.Bumpy && !v.Tangents
 	v.Glows = k.Shading != asset.Unlit && !v.Lit
 	v.findMaps(p)
 	return v
@@ -151,16 +171,26 @@ func (v *variant) findMaps(p *Program) {
 		v.Samples = 4
 	}
 	for i, m := range v.Key.Maps {
-		if !m.Present {
-			continue
+		if m.Present {
+			v.Maps[mapNames[i]] = v.coordinates(mapNames[i]+"_map", m)
 		}
-		name, uv := mapNames[i], "vec2f()"
-		if v.Custom || v.Has[UV0+Attribute(m.UV)] {
-			uv = fmt.Sprintf("in.uv%d", m.UV)
-		}
-		if m.Transformed {
-			uv, v.Transformed = fmt.Sprintf("(material.%s_map_transform * vec4f(%s, 0.0, 1.0)).xy", name, uv), append(v.Transformed, name)
-		}
-		v.Maps[name] = uv
 	}
+}
+
+// coordinates returns an expression for where a map is read.
+func (v *variant) coordinates(name string, m Map) string {
+	uv := "vec2f()"
+	if v.Custom || v.Has[UV0+Attribute(m.UV)] {
+		uv = fmt.Sprintf("in.uv%d", m.UV)
+	}
+	if m.Transformed {
+		uv, v.Transformed = fmt.Sprintf("(material.%s_transform * vec4f(%s, 0.0, 1.0)).xy", name, uv), append(v.Transformed, name)
+	}
+	return uv
+}
+
+// Slanted reports whether one of the material's maps is filtered along its slant.
+func (v *variant) Slanted(name string) bool {
+	m := v.Key.Maps[slices.Index(mapNames[:], name)]
+	return v.Options["Anisotropic"] != 0 && m.Trilinear && !m.CutOut
 }

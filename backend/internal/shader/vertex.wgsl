@@ -120,6 +120,8 @@ fn place_vertex(in: Attributes) -> Fragment {
     {{if or .Custom .UV0}}out.uv0 = v.uv0;{{end}}
     {{if or .Custom .UV1}}out.uv1 = v.uv1;{{end}}
     {{if .SidesApart}}out.back_faces = in.slot & ENGINE_BACK_FACES;{{end}}
+    // Fills in the varyings of features.
+    {{.Hook "outputs"}}
     {{if .Custom}}out.position = v.position;{{end}}
     {{if and .Custom .OneRecord}}out.tag = v.tag;{{end}}
     {{if and .SidesApart .Defines.fragment_main}}

@@ -48,6 +48,23 @@ fn from_eye_at(uv: vec2f, depth: f32) -> vec3f {
     return point.xyz / point.w;
 }
 
+// How far ahead of the camera a depth is.
+fn engine_ahead(depth: f32) -> f32 {
+    let point = view.eye_from_clip[2] * depth + view.eye_from_clip[3];
+    return select(-dot(point.xyz, view.back), 1.0 / point.w, view.perspective > 0.0);
+}
+
+// The height of a pixel, that far ahead.
+fn engine_pixel_size(ahead: f32) -> f32 {
+    return 2.0 * length(view.eye_from_clip[1].xyz) / (view.viewport.w * view.crop.w) * mix(1.0, ahead, view.perspective);
+}
+
+// The first and the last pixel of the viewport that this frame draws.
+fn engine_drawn_pixels() -> vec4i {
+    let first = view.viewport.xy + view.viewport.zw * view.crop.xy;
+    return vec4i(floor(vec4f(first, first + view.viewport.zw * view.crop.zw - 1.0) + 0.25));
+}
+
 fn direction_at(uv: vec2f) -> vec3f {
     return engine_unit(from_eye_at(uv, 1.0) * view.perspective - view.back);
 }

@@ -33,6 +33,9 @@ type Layout struct {
 	// KeptDepth says which of those keep their images into the next frame.
 	KeptDepth map[string]bool
 
+	// margin and grid are what features ask of this frame's crop.
+	margin, grid int
+
 	options map[string]options
 	// lastRuns is indexed by the plan's materials, and has the last step that may run each, or -1.
 	// LastDraw is the last that draws entities.
@@ -92,6 +95,31 @@ func (l *Layout) followSteps() {
 	}
 }
 
+// SetPicture starts a frame.
+func (l *Layout) SetPicture(p Picture) { l.Picture, l.margin, l.grid = p, 0, 0 }
+
+// MaxReach is what a poster's tile can afford.
+const MaxReach = 1024
+
+// Reach returns how many pixels away an effect may look, in a viewport of this height. It is a share
+// of that, so that a picture looks the same at any size.
+func Reach(height int) int { return min(height/5, MaxReach) }
+
+// Widen has this frame's crop draw enough more for an effect that looks around in some steps, as far
+// as [Reach] or a limit, and start at a multiple of a power of two. It must be called before there are views.
+func (l *Layout) Widen(limit, grid int, looks func(*plan.Step) bool) {
+	pixels := 0
+	for i := 0; i < len(l.Plan.Steps) && !l.Crop.Empty(); i++ {
+		if s := &l.Plan.Steps[i]; looks(s) && l.FollowsPicture(s.Target) {
+			size, _ := l.Within(s.Target, image.Rectangle{})
+			pixels = max(pixels, (min(Reach(s.Viewport.Pixels(size.X, size.Y).Dy()), limit)+2*grid)*l.Size.Y/max(size.Y, 1))
+		}
+	}
+	if pixels > 0 {
+		l.margin, l.grid = l.margin+pixels, max(l.grid, grid)
+	}
+}
+
 // HasSteps reports whether any step that is on has a target, other than a window, as its own.
 func (l *Layout) HasSteps(name string) bool { return l.options[name].drawn }
 
@@ -145,9 +173,10 @@ func (l *Layout) Extent(name string) (size image.Point, part image.Rectangle) {
 func (l *Layout) extent(name string) (size image.Point, part image.Rectangle, cutDown bool) {
 	drawn := image.Rectangle{Max: l.Size}
 	if !l.Crop.Empty() && l.Plan.CropMargin >= 0 {
-		drawn = l.Crop.Inset(-l.Plan.CropMargin).Intersect(drawn)
+		drawn = l.Crop.Inset(-l.Plan.CropMargin - l.margin).Intersect(drawn)
 		// Derivatives are taken in squares of four pixels, which must be the same ones in every crop.
-		drawn.Min = drawn.Min.Div(2).Mul(2)
+		grid := max(l.grid, 2)
+		drawn.Min = drawn.Min.Div(grid).Mul(grid)
 	}
 	if size, part = l.Within(name, drawn); max(part.Dx(), part.Dy()) <= l.MaxSide {
 		return size, part, false

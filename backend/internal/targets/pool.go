@@ -44,6 +44,9 @@ type Pool struct {
 	held    []*Target
 	byName  map[string]*Target
 	stencil bool
+	// own finds the features' among them, and mixed are the images of [Pool.Mix].
+	own   map[Shape]*Target
+	mixed []*Images
 }
 
 // Target is a target with its images, for one frame.
@@ -60,8 +63,10 @@ type Shape struct {
 	shader.Target
 	Size   image.Point
 	Layers int
-	// twin keeps the images from being lent to a target of the plan.
-	twin bool
+	// Levels, unless zero, gives the colour images mipmaps. They can then be copied to, but not drawn into.
+	Levels int
+	// purpose keeps a feature's images from being lent to a target of the plan, or for another use.
+	purpose string
 }
 
 // Images are the attachments of a target.
@@ -83,7 +88,7 @@ type Images struct {
 // NewPool returns an empty pool, which reports the targets that are too large.
 func NewPool(layout *Layout, assets *resources.Assets, gpu *frame.Builder, r *report.Report) *Pool {
 	return &Pool{
-		layout: layout, assets: assets, gpu: gpu, report: r, byName: map[string]*Target{},
+		layout: layout, assets: assets, gpu: gpu, report: r, byName: map[string]*Target{}, own: map[Shape]*Target{},
 		spare: map[Shape]*[]*Images{}, lastRuns: map[*resources.Material]int{}, multisampled: map[frame.ID]*Images{},
 	}
 }
@@ -95,6 +100,8 @@ func (p *Pool) Begin() {
 	for i := range steps {
 		p.stencil = p.stencil || steps[i].State.Stencil != asset.Stencil{}
 	}
+	p.mixed = p.mixed[:0]
+	clear(p.own)
 	clear(p.byName)
 	clear(p.lastRuns)
 	for n, id := range p.layout.Plan.Materials {
@@ -105,14 +112,14 @@ func (p *Pool) Begin() {
 		p.due[step] = arrays.Emptied(p.due[step])
 	}
 	for _, i := range slices.Backward(p.images) {
-		if name := i.keptFor; p.layout.keeps(name) && (p.shape(name) == i.Shape || p.shape(name).Size.X == 0) {
+		if name := i.keptFor; p.layout.keeps(name) && (p.Shape(name) == i.Shape || p.Shape(name).Size.X == 0) {
 			p.lend(i, name, -1).Dirty = false
 		} else {
 			i.keptFor, *i.spare = "", append(*i.spare, i)
 		}
 	}
 	for _, t := range p.layout.Plan.Targets {
-		if p.layout.keeps(t.Name) && p.shape(t.Name).Size.X > 0 {
+		if p.layout.keeps(t.Name) && p.Shape(t.Name).Size.X > 0 {
 			kept := p.Hold(t.Name, -1)
 			kept.keptFor, p.Kept = t.Name, append(p.Kept, kept)
 		}
@@ -129,23 +136,7 @@ func (p *Pool) Hold(name string, step int) *Target {
 			*i.spare = append(*i.spare, i)
 		}
 	}
-	return p.lend(p.take(p.shape(name)), name, step)
-}
-
-// HoldTwin returns a second target with the shape of one of the plan's, until the frame ends. It
-// may be asked for at any step. It holds anything at first, which is when fresh is true.
-func (p *Pool) HoldTwin(name string) (_ *Target, fresh bool) {
-	shape := p.shape(name)
-	shape.twin = true
-	for _, t := range p.held {
-		if t.Shape == shape {
-			return t, false
-		}
-	}
-	t := arrays.Next(&p.held)
-	*t = Target{Images: p.take(shape)}
-	t.lent = true
-	return t, true
+	return p.lend(p.take(p.Shape(name)), name, step)
 }
 
 // take returns spare images, or new ones.
@@ -161,8 +152,8 @@ func (p *Pool) take(shape Shape) *Images {
 		return last
 	}
 	made := newImages(shape, p.gpu)
-	if made.spare, p.images = spare, append(p.images, made); shape.Samples > 1 {
-		p.multisampled[cmp.Or(made.multisampled[0], made.DepthImage)] = made
+	if made.spare, p.images = spare, append(p.images, made); shape.Samples > 1 && shape.Outputs() > 0 {
+		p.multisampled[made.multisampled[0]] = made
 	}
 	return made
 }
@@ -183,7 +174,8 @@ func (p *Pool) lend(images *Images, name string, step int) *Target {
 	return t
 }
 
-func (p *Pool) shape(name string) Shape {
+// Shape returns that of one of the plan's targets.
+func (p *Pool) Shape(name string) Shape {
 	o := p.layout.options[name]
 	_, part, cutDown := p.layout.extent(name)
 	if cutDown {
@@ -226,7 +218,7 @@ func newImages(shape Shape, gpu *frame.Builder) *Images {
 		if format == frame.NoFormat {
 			return 0
 		}
-		t := frame.Texture{Label: "target", Format: format, Width: shape.Size.X, Height: shape.Size.Y, Samples: samples}
+		t := frame.Texture{Label: "target", Format: format, Width: shape.Size.X, Height: shape.Size.Y, Samples: samples, Levels: shape.Levels}
 		if shape.Layers > 1 {
 			t.Layers = shape.Layers
 		}
@@ -259,7 +251,7 @@ func (p *Pool) End(passes []frame.Pass) (bytes int) {
 			bytes += i.bytes
 			return false
 		}
-		delete(p.multisampled, cmp.Or(i.multisampled[0], i.DepthImage))
+		delete(p.multisampled, i.multisampled[0])
 		for n := range i.Results {
 			p.gpu.Release(&i.Results[n])
 			p.gpu.Release(&i.multisampled[n])
@@ -276,7 +268,7 @@ func (p *Pool) End(passes []frame.Pass) (bytes int) {
 func (p *Pool) markDiscards(passes []frame.Pass) {
 	for n := len(passes) - 1; n >= 0 && len(p.multisampled) > 0; n-- {
 		pass := &passes[n]
-		if i := p.multisampled[cmp.Or(pass.Colors[0], pass.Depth)]; i != nil {
+		if i := p.multisampled[pass.Colors[0]]; i != nil {
 			pass.Discard, i.wanted = !i.wanted, !pass.ClearColor || !pass.ClearDepth
 		}
 	}

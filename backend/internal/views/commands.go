@@ -53,7 +53,11 @@ func (d *drawing) run() {
 	v := d.view
 	switch action := v.Step.Action; {
 	case action.Clears():
-		d.clear()
+		state := asset.State{DepthWrite: asset.On, Stencil: asset.Stencil{OnPass: asset.StencilZero}}
+		if d.key.Clears = true; action == plan.ClearDepthOnly {
+			state.ColorWrite = asset.Off
+		}
+		d.fill(state)
 	case action.Draws():
 		slots := d.frame.slots[d.firstSlot:]
 		copy(slots, v.slots)
@@ -63,13 +67,12 @@ func (d *drawing) run() {
 			d.drawMesh(c.Mesh, c.Material, &DrawBatch{Kind: c.Record.Kind, Objects: 1, FirstSlot: uint32(slot), Slots: c.Instances}, c)
 		}
 		v.Commands = slices.Grow(v.Commands, len(v.Batches))
-		for i := range v.Batches {
+		for i := 0; i < len(v.Batches) && !v.handedOver; i++ {
 			drawable := &d.Tree.Drawables[v.Batches[i].Kind.Drawable()]
 			d.drawMesh(drawable.Mesh, drawable.Material, &v.Batches[i], nil)
 		}
-		if v.Twin != nil {
-			v.Counts.Objects, v.Counts.Resampled = 0, v.Counts.Objects
-		}
+	case v.Stage != "":
+		d.fill(v.State)
 	case v.Material != nil:
 		d.runMaterial(v.Material, nil, v.Step.Workgroups)
 	default:
@@ -100,7 +103,7 @@ func (d *drawing) pipeline(key *shader.Key) frame.ID {
 func (d *drawing) command() RenderCommand {
 	p := &d.pass
 	return RenderCommand{
-		Pipeline: d.pipeline(&p.Key), Viewport: d.view.Viewport, Scissor: d.view.Scissor, AtCorners: d.view.Twin != nil && !p.Key.Clears,
+		Pipeline: d.pipeline(&p.Key), Viewport: d.view.Viewport, Scissor: d.view.Scissor, AtCorners: d.view.AtCorners && !p.Key.Clears,
 		Groups: p.Groups, StencilValue: p.Key.State.Stencil.Value,
 	}
 }
@@ -123,14 +126,10 @@ func (d *drawing) runMaterial(m *resources.Material, own *resources.DrawParams, 
 	}
 }
 
-// clear draws over the viewport.
-func (d *drawing) clear() {
+// fill draws over the viewport, with no material.
+func (d *drawing) fill(state asset.State) {
 	d.pass = MeshDraw{Key: d.key, Groups: [frame.MaxGroups]frame.Binding{d.group}}
-	key := &d.pass.Key
-	key.Clears, key.State = true, asset.State{DepthWrite: asset.On, Stencil: asset.Stencil{OnPass: asset.StencilZero}}.Over(key.DefaultState(key.Use))
-	if d.view.Step.Action == plan.ClearDepthOnly {
-		key.State.ColorWrite = asset.Off
-	}
+	d.pass.Key.State = state.Over(d.key.DefaultState(d.key.Use))
 	c := d.command()
 	c.Count, c.Instances = 3, 1
 	d.view.Commands = append(d.view.Commands, c)
@@ -144,7 +143,7 @@ func (d *drawing) drawMesh(mesh *resources.Mesh, m *resources.Material, batch *D
 		if own = &extension.Params; v.checkMaterial(m, mesh.Topology) != Drawn {
 			return
 		}
-		v.Counts.Objects++
+		v.countExtensionDraw()
 	}
 	vertices, indices := &mesh.Vertices, frame.Slice{}
 	whole := Range{FirstSlot: batch.FirstSlot, Slots: batch.Slots}
@@ -159,7 +158,10 @@ func (d *drawing) drawMesh(mesh *resources.Mesh, m *resources.Material, batch *D
 			}
 			state = v.shadowState(state.Cull)
 		}
-		p := d.startPass(m, pass, state, own)
+		if v.Skips != nil && v.Skips(state) {
+			continue
+		}
+		p := d.startPass(m, pass, v.State.Over(state), own)
 		p.Mesh, p.Pose, p.Key.Topology, p.Key.OneRecord = mesh, batch.Kind.Pose(), mesh.Topology, extension != nil
 		p.Vertices, p.indices = vertices, indices
 		d.specialize(p, batch.Kind&rendertree.Mirrored != 0)
@@ -219,7 +221,7 @@ func (d *drawing) emitRange(r Range, extension *ExtensionDraw) {
 	case topology == asset.Points:
 		v.Counts.Points += int(r.Count) * int(r.Slots)
 	case topology == asset.Lines:
-	case p.Key.SidesApart(topology) && extension == nil:
+	case p.Key.DrawsSidesApart():
 		v.Counts.Triangles += int(r.Count/3) * int(r.Slots/2)
 	default:
 		v.Counts.Triangles += int(r.Count/3) * int(r.Slots)

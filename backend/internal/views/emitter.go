@@ -126,7 +126,7 @@ func (e *Emitter) start(v *RenderView) bool {
 	case v.Viewport.Empty():
 		return false
 	case action == plan.CopyColor:
-		v.Source, v.Target = e.Targets.Hold(v.Step.Source, v.StepIndex), e.hold(v)
+		v.Source, v.Target = cmp.Or(v.from, e.Targets.Hold(v.Step.Source, v.StepIndex)), e.hold(v)
 		v.Target.Dirty = false // Only what is copied is read.
 		return false
 	default:
@@ -134,7 +134,7 @@ func (e *Emitter) start(v *RenderView) bool {
 			v.Commands = append(v.Commands, v.Own)
 		}
 		// A pass can clear only whole images, so part of one is cleared by drawing over it.
-		return action == plan.DrawScreen || len(v.Batches)+len(v.ExtensionDraws) > 0 || action.Clears() && v.Viewport.Size() != v.Target.Size
+		return action == plan.DrawScreen || v.DrawsItems() || len(v.ExtensionDraws) > 0 || action.Clears() && v.Viewport.Size() != v.Target.Size
 	}
 }
 
@@ -149,6 +149,7 @@ type viewGroup struct {
 type viewObjects struct {
 	uniforms, records frame.ID
 	textures          [shader.MaxTextures]frame.ID
+	images            [shader.MaxImages]frame.ID
 }
 
 // bind fills the view's uniform, and finds its bind group and what its pipelines share.
@@ -171,21 +172,22 @@ func (d *drawing) bind() {
 		d.fillUniform(b)
 	}
 	d.key = shader.Key{Use: use, Tinted: use == shader.ForMeshes && d.Tree.Tinted(), Smoothed: use == shader.ForMeshes && v.Step.Smoothed}
+	d.key.Images, d.key.Stage, d.key.OneCopy = v.imageSlots, v.Stage, v.OneCopy
 	if v.Target != nil {
 		d.key.Target = v.Target.Target
 	}
 	if use != shader.ForCompute && !v.Shadow {
 		d.key.Options = b.Options
 	}
-	d.context = resources.Context{Use: use, Shadow: v.Shadow, Overrides: v.overrides, Attachments: d}
-	d.group = frame.Binding{Group: d.findGroup(use, b), Offset: uint32(4 * offset)}
+	d.context = resources.Context{Use: use, Shadow: v.Shadow || v.ShapeOnly, Overrides: v.overrides, Attachments: d}
+	d.group = frame.Binding{Group: d.findGroup(use, b, &v.Changes), Offset: uint32(4 * offset)}
 }
 
 func (d *drawing) fillUniform(b *shader.Bindings) {
 	v, u := d.view, &arrays.Cast[shader.View](b.Uniform)[0]
 	whole := v.FullViewport.Sub(v.Origin)
 	u.Viewport = mgl32.Vec4{float32(whole.Min.X), float32(whole.Min.Y), float32(whole.Dx()), float32(whole.Dy())}
-	if v.Twin != nil {
+	if v.AtCorners {
 		u.Viewport = u.Viewport.Add(mgl32.Vec4{0.5, 0.5})
 	}
 	u.Crop, u.Time, u.Seconds = targets.Fractions(v.Viewport, whole), float32(d.frame.Time), float32(d.frame.Seconds)
@@ -199,8 +201,8 @@ func (d *drawing) fillUniform(b *shader.Bindings) {
 	}
 }
 
-func (e *Emitter) findGroup(use shader.Use, b *shader.Bindings) frame.ID {
-	o, textures := viewObjects{uniforms: e.uniforms.ID}, e.Shaders.Textures[:0]
+func (e *Emitter) findGroup(use shader.Use, b *shader.Bindings, c *Changes) frame.ID {
+	o, textures := viewObjects{uniforms: e.uniforms.ID, images: c.images}, e.Shaders.Textures[:0]
 	if use != shader.ForCompute {
 		o.records, textures = e.frame.Records, e.Shaders.Textures
 	}
@@ -221,7 +223,12 @@ func (e *Emitter) findGroup(use shader.Use, b *shader.Bindings) frame.ID {
 				entries = append(entries, frame.Entry{Sampler: t.Sampler})
 			}
 		}
-		at, e.groups = len(e.groups), append(e.groups, viewGroup{objects: o, id: e.GPU.NewGroup(e.Shaders.GroupLayout(use), entries...)})
+		for _, image := range o.images {
+			if image != 0 {
+				entries = append(entries, frame.Entry{Object: image})
+			}
+		}
+		at, e.groups = len(e.groups), append(e.groups, viewGroup{objects: o, id: e.GPU.NewGroup(e.Shaders.GroupLayout(use, c.imageSlots), entries...)})
 		e.groupIndex[o] = at
 	}
 	e.groups[at].lastUsed = e.Assets.FrameNumber

@@ -227,7 +227,7 @@ func (c *Cameras) aim(v *RenderView) (err error) {
 	if viewer, v.CameraEntity, err = c.Viewer(v.Step.Camera, v.Step.Target, v.Step.Viewport); err != nil {
 		return err
 	}
-	v.HasCamera, v.Viewer, v.ViewerHeight = true, viewer, v.FullViewport.Dy()
+	v.HasCamera, v.Viewer, v.ViewerHeight, v.Exposure = true, viewer, v.FullViewport.Dy(), c.lenses.Of(v.CameraEntity).Exposure
 	if v.Camera = c.Uncropped(v); !v.Viewport.Empty() {
 		v.Camera = v.Camera.Cropped(v.FullViewport, v.Viewport.Add(v.Origin))
 	}

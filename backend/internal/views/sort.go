@@ -127,7 +127,7 @@ func (v *RenderView) merge() {
 		if run > 1 {
 			v.reorder(items[:run], d, pieces)
 		}
-		v.addBatches(items[:run], d.Material.Traits.SidesApart(d.Mesh.Topology))
+		v.addBatches(items[:run], !v.OneCopy && d.Material.Traits.SidesApart(d.Mesh.Topology))
 		items = items[run:]
 	}
 }

@@ -54,6 +54,8 @@ type RenderView struct {
 	SecondSample bool
 	// Margin is how many pixels an object may reach beyond its bounds.
 	Margin float32
+	// Exposure is its camera's, in stops.
+	Exposure float32
 
 	// ExtensionDraws come before the entities.
 	ExtensionDraws []*ExtensionDraw
@@ -73,10 +75,11 @@ type RenderView struct {
 	// These let it draw over part of what its target holds. It first clears all the depth of its layer, and
 	// runs a feature's Own command unless that is zero. It then draws only within Scissor, unless that is zero.
 	ClearsLayer bool
-	Own         RenderCommand
-	Scissor     image.Rectangle
-	// Twin, unless nil, takes the place of the step's target: see [RenderView.Repeat].
-	Twin *targets.Target
+	// ClearsToNear makes that the nearest depth, and not the farthest.
+	ClearsToNear bool
+	Own          RenderCommand
+	Scissor      image.Rectangle
+	Changes
 
 	// Target is nil if it touches no image in this frame. Source is what a step that copies reads.
 	Target, Source *targets.Target
@@ -86,6 +89,10 @@ type RenderView struct {
 	// Animated says that one of its shaders reads the time.
 	Animated bool
 	Report   report.Report
+
+	// original is the plan's view that a feature's is like. HandedOver says that such views draw its items.
+	original   *RenderView
+	handedOver bool
 
 	tree      *rendertree.Tree
 	overrides []*resources.Material
@@ -236,10 +243,15 @@ func (v *RenderView) Check(i uint32, topology asset.Topology) Reason {
 }
 
 func (v *RenderView) checkMaterial(m *resources.Material, topology asset.Topology) Reason {
+	blends := m.Traits.Blends()
+	// A pane lets the light in, and a solid bends it away.
+	if v.Shadow && m.Solid {
+		blends = m.AlphaMode == asset.Blend
+	}
 	switch {
-	case (m.AlphaMode == asset.Blend) != (v.Step.Action == plan.DrawBlended):
+	case blends != (v.Step.Action == plan.DrawBlended):
 		return WrongQueue
-	case v.Shadow && (m.NoShadow || topology != asset.Triangles):
+	case v.Shadow && (m.NoShadow || m.Shading == asset.ShadowOnly || topology != asset.Triangles):
 		return CastsNoShadow
 	case m.Technique(v.Step.TechniqueKeys) < 0:
 		return NoTechnique

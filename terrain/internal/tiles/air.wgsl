@@ -69,6 +69,6 @@ fn terrain_air(in: Fragment, point: vec3f, ground: bool) -> TerrainAir {
         air.kept *= kept;
     }
     // A screen has less range than the day, so the sky is shown brighter than it is.
-    air.light *= scattering * view.suns[0].lux * select(0.19, 0.13, ground);
+    air.light *= scattering * view.suns[0].lux * view.exposure * select(0.19, 0.13, ground);
     return air;
 }

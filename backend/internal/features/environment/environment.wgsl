@@ -22,15 +22,17 @@ struct EngineFog {
 {{end}}
 
 {{define "lighting"}}
+// Other features filter with this too, since a stage has room for no more samplers. It repeats in u.
+{{.Sampler "panorama"}} engine_sampler: sampler;
+
 {{if .Options.Panorama}}
 {{.Texture "panorama"}} engine_panorama: texture_2d<f32>;
-{{.Sampler "panorama"}} engine_panorama_sampler: sampler;
 
 fn engine_panorama_at(direction: vec3f, level: f32) -> vec3f {
     let d = direction * view.environment.axes;
     // atan2 has no value at the poles.
     let uv = vec2f(atan2(d.x, select(-d.z, 1e-9, d.z == 0.0)) / (2.0 * ENGINE_PI) + 0.5, atan2(length(d.xz), select(d.y, 1e-9, d.y == 0.0)) / ENGINE_PI);
-    return textureSampleLevel(engine_panorama, engine_panorama_sampler, uv, level).rgb * view.environment.strength;
+    return textureSampleLevel(engine_panorama, engine_sampler, uv, level).rgb * view.environment.strength;
 }
 {{end}}
 

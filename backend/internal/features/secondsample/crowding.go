@@ -56,13 +56,7 @@ type lens struct {
 
 // footprint returns the pixels of the target that a sphere may cover, which may be far outside it.
 func (l *lens) footprint(center mgl64.Vec3, radius, margin float64) image.Rectangle {
-	const far = 1 << 24
-	low, high := l.Footprint(l.ToLocal(center), radius)
-	pixel := func(at float64) int { return rendertree.CellAt(at+far, 2*far) - far }
-	width, height := float64(l.viewport.Dx()), float64(l.viewport.Dy())
-	return image.Rectangle{
-		image.Pt(pixel(low[0]*width-margin), pixel((1-high[1])*height-margin)), image.Pt(pixel(high[0]*width+margin)+1, pixel((1-low[1])*height+margin)+1),
-	}.Add(l.viewport.Min)
+	return views.Footprint(&l.Camera, l.viewport, center, radius, margin)
 }
 
 // reached returns the tiles in whose pixels, or at whose corners, an item may show.

@@ -6,7 +6,6 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/culling"
 	"github.com/diorama3d/diorama/backend/internal/tiles"
 	"github.com/diorama3d/diorama/backend/internal/views"
-	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // follow puts the views that take the second sample around each run.
@@ -15,20 +14,15 @@ func (s *sampler) follow(all []*views.RenderView) []*views.RenderView {
 	if len(s.runs) == 0 {
 		return all
 	}
-	s.joined, s.made = s.joined[:0], s.made[:0]
+	s.joined.Reset()
 	next := 0
 	for _, r := range s.runs {
-		s.joined, next = append(s.joined, all[next:r.views[0].Index]...), r.views[0].Index+len(r.views)
+		s.joined.Keep(all[next:r.views[0].Index]...)
+		next = r.views[0].Index + len(r.views)
 		s.sample(r)
 	}
-	s.joined = append(s.joined, all[next:]...)
-	return s.joined
-}
-
-// add appends a view of the feature's own.
-func (s *sampler) add() *views.RenderView {
-	s.joined = append(s.joined, arrays.Next(&s.made))
-	return s.joined[len(s.joined)-1]
+	s.joined.Keep(all[next:]...)
+	return s.joined.Views
 }
 
 // inImage returns the pixels of tiles in the target's images, which may hold only a crop.
@@ -40,16 +34,16 @@ func (r *run) inImage(t tiles.Rect) image.Rectangle {
 func (s *sampler) sample(r *run) {
 	first := r.views[0]
 	var fresh bool
-	r.corners, fresh = s.targets.HoldTwin(first.Step.Target)
+	r.corners, fresh = s.targets.HoldOwn("corners", s.targets.Shape(first.Step.Target))
 	whole, open := image.Rectangle{Max: r.corners.Size}, image.Rectangle{}
 	for t := range r.open.Runs(r.open.All(), true) {
 		open = open.Union(r.inImage(t).Intersect(whole))
 	}
-	s.add().CopyFor(first, r.corners, open)
-	s.joined = append(s.joined, r.views...)
+	s.joined.Copy(first, r.corners, open)
+	s.joined.Keep(r.views...)
 	// Clearing all of the depth is quickest, but not for each of many small viewports.
 	if !fresh {
-		s.add().ClearDepthFor(first, r.corners, open)
+		s.joined.ClearDepth(first, r.corners, open)
 	}
 	s.cover(r, open).ClearsLayer = fresh
 	for _, v := range r.views {
@@ -58,26 +52,25 @@ func (s *sampler) sample(r *run) {
 			continue
 		}
 		s.describe(v)
-		l, again := s.lensOf(r, v), s.add()
-		again.Repeat(v, r.corners, func(item *culling.Item) bool {
+		l, again := s.lensOf(r, v), s.joined.Like(v)
+		again.Fill(v.Items, func(item *culling.Item) bool {
 			t := &s.traits[item.Kind.Drawable()]
 			return !t.once && (t.anywhere || r.crowded.Count(l.reached(v, item)) > 0)
 		})
+		again.Into, again.AtCorners, again.ExtensionDraws, again.Counts.Resampled = r.corners, true, v.ExtensionDraws, len(again.Items)+len(v.ExtensionDraws)
 		if again.Scissor = within; v.Step.Action.Clears() {
 			s.cover(r, within)
 		}
 	}
 	// The outermost pixels lack some of their corners.
 	if within := open.Intersect(whole.Inset(1)); !within.Empty() {
-		v := s.add()
-		v.Beside(first, nil)
-		s.quads.mix(&v.Own, r, within)
+		s.quads.mix(&s.joined.Beside(first).Own, r, within)
 	}
 }
 
 func (s *sampler) cover(r *run, within image.Rectangle) *views.RenderView {
-	v := s.add()
-	v.Beside(r.views[0], r.corners)
+	v := s.joined.Beside(r.views[0])
+	v.Into = r.corners
 	s.quads.cover(&v.Own, r, within)
 	return v
 }

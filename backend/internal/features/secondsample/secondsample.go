@@ -37,8 +37,7 @@ type sampler struct {
 	unmeasured []*resources.Mesh
 	measure    func(lo, hi int)
 
-	// joined has the frame's views with the feature's own, which are made.
-	joined, made []*views.RenderView
+	joined views.Sequence
 }
 
 type traits struct {
@@ -96,13 +95,10 @@ func (s *sampler) pickTiles(r *run, all []*views.RenderView, spoiled *spoiled) b
 	return true
 }
 
-// hasEffects reports whether drawing with a material may change a buffer, which must not happen twice.
-func (s *sampler) hasEffects(m *resources.Material) bool { return s.assets.Mentions(m, "read_write") }
-
 // writes reports whether what a view draws beside its items has effects.
 func (s *sampler) writes(v *views.RenderView) bool {
-	return v.Material != nil && s.hasEffects(v.Material) ||
-		slices.ContainsFunc(v.ExtensionDraws, func(d *views.ExtensionDraw) bool { return s.hasEffects(d.Material) })
+	return v.Material != nil && s.assets.HasEffects(v.Material) ||
+		slices.ContainsFunc(v.ExtensionDraws, func(d *views.ExtensionDraw) bool { return s.assets.HasEffects(d.Material) })
 }
 
 // describe fills in the traits of a view's drawables.
@@ -111,8 +107,8 @@ func (s *sampler) describe(v *views.RenderView) {
 	s.traits, s.unmeasured = arrays.Lengthened(s.traits, len(tree.Drawables)), arrays.Emptied(s.unmeasured)
 	for _, id := range v.Drawables {
 		d, t := &tree.Drawables[id], &s.traits[id]
-		// Points are as sharp as they should be, and there are too many to draw twice.
-		*t = traits{once: d.Mesh.Topology == asset.Points || s.hasEffects(d.Material), anywhere: v.Unculled || s.assets.LeavesBounds(d.Material)}
+		// Points are as sharp as they should be, and there are too many to draw twice. Glass would need what is behind it at the corners too.
+		*t = traits{once: d.Mesh.Topology == asset.Points || d.Material.Traits.Glass || s.assets.HasEffects(d.Material), anywhere: v.Unculled || s.assets.LeavesBounds(d.Material)}
 		if asks(v) {
 			t.outline, t.cutOut = resources.PartOf[*outline](d.Mesh), d.Material.AlphaMode == asset.Mask
 		}

@@ -1,0 +1,136 @@
+// Package ambientocclusion is the feature that dims ambient light where surfaces shut it out. A view's
+// opaque things are first drawn as depth alone. From that, a quarter of its pixels work out how
+// much they see of their surroundings, and the view then reads the result as it shades.
+package ambientocclusion
+
+import (
+	_ "embed"
+	"image"
+	"slices"
+
+	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/backend/internal/culling"
+	"github.com/diorama3d/diorama/backend/internal/feature"
+	"github.com/diorama3d/diorama/backend/internal/resources"
+	"github.com/diorama3d/diorama/backend/internal/shader"
+	"github.com/diorama3d/diorama/backend/internal/targets"
+	"github.com/diorama3d/diorama/backend/internal/views"
+	"github.com/diorama3d/diorama/internal/frame"
+	"github.com/diorama3d/diorama/internal/plan"
+)
+
+// blurReach is how many pixels away the blur and the view look, between them.
+const blurReach = 8
+
+var (
+	//go:embed ambientocclusion.wgsl
+	source string
+	//go:embed horizons.wgsl
+	horizons string
+	chunk    = shader.MustParse(source+horizons, nil)
+)
+
+// uniform has the memory layout of the fields in ambientocclusion.wgsl.
+type uniform struct{ strength, metres, pixels float32 }
+
+type occluder struct {
+	assets  *resources.Assets
+	targets *targets.Pool
+	// These name images.
+	depth, occlusion int
+	joined           views.Sequence
+	// found has the image that holds the occlusion of what each camera sees.
+	found map[sight]*targets.Target
+}
+
+type sight struct {
+	visible  *culling.Visible
+	target   string
+	viewport image.Rectangle
+}
+
+func sightOf(v *views.RenderView) sight { return sight{v.Visible, v.Step.Target, v.Viewport} }
+
+// New returns the feature.
+func New(assets *resources.Assets, layout *targets.Layout, images *targets.Pool, shaders *shader.Library) feature.Feature {
+	o := &occluder{assets: assets, targets: images, depth: shaders.AddImage("depth"), occlusion: shaders.AddImage("occlusion"), found: map[sight]*targets.Target{}}
+	block := shader.AddWithUniform[uniform](shaders, chunk)
+	return feature.Feature{
+		Prepare: func() {
+			layout.Widen(targets.MaxReach, blurReach/2, func(s *plan.Step) bool { return s.AmbientOcclusion > 0 && s.Action == plan.DrawOpaque })
+		},
+		Views: views.Hooks{Bind: func(v *views.RenderView, b *shader.Bindings) {
+			*block.In(b) = uniform{float32(v.Step.AmbientOcclusion), float32(v.Step.OcclusionRadius), float32(targets.Reach(v.FullViewport.Dy()))}
+		}},
+		Follow: o.follow,
+	}
+}
+
+func asks(v *views.RenderView) bool {
+	return v.Step.AmbientOcclusion > 0 && v.DrawsEntities() && !v.Shadow && !v.Viewport.Empty()
+}
+
+func (o *occluder) follow(all []*views.RenderView) []*views.RenderView {
+	if !slices.ContainsFunc(all, asks) {
+		return all
+	}
+	o.joined.Reset()
+	clear(o.found)
+	for i, v := range all {
+		if asks(v) && v.Step.Action == plan.DrawOpaque && !v.AtCorners {
+			o.found[sightOf(v)] = o.measure(v, all[i+1:])
+		}
+		if o.joined.Keep(v); asks(v) {
+			v.Read(o.occlusion, o.found[sightOf(v)])
+		}
+	}
+	return o.joined.Views
+}
+
+// measure appends the views that find a view's occlusion, and returns where they leave it: nil if it has no surfaces.
+func (o *occluder) measure(v *views.RenderView, later []*views.RenderView) *targets.Target {
+	occludes := func(item *culling.Item) bool {
+		d := v.Drawable(item)
+		return d.Mesh.Topology == asset.Triangles && !o.assets.HasEffects(d.Material)
+	}
+	if len(v.ExtensionDraws) == 0 && !slices.ContainsFunc(v.Items, func(item culling.Item) bool { return occludes(&item) }) {
+		return nil
+	}
+	shape := targets.Shape{Target: shader.Target{Depth: frame.Depth32Float, Samples: 1}, Size: o.targets.Shape(v.Step.Target).Size, Layers: 1}
+	depth, _ := o.targets.HoldOwn("occluders", shape)
+	solids := o.drawDepth(v, depth, occludes)
+	solids.ClearsLayer, solids.Skips = true, func(s asset.State) bool { return s.DepthWrite != asset.On }
+	if !slices.ContainsFunc(v.ExtensionDraws, func(d *views.ExtensionDraw) bool { return o.assets.HasEffects(d.Material) }) {
+		solids.ExtensionDraws = v.ExtensionDraws
+	}
+	// A ground that shows only shadows blends, and so is in a later view.
+	if i := slices.IndexFunc(later, func(b *views.RenderView) bool { return asks(b) && b.Step.Action == plan.DrawBlended }); i >= 0 && sightOf(later[i]) == sightOf(v) {
+		isGround := func(item *culling.Item) bool {
+			return v.Drawable(item).Material.Shading == asset.ShadowOnly && occludes(item)
+		}
+		o.drawDepth(later[i], depth, isGround).State.DepthWrite = asset.On
+	}
+
+	shape.Depth, shape.Colors[0] = frame.NoFormat, frame.R32Float
+	noisy, _ := o.targets.HoldOwn("noisy occlusion", shape)
+	smooth, _ := o.targets.HoldOwn("occlusion", shape)
+	o.quarter(v, "find occlusion", noisy).Read(o.depth, depth)
+	o.quarter(v, "blur occlusion", smooth).Read(o.occlusion, noisy)
+	return smooth
+}
+
+func (o *occluder) drawDepth(v *views.RenderView, into *targets.Target, wanted func(*culling.Item) bool) *views.RenderView {
+	depth := o.joined.Like(v)
+	depth.Redirect(into)
+	depth.ShapeOnly, depth.OneCopy, depth.Step.BlendLayers, depth.Step.DepthShading = true, true, 0, 0
+	depth.Fill(v.Items, wanted)
+	return depth
+}
+
+// quarter appends a view that runs a block over the top left quarter of a view's pixels.
+func (o *occluder) quarter(v *views.RenderView, stage string, into *targets.Target) *views.RenderView {
+	pass := o.joined.Screen(v, stage)
+	pass.Redirect(into)
+	pass.Scissor = image.Rectangle{v.Viewport.Min, v.Viewport.Min.Add(v.Viewport.Size().Div(2)).Add(image.Pt(1, 1))}.Intersect(v.Viewport)
+	return pass
+}

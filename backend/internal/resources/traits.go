@@ -1,0 +1,111 @@
+package resources
+
+import (
+	"slices"
+
+	"github.com/diorama3d/diorama/arbiter"
+	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/backend/internal/shader"
+	"github.com/diorama3d/diorama/internal/arrays"
+)
+
+// findTraits works out what a material asks of its shader.
+func (a *Assets) findTraits(m *Material) {
+	m.Traits = shader.Material{Shading: m.Shading, AlphaMode: m.AlphaMode, DoubleSided: m.DoubleSided, Billboard: m.Billboard, Thick: m.Thickness > 1}
+	for i := range m.Traits.Maps {
+		m.Traits.Maps[i] = a.traitsOf(m.Map(i))
+	}
+	if color := &m.Traits.Maps[shader.ColorMap]; color.Present {
+		// With a cutoff of zero, even what is transparent shows its colour.
+		cuts := m.AlphaCutoff > 0
+		if own := m.Params.Find("alpha_cutoff"); own != nil {
+			cuts = len(own.Floats) > 0 && own.Floats[0] > 0
+		}
+		cuts = cuts && m.AlphaMode == asset.Mask
+		color.SeeThrough, color.CutOut = cuts || m.AlphaMode == asset.Blend, cuts && !m.Map(shader.ColorMap).Sampler.NoMipmaps
+	}
+	if m.leftOut = ""; len(m.Params) > 0 && m.Params[len(m.Params)-1].Level == arbiter.FieldLevel {
+		a.findExtensions(m)
+	}
+	// Smoother than this, the blur is under a pixel or so.
+	const smooth = 0.045
+	m.Traits.Glass = m.Shading == asset.PBR && a.hasExtension(m, "transmission")
+	m.Solid = m.Traits.Glass && a.hasExtension(m, "volume_thickness")
+	m.Frosted = m.Traits.Glass && (m.Roughness > smooth || m.Extension("glossiness") != nil || m.Params.Find("roughness") != nil || a.Mentions(m, "roughness") || a.Mentions(m, "Surface"))
+}
+
+func (a *Assets) traitsOf(used arbiter.Map) shader.Map {
+	if arrays.At(&a.textures, used.Texture).empty() {
+		return shader.Map{}
+	}
+	s := used.Sampler
+	return shader.Map{Present: true, UV: used.UV, Transformed: used.Transform != asset.UVTransform{}, Trilinear: !s.NearestMin && !s.NoMipmaps}
+}
+
+// hasExtension reports whether a material has a field that glTF has as an extension, or one of its shaders sets that.
+func (a *Assets) hasExtension(m *Material, field string) bool {
+	for pass := range m.AllPasses() {
+		if pass.Shader != 0 && a.programs[pass.Shader].source.SetsExtension(field) {
+			return true
+		}
+	}
+	return m.Extension(field) != nil
+}
+
+// findExtensions has maps that hold the same share their variables, since a stage takes few. glTF gives
+// each extension's maps their own channels for that reason.
+func (a *Assets) findExtensions(m *Material) {
+	var (
+		fields             shader.ExtensionFields
+		textures, samplers []*arbiter.Param
+	)
+	room := shader.MaxMaterialTextures
+	for _, used := range m.Traits.Maps {
+		room -= int(shader.Flag(used.Present))
+	}
+	for i, name := range shader.ExtensionNumbers {
+		fields.Numbers[i] = m.Extension(name) != nil
+	}
+	for i, name := range shader.ExtensionMaps {
+		p := m.Extension(name)
+		if p == nil || !a.traitsOf(p.Map).Present {
+			continue
+		}
+		texture := slices.IndexFunc(textures, func(q *arbiter.Param) bool { return q.Map.Texture == p.Map.Texture && q.Type == p.Type })
+		if texture < 0 && len(textures) == room {
+			m.leftOut = name
+			continue
+		} else if texture < 0 {
+			texture, textures = len(textures), append(textures, p)
+		}
+		sampler := slices.IndexFunc(samplers, func(q *arbiter.Param) bool { return q.Map.Sampler == p.Map.Sampler })
+		if sampler < 0 {
+			sampler, samplers = len(samplers), append(samplers, p)
+		}
+		fields.Maps[i] = shader.ExtensionMap{Map: a.traitsOf(p.Map), Texture: textures[texture].Name, Sampler: samplers[sampler].Name}
+	}
+	m.Traits.Extensions = fields.Pack()
+}
+
+// updateTraits is findTraits for a material that has been counted.
+func (a *Assets) updateTraits(m *Material) {
+	a.countTraits(m, -1)
+	a.findTraits(m)
+	a.countTraits(m, 1)
+}
+
+func (a *Assets) countTraits(m *Material, by int) {
+	if m.Traits.Blends() {
+		a.Blending += by
+	}
+	if m.Solid || m.Frosted {
+		a.Refracting += by
+	}
+}
+
+// updateAllTraits must wait until the materials name only the textures and shaders that there are.
+func (a *Assets) updateAllTraits() {
+	for i := range a.materials {
+		a.updateTraits(a.Material(arbiter.ID(i)))
+	}
+}
