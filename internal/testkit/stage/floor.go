@@ -85,7 +85,7 @@ func LampLux(l components.SpotLight, place components.Transform, at mgl64.Vec3) 
 // AddLamp adds a point light if the cone is zero.
 func (f Floor) AddLamp(l components.SpotLight, place components.Transform) {
 	if l.Outer == 0 {
-		f.Spawn(components.PointLight{Candela: l.Candela, Range: l.Range, Shadows: l.Shadows}, place)
+		f.Spawn(components.PointLight{Candela: l.Candela, Range: l.Range, Shadows: l.Shadows, Radius: l.Radius}, place)
 	} else {
 		f.Spawn(l, place)
 	}

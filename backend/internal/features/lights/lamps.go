@@ -223,6 +223,8 @@ type Lamp struct {
 	// Outer is the cone's angle, and π for a point light.
 	Range, Outer float64
 	Shadows      bool
+	// Bulb is the radius of what glows.
+	Bulb float64
 
 	// record lacks what depends on the camera.
 	record lampRecord
@@ -246,9 +248,9 @@ type lampRecord struct {
 }
 
 func (l *Lights) gatherLamps() {
-	l.Lamps, l.anyLamps, l.anySpots, l.LampsCast = l.Lamps[:0], false, false, false
+	l.Lamps, l.anyLamps, l.anySpots, l.LampsCast, l.LampsSoften = l.Lamps[:0], false, false, false, false
 	for e, p := range l.points.Shown(l.tree) {
-		l.addLamp(e, components.SpotLight{Color: p.Color, Candela: p.Candela, Range: p.Range, Shadows: p.Shadows, Outer: math.Pi})
+		l.addLamp(e, components.SpotLight{Color: p.Color, Candela: p.Candela, Range: p.Range, Shadows: p.Shadows, Radius: p.Radius, Outer: math.Pi})
 	}
 	for e, s := range l.spots.Shown(l.tree) {
 		if s.Inner >= 0 && s.Inner <= s.Outer && s.Outer > 0 && s.Outer <= math.Pi/2+1e-6 {
@@ -261,8 +263,12 @@ func (l *Lights) gatherLamps() {
 }
 
 func (l *Lights) addLamp(e ecs.Entity, light components.SpotLight) {
+	if !(light.Radius >= 0 && light.Radius < spatial.MaxRadius) {
+		l.report.Problem(e, "the light %s needs a finite Radius of 0 or more, not %g", l.tree.Describe(e), light.Radius)
+		return
+	}
 	world := l.tree.World(e)
-	lamp := Lamp{Position: world.Column(3), Range: light.Range, Outer: light.Outer, Shadows: light.Shadows}
+	lamp := Lamp{Position: world.Column(3), Range: light.Range, Outer: light.Outer, Shadows: light.Shadows, Bulb: light.Radius}
 	r := &lamp.record
 	r.candela, r.spill = shader.RGB(light.Color).Mul(light.Candela), 1
 	if lamp.Range == 0 || math.IsInf(lamp.Range, 1) {
@@ -276,6 +282,7 @@ func (l *Lights) addLamp(e ecs.Entity, light components.SpotLight) {
 		l.report.Problem(e, "the light %s has no direction, a negative Range, or a strength that is not finite", l.tree.Describe(e))
 		return
 	}
+	l.LampsSoften = l.LampsSoften || lamp.Shadows && lamp.Bulb > 0
 	if l.anyLamps, l.LampsCast = true, l.LampsCast || lamp.Shadows; lamp.Range > 0 {
 		l.Lamps = append(l.Lamps, lamp)
 	}

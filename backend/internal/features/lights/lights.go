@@ -4,6 +4,7 @@ package lights
 
 import (
 	_ "embed"
+	"math"
 
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/backend/internal/feature"
@@ -44,9 +45,11 @@ type sun struct{ toward, lux mgl32.Vec4 }
 type Lights struct {
 	// Casting holds the directions towards the suns that cast shadows, and zeros for the others.
 	Casting [MaxSuns]mgl64.Vec3
+	// Spreads holds the radius of each of those suns' discs, over its distance.
+	Spreads [MaxSuns]float64
 	Lamps   []Lamp
-	// LampsCast says that some lamp casts shadows.
-	LampsCast bool
+	// LampsCast says that some lamp casts shadows, and LampsSoften that such a lamp has a bulb.
+	LampsCast, LampsSoften bool
 	// LampMaps, unless nil, appends the shadow maps that a lamp has under a name, and returns their number.
 	LampMaps func(to []uint32, shadows string, lamp int) ([]uint32, int)
 
@@ -110,7 +113,7 @@ func (l *Lights) apply(b *arbiter.Batch) {
 // gather finds the lights that are not hidden. A scene with no light of any kind gets the default ones.
 func (l *Lights) gather() {
 	l.uniform, l.Casting, l.sunCount, l.moreSuns = uniform{}, [MaxSuns]mgl64.Vec3{}, 0, l.moreSuns[:0]
-	l.clusters, l.ofView = l.clusters[:0], l.ofView[:0]
+	l.Spreads, l.clusters, l.ofView = [MaxSuns]float64{}, l.clusters[:0], l.ofView[:0]
 	clear(l.byCamera)
 	if len(l.suns)+len(l.ambients)+len(l.points)+len(l.spots)+len(l.environments) == 0 {
 		sun := components.DirectionalLight{}.WithDefaults()
@@ -136,7 +139,9 @@ func (l *Lights) gatherSuns() {
 			l.saidShadowless = true
 			l.report.Warn("only the first %d directional lights cast shadows", MaxSuns)
 		}
-		if world := l.tree.World(e); !l.addSun(sun, world.Mat4().Mat3().Mul3x1(sun.Direction)) {
+		if !(sun.Angle >= 0 && sun.Angle <= 1) {
+			l.report.Problem(e, "the light %s needs an Angle from 0 to 1 radian, not %g", l.tree.Describe(e), sun.Angle)
+		} else if world := l.tree.World(e); !l.addSun(sun, world.Mat4().Mat3().Mul3x1(sun.Direction)) {
 			l.report.Problem(e, "the light %s has no direction, or a strength that is not finite", l.tree.Describe(e))
 		}
 	}
@@ -157,7 +162,7 @@ func (l *Lights) addSun(light *components.DirectionalLight, direction mgl64.Vec3
 		l.moreSuns = append(l.moreSuns, s)
 	default:
 		if l.uniform.suns[l.sunCount] = s; light.Shadows {
-			l.Casting[l.sunCount] = toward
+			l.Casting[l.sunCount], l.Spreads[l.sunCount] = toward, math.Tan(light.Angle/2)
 		}
 		l.sunCount++
 	}

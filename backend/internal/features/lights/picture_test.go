@@ -63,6 +63,19 @@ func TestClustersLoseNoLamp(t *testing.T) {
 	}
 }
 
+func TestALightOfAnImpossibleSizeIsAProblem(t *testing.T) {
+	for _, size := range []float64{-0.1, math.NaN(), math.Inf(1)} {
+		for want, light := range map[string]any{
+			"an Angle from 0 to 1": components.DirectionalLight{Angle: size}, "a finite Radius": components.PointLight{Radius: size}, "Radius of 0 or more": components.SpotLight{Radius: size},
+		} {
+			f := stage.FloorFromAbove(2)
+			f.Spawn(light, components.At(0, 1, 0))
+			_, err := stage.NewEngine(t, f.Scene, diorama.Options{}).Image(t.Context())
+			testkit.ExpectError(t, err, want)
+		}
+	}
+}
+
 func TestALampThatCannotShineIsAProblem(t *testing.T) {
 	for want, lamp := range map[string]components.SpotLight{
 		"Inner ≤ Outer": {Inner: 1, Outer: 0.5}, "negative Range": {Range: -1}, "not finite": {Candela: float32(math.NaN())},

@@ -27,6 +27,9 @@ type cascade struct {
 
 func (s *mapSet) bounded() bool { return s.Bounds.Size() != mgl64.Vec3{} }
 
+// isWhole reports whether a cascade is the one around the Bounds.
+func (s *mapSet) isWhole(n int) bool { return s.bounded() && n == len(s.cascades)-1 }
+
 // fitCascades finds at least one, and up to as many as the options allow, finest first.
 func (s *mapSet) fitCascades() {
 	v, count := &s.viewer, s.Cascades
@@ -227,8 +230,14 @@ func (s *mapSet) fitOrthographic(found fitting.Survey, count int) {
 // addCascade adds a sun's map. The edges of shadows keep still as the viewer moves, because the map
 // is around a sphere, which turning does not resize, and it moves by whole texels. It takes many
 // at once, so that it can be kept meanwhile.
-func (s *mapSet) addCascade(toward mgl64.Vec3, sphere cascade) {
-	c, radius := camera.Facing(toward), sphere.radius/cascadeCore
+func (s *mapSet) addCascade(toward mgl64.Vec3, spread float64, n int) {
+	c, sphere, soft := camera.Facing(toward), s.cascades[n], s.penumbraOf(n, spread)
+	radius, used := sphere.radius/cascadeCore, sphere.radius/cascadeCore
+	if s.isWhole(n) {
+		used += soft.widest // Its shadows spread beyond what casts them.
+	} else {
+		radius += soft.widest // What is around it casts into it.
+	}
 	snapped := func(share float64) mgl64.Vec3 {
 		along := func(axis mgl64.Vec3) mgl64.Vec3 {
 			step := 2 * radius * share
@@ -238,5 +247,5 @@ func (s *mapSet) addCascade(toward mgl64.Vec3, sphere cascade) {
 	}
 	c.Position = snapped(mapStep)
 	c.Orthographic, c.HalfWidth, c.HalfHeight, c.Near, c.Far = true, radius, radius, -sunReach*radius, radius
-	s.add(shadowMap{camera: c, center: snapped(1 / float64(s.Size)), layer: s.layers, viewport: image.Rect(0, 0, s.Size, s.Size)})
+	s.add(shadowMap{camera: c, center: snapped(1 / float64(s.Size)), radius: used, penumbra: soft, layer: s.layers, viewport: image.Rect(0, 0, s.Size, s.Size)})
 }

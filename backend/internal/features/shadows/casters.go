@@ -34,7 +34,7 @@ func (s *shadows) cullCasters(_ *jobs.Context, all []*views.RenderView) {
 		for i := 0; i < len(set.maps) && set.maps[i].camera.Orthographic; i++ {
 			m, first := &set.maps[i], len(set.volumes)
 			for n := 0; i%len(set.cascades) < used && n < len(set.receivers); n++ {
-				set.volumes = append(set.volumes, sweep(&set.receivers[n], m.camera.Back, filterTexels*2*m.camera.HalfWidth/float64(set.Size)))
+				set.volumes = append(set.volumes, sweep(&set.receivers[n], m.camera.Back, m.penumbra.widest+filterTexels*2*m.camera.HalfWidth/float64(set.Size)))
 			}
 			for _, v := range m.views {
 				v.Volumes = set.volumes[first:]

@@ -22,19 +22,19 @@ import (
 // court is a floor with casters on it, under a sun and a lamp.
 type court struct {
 	*frontend.Scene
-	engine       *diorama.Engine
-	camera, lamp ecs.Entity
-	casters      []ecs.Entity
-	mesh         *asset.Mesh
-	mask         *asset.Material
-	holes        *asset.Texture
+	engine            *diorama.Engine
+	camera, sun, lamp ecs.Entity
+	casters           []ecs.Entity
+	mesh              *asset.Mesh
+	mask              *asset.Material
+	holes             *asset.Texture
 }
 
 func newCourt(t *testing.T, redraw bool) *court {
 	y := &court{Scene: frontend.NewScene(), mesh: asset.Box(1, 1, 1), holes: asset.NewTexture(image.NewNRGBA(image.Rect(0, 0, 2, 2)))}
 	y.camera = y.Spawn(components.Camera{}, components.LookAt(mgl64.Vec3{0, 9, 12}, mgl64.Vec3{}))
 	y.lamp = y.Spawn(components.PointLight{Candela: 40, Range: 12, Shadows: true}, components.At(1, 4, 1))
-	y.Spawn(components.DirectionalLight{Direction: mgl64.Vec3{1, -1, 0.4}, Shadows: true})
+	y.sun = y.Spawn(components.DirectionalLight{Direction: mgl64.Vec3{1, -1, 0.4}, Shadows: true})
 	y.Spawn(components.Drawable{Mesh: asset.Plane(40, 40)})
 	y.mask = asset.NewMaterial(asset.MaterialOptions{AlphaMode: asset.Mask, ColorMap: asset.Map{Texture: y.holes}})
 	drawables := []components.Drawable{{Mesh: y.mesh}, {Mesh: asset.Sphere(0.5, 32)}, {Mesh: asset.Box(1, 1, 1), Material: y.mask}}
@@ -49,7 +49,7 @@ func newCourt(t *testing.T, redraw bool) *court {
 // change makes one of every kind of change that can move a shadow.
 func (y *court) change(t *testing.T, random *rand.Rand) {
 	w, caster, amount := y.World(), y.casters[random.IntN(len(y.casters))], random.Float64()
-	switch random.IntN(14) {
+	switch random.IntN(15) {
 	case 0:
 		ecs.Mut[components.Transform](w, y.camera).Position[0] += amount - 0.4
 	case 1:
@@ -77,6 +77,9 @@ func (y *court) change(t *testing.T, random *rand.Rand) {
 		ecs.Mut[components.Drawable](w, caster).Material = asset.NewMaterial(asset.MaterialOptions{Billboard: asset.FaceUpright, NoShadow: amount < 0.3})
 	case 10:
 		ecs.Set(w, caster, components.Tint{R: 1, A: float32(amount)})
+	case 11:
+		// Most often the shadows turn soft.
+		ecs.Mut[components.DirectionalLight](w, y.sun).Angle, ecs.Mut[components.PointLight](w, y.lamp).Radius = max(amount-0.3, 0), max(amount-0.3, 0)
 	default:
 		ecs.Mut[components.Transform](w, caster).Position[random.IntN(3)] += amount
 	}

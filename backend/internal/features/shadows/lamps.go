@@ -33,7 +33,8 @@ type lampRecord struct {
 	mapFromLamp mgl32.Mat4
 	// texel is the size of one at a metre from the lamp.
 	layer, texel float32
-	_            [2]float32
+	// bulb is the lamp's radius, and widest the angle around a point in which casters are looked for.
+	bulb, widest float32
 }
 
 // addLamps gives maps to the nearest lamps in view that cast shadows, and returns how many wanted them.
@@ -65,6 +66,8 @@ func (s *mapSet) addLamps(lamps []lights.Lamp) (wanting int) {
 func (s *mapSet) addLampMap(l *lights.Lamp, back mgl64.Vec3, half float64, sunMaps int) {
 	side, across, tile := float64(s.LampSize), s.Size/s.LampSize, len(s.maps)-sunMaps
 	c := camera.Facing(back)
+	widest, margin := lampPenumbra(l, half)
+	half += margin
 	half *= side / (side - 2*lampMargin)
 	c.Position, c.HalfWidth, c.HalfHeight, c.Near, c.Far = l.Position, half, half, min(l.Range/1000, 0.01), l.Range
 	x, y, share := tile%across, tile/across%across, 0.5/float64(across)
@@ -74,6 +77,7 @@ func (s *mapSet) addLampMap(l *lights.Lamp, back mgl64.Vec3, half float64, sunMa
 		m.record.mapFromLamp[i] = float32(value)
 	}
 	m.record.layer, m.record.texel = float32(m.layer), float32(2*half/side)
+	m.record.bulb, m.record.widest = float32(l.Bulb), float32(widest)
 	s.add(m)
 }
 

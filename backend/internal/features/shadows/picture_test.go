@@ -28,7 +28,7 @@ type ball struct {
 
 func addCasters(t *testing.T, f stage.Floor, options fg.ShadowOptions, balls ...ball) {
 	for _, b := range balls {
-		f.Spawn(components.Drawable{Mesh: asset.Sphere(float32(b.radius), 64)}, components.Transform{Position: b.middle}, unseen)
+		b.spawn(f.Scene)
 	}
 	stage.SetGraph(t, f.Scene, fg.Shadows(options, fg.Layers(fg.LayerFilter{None: unseen}, fg.Forward())))
 }

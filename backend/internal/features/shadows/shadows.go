@@ -69,10 +69,12 @@ type shadows struct {
 
 	block   shader.Uniform[uniform]
 	options struct {
+		// Each of suns is 1 for sharp shadows, and 2 for soft ones.
 		suns            [lights.MaxSuns]int
 		cascades, lamps int
 	}
 	texture int
+	soft    softness
 
 	// sets are made afresh in each frame, and byName has those with any maps.
 	sets           []*mapSet
@@ -106,7 +108,10 @@ type mapSet struct {
 type shadowMap struct {
 	camera camera.Camera
 	// center is that of a sun's cascade, which is near the camera.
-	center   mgl64.Vec3
+	center mgl64.Vec3
+	// radius is that of the cascade, in metres, up to where it has faded out.
+	radius   float64
+	penumbra penumbra
 	layer    int
 	viewport image.Rectangle
 	// record is zero for a sun's.
@@ -122,6 +127,7 @@ func New(lit *lights.Lights, cameras *views.Cameras, assets *resources.Assets, i
 		s.options.suns[i] = shaders.AddOption(fmt.Sprint("SunShadows", i), shader.LocalLight)
 	}
 	s.options.cascades, s.options.lamps = shaders.AddOption("Cascades", shader.LocalLight), shaders.AddOption("LampShadows", shader.LocalLight)
+	s.soft = newSoftness(shaders)
 	s.texture = shaders.AddTexture(shader.Texture{
 		Name: "shadows", Format: frame.Depth32Float, Slot: frame.DepthTextureArray, SamplerSlot: frame.ComparisonSampler, Sampler: resources.Clamped(),
 	})
@@ -160,9 +166,9 @@ func (s *shadows) fit() {
 		if set.maps, set.layers, set.cascades = set.maps[:0], 0, set.cascades[:0]; sunsCast {
 			set.fitCascades()
 		}
-		for _, toward := range s.lights.Casting {
+		for i, toward := range s.lights.Casting {
 			for n := 0; n < len(set.cascades) && toward != (mgl64.Vec3{}); n++ {
-				set.addCascade(toward, set.cascades[n])
+				set.addCascade(toward, s.lights.Spreads[i], n)
 			}
 		}
 		if wanting := set.addLamps(s.lights.Lamps); wanting > set.Lamps && !s.saidShadowless {
@@ -230,6 +236,7 @@ func (s *shadows) bind(v *views.RenderView, b *shader.Bindings) {
 	}
 	b.Textures[s.texture] = s.targets.Hold(set.Name, v.StepIndex).DepthImage
 	b.Options[s.options.lamps] = shader.Flag(s.lights.LampsCast && s.lights.HasLamps(v))
+	s.soft.bind(set, b.Options[s.options.lamps] != 0 && s.lights.LampsSoften, b)
 	u := s.block.In(b)
 	u.texel, u.depth = 1/float32(set.Size), float32(shader.Flag(!set.bounded()))
 	u.detail = float32(v.Step.Detail / v.Viewer.PixelsPerMetre(v.ViewerHeight))
@@ -252,12 +259,12 @@ func (s *shadows) bind(v *views.RenderView, b *shader.Bindings) {
 		}
 		for n := range set.cascades {
 			m := &rest[n]
-			place := func(at mgl64.Vec3) mgl32.Vec3 {
+			place := func(at mgl64.Vec3, radius float64) mgl32.Vec3 {
 				offset := at.Sub(v.Camera.Position)
-				return affine.Narrow(mgl64.Vec3{offset.Dot(c.Right), offset.Dot(c.Up), offset.Dot(c.Back)}.Mul(1 / m.camera.HalfWidth))
+				return affine.Narrow(mgl64.Vec3{offset.Dot(c.Right), offset.Dot(c.Up), offset.Dot(c.Back)}.Mul(1 / radius))
 			}
-			sun.cascades[unused+n], sun.maps[unused+n] = place(m.center).Vec4(float32(1/m.camera.HalfWidth)), place(m.camera.Position).Vec4(float32(m.layer))
+			sun.cascades[unused+n], sun.maps[unused+n] = place(m.center, m.radius).Vec4(float32(1/m.radius)), place(m.camera.Position, m.camera.HalfWidth).Vec4(float32(m.layer))
 		}
-		b.Options[s.options.suns[i]], b.Options[s.options.cascades], rest = 1, uint32(room), rest[len(set.cascades):]
+		b.Options[s.options.suns[i]], b.Options[s.options.cascades], rest = 1+shader.Flag(s.lights.Spreads[i] > 0), uint32(room), rest[len(set.cascades):]
 	}
 }

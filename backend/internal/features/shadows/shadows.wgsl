@@ -36,11 +36,16 @@ fn engine_unshadowed(uv: vec2f, layer: f32, depth: f32) -> f32 {
 {{end}}
 
 {{if .Options.Cascades}}
+// The finer and the coarser map at a point, with one over their radii, or zero for none, and their shares in its shadow.
+struct EngineCascades {
+    fine: vec4f,
+    coarse: vec4f,
+    scales: vec2f,
+    shares: vec2f,
+}
+
 // The first cascade that holds the point fades, towards its rim, into the next that does.
-fn engine_sunlit(sun: EngineSunMaps, toward: vec3f, from_eye: vec3f, normal: vec3f) -> f32 {
-    let axes = mat3x3f(sun.right, sun.up, toward);
-    let point = from_eye * axes;
-    // These are the finer and the coarser map, with one over their radii, or zero for none.
+fn engine_cascades(sun: EngineSunMaps, point: vec3f, faces_sun: bool) -> EngineCascades {
     var fine = vec4f();
     var coarse = vec4f();
     var scales = vec2f();
@@ -57,17 +62,32 @@ fn engine_sunlit(sun: EngineSunMaps, toward: vec3f, from_eye: vec3f, normal: vec
         apart = select(apart, squared, inside);
     }{{end}}
     let fade = saturate((sqrt(apart) - {{cascadeCore}}) / ({{cascadeRim}} - {{cascadeCore}}));
-    let lift = normal * axes + vec3f(0.0, 0.0, 0.5);
-    var shares = select(vec2f(), vec2f(1.0 - fade, fade), (scales > vec2f()) & vec2(lift.z > 0.5));
+    return EngineCascades(fine, coarse, scales, select(vec2f(), vec2f(1.0 - fade, fade), (scales > vec2f()) & vec2(faces_sun)));
+}
+
+fn engine_sun_lift(normal: vec3f) -> vec3f {
+    return normal + vec3f(0.0, 0.0, 0.5);
+}
+
+// A point in a sun's map. It moves a texel or so out of its own surface's shadow, and more if that surface may be further off.
+fn engine_in_sun_map(map: vec4f, scale: f32, point: vec3f, lift: vec3f, from_eye: vec3f) -> vec3f {
+    let at = point * scale - map.xyz + lift * max(2.0 * view.shadow_texel, engine_surface_error(from_eye) * scale);
+    return vec3f(at.xy * vec2f(0.5, -0.5) + 0.5, at.z);
+}
+
+fn engine_sunlit(sun: EngineSunMaps, toward: vec3f, from_eye: vec3f, normal: vec3f) -> f32 {
+    let axes = mat3x3f(sun.right, sun.up, toward);
+    let point = from_eye * axes;
+    let lift = engine_sun_lift(normal * axes);
+    var c = engine_cascades(sun, point, lift.z > 0.5);
     var lit = 1.0;
     // A CPU driver would run both sides of a branch, but leaves a loop once no pixel needs it.
-    while shares.x > 0.0 {
-        // The point moves a texel or so out of its own surface's shadow, and more if that surface may be further off.
-        let at = point * scales.x - fine.xyz + lift * max(2.0 * view.shadow_texel, engine_surface_error(from_eye) * scales.x);
-        lit -= shares.x * (1.0 - engine_unshadowed(at.xy * vec2f(0.5, -0.5) + 0.5, fine.w, max(at.z + 1.0, 0.0) / ({{sunReach}} + 1.0)));
-        fine = coarse;
-        scales.x = scales.y;
-        shares = vec2f(shares.y, 0.0);
+    while c.shares.x > 0.0 {
+        let at = engine_in_sun_map(c.fine, c.scales.x, point, lift, from_eye);
+        lit -= c.shares.x * (1.0 - engine_unshadowed(at.xy, c.fine.w, max(at.z + 1.0, 0.0) / ({{sunReach}} + 1.0)));
+        c.fine = c.coarse;
+        c.scales.x = c.scales.y;
+        c.shares = vec2f(c.shares.y, 0.0);
     }
     return lit;
 }
@@ -83,13 +103,20 @@ fn engine_lamplit(map: f32, from_lamp: vec3f, from_eye: vec3f, normal: vec3f) ->
         let axis = select(select(2u, 1u, size.y >= size.z), 0u, size.x >= max(size.y, size.z));
         at += 5u * (2u * axis + u32(point[axis] < 0.0));
     }
-    let seen = mat4x4f(engine_vector(at), engine_vector(at + 1u), engine_vector(at + 2u), engine_vector(at + 3u)) * vec4f(point, 1.0);
-    return engine_unshadowed(seen.xy / seen.w, engine_vector(at + 4u).x, seen.z / seen.w);
+    let map_from_lamp = mat4x4f(engine_vector(at), engine_vector(at + 1u), engine_vector(at + 2u), engine_vector(at + 3u));
+    let seen = map_from_lamp * vec4f(point, 1.0);
+    let record = engine_vector(at + 4u);
+    let sharp = engine_unshadowed(seen.xy / seen.w, record.x, seen.z / seen.w);
+    {{if .Options.SoftLamps}}
+    return select(sharp, engine_softly_lamplit(map_from_lamp, record, point, from_eye, normal), record.z > 0.0);
+    {{else}}
+    return sharp;
+    {{end}}
 }
 {{end}}
 {{end}}{{end}}
 
-{{define "sun"}}{{if index .Options (print "SunShadows" .Index)}} * engine_sunlit(view.sun_maps[{{.Index}}], view.suns[{{.Index}}].toward, from_eye, s.normal){{end}}{{end}}
+{{define "sun"}}{{with index .Options (print "SunShadows" .Index)}} * engine_{{if eq . 2}}softly_{{end}}sunlit(view.sun_maps[{{$.Index}}], view.suns[{{$.Index}}].toward, from_eye, s.normal){{end}}{{end}}
 
 {{define "lamp"}}{{if .Options.LampShadows}}
         if color.w != 0.0 && share * dot(to_light, s.normal) > 0.0 {
