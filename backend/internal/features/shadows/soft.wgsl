@@ -108,7 +108,7 @@ fn engine_disc_hidden(r: EngineReceiver, noise: vec2f) -> f32 {
     let level = blurs.y < 1.25 * blurs.x;
     blurs = select(blurs, vec2f(between), level);
     // So few taps can miss an edge, so rays are spared only well away from any.
-    let dark = (nearest < 3.0) & (open > 2.0 * blurs.y);
+    let dark = (nearest < 3.0) & (open > 3.0 * blurs.y);
     var hidden = f32(dark);
     // A ray clears what is far below it. One that starts under a steep caster may have gone through that, so it clears less.
     let under = open > r.search / (ENGINE_SEARCH_TAPS * ENGINE_SEARCH_TAPS);

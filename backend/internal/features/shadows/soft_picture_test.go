@@ -156,7 +156,7 @@ func TestASurfaceCastsNoSoftShadowOnItself(t *testing.T) {
 		components.Transform
 	}{
 		"ball": {asset.Sphere(1, 96), components.At(0, 0, 0)}, "slope": {asset.Plane(3, 3), stage.Turned(components.At(0, 0, 0), 0.3, 0, 0.55)},
-		"slope with bent normals": {bentPlane(t), stage.Turned(components.At(0, 0, 0), 0.3, 0, 0)},
+		"slope with bent normals": {bentPlane(t), stage.Turned(components.At(0, 0, 0), 0.3, 0, -0.6)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := stage.Floor{Scene: frontend.NewScene()}
