@@ -103,34 +103,60 @@ func Frame(points iter.Seq[mgl64.Vec3], options *FrameOptions) (eye, target mgl6
 		return target.Add(cmp.Or(o.From, mgl64.Vec3{0, 0, 1})), target
 	}
 	target, recentre := *cmp.Or(o.Target, new(bounds.Center())), o.Target == nil
-	orientation := components.LookAt(cmp.Or(o.From, viewpoint(bounds.Size())), mgl64.Vec3{}).Rotation
-	toCamera := orientation.Inverse().Mat4().Mul4(mgl64.Translate3D(target.Mul(-1).Elem()))
-	slopeY := math.Tan(components.Camera{FOV: o.FOV}.WithDefaults().FOV/2) * fill
-	slopeX := slopeY * cmp.Or(o.Aspect, 1)
-
-	// An eye at (x, y, z) sees p if |p.x - x| ≤ slopeX·(z - p.z), and likewise in
-	// y. So only the extremes of p.x ± slopeX·p.z matter.
-	reach := asset.EmptyBounds()
-	for p := range points {
-		if x, y, z := apply(&toCamera, p[0], p[1], p[2]); finite(x, y, z) {
-			extend(&reach, 0, x-slopeX*z, x+slopeX*z)
-			extend(&reach, 1, y-slopeY*z, y+slopeY*z)
-			extend(&reach, 2, z, z)
-		}
-	}
+	s := newSight(cmp.Or(o.From, viewpoint(bounds.Size())), target, &o, fill)
+	reach := s.reach(points)
 	var x, y float64
 	if recentre {
 		x, y = reach.Center().X(), reach.Center().Y()
 	}
-	z := max((reach.Max.X()-x)/slopeX, (x-reach.Min.X())/slopeX, (reach.Max.Y()-y)/slopeY, (y-reach.Min.Y())/slopeY,
-		reach.Max.Z()+reach.Size().Z()/10)
-	eye = mgl64.Vec3{x, y, cmp.Or(z, 1)}
+	eye = mgl64.Vec3{x, y, cmp.Or(s.distance(reach, x, y), 1)}
 	if recentre && eye.Z() > reach.Max.Z() {
 		// The second step makes up for the first bringing other corners to the edges.
-		eye = evenMargins(points, &toCamera, evenMargins(points, &toCamera, eye))
+		eye = evenMargins(points, &s.toCamera, evenMargins(points, &s.toCamera, eye))
 	}
-	target = target.Add(orientation.Rotate(mgl64.Vec3{eye.X(), eye.Y(), 0}))
-	return target.Add(orientation.Rotate(mgl64.Vec3{0, 0, eye.Z()})), target
+	return s.toWorld(eye)
+}
+
+// sight is the space of a camera at a target, and the slopes of the sides of a share of its picture.
+type sight struct {
+	target         mgl64.Vec3
+	orientation    mgl64.Quat
+	toCamera       mgl64.Mat4
+	slopeX, slopeY float64
+}
+
+func newSight(from, target mgl64.Vec3, o *FrameOptions, share float64) *sight {
+	s := &sight{target: target, orientation: components.LookAt(from, mgl64.Vec3{}).Rotation}
+	s.toCamera = s.orientation.Inverse().Mat4().Mul4(mgl64.Translate3D(target.Mul(-1).Elem()))
+	s.slopeY = math.Tan(components.Camera{FOV: o.FOV}.WithDefaults().FOV/2) * share
+	s.slopeX = s.slopeY * cmp.Or(o.Aspect, 1)
+	return s
+}
+
+// reach returns all that matters of some points. An eye at (x, y, z) sees p if
+// |p.x - x| ≤ slopeX·(z - p.z), and likewise in y, so that is the extremes of p.x ± slopeX·p.z.
+func (s *sight) reach(points iter.Seq[mgl64.Vec3]) asset.Bounds {
+	reach := asset.EmptyBounds()
+	for p := range points {
+		if x, y, z := apply(&s.toCamera, p[0], p[1], p[2]); finite(x, y, z) {
+			extend(&reach, 0, x-s.slopeX*z, x+s.slopeX*z)
+			extend(&reach, 1, y-s.slopeY*z, y+s.slopeY*z)
+			extend(&reach, 2, z, z)
+		}
+	}
+	return reach
+}
+
+// distance returns the least z from which an eye at x, y sees it all.
+func (s *sight) distance(reach asset.Bounds, x, y float64) float64 {
+	return max((reach.Max.X()-x)/s.slopeX, (x-reach.Min.X())/s.slopeX, (reach.Max.Y()-y)/s.slopeY, (y-reach.Min.Y())/s.slopeY,
+		reach.Max.Z()+reach.Size().Z()/10)
+}
+
+// toWorld returns where an eye is, and what it looks at.
+func (s *sight) toWorld(at mgl64.Vec3) (eye, target mgl64.Vec3) {
+	target = s.target.Add(s.orientation.Rotate(mgl64.Vec3{at.X(), at.Y(), 0}))
+	return target.Add(s.orientation.Rotate(mgl64.Vec3{0, 0, at.Z()})), target
 }
 
 // evenMargins slides an eye that looks down -Z until the corners that are now

@@ -58,6 +58,10 @@ func TestBadFlags(t *testing.T) {
 		"--fps 0":                    "--fps is 0",
 		"--point-size 0":             "--point-size is 0",
 		"--point-budget 0":           "--point-budget is 0",
+		"--crease 181":               "--crease is 181",
+		"--crease 20 --plain":        "0 with --plain",
+		"--variant Red":              `no variant "Red"`,
+		"--own-lights":               "no lights of its own",
 		"--shiny":                    "unknown flag",
 	} {
 		t.Run(flags, func(t *testing.T) {

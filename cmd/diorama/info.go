@@ -46,6 +46,7 @@ type report struct {
 	Lights     int         `json:"lights"`
 	Cameras    []string    `json:"cameras"`
 	Scenes     []string    `json:"scenes"`
+	Variants   []string    `json:"variants"`
 	Animations []animation `json:"animations"`
 	// Bounds is null for a model with nothing to draw.
 	Bounds   *bounds  `json:"bounds"`
@@ -95,6 +96,7 @@ func (c *infoCommand) Run(ctx context.Context) error {
 		Nodes: s.Nodes, Meshes: s.Meshes, Materials: s.Materials, Textures: s.Textures,
 		Survey: (*survey)(m.Survey), Warnings: append([]string{}, m.Warnings...),
 		Lights: s.Lights, Cameras: []string{}, Scenes: append([]string{}, m.Scenes...), Animations: []animation{},
+		Variants: append([]string{}, m.Variants...),
 	}
 	for node := range m.Nodes() {
 		if node.Camera != nil {
@@ -135,6 +137,9 @@ func (r *report) rows(row rowPrinter) {
 	}
 	for i := 0; i < len(r.Scenes) && len(r.Scenes) > 1; i++ {
 		row("scene %d\t%q", i, r.Scenes[i])
+	}
+	for i, name := range r.Variants {
+		row("variant %d\t%q", i, name)
 	}
 	for i, a := range r.Animations {
 		row("animation %d\t%q, %.4g s", i, a.Name, a.Duration)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/internal/progress"
+	"github.com/diorama3d/diorama/studio"
 	"github.com/diorama3d/diorama/terrain"
 	"github.com/diorama3d/diorama/terrain/dem"
 	"github.com/diorama3d/diorama/terrain/geo"
@@ -54,9 +55,11 @@ type land struct {
 	grid    geo.Grid
 	// draped says that it has the imagery.
 	draped bool
-	// round says that it is on a planet, and globe that it is shown as a ball.
-	round, globe bool
+	kind   studio.Kind
 }
+
+// round reports whether it is on a planet.
+func (l *land) round() bool { return l.kind != studio.Land }
 
 // layer is what package dem opens.
 type layer interface {
@@ -86,7 +89,7 @@ func (s *staging) loadLand(ctx context.Context, path string) (*land, error) {
 		return nil, err
 	}
 	g := heights.Grid()
-	l := &land{path: path, grid: g, placed: g.Placed(), round: s.Planet}
+	l := &land{path: path, grid: g, placed: g.Placed(), kind: studio.Land}
 	useLayer(l, heights, path)
 	// The tiles in view grow as the square of the picture's size.
 	share := min(max(float64(s.Size.Width)*float64(s.Size.Height)/(1280*720), 1), 8)
@@ -98,7 +101,7 @@ func (s *staging) loadLand(ctx context.Context, path string) (*land, error) {
 	case s.Pixel != nil && (l.placed || s.Planet):
 		return nil, fmt.Errorf("%s has coordinates, or covers the planet; leave out --pixel", path)
 	case s.Planet:
-		o.Radius = terrain.EarthRadius
+		o.Radius, l.kind = terrain.EarthRadius, studio.Region
 	case !l.placed:
 		if o.Size = *cmp.Or(s.Pixel, new(30.0)) * float64(max(g.Width, g.Height, 2)-1); s.Pixel == nil {
 			warn(path + " has no coordinates, so its pixels are taken to be 30 m; give --pixel if they are not")
@@ -126,7 +129,7 @@ func (l *land) openImagery(ctx context.Context, path string) (terrain.Imagery, e
 	case !l.placed:
 	case !g.Placed() && math.Abs(shape(g)/shape(l.grid)-1) > 0.01:
 		warn(fmt.Sprintf("%s has no coordinates and another shape than %s, and is stretched over it", path, l.path))
-	case g.Placed() && !l.round && g.System.Check(l.grid.System) == nil && !g.Overlaps(l.grid):
+	case g.Placed() && !l.round() && g.System.Check(l.grid.System) == nil && !g.Overlaps(l.grid):
 		return nil, picture.Close()
 	}
 	useLayer(l, picture, path)
@@ -140,16 +143,19 @@ func (l *land) survey(ctx context.Context) error {
 	g, box := l.grid, l.Bounds()
 	at := func(u, v float64) mgl64.Vec3 {
 		p := box.Min.Add(mgl64.Vec3{u * box.Size().X(), 0, v * box.Size().Z()})
-		if l.round && l.placed {
+		if l.round() && l.placed {
 			p, _ = l.FromMap(g.Corner.X()+u*g.Pixel.X()*float64(g.Width), g.Corner.Y()-v*g.Pixel.Y()*float64(g.Height), 0)
 		}
 		return p
 	}
 	middle := at(0.5, 0.5)
-	l.place, l.globe = components.At(0, 0, 0), l.round && (!l.placed || max(at(0, 0.5).Sub(middle).Len(), at(0.5, 0).Sub(middle).Len()) > terrain.EarthRadius/3)
+	l.place = components.At(0, 0, 0)
+	if l.round() && (!l.placed || max(at(0, 0.5).Sub(middle).Len(), at(0.5, 0).Sub(middle).Len()) > terrain.EarthRadius/3) {
+		l.kind = studio.Globe
+	}
 	for i := range (steps + 1) * (steps + 1) {
 		u, v := float64(i%(steps+1))/steps, float64(i/(steps+1))/steps
-		if l.globe {
+		if l.kind == studio.Globe {
 			p, _ := l.FromDegrees(180*v-90, 360*u, 0)
 			l.outline = append(l.outline, p.Normalize().Mul(box.Max.Y()))
 			continue
@@ -160,9 +166,9 @@ func (l *land) survey(ctx context.Context) error {
 		}
 		l.outline = append(l.outline, spot.Point)
 	}
-	if l.round && l.placed {
+	if l.round() && l.placed {
 		lat, lon, _, _ := l.ToDegrees(middle)
-		if l.place.RotateY(-mgl64.DegToRad(lon)); !l.globe {
+		if l.place.RotateY(-mgl64.DegToRad(lon)); l.kind != studio.Globe {
 			l.place.RotateX(mgl64.DegToRad(lat - 90))
 			l.place.Position = mgl64.Vec3{0, -terrain.EarthRadius, 0}
 		}
@@ -172,7 +178,7 @@ func (l *land) survey(ctx context.Context) error {
 
 // join puts another flat terrain where it belongs beside this one.
 func (l *land) join(other *land) error {
-	if l.round || !l.placed || !other.placed {
+	if l.round() || !l.placed || !other.placed {
 		return fmt.Errorf("%s and %s can be shown together only if both have coordinates, and without --planet", l.path, other.path)
 	}
 	if err := l.System().Check(other.System()); err != nil {
@@ -189,20 +195,21 @@ func (l *land) join(other *land) error {
 	return nil
 }
 
-// carry returns where a model goes: by its survey if it has one, and else as it would alone.
-func (l *land) carry(p *piece) (components.Transform, error) {
-	if p.Survey == nil {
-		return p.place, nil
+// carry returns where a model goes: by its survey, or with none, nil for where it would alone.
+func (l *land) carry(p *piece) (*components.Transform, error) {
+	survey := p.Model.Survey
+	if survey == nil {
+		return nil, nil
 	}
-	place, err := l.Place(p.Survey)
+	place, err := l.Place(survey)
 	if err != nil {
-		return place, fmt.Errorf("%s and %s: %w", l.path, p.path, err)
+		return nil, fmt.Errorf("%s and %s: %w", l.path, p.path, err)
 	}
-	if at := (geo.Grid{Corner: p.Survey.Origin.Vec2(), System: l.grid.System}); !at.Overlaps(l.grid) {
-		warn(fmt.Sprintf("%s, at %.0f, lies off the edge of %s", p.path, p.Survey.Origin, l.path))
+	if at := (geo.Grid{Corner: survey.Origin.Vec2(), System: l.grid.System}); !at.Overlaps(l.grid) {
+		warn(fmt.Sprintf("%s, at %.0f, lies off the edge of %s", p.path, survey.Origin, l.path))
 	}
 	place.Position, place.Rotation = mgl64.TransformCoordinate(place.Position, l.place.Matrix()), l.place.Rotation.Mul(place.Rotation)
-	return place, nil
+	return &place, nil
 }
 
 // isAbove reports whether the ground is over a point of the world.

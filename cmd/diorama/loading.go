@@ -25,6 +25,7 @@ import (
 type loading struct {
 	Root      string       `placeholder:"FOLDER" help:"The folder outside which a model may read nothing (default: its own)."`
 	Scene     string       `placeholder:"INDEX|NAME" help:"One of a glTF file's scenes (default: the one it names)."`
+	Variant   string       `placeholder:"INDEX|NAME" help:"One of a glTF file's sets of materials, of those that info lists."`
 	ColorBy   string       `enum:"best,rgb,class,intensity,height" default:"best" placeholder:"WHAT" help:"What colours a LAS scan: ${enum}."`
 	Encoding  dem.Encoding `placeholder:"HOW" help:"How an elevation file's pixels hold heights, if it cannot say: terrarium, terrain-rgb or gray16[:SCALE[:OFFSET]]."`
 	Animation string       `placeholder:"INDEX|NAME" help:"A clip, of those that info lists."`
@@ -57,7 +58,7 @@ func (l *loading) clip(m *model.Model) (*model.Clip, error) {
 func (l *loading) load(ctx context.Context, path string) (*model.Model, error) {
 	bar := progress.Bar{Label: filepath.Base(path), Bytes: true}
 	defer bar.Close()
-	options := &model.Options{Root: l.Root, Scene: l.Scene, Progress: bar.Set}
+	options := &model.Options{Root: l.Root, Scene: l.Scene, Variant: l.Variant, Progress: bar.Set}
 	if strings.EqualFold(filepath.Ext(path), ".las") {
 		return las.LoadBy(ctx, path, options, colorings[l.ColorBy])
 	}
@@ -69,7 +70,7 @@ var colorings = map[string]las.Coloring{"rgb": las.RGB, "class": las.Class, "int
 // files returns the absolute paths of the files and folders that the set was made from.
 func (s *set) files() (paths []string) {
 	for _, p := range s.subject.pieces {
-		paths = append(paths, p.Files...)
+		paths = append(paths, p.Model.Files...)
 	}
 	for _, l := range s.subject.lands {
 		paths = append(paths, l.files...)

@@ -8,7 +8,7 @@ import (
 )
 
 type commands struct {
-	Render renderCommand     `cmd:"" help:"Draw models or terrain into a PNG or a video. Needs no display or GPU."`
+	Render renderCommand     `cmd:"" help:"Draw models or terrain into a picture or a video. Needs no display or GPU."`
 	View   viewCommand       `cmd:"" help:"Show models or terrain in a window."`
 	Info   infoCommand       `cmd:"" help:"Say what a model or an elevation file holds."`
 	Replay app.ReplayCommand `cmd:"" help:"Play what a program saved with --record, in a window or into pictures."`

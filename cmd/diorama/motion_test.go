@@ -60,7 +60,7 @@ func TestAStillOfAClip(t *testing.T) {
 			t.Errorf("%q: the cube covers %v, want %v", flags, got, want)
 		}
 	}
-	framed(t, render(t, file, "--size", "200x200", "--time", "1"))
+	framed(t, render(t, file, "--size", "200x200", "--time", "1", "--no-ground"))
 	wantPhrases(t, program.Start(t, "info", file, "--animation", "Up", "--time", "0.5").Succeeds().Stdout,
 		`camera 0 "Flat"`, `animation 1 "Up", 1 s`, "bounds [-0.5 1.5 -0.5] to [0.5 2.5 0.5]")
 	program.Start(t, "info", file, "--animation", "Down").Fails(`0 "Right", 1 "Up"`)
@@ -112,7 +112,7 @@ func TestSeveralFilesShareOneSpace(t *testing.T) {
 	if got, want := modelExtent(picture), cubeAt(2, 0).Union(cubeAt(-3, -2)); got != want {
 		t.Errorf("the cubes cover %v, want %v", got, want)
 	}
-	framed(t, render(t, other, file, "--size", "300x300"))
+	framed(t, render(t, other, file, "--size", "300x300", "--no-ground"))
 }
 
 func TestPointSize(t *testing.T) {

@@ -8,11 +8,8 @@ import (
 	"math"
 
 	"github.com/diorama3d/diorama/app"
-	"github.com/diorama3d/diorama/components"
-	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
-	"github.com/diorama3d/diorama/internal/lookup"
-	"github.com/go-gl/mathgl/mgl64"
+	"github.com/diorama3d/diorama/studio"
 )
 
 type renderCommand struct {
@@ -28,7 +25,7 @@ type renderCommand struct {
 }
 
 func (*renderCommand) Help() string {
-	return `With no other flag, the models are framed and lit. Coordinates are the first model's own. A video plays each model's clip.
+	return `With no other flag, the models are framed, lit and grounded. Coordinates are the first model's own. A video plays each model's clip.
 
 Examples:
 
@@ -37,6 +34,7 @@ Examples:
   diorama render town.glb -o street.png --eye 40,2,10 --target 0,5,0 --fov 60
   diorama render fox.glb -o leap.png --animation Run --time 0.4
   diorama render fox.glb -o fox.mp4 --turntable
+  diorama render chair.glb -o chair.webm --turntable --background none
   diorama render dem.tif -o hills.png --imagery photo.tif --exaggerate 2`
 }
 
@@ -44,8 +42,10 @@ func (c *renderCommand) check() error {
 	switch {
 	case !c.Output.Moving() && (c.Turntable || c.Frames != nil):
 		return errors.New("--turntable and --frames need -o OUT.mp4 or -o OUT%04d.png")
-	case c.Background != nil && c.Background.color.A == 0 && c.Output.AlphaBits() == 0:
+	case c.isClear() && c.Output.AlphaBits() == 0:
 		return errors.New("a JPEG or an MP4 has no transparency; give --background a colour, or save a PNG, a WebM, a GIF or frames with -o OUT%04d.png")
+	case !(c.FPS > 0) || math.IsInf(c.FPS, 0):
+		return fmt.Errorf("--fps is %g; it must be above 0 and finite", c.FPS)
 	case c.Camera != "" && (c.Turntable || c.Eye != nil || c.Target != nil):
 		return errors.New("--camera cannot go with --turntable, --eye or --target")
 	}
@@ -62,11 +62,8 @@ func (c *renderCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer flags.OpenEarly()()
-	s, err := c.prepare(ctx, motion{playing: c.Output.Moving(), turning: c.Turntable})
+	s, err := c.open(ctx, c.Output.Moving())
 	if err != nil {
-		return err
-	}
-	if err := s.build(frontend.NewScene(), c.Camera != ""); err != nil {
 		return err
 	}
 	frames, err := c.length(s.subject.duration())
@@ -77,14 +74,34 @@ func (c *renderCommand) Run(ctx context.Context) error {
 	if err := flags.CheckInputs(s.inputs()...); err != nil {
 		return err
 	}
-	c.film(s, frames)
+	built, err := c.build(s, frames)
+	if err != nil {
+		return err
+	}
+	return flags.Show(ctx, "", built.Scene)
+}
+
+// build adds this command's own flags to the studio's options.
+func (c *renderCommand) build(s *set, frames int) (_ *studio.Studio, err error) {
+	o := &s.options
+	if o.FPS = c.FPS; c.Turntable {
+		o.Turntable = float64(frames) / c.FPS
+	}
+	// Where a GIF is clear, a shadow could only be black or nothing.
+	o.NoGround = o.NoGround || c.isClear() && c.Output.AlphaBits() == 1
 	if c.Camera != "" {
-		if err := s.lookThrough(c.Camera); err != nil {
-			return err
+		if o.Camera, err = s.subject.camera(c.Camera); err != nil {
+			return nil, err
 		}
 	}
-	return flags.Show(ctx, "", s.scene)
+	plan, err := s.prepare()
+	if err != nil {
+		return nil, err
+	}
+	return plan.Build(frontend.NewScene())
 }
+
+func (c *renderCommand) isClear() bool { return c.Background != nil && c.Background.color.A == 0 }
 
 // length returns the number of frames. By default a video loops with no seam.
 func (c *renderCommand) length(clip float64) (int, error) {
@@ -102,44 +119,4 @@ func (c *renderCommand) length(clip float64) (int, error) {
 		seconds = unit * math.Ceil(turnSeconds/unit)
 	}
 	return int(min(max(math.Round(seconds*c.FPS), 1), mostFrames)), nil
-}
-
-// film drives the clips and the turntable by the frame's number, so that a video's
-// first frame shows the time that a still would.
-func (c *renderCommand) film(s *set, frames int) {
-	playbacks := s.play(c.Output.Moving())
-	s.scene.AddSystem(func(t frontend.Tick) {
-		past := float64(t.Frame - 1)
-		for _, playback := range playbacks {
-			playback.Seek(c.seconds() + past/c.FPS)
-		}
-		if c.Turntable {
-			turn, pivot := mgl64.QuatRotate(-2*math.Pi*past/float64(frames), mgl64.Vec3{0, 1, 0}), s.view.pivot
-			turned := func(p mgl64.Vec3) mgl64.Vec3 { return pivot.Add(turn.Rotate(p.Sub(pivot))) }
-			ecs.Set(s.scene.World(), s.camera, components.LookAt(turned(s.view.eye), turned(s.view.target)))
-		}
-	})
-}
-
-// lookThrough hangs the set's camera, and the lights that go with it, on a model's.
-func (s *set) lookThrough(nameOrIndex string) error {
-	w := s.scene.World()
-	var cameras []ecs.Entity
-	var names []string
-	for e := range s.scene.Subtree(s.root) {
-		if e != s.camera && ecs.Has[components.Camera](w, e) {
-			name, _ := ecs.Lookup[components.Name](w, e)
-			cameras, names = append(cameras, e), append(names, string(name))
-		}
-	}
-	index, err := lookup.NameOrIndex("camera", "the scene", names, nameOrIndex)
-	if err != nil {
-		return err
-	}
-	lens, _ := ecs.Lookup[components.Camera](w, cameras[index])
-	s.scene.SetParent(s.camera, cameras[index])
-	ecs.Set(w, s.camera, components.At(0, 0, 0))
-	ecs.Set(w, s.camera, lens)
-	s.view.eye = s.scene.WorldPosition(s.camera)
-	return s.scene.SetFrameGraph(s.graph())
 }

@@ -48,7 +48,7 @@ func TestRenderFramesTheModel(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			picture := render(t, save(t, boxGLTF(box.size, box.centre)))
+			picture := render(t, save(t, boxGLTF(box.size, box.centre)), "--no-ground")
 			if size, corner := picture.Rect.Size(), picture.NRGBAAt(0, 0); size != image.Pt(1280, 720) || corner != defaultBackground {
 				t.Errorf("the picture is %v, on %v", size, corner)
 			}
@@ -62,12 +62,12 @@ func TestRenderFramesTheModel(t *testing.T) {
 
 func TestRenderFramesAnyAspect(t *testing.T) {
 	for _, size := range []string{"120x400", "600x120"} {
-		framed(t, render(t, save(t, cubeGLTF()), "--size", size))
+		framed(t, render(t, save(t, cubeGLTF()), "--size", size, "--no-ground"))
 	}
 }
 
 func TestRenderFramesAroundATarget(t *testing.T) {
-	picture := render(t, save(t, cubeGLTF()), "--size", "200x200", "--target", "2,0,0")
+	picture := render(t, save(t, cubeGLTF()), "--size", "200x200", "--target", "2,0,0", "--no-ground")
 	if got := modelExtent(picture); got.Empty() || !got.In(image.Rect(10, 10, 100, 190)) {
 		t.Errorf("the model covers %v, want all of it, on the left", got)
 	}
@@ -76,8 +76,8 @@ func TestRenderFramesAroundATarget(t *testing.T) {
 func TestRenderUp(t *testing.T) {
 	alongZ := save(t, boxGLTF(mgl64.Vec3{1, 2, 8}, mgl64.Vec3{3, 4, 5}))
 	alongY := save(t, boxGLTF(mgl64.Vec3{1, 8, 2}, mgl64.Vec3{3, 5, -4}))
-	got := framed(t, render(t, alongZ, "--size", "200x200", "--up", "z"))
-	if want := modelExtent(render(t, alongY, "--size", "200x200")); got != want {
+	got := framed(t, render(t, alongZ, "--size", "200x200", "--up", "z", "--no-ground"))
+	if want := modelExtent(render(t, alongY, "--size", "200x200", "--no-ground")); got != want {
 		t.Errorf("the model covers %v, but its twin with Y up covers %v", got, want)
 	}
 
@@ -116,7 +116,7 @@ func TestRenderSun(t *testing.T) {
 
 func TestRenderClips(t *testing.T) {
 	for _, flag := range []string{"--near=5", "--far=3"} {
-		if got := modelExtent(render(t, save(t, cubeGLTF()), "--size", "32x32", "--eye", "0,0,4", flag)); !got.Empty() {
+		if got := modelExtent(render(t, save(t, cubeGLTF()), "--size", "32x32", "--eye", "0,0,4", "--no-ground", flag)); !got.Empty() {
 			t.Errorf("%s leaves %v", flag, got)
 		}
 	}

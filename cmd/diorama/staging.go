@@ -10,6 +10,7 @@ import (
 
 	"github.com/diorama3d/diorama/app"
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/studio"
 	"github.com/diorama3d/diorama/terrain/dem"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -36,7 +37,12 @@ type staging struct {
 	PointBudget int         `default:"4000000" placeholder:"N" help:"The most points drawn; a larger cloud is thinned (default ${default})."`
 	Samples     int         `default:"1" placeholder:"1|4" help:"Samples a pixel: with 1, a filter smooths the edges; 4 is finer, and slow on a CPU (default ${default})."`
 	Detail      *float64    `placeholder:"PIXELS" help:"How far a simplified mesh may be off; 0 draws every triangle (default 0.3)."`
-	Plain       bool        `help:"The sun alone: no studio, shadows, tone mapping or antialiasing."`
+	Crease      *float64    `placeholder:"DEGREES" help:"Where an STL, OBJ or PLY has no normals, edges sharper than this stay so, and the rest are smoothed; 0 leaves every face flat (default 30)."`
+
+	NoGround      bool `help:"Leave out the ground that shows the model's shadow."`
+	NoOcclusion   bool `help:"Leave out ambient occlusion, which darkens creases."`
+	NoSoftShadows bool `help:"Keep the sun's shadows sharp."`
+	Plain         bool `help:"The model as its file has it, under the sun alone: no studio, ground, shadows, tone mapping or smoothing."`
 }
 
 const widestPoint, coarsestDetail = 64, 64
@@ -61,6 +67,8 @@ func (s *staging) check() error {
 		return fmt.Errorf("--samples is %d; it must be 1 or 4, and 1 with --plain", s.Samples)
 	case s.Detail != nil && !(*s.Detail >= 0 && *s.Detail <= coarsestDetail):
 		return fmt.Errorf("--detail is %g; it must be from 0 to %d", *s.Detail, coarsestDetail)
+	case s.Crease != nil && (!(*s.Crease >= 0 && *s.Crease <= 180) || s.Plain && *s.Crease != 0):
+		return fmt.Errorf("--crease is %g; it must be from 0 to 180 degrees, and 0 with --plain", *s.Crease)
 	case s.PointBudget < 1:
 		return fmt.Errorf("--point-budget is %d; it must be at least 1", s.PointBudget)
 	}
@@ -124,28 +132,20 @@ func (b *background) UnmarshalText(text []byte) error {
 }
 
 // upAxis is a flag written as y or z.
-type upAxis struct{ z, given bool }
+type upAxis struct{ studio.Axis }
 
 func (u *upAxis) UnmarshalText(text []byte) error {
-	axis := strings.ToLower(string(text))
-	if axis != "y" && axis != "z" {
+	axis, ok := map[string]studio.Axis{"y": studio.YUp, "z": studio.ZUp}[strings.ToLower(string(text))]
+	if !ok {
 		return fmt.Errorf("%q is neither y nor z", text)
 	}
-	u.z, u.given = axis == "z", true
+	u.Axis = axis
 	return nil
 }
 
-// rotation takes the model's space to the world's, where Y is up.
-func (u upAxis) rotation() mgl64.Quat {
-	if u.z {
-		return mgl64.QuatRotate(-math.Pi/2, mgl64.Vec3{1, 0, 0})
-	}
-	return mgl64.QuatIdent()
-}
-
-// stand does what rotation does, with no rounding.
+// stand takes a flag's coordinates to the world's, where Y is up.
 func (u upAxis) stand(v mgl64.Vec3) mgl64.Vec3 {
-	if u.z {
+	if u.Axis == studio.ZUp {
 		return mgl64.Vec3{v.X(), v.Z(), -v.Y()}
 	}
 	return v

@@ -8,9 +8,9 @@ import (
 	"os"
 	"slices"
 
-	"github.com/diorama3d/diorama/asset"
-	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/internal/lookup"
 	"github.com/diorama3d/diorama/model"
+	"github.com/diorama3d/diorama/studio"
 	"github.com/diorama3d/diorama/terrain/dem"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -25,17 +25,13 @@ type subject struct {
 }
 
 type piece struct {
-	*model.Model
-	path  string
-	place components.Transform
-	// clip is nil for a model at rest.
-	clip *model.Clip
+	studio.Subject
+	path string
 }
 
 func warn(text string) { fmt.Fprintln(os.Stderr, "diorama: warning:", text) }
 
-// loadAll prints the models' warnings. If they are to move, each plays its first
-// clip unless the flags name another.
+// loadAll prints the models' warnings.
 func (s *staging) loadAll(ctx context.Context, moving bool) (subject, error) {
 	all := subject{up: s.Up}
 	var lacks []error
@@ -55,13 +51,12 @@ func (s *staging) loadAll(ctx context.Context, moving bool) (subject, error) {
 		for _, warning := range m.Warnings {
 			warn(path + ": " + warning)
 		}
-		up := cmp.Or(s.Up, upAxis{z: m.ZUp})
-		if i == 0 {
-			all.up = up
+		if i == 0 && s.Up.Axis == studio.OwnUp && m.ZUp {
+			all.up.Axis = studio.ZUp
 		}
-		p := piece{Model: m, path: path, place: components.Transform{Rotation: up.rotation(), Scale: m.Survey.Scale()}.WithDefaults()}
+		p := piece{studio.Subject{Model: m, Up: s.Up.Axis}, path}
 		if moving || s.namesClip() {
-			if p.clip, err = s.clip(m); err != nil {
+			if p.Clip, err = s.clip(m); err != nil {
 				lacks = append(lacks, fmt.Errorf("%s: %w", path, err))
 			}
 		}
@@ -90,33 +85,54 @@ func (s subject) align() (err error) {
 		}
 	}
 	for i := 0; i < len(s.pieces) && err == nil; i++ {
-		s.pieces[i].place, err = s.lands[0].carry(&s.pieces[i])
+		s.pieces[i].Place, err = s.lands[0].carry(&s.pieces[i])
 	}
 	return err
 }
 
-// locate returns the point of the world that a flag names. Over a terrain, Z up means the map's coordinates.
-func (s subject) locate(p mgl64.Vec3) mgl64.Vec3 {
-	if len(s.lands) == 0 {
-		p[2] *= s.pieces[0].Survey.Scale().Z()
+// locate returns the point of the world that a flag names, or nil if it was not given. Over a
+// terrain, Z up means the map's coordinates.
+func (s subject) locate(flag *vector) *mgl64.Vec3 {
+	if flag == nil {
+		return nil
 	}
-	if len(s.lands) == 0 || !s.up.z {
-		return s.up.stand(p)
+	p := flag.Vec3
+	if len(s.lands) == 0 {
+		p[2] *= s.pieces[0].Model.Survey.Scale().Z()
+	}
+	if len(s.lands) == 0 || s.up.Axis != studio.ZUp {
+		return new(s.up.stand(p))
 	}
 	p, _ = s.lands[0].FromMap(p.Elem())
-	return mgl64.TransformCoordinate(p, s.lands[0].place.Matrix())
+	return new(mgl64.TransformCoordinate(p, s.lands[0].place.Matrix()))
 }
 
-func (s subject) onPlanet() bool { return len(s.lands) > 0 && s.lands[0].round }
+func (s subject) onPlanet() bool { return len(s.lands) > 0 && s.lands[0].round() }
 
-func (s subject) isGlobe() bool { return len(s.lands) > 0 && s.lands[0].globe }
+// camera returns the node of one of the models' cameras.
+func (s subject) camera(nameOrIndex string) (*model.Node, error) {
+	var nodes []*model.Node
+	var names []string
+	for _, p := range s.pieces {
+		for node := range p.Model.Nodes() {
+			if node.Camera != nil {
+				nodes, names = append(nodes, node), append(names, node.Name)
+			}
+		}
+	}
+	index, err := lookup.NameOrIndex("camera", "the scene", names, nameOrIndex)
+	if err != nil {
+		return nil, err
+	}
+	return nodes[index], nil
+}
 
 // checkSystems refuses surveys whose coordinates mean different places.
 func (s subject) checkSystems() error {
-	known := slices.DeleteFunc(slices.Clone(s.pieces), func(p piece) bool { return p.Survey == nil || p.Survey.EPSG == 0 })
+	known := slices.DeleteFunc(slices.Clone(s.pieces), func(p piece) bool { return p.Model.Survey == nil || p.Model.Survey.EPSG == 0 })
 	for _, p := range known {
-		if first := known[0]; p.Survey.EPSG != first.Survey.EPSG {
-			return fmt.Errorf("%s is in EPSG:%d and %s in EPSG:%d; reproject one of them", first.path, first.Survey.EPSG, p.path, p.Survey.EPSG)
+		if first := known[0]; p.Model.Survey.EPSG != first.Model.Survey.EPSG {
+			return fmt.Errorf("%s is in EPSG:%d and %s in EPSG:%d; reproject one of them", first.path, first.Model.Survey.EPSG, p.path, p.Model.Survey.EPSG)
 		}
 	}
 	return nil
@@ -125,34 +141,9 @@ func (s subject) checkSystems() error {
 // duration is that of the longest clip to play, in seconds.
 func (s subject) duration() (seconds float64) {
 	for _, p := range s.pieces {
-		if p.clip != nil {
-			seconds = max(seconds, p.clip.Duration())
+		if p.Clip != nil {
+			seconds = max(seconds, p.Clip.Duration())
 		}
 	}
 	return seconds
-}
-
-func (s subject) hasLights() bool {
-	for _, p := range s.pieces {
-		for node := range p.Nodes() {
-			if node.DirectionalLight != nil || node.PointLight != nil || node.SpotLight != nil {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// points returns what draws points, and how many those are.
-func (s subject) points() (drawables []*components.Drawable, count int) {
-	for _, p := range s.pieces {
-		for node := range p.Nodes() {
-			for i, d := range node.Drawables {
-				if g, _ := d.Mesh.Geometry(); g.Topology == asset.Points && d.Material != nil {
-					drawables, count = append(drawables, &node.Drawables[i]), count+g.Primitives()*max(len(node.Instances), 1)
-				}
-			}
-		}
-	}
-	return drawables, count
 }

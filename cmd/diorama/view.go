@@ -13,6 +13,7 @@ import (
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/inspector"
+	"github.com/diorama3d/diorama/studio"
 	"github.com/diorama3d/diorama/terrain"
 	"github.com/diorama3d/diorama/window"
 )
@@ -70,9 +71,8 @@ type viewer struct {
 	ctx   context.Context
 	scene *frontend.Scene
 
-	shown     *set
-	playbacks []*frontend.Playback
-	paused    bool
+	shown  *exhibit
+	paused bool
 
 	// stopLoading cancels the latest load, and stopWatching the watch on what is shown.
 	stopLoading, stopWatching context.CancelFunc
@@ -82,7 +82,7 @@ type viewer struct {
 }
 
 func newViewer(ctx context.Context, s *staging) (*viewer, error) {
-	first, err := s.prepare(ctx, motion{playing: true})
+	first, err := s.newExhibit(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -91,15 +91,30 @@ func newViewer(ctx context.Context, s *staging) (*viewer, error) {
 	return v, v.show(first)
 }
 
+// exhibit is a set in a viewer. It has a studio once it is shown.
+type exhibit struct {
+	*set
+	plan   *studio.Plan
+	studio *studio.Studio
+}
+
+func (s *staging) newExhibit(ctx context.Context) (*exhibit, error) {
+	opened, err := s.open(ctx, true)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := opened.prepare()
+	return &exhibit{set: opened, plan: plan}, err
+}
+
 func (v *viewer) close() {
 	v.stopLoading()
 	v.stopWatching()
 	v.background.Wait()
 }
 
-func (v *viewer) show(next *set) error {
-	if err := next.build(v.scene, false); err != nil {
-		v.scene.Destroy(next.root)
+func (v *viewer) show(next *exhibit) (err error) {
+	if next.studio, err = next.plan.Build(v.scene); err != nil {
 		return err
 	}
 	next.steer()
@@ -107,45 +122,50 @@ func (v *viewer) show(next *set) error {
 		if old.staging == next.staging {
 			next.resume(old)
 		}
-		v.scene.Destroy(old.root)
+		old.studio.Destroy()
 	}
-	v.shown, v.playbacks = next, next.play(true)
+	v.shown = next
 	v.applyPause()
 	v.watch()
 	return nil
 }
 
-// steer gives the camera to the user: to fly over a planet, or else to swing around the subject.
-func (s *set) steer() {
-	w := s.scene.World()
-	if s.subject.onPlanet() {
-		ecs.Set(w, s.camera, terrain.Pilot{})
-		return
-	}
-	orbit := frontend.Orbit{Target: s.view.target}
-	if len(s.subject.lands) > 0 {
+// steer suits the camera's controls to terrain: to fly over a planet, or else to keep above the ground.
+func (e *exhibit) steer() {
+	w, camera := e.studio.Scene.World(), e.studio.Camera
+	switch {
+	case e.subject.onPlanet():
+		ecs.Remove[frontend.Orbit](w, camera)
+		ecs.Set(w, camera, terrain.Pilot{})
+	case len(e.subject.lands) > 0:
 		// Zooming should end at the ground.
-		ray := s.view.target.Sub(s.view.eye)
-		if spot, hit, _ := s.subject.lands[0].Raycast(context.Background(), s.view.eye, ray); hit && s.Target == nil {
-			orbit.Target = spot.Point
+		at, _ := ecs.Lookup[components.Transform](w, camera)
+		if spot, hit, _ := e.subject.lands[0].Raycast(context.Background(), at.Position, at.Front()); hit && e.Target == nil {
+			ecs.Set(w, camera, frontend.Orbit{Target: spot.Point})
 		}
-		ecs.Set(w, s.camera, terrain.Clearance{})
+		ecs.Set(w, camera, terrain.Clearance{})
 	}
-	ecs.Set(w, s.camera, orbit)
 }
 
 // resume keeps the camera and the clips that the user chose in an earlier load of the same files.
-func (s *set) resume(old *set) {
-	w := s.scene.World()
-	ecs.Set(w, s.camera, *ecs.Mut[components.Transform](w, old.camera))
-	if orbit, ok := ecs.Lookup[frontend.Orbit](w, old.camera); ok {
-		ecs.Set(w, s.camera, orbit)
+func (e *exhibit) resume(old *exhibit) {
+	w := e.studio.Scene.World()
+	ecs.Set(w, e.studio.Camera, *ecs.Mut[components.Transform](w, old.studio.Camera))
+	if orbit, ok := ecs.Lookup[frontend.Orbit](w, old.studio.Camera); ok {
+		ecs.Set(w, e.studio.Camera, orbit)
 	}
 	for i, was := range old.subject.pieces {
-		if index := slices.Index(was.Clips, was.clip); index >= 0 && index < len(s.subject.pieces[i].Clips) {
-			s.subject.pieces[i].clip = s.subject.pieces[i].Clips[index]
+		if index := slices.Index(was.Model.Clips, was.Clip); index >= 0 && index < len(e.subject.pieces[i].Model.Clips) {
+			e.play(i, index, frontend.PlayOptions{Loop: true, Start: e.seconds()})
 		}
 	}
+}
+
+// play changes a piece's clip. The pieces are the studio's first subjects.
+func (e *exhibit) play(piece, clip int, options frontend.PlayOptions) {
+	p := &e.subject.pieces[piece]
+	p.Clip = p.Model.Clips[clip]
+	e.studio.Scene.PlayWith(options, e.studio.Subjects[piece], p.Clip)
 }
 
 func (v *viewer) watch() {
@@ -172,7 +192,7 @@ func (v *viewer) open(s *staging) {
 	ctx, stop := context.WithCancel(v.ctx)
 	v.stopLoading, v.dropping = stop, s != v.shown.staging
 	v.background.Go(func() {
-		next, err := s.prepare(ctx, motion{playing: true})
+		next, err := s.newExhibit(ctx)
 		_ = v.scene.PostContext(ctx, func() {
 			if ctx.Err() != nil {
 				return
@@ -209,22 +229,23 @@ func (s staging) forOthers(paths []string) *staging {
 }
 
 func (v *viewer) applyPause() {
-	for _, playback := range v.playbacks {
-		if playback.SetSpeed(1); v.paused {
-			playback.SetSpeed(0)
+	for _, root := range v.shown.studio.Subjects {
+		for _, playback := range v.scene.Playbacks(root) {
+			if playback.SetSpeed(1); v.paused {
+				playback.SetSpeed(0)
+			}
 		}
 	}
 }
 
 func (v *viewer) nextClips() {
 	const fade = 0.2
-	v.playbacks, v.paused = nil, false
-	for i := range v.shown.subject.pieces {
-		if p := &v.shown.subject.pieces[i]; len(p.Clips) > 0 {
-			index := (slices.Index(p.Clips, p.clip) + 1) % len(p.Clips)
-			p.clip = p.Clips[index]
-			v.playbacks = append(v.playbacks, v.scene.PlayWith(frontend.PlayOptions{Loop: true, Fade: fade}, v.shown.instances[i], p.clip))
-			fmt.Fprintf(os.Stderr, "%s: clip %d %q\n", p.path, index, p.clip.Name())
+	v.paused = false
+	for i, p := range v.shown.subject.pieces {
+		if clips := p.Model.Clips; len(clips) > 0 {
+			index := (slices.Index(clips, p.Clip) + 1) % len(clips)
+			v.shown.play(i, index, frontend.PlayOptions{Loop: true, Fade: fade})
+			fmt.Fprintf(os.Stderr, "%s: clip %d %q\n", p.path, index, clips[index].Name())
 		}
 	}
 }

@@ -93,12 +93,12 @@ func TestTheViewerReloadsAndKeepsItsCamera(t *testing.T) {
 	v := view(t, file)
 	v.scene.HandleEvent(frontend.Event{Kind: frontend.Scroll, Y: 3})
 	v.expect("the model", 1, 0)
-	eye, entities := v.scene.WorldPosition(v.shown.camera), v.scene.World().Len()
+	eye, entities := v.scene.WorldPosition(v.shown.studio.Camera), v.scene.World().Len()
 	for _, x := range []float64{2, 3} {
 		overwrite(t, file, cubeAtX(x))
 		v.expect("a reload", x, 0)
 	}
-	if now := v.scene.WorldPosition(v.shown.camera); now != eye || v.scene.World().Len() != entities {
+	if now := v.scene.WorldPosition(v.shown.studio.Camera); now != eye || v.scene.World().Len() != entities {
 		t.Errorf("the eye went from %v to %v, and %d entities became %d", eye, now, entities, v.scene.World().Len())
 	}
 }
@@ -118,7 +118,7 @@ func TestTheViewerTakesDroppedFiles(t *testing.T) {
 	dropped := save(t, cubeAtX(100))
 	drop(dropped, save(t, cubeAtX(104)))
 	v.expect("both files", 204, 0)
-	if target := ecs.Mut[frontend.Orbit](v.scene.World(), v.shown.camera).Target; math.Abs(target.X()-102) > 1 {
+	if target := ecs.Mut[frontend.Orbit](v.scene.World(), v.shown.studio.Camera).Target; math.Abs(target.X()-102) > 1 {
 		t.Errorf("the camera looks at %v", target)
 	}
 	overwrite(t, dropped, cubeAtX(101))

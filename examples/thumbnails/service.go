@@ -89,7 +89,7 @@ func (s *service) stage(ctx context.Context, w http.ResponseWriter, r *http.Requ
 	for _, warning := range m.Warnings[:min(len(m.Warnings), 10)] {
 		w.Header().Add("Model-Warning", fmt.Sprintf("%+.200q", warning))
 	}
-	return studio.NewScene(m, nil)
+	return studio.NewScene(m, &studio.Options{Width: side, Height: side})
 }
 
 func statusOf(err error) int {

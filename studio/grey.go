@@ -1,0 +1,24 @@
+package studio
+
+import (
+	"reflect"
+
+	"github.com/diorama3d/diorama/asset"
+)
+
+// grey gives a material the studio's colour and finish, which stand out from both white and dark.
+func grey(o *asset.MaterialOptions, topology asset.Topology) {
+	o.Color, o.Roughness = asset.SRGB(160, 165, 174), 0.42
+	if topology != asset.Triangles {
+		// These may be drawn unlit, and only depth shading darkens them.
+		o.Color = asset.SRGB(165, 172, 184)
+	}
+}
+
+// unsaid returns the material of a drawable that has none, or of a file that gives none.
+func unsaid(fromFile bool) asset.MaterialOptions {
+	return asset.NewMaterial(asset.MaterialOptions{Color: asset.RGB(0.8, 0.8, 0.8), Roughness: 1, DoubleSided: fromFile}).Options()
+}
+
+// isUnsaid reports whether a material is the one that the loaders of STL, OBJ and PLY fall back on.
+func isUnsaid(m *asset.Material) bool { return reflect.DeepEqual(m.Options(), unsaid(true)) }
