@@ -6,6 +6,7 @@ import (
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -25,6 +26,9 @@ func TestEnginesOnOneDeviceShareABlurredPanorama(t *testing.T) {
 		scene := frontend.NewScene()
 		scene.Spawn(components.Camera{})
 		scene.Spawn(components.Environment{Panorama: red})
+		if err := scene.SetFrameGraph(framegraph.Sky()); err != nil {
+			t.Fatal(err)
+		}
 		picture, err := Render(t.Context(), scene, &Options{Width: 8, Height: 8, Device: device})
 		if err != nil {
 			t.Fatal(err)

@@ -226,7 +226,7 @@ func leaf(kind string, action plan.Action, order SortKey) Node {
 		if len(s.Sort) > 0 {
 			s.BlendLayers = 0
 		}
-		s.NearFirst = action == plan.DrawOpaque && len(s.Sort) == 0
+		s.WidensHighlights, s.NearFirst = true, action == plan.DrawOpaque && len(s.Sort) == 0
 		s.Action, s.Sort = action, plan.Decisive(append(slices.Clip(s.Sort), plan.SortKey(order)))
 		r.add(s.Step, s)
 	}}

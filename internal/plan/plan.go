@@ -129,6 +129,8 @@ type Step struct {
 	BlendLayers int
 	// AmbientOcclusion and DepthShading are strengths, and zero for none. OcclusionRadius is in metres, and zero for any.
 	AmbientOcclusion, OcclusionRadius, DepthShading float64
+	// WidensHighlights keeps them from sparkling, if it is antialiased. Only old recordings lack it.
+	WidensHighlights bool
 }
 
 // ToneMap is the curve that a step puts light through, as it shades.

@@ -97,7 +97,7 @@ func (a *Assets) Bind(m *Material, pass Pass, c *Context, own *DrawParams, r *re
 	kept.mu.Lock()
 	defer kept.mu.Unlock()
 	b := binder{kept.find(pass, c), a, c, m, &m.Techniques[pass.technique].Passes[pass.pass], own}
-	replaced, edited := max(m.replaced, a.resourcesReplaced, 1), m.edited
+	replaced, edited := max(m.replaced, a.resourcesReplaced, a.packsChanged(m), 1), m.edited
 	for _, override := range c.Overrides {
 		replaced, edited = max(replaced, override.replaced), max(edited, override.edited)
 	}

@@ -22,8 +22,9 @@ type Material struct {
 	Traits shader.Material
 	// Solid says that it is glass with a thickness, and Frosted that it is glass that may be rough.
 	Solid, Frosted bool
-	// leftOut names a map for which there is no room.
-	leftOut string
+	// Few materials have any packs.
+	packs  []pack
+	packed []packed
 	// FirstUser is the lowest index of an entity that has it, or NoEntity. The render tree keeps it.
 	FirstUser uint32
 	// replaced is the frame in which it last came whole, and edited that in which its numbers last changed.
@@ -45,6 +46,9 @@ func (a *Assets) Material(id arbiter.ID) *Material {
 func (a *Assets) releaseMaterial(m *Material) {
 	a.count(m, -1)
 	m.bindings.Release(a.gpu)
+	for i := range m.packed {
+		a.gpu.Release(&m.packed[i].id)
+	}
 	*m = Material{Material: &noMaterial, FirstUser: NoEntity}
 }
 

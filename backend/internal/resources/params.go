@@ -62,11 +62,7 @@ func (b *binder) derived(name string) (arbiter.Param, bool) {
 }
 
 // unusedParam finds a parameter that none of the material's shaders could read, which is likely misspelt.
-// It also tells of a map for which there is no room.
 func (b *binder) unusedParam() error {
-	if name := b.material.leftOut; name != "" {
-		return fmt.Errorf("its %s is left out, since it has over %d textures; pack some maps into the channels of one", name, shader.MaxMaterialTextures)
-	}
 	for _, params := range [...]arbiter.Params{b.material.Params, b.source.Params} {
 		for i := range params {
 			p := &params[i]
@@ -230,6 +226,9 @@ func (b *binder) texture(v *wgsl.Variable) (slot frame.SlotKind, entry frame.Ent
 
 // image returns a parameter's texture on the GPU, as the variable of this name reads it.
 func (b *binder) image(name string, p *arbiter.Param) frame.ID {
+	if i := slices.IndexFunc(b.material.packs, func(own pack) bool { return own.name == name }); i >= 0 {
+		return b.assets.uploadPack(b.material, i)
+	}
 	e, color := encoding{srgb: p.Type == arbiter.MapParam}, b.material.Traits.Maps[shader.ColorMap]
 	if e.premultiplied = name == "color_map" && b.Linked.Premultiplies(color); e.premultiplied && color.CutOut {
 		e.cutoff = b.cutoff()

@@ -21,6 +21,8 @@ type texture struct {
 	image *image.NRGBA
 	owned bool
 	onGPU []*gpuTexture
+	// changed is the last frame in which a texel did.
+	changed uint64
 }
 
 type gpuTexture struct {
@@ -54,6 +56,7 @@ func (a *Assets) applyTextures(textures []arbiter.Texture, r *report.Report) (em
 		old := arrays.At(&a.textures, t.ID)
 		if t.Patch {
 			a.patch(old, &t)
+			old.changed = a.FrameNumber
 			continue
 		}
 		if size, limit := t.Image.Rect.Size(), a.gpu.Limits.TextureSize; max(size.X, size.Y) > limit {
@@ -62,6 +65,7 @@ func (a *Assets) applyTextures(textures []arbiter.Texture, r *report.Report) (em
 		a.resourcesReplaced = a.FrameNumber
 		emptinessChanged = emptinessChanged || old.image != nil && old.empty() != t.Image.Rect.Empty()
 		old.replace(t.Image, a.gpu)
+		old.changed = a.FrameNumber
 	}
 	return emptinessChanged
 }

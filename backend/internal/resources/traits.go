@@ -1,8 +1,6 @@
 package resources
 
 import (
-	"slices"
-
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/backend/internal/shader"
@@ -24,7 +22,7 @@ func (a *Assets) findTraits(m *Material) {
 		cuts = cuts && m.AlphaMode == asset.Mask
 		color.SeeThrough, color.CutOut = cuts || m.AlphaMode == asset.Blend, cuts && !m.Map(shader.ColorMap).Sampler.NoMipmaps
 	}
-	if m.leftOut = ""; len(m.Params) > 0 && m.Params[len(m.Params)-1].Level == arbiter.FieldLevel {
+	if m.packs = nil; len(m.Params) > 0 && m.Params[len(m.Params)-1].Level == arbiter.FieldLevel {
 		a.findExtensions(m)
 	}
 	// Smoother than this, the blur is under a pixel or so.
@@ -50,41 +48,6 @@ func (a *Assets) hasExtension(m *Material, field string) bool {
 		}
 	}
 	return m.Extension(field) != nil
-}
-
-// findExtensions has maps that hold the same share their variables, since a stage takes few. glTF gives
-// each extension's maps their own channels for that reason.
-func (a *Assets) findExtensions(m *Material) {
-	var (
-		fields             shader.ExtensionFields
-		textures, samplers []*arbiter.Param
-	)
-	room := shader.MaxMaterialTextures
-	for _, used := range m.Traits.Maps {
-		room -= int(shader.Flag(used.Present))
-	}
-	for i, name := range shader.ExtensionNumbers {
-		fields.Numbers[i] = m.Extension(name) != nil
-	}
-	for i, name := range shader.ExtensionMaps {
-		p := m.Extension(name)
-		if p == nil || !a.traitsOf(p.Map).Present {
-			continue
-		}
-		texture := slices.IndexFunc(textures, func(q *arbiter.Param) bool { return q.Map.Texture == p.Map.Texture && q.Type == p.Type })
-		if texture < 0 && len(textures) == room {
-			m.leftOut = name
-			continue
-		} else if texture < 0 {
-			texture, textures = len(textures), append(textures, p)
-		}
-		sampler := slices.IndexFunc(samplers, func(q *arbiter.Param) bool { return q.Map.Sampler == p.Map.Sampler })
-		if sampler < 0 {
-			sampler, samplers = len(samplers), append(samplers, p)
-		}
-		fields.Maps[i] = shader.ExtensionMap{Map: a.traitsOf(p.Map), Texture: textures[texture].Name, Sampler: samplers[sampler].Name}
-	}
-	m.Traits.Extensions = fields.Pack()
 }
 
 // updateTraits is findTraits for a material that has been counted.

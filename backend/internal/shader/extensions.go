@@ -16,10 +16,14 @@ var (
 	extensionVectors = ExtensionNumbers[:4]
 )
 
-// ExtensionMaps are their maps, with those that show the most first.
-var ExtensionMaps = [...]string{
-	"specular_glossiness_map", "transmission_map", "sheen_color_map", "clearcoat_map", "iridescence_map", "anisotropy_map", "volume_thickness_map",
-	"specular_color_map", "specular_map", "iridescence_thickness_map", "clearcoat_normal_map", "clearcoat_roughness_map", "sheen_roughness_map",
+// ExtensionMaps are their maps. Channel is the one that each uses, or -1 for several.
+var ExtensionMaps = [...]struct {
+	Name    string
+	Channel int
+}{
+	{"transmission_map", 0}, {"volume_thickness_map", 1}, {"specular_map", 3}, {"specular_color_map", -1}, {"specular_glossiness_map", -1},
+	{"clearcoat_map", 0}, {"clearcoat_roughness_map", 1}, {"clearcoat_normal_map", -1}, {"sheen_color_map", -1}, {"sheen_roughness_map", 3},
+	{"iridescence_map", 0}, {"iridescence_thickness_map", 1}, {"anisotropy_map", -1},
 }
 
 // These are what every GPU takes beside the engine's own.
@@ -38,6 +42,8 @@ type ExtensionFields struct {
 type ExtensionMap struct {
 	Map
 	Texture, Sampler string
+	// Channel, unless empty, is the letter of the one that it has been moved to.
+	Channel string
 }
 
 // Extensions is an [ExtensionFields] that is small and quick to compare. The zero value has none.
@@ -69,13 +75,16 @@ func (v *variant) findExtensions(p *Program) {
 			v.Fields[name] = "f32"
 		}
 	}
-	for i, name := range ExtensionMaps {
-		m := &fields.Maps[i]
+	for i, known := range ExtensionMaps {
+		name, m := known.Name, &fields.Maps[i]
 		if !m.Present {
 			continue
 		}
 		v.ExtensionUVs[name] = v.coordinates(name, m.Map)
 		v.extensionReads[name] = fmt.Sprintf("textureSampleBias(%s, %s_sampler, %s, ENGINE_MAP_BIAS)", m.Texture, m.Sampler, v.ExtensionUVs[name])
+		if m.Channel != "" {
+			v.extensionReads[name] = fmt.Sprintf("vec4f(%s.%s)", v.extensionReads[name], m.Channel)
+		}
 		if m.Texture == name {
 			v.Declarations = append(v.Declarations, fmt.Sprintf("var %s: texture_2d<f32>;", name))
 		}

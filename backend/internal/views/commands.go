@@ -66,6 +66,9 @@ func (d *drawing) run() {
 			slots[slot] = c.Record.Slot
 			d.drawMesh(c.Mesh, c.Material, &DrawBatch{Kind: c.Record.Kind, Objects: 1, FirstSlot: uint32(slot), Slots: c.Instances}, c)
 		}
+		if v.original != nil && v.original.thinned() {
+			v.keepRanges()
+		}
 		v.Commands = slices.Grow(v.Commands, len(v.Batches))
 		for i := 0; i < len(v.Batches) && !v.handedOver; i++ {
 			drawable := &d.Tree.Drawables[v.Batches[i].Kind.Drawable()]

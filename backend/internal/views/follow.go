@@ -133,9 +133,7 @@ func (v *RenderView) Fill(items []culling.Item, wanted func(*culling.Item) bool)
 		}
 	}
 	v.Items, v.Batches, v.slots = kept, v.Batches[:0], v.slots[:0]
-	if v.merge(); v.original.thinned() {
-		v.keepRanges()
-	}
+	v.merge()
 }
 
 // thinned reports whether the view draws only some of any mesh.
@@ -143,7 +141,8 @@ func (v *RenderView) thinned() bool {
 	return slices.ContainsFunc(v.Batches, func(b DrawBatch) bool { return b.Partial })
 }
 
-// keepRanges has the view draw the same parts of each mesh as the one that it is like.
+// keepRanges has the view draw the same parts of each mesh as the one that it is like. Those are
+// settled only once the views have been bound.
 func (v *RenderView) keepRanges() {
 	partial, ranges := map[culling.Kind]bool{}, map[uint32][]Range{}
 	for _, b := range v.original.Batches {

@@ -86,6 +86,34 @@ func Render(t testing.TB, scene *frontend.Scene) *image.NRGBA {
 	return Keep(t, dioramatest.Render(t, scene, &diorama.Options{Width: Side, Height: Side, Device: Device(t)}), nil)
 }
 
+// RenderSized draws a scene once, at any size.
+func RenderSized(t testing.TB, scene *frontend.Scene, width, height int) *image.NRGBA {
+	t.Helper()
+	return Keep(t, dioramatest.Render(t, scene, &diorama.Options{Width: width, Height: height, Device: Device(t)}), nil)
+}
+
+// ExpectSeamless checks that crops with odd corners, as a wall's screens may have, show what the whole picture does.
+// Up to a share of their pixels may differ by more than two levels. It returns the picture.
+func ExpectSeamless(t testing.TB, scene *frontend.Scene, width, height int, share float64) *image.NRGBA {
+	t.Helper()
+	e := NewEngine(t, scene, diorama.Options{Width: width, Height: height})
+	whole, middle := Image(t, e), image.Pt(width/2|1, height/2|1)
+	for _, part := range []image.Rectangle{{Max: middle}, {middle, whole.Rect.Max}, {middle.Sub(middle.Div(5)), middle.Add(middle.Div(5))}} {
+		if d := dioramatest.Compare(testkit.Must(e.Crop(t.Context(), part)), whole.SubImage(part), 2); d.Share > share {
+			t.Errorf("%.3f%% of the crop %v differs from the whole picture, by up to %d", 100*d.Share, part, d.Largest)
+		}
+	}
+	return whole
+}
+
+// ExpectSame checks that two pictures differ nowhere by more than some levels.
+func ExpectSame(t testing.TB, what string, got, want image.Image, levels int) {
+	t.Helper()
+	if d := dioramatest.Compare(got, want, levels); d.Share > 0 {
+		t.Errorf("%s: %.2f%% of the pixels differ, by up to %d", what, 100*d.Share, d.Largest)
+	}
+}
+
 // Image returns an engine's picture, and stops the test if it has a problem.
 func Image(t testing.TB, e *diorama.Engine) *image.NRGBA {
 	t.Helper()

@@ -11,7 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// Floor is a matte white plane at y = 0, seen by a camera in a square picture.
+// Floor is a matte white plane at y = 0, seen by a camera in a square picture that is not tone mapped.
 type Floor struct {
 	*frontend.Scene
 	Lens components.Camera
@@ -21,6 +21,7 @@ type Floor struct {
 // NewFloor returns a floor with this camera, which is called "camera".
 func NewFloor(lens components.Camera, eye components.Transform) Floor {
 	f := Floor{frontend.NewScene(), lens.WithDefaults(), eye.WithDefaults()}
+	_ = f.SetFrameGraph(Unmapped())
 	f.Spawn(f.Lens, f.Eye, components.Name("camera"))
 	f.Spawn(components.Drawable{Mesh: asset.Plane(1000, 1000), Material: Lambert()})
 	return f

@@ -26,12 +26,24 @@ func encoded(c asset.Color) color.NRGBA {
 	return color.NRGBA{R: r, G: g, B: b, A: a}
 }
 
+// Light returns a pixel's linear colour.
+func Light(img *image.NRGBA, x, y int) asset.Color {
+	c := img.NRGBAAt(x, y)
+	return asset.SRGB(c.R, c.G, c.B).WithAlpha(float32(c.A) / 255)
+}
+
+// ExpectNear checks one pixel against a linear colour, within some levels of 255.
+func ExpectNear(t testing.TB, img *image.NRGBA, x, y int, want asset.Color, levels int) {
+	t.Helper()
+	if got, want := img.NRGBAAt(x, y), encoded(want); testkit.Distance(got, want) > levels {
+		t.Errorf("pixel (%d, %d) is %v, want %v", x, y, got, want)
+	}
+}
+
 // ExpectPixel checks one pixel against a linear colour, within 1/255.
 func ExpectPixel(t testing.TB, img *image.NRGBA, x, y int, want asset.Color) {
 	t.Helper()
-	if got, want := img.NRGBAAt(x, y), encoded(want); testkit.Distance(got, want) > 1 {
-		t.Errorf("pixel (%d, %d) is %v, want %v", x, y, got, want)
-	}
+	ExpectNear(t, img, x, y, want, 1)
 }
 
 // Extent returns the bounds of the pixels that are exactly this colour.

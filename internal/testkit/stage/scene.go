@@ -31,6 +31,11 @@ func New(t testing.TB) (*frontend.Scene, ecs.Entity) {
 	return scene, scene.Spawn(components.Camera{Orthographic: true, Height: 2}, components.At(0, 0, 10))
 }
 
+// Unmapped is the default graph with no tone mapping, so that pixels hold the light.
+func Unmapped() framegraph.Node {
+	return framegraph.DefaultWith(framegraph.DefaultOptions{ToneMap: framegraph.Clip})
+}
+
 // SetGraph sets a frame graph that must be valid.
 func SetGraph(t testing.TB, scene *frontend.Scene, root framegraph.Node) {
 	t.Helper()
@@ -78,6 +83,20 @@ func FragmentShader(declarations, color string) string {
 // Card is a thin box whose front is a square of this side.
 func Card(size float32, material *asset.Material) components.Drawable {
 	return components.Drawable{Mesh: asset.Box(size, size, 0.01), Material: material}
+}
+
+// Pane is a flat square of this side, which faces +Z. It has normals, and texture coordinates from its top left.
+func Pane(side float32) asset.Geometry {
+	h := side / 2
+	return asset.Geometry{
+		Positions: []mgl32.Vec3{{-h, -h, 0}, {h, -h, 0}, {h, h, 0}, {-h, h, 0}}, Normals: slices.Repeat([]mgl32.Vec3{{0, 0, 1}}, 4),
+		UVs: [2][]mgl32.Vec2{{{0, 1}, {1, 1}, {1, 0}, {0, 0}}}, Indices: []uint32{0, 1, 2, 0, 2, 3},
+	}
+}
+
+// Made returns a drawable of a mesh and a new material.
+func Made(mesh *asset.Mesh, o asset.MaterialOptions) components.Drawable {
+	return components.Drawable{Mesh: mesh, Material: asset.NewMaterial(o)}
 }
 
 // Square faces +Z, from the origin to 0.25, 0.25: eight pixels of the scene that [New] returns.

@@ -1,7 +1,7 @@
 
 // Cuts slices through each pixel, and marks the sectors of them that surfaces cover (Therrien, Levesque and
-// Gilet, 2023). Each sector brings the same share of light. A surface is taken to be only about as deep
-// as it is far to the side, so that light passes behind it and it has no halo.
+// Gilet, 2023). Each sector brings the same share of light. A thing is taken to grow deeper from its
+// outline inwards, as a ball does, so that light passes behind what is thin and it has no halo.
 {{define "find occlusion"}}
 {{.Image "depth"}}
 
@@ -52,6 +52,9 @@ fn look_along(pixel: vec2i, own: vec3f, normal: vec3f, to_eye: vec3f, way: vec2f
     let growth = pow(max(radius / 1.5, 1.0), 1.0 / f32(STEPS));
     var pixels = 1.5 * pow(growth, jitter);
     var covered = 0u;
+    // Where the slice came onto the surface that it is on.
+    var entered = 0.0;
+    // How much nearer the last step was, how far out, and its front sector.
     var last = vec3f(0.0, 0.0, 32.0);
     for (var i = 0; i < STEPS; i++) {
         let other = point_at(pixel + vec2i(round(way * pixels)));
@@ -60,18 +63,19 @@ fn look_along(pixel: vec2i, own: vec3f, normal: vec3f, to_eye: vec3f, way: vec2f
         let nearer = dot(offset, to_eye);
         let squared = dot(offset, offset);
         let sideways = max(squared - nearer * nearer, 1e-6);
-        let back = nearer - 0.5 * pixels;
-        let front_sector = brought(max(nearer * inverseSqrt(max(squared, 1e-6)), horizon), slanted) / whole * 32.0;
-        var back_sector = brought(max(back * inverseSqrt(sideways + back * back), horizon), slanted) / whole * 32.0;
         // With no jump in depth since the last step, the surface runs on from there.
-        if abs(nearer - last.x) < 3.0 * (pixels - last.y) + 1.0 {
-            back_sector = max(back_sector, last.z);
-        }
+        let joined = abs(nearer - last.x) < 3.0 * (pixels - last.y) + 1.0;
+        entered = select(pixels, entered, joined);
+        let chord = sqrt(max(radius * radius - sideways, 0.0));
+        let front = min(nearer, chord);
+        let back = max(nearer - 0.2 * pixels - min(3.0 * (pixels - entered), 0.9 * radius), -chord);
+        let front_sector = brought(max(front * inverseSqrt(sideways + front * front), horizon), slanted) / whole * 32.0;
+        let back_sector = max(brought(max(back * inverseSqrt(sideways + back * back), horizon), slanted) / whole * 32.0, select(0.0, last.z, joined));
         last = vec3f(nearer, pixels, front_sector);
         let above = dot(offset, normal) > 0.25 + 0.02 * pixels;
         let sectors = vec2u(clamp(vec2f(front_sector, back_sector) + jitter, vec2f(), vec2f(32.0)));
         let ones = select((vec2u(1u) << (sectors & vec2u(31u))) - 1u, vec2u(0xffffffffu), sectors == vec2u(32u));
-        covered |= select(0u, ones.y & ~ones.x, other.depth > 0.0 && above && squared < radius * radius);
+        covered |= select(0u, ones.y & ~ones.x, other.depth > 0.0 && above && back < front);
         pixels *= growth;
     }
     return vec2f(1.0, f32(countOneBits(covered)) / 32.0) * whole;

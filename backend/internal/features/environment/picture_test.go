@@ -73,6 +73,7 @@ func TestTheSkyFollowsAPerspectiveCameraFarFromTheOrigin(t *testing.T) {
 	eye := components.LookAt(far, far.Add(mgl64.Vec3{1, 0.5, 2}))
 	scene.Spawn(components.Camera{FOV: math.Pi / 2}, eye)
 	scene.Spawn(components.Environment{Panorama: asset.NewPanorama(256, compass)})
+	stage.SetGraph(t, scene, stage.Unmapped())
 	img := stage.Render(t, scene)
 	for _, p := range [][2]int{{0, 0}, {63, 5}, {20, 63}} {
 		stage.ExpectPixel(t, img, p[0], p[1], compass(eye.Rotation.Rotate(mgl64.Vec3{float64(2*p[0]+1)/stage.Side - 1, 1 - float64(2*p[1]+1)/stage.Side, -1}.Normalize())))

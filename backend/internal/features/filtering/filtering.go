@@ -22,7 +22,8 @@ func New(shaders *shader.Library) feature.Feature {
 	anisotropic, antialiased := shaders.AddOption("Anisotropic", shader.GlobalLight), shaders.AddOption("Antialiased", shader.GlobalLight)
 	return feature.Feature{Views: views.Hooks{Bind: func(v *views.RenderView, b *shader.Bindings) {
 		if v.Target != nil && v.Step.Action.Draws() {
-			b.Options[anisotropic], b.Options[antialiased] = shader.Flag(v.Step.Anisotropic), shader.Flag(v.Step.Smoothed || v.Target.Samples > 1)
+			b.Options[anisotropic] = shader.Flag(v.Step.Anisotropic)
+			b.Options[antialiased] = shader.Flag(v.Step.WidensHighlights && (v.Step.Smoothed || v.Target.Samples > 1))
 		}
 	}}}
 }

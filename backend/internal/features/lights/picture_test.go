@@ -188,6 +188,7 @@ func TestAnyNumberOfSunsAddUp(t *testing.T) {
 func TestALampLightsASceneOfMicrometres(t *testing.T) {
 	const scale = 1e-6
 	scene := frontend.NewScene()
+	stage.SetGraph(t, scene, stage.Unmapped())
 	scene.Spawn(components.Camera{}, components.LookAt(mgl64.Vec3{3, 4, 6}.Mul(scale), mgl64.Vec3{}))
 	scene.Spawn(components.Drawable{Mesh: asset.Plane(40, 40), Material: stage.Lambert()}, components.Transform{}.Scaled(scale, scale, scale))
 	scene.Spawn(components.PointLight{Candela: 2 * math.Pi * scale * scale}, components.At(0, 2*scale, 0).Scaled(scale, scale, scale))

@@ -19,6 +19,11 @@ struct EngineSunMaps {
 {{.Texture "shadows"}} engine_shadows: texture_depth_2d_array;
 {{.Sampler "shadows"}} engine_shadows_sampler: sampler_comparison;
 
+// Glass is lit from behind too.
+fn engine_lit_side(normal: vec3f, to_light: vec3f) -> vec3f {
+    return {{if .Uses "transmission"}}faceForward(normal, -to_light, normal){{else}}normal{{end}};
+}
+
 // How far a simplified surface may be from the one in the maps.
 fn engine_surface_error(from_eye: vec3f) -> f32 {
     return view.shadow_detail * mix(1.0, length(from_eye - view.viewer.from_eye), view.perspective);
@@ -116,10 +121,11 @@ fn engine_lamplit(map: f32, from_lamp: vec3f, from_eye: vec3f, normal: vec3f) ->
 {{end}}
 {{end}}{{end}}
 
-{{define "sun"}}{{with index .Options (print "SunShadows" .Index)}} * engine_{{if eq . 2}}softly_{{end}}sunlit(view.sun_maps[{{$.Index}}], view.suns[{{$.Index}}].toward, from_eye, s.normal){{end}}{{end}}
+{{define "sun"}}{{with index .Options (print "SunShadows" .Index)}} * engine_{{if eq . 2}}softly_{{end}}sunlit(view.sun_maps[{{$.Index}}], view.suns[{{$.Index}}].toward, from_eye, engine_lit_side(s.normal, view.suns[{{$.Index}}].toward)){{end}}{{end}}
 
 {{define "lamp"}}{{if .Options.LampShadows}}
-        if color.w != 0.0 && share * dot(to_light, s.normal) > 0.0 {
-            share *= engine_lamplit(color.w, -offset, from_eye, s.normal);
+        let side = engine_lit_side(s.normal, to_light);
+        if color.w != 0.0 && share * dot(to_light, side) > 0.0 {
+            share *= engine_lamplit(color.w, -offset, from_eye, side);
         }
 {{end}}{{end}}

@@ -60,7 +60,7 @@ func (t *tangle) traitsOf(v *views.RenderView, item *culling.Item) traits {
 	if m.Shading == asset.ShadowOnly {
 		return traits{ground: true}
 	}
-	if t.assets.HasEffects(m) || t.assets.Mentions(m, "frag_depth") || d.Mesh.Topology != asset.Triangles && d.Mesh.Vertices.Count > mostLoose {
+	if t.assets.HasEffects(m) || t.assets.Mentions(m, "frag_depth") || d.Mesh.Topology != asset.Triangles && max(int(d.Mesh.Vertices.Count), len(d.Mesh.Pages)*resources.PageSize) > mostLoose {
 		return traits{}
 	}
 	own := traits{peels: true}
