@@ -62,21 +62,26 @@ func (p *Plan) corners() iter.Seq[mgl64.Vec3] {
 func (p *Plan) fit(corners iter.Seq[mgl64.Vec3]) {
 	o, turning := p.options.FrameOptions, p.options.Turntable != 0
 	o.From = cmp.Or(o.From, viewpoints[p.kind])
+	casters, placedSun := corners, p.options.Sun != mgl64.Vec3{}
 	if turning {
 		corners = lathe(corners, p.pivot)
+	}
+	// Seen from a turntable, a placed sun's shadow turns with the subject, and any other stays put.
+	if !placedSun {
+		casters = corners
 	}
 	p.eye, p.target = Frame(corners, &o)
 	if !p.hasGround(p.eye) {
 		return
 	}
 	// Occlusion darkens the ground as a light from straight above would.
-	shadow := p.shadowOf(corners, mgl64.Vec3{0, -1, 0}, 0)
+	shadow := p.shadowOf(casters, mgl64.Vec3{0, -1, 0}, 0)
 	if way, casts := p.shadowWay(components.LookAt(p.eye, p.target).Rotation); casts {
 		// The outer half of a soft edge is faint, and is left to the fringe.
 		sun, _ := p.sun()
-		shadow = joined(shadow, p.shadowOf(corners, way, sun.Angle/4))
+		shadow = joined(shadow, p.shadowOf(casters, way, sun.Angle/4))
 	}
-	if turning && p.options.Sun != (mgl64.Vec3{}) {
+	if turning && placedSun {
 		shadow = lathe(shadow, p.pivot)
 	}
 	p.eye, p.target = makeRoom(corners, shadow, p.eye, p.target, &o)

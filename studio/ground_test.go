@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"math"
 	"testing"
+	"time"
 
 	"github.com/diorama3d/diorama"
 	"github.com/diorama3d/diorama/asset"
@@ -72,6 +73,18 @@ func TestThePictureHasRoomForTheShadow(t *testing.T) {
 					t.Errorf("the shadow covers %v, and the model %v", shadow, solid)
 				}
 			})
+		}
+	}
+}
+
+func TestATurntableHasRoomForTheShadow(t *testing.T) {
+	for _, sun := range []mgl64.Vec3{{}, {1, -1.5, 0}} {
+		s := build(t, studio.Options{Width: 120, Height: 90, Sun: sun, Turntable: 1, FPS: 6}, shape(asset.Box(3, 1, 1)))
+		for picture, err := range dioramatest.NewEngine(t, s.Scene, &diorama.Options{Width: 120, Height: 90}).Frames(t.Context(), 6, time.Second/6) {
+			testkit.OK(t, err)
+			if shadow := testkit.Extent(picture, isShadow); shadow.Dx() < 20 || !shadow.In(picture.Rect.Inset(1)) {
+				t.Errorf("with a Sun of %v, the shadow covers %v", sun, shadow)
+			}
 		}
 	}
 }

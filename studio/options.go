@@ -18,8 +18,8 @@ type Options struct {
 	// Background is transparent if it is zero.
 	Background asset.Color
 
-	// Width and Height are the picture's, in pixels. They give the Aspect if that is zero, and
-	// the size of points.
+	// Width and Height are the picture's, in pixels. They give the Aspect if that is zero, the
+	// size of points, and how fine shadows need be.
 	Width, Height int
 	// Eye, if not nil, is where the camera is, in place of where it sees everything.
 	Eye *mgl64.Vec3

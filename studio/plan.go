@@ -116,12 +116,26 @@ func (p *Plan) lookThroughOwnCamera(s *Studio) {
 	ecs.Set(w, s.Camera, lens)
 }
 
+// shadowSize is the side of the key light's map. Softening takes time for each texel, and hides
+// any that are finer than the picture's pixels.
+func (p *Plan) shadowSize() int {
+	const least, usual, most = 1024, 2048, 4096
+	if p.kind != Object || p.options.NoSoftShadows {
+		return most
+	}
+	side := least
+	for side < min(cmp.Or(max(p.options.Width, p.options.Height), usual), most) {
+		side *= 2
+	}
+	return side
+}
+
 func (p *Plan) graph(s *Studio) framegraph.Node {
 	o := &p.options
 	parts := framegraph.DefaultOptions{AmbientOcclusion: !o.NoOcclusion, DepthShading: p.points > 0}
 	// One large map suits a model seen whole, and fitted cascades one seen from within.
 	if size := p.bounds.Size().Len(); size > 0 && s.Scene.WorldPosition(s.Camera).Sub(p.bounds.Center()).Len() >= size/2 {
-		parts.Shadows = framegraph.ShadowOptions{Size: 4096, Bounds: p.bounds, Cascades: 3}
+		parts.Shadows = framegraph.ShadowOptions{Size: p.shadowSize(), Bounds: p.bounds, Cascades: 3}
 	}
 	if o.Plain {
 		parts = framegraph.DefaultOptions{NoShadows: true, Edges: framegraph.Jagged, ToneMap: framegraph.Clip, NoAnisotropicFiltering: true}

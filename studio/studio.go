@@ -4,7 +4,7 @@
 //   - A scene for one model: [NewScene].
 //   - One for several, or for terrain, with its camera, root and bounds: [New].
 //   - The same in a scene that is already running: [Prepare], [Plan.Build].
-//   - A camera that fits anything: [Frame].
+//   - A camera that fits anything: [Frame], [Corners].
 //   - Its lights, for a scene of your own: [Sun], [Environment].
 //
 // A model is never changed, so any number of studios may share one.
