@@ -80,6 +80,9 @@ func (e *Encoder) add(v *views.RenderView, r *Request) {
 	for _, p := range v.Report.Problems {
 		e.Report.Once(p.Message)
 	}
+	if v.Whole != nil {
+		e.clean(v.Whole)
+	}
 	if v.Target != nil {
 		if e.clean(v.Target); v.ClearsLayer {
 			pass := e.open(v.Target.Images, v.Layer)

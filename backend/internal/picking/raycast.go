@@ -69,6 +69,10 @@ func (p *Picker) wants(i uint32) bool {
 	if !plan.LayerFilter(p.ray.Layers).Passes(t.Layers(i)) || !p.alive(t.Entity(i)) {
 		return false
 	}
+	// Rays go through a ground that shows only shadows, as the eye does.
+	if m := t.Drawable(i).Material; m != nil && m.Shading == asset.ShadowOnly {
+		return false
+	}
 	if p.view != nil {
 		return p.view.Check(i, t.Drawable(i).Mesh.Topology) == views.Drawn
 	}

@@ -212,8 +212,10 @@ func (e *Emitter) hold(v *RenderView) *targets.Target {
 	}
 	switch {
 	case v.NoColors:
+		v.Whole = t
 		return e.Targets.Mix(nil, t)
 	case v.Depth != nil:
+		v.Whole = t
 		return e.Targets.Mix(t, v.Depth)
 	}
 	return t

@@ -82,10 +82,11 @@ type RenderView struct {
 	Changes
 
 	// Target is nil if it touches no image in this frame. Source is what a step that copies reads.
-	Target, Source *targets.Target
-	Commands       []RenderCommand
-	Dispatches     []frame.Dispatch
-	Counts         Counts
+	// Whole is nil unless Target has only some images of that one.
+	Target, Source, Whole *targets.Target
+	Commands              []RenderCommand
+	Dispatches            []frame.Dispatch
+	Counts                Counts
 	// Animated says that one of its shaders reads the time.
 	Animated bool
 	Report   report.Report

@@ -8,6 +8,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/backend/internal/culling"
 	"github.com/diorama3d/diorama/backend/internal/feature"
@@ -97,18 +98,27 @@ func (o *occluder) measure(v *views.RenderView, later []*views.RenderView) *targ
 		return nil
 	}
 	shape := targets.Shape{Target: shader.Target{Depth: frame.Depth32Float, Samples: 1}, Size: o.targets.Shape(v.Step.Target).Size, Layers: 1}
-	depth, _ := o.targets.HoldOwn("occluders", shape)
-	solids := o.drawDepth(v, depth, occludes)
-	solids.ClearsLayer, solids.Skips = true, func(s asset.State) bool { return s.DepthWrite != asset.On }
-	if !slices.ContainsFunc(v.ExtensionDraws, func(d *views.ExtensionDraw) bool { return o.assets.HasEffects(d.Material) }) {
+	solids := o.drawDepth(v, occludes)
+	if solids.Skips = writesNoDepth; !slices.ContainsFunc(v.ExtensionDraws, func(d *views.ExtensionDraw) bool { return o.assets.HasEffects(d.Material) }) {
 		solids.ExtensionDraws = v.ExtensionDraws
+	}
+	var depth *targets.Target
+	if o.mayStartWithDepth(v) {
+		depth, solids.NoColors = o.targets.HoldDepth("occluders", v.Step.Target), true
+		o.joined.Copy(v, depth, v.Viewport)
+	} else {
+		depth, _ = o.targets.HoldOwn("occluders", shape)
+		solids.Redirect(depth)
+		solids.ClearsLayer = true
 	}
 	// A ground that shows only shadows blends, and so is in a later view.
 	if i := slices.IndexFunc(later, func(b *views.RenderView) bool { return asks(b) && b.Step.Action == plan.DrawBlended }); i >= 0 && sightOf(later[i]) == sightOf(v) {
 		isGround := func(item *culling.Item) bool {
 			return v.Drawable(item).Material.Shading == asset.ShadowOnly && occludes(item)
 		}
-		o.drawDepth(later[i], depth, isGround).State.DepthWrite = asset.On
+		grounds := o.drawDepth(later[i], isGround)
+		grounds.Redirect(depth)
+		grounds.State.DepthWrite = asset.On
 	}
 
 	shape.Depth, shape.Colors[0] = frame.NoFormat, frame.R32Float
@@ -119,9 +129,25 @@ func (o *occluder) measure(v *views.RenderView, later []*views.RenderView) *targ
 	return smooth
 }
 
-func (o *occluder) drawDepth(v *views.RenderView, into *targets.Target, wanted func(*culling.Item) bool) *views.RenderView {
+func writesNoDepth(s asset.State) bool { return s.DepthWrite != asset.On }
+
+// mayStartWithDepth reports whether a view's own target can take the depth first. It then shades nothing that is hidden.
+func (o *occluder) mayStartWithDepth(v *views.RenderView) bool {
+	differs := func(m *resources.Material) bool {
+		for _, s := range m.Passes(v.Step, shader.ForMeshes) {
+			if s.DepthTest != asset.LessOrEqual {
+				return true
+			}
+		}
+		return !v.Plain(m) || o.assets.HasEffects(m)
+	}
+	return o.targets.Shape(v.Step.Target).Samples == 1 && v.HasDepth &&
+		!slices.ContainsFunc(v.Drawables, func(id arbiter.ID) bool { return differs(v.DrawableOf(id).Material) }) &&
+		!slices.ContainsFunc(v.ExtensionDraws, func(d *views.ExtensionDraw) bool { return d.Material.Traits.Blends() || differs(d.Material) })
+}
+
+func (o *occluder) drawDepth(v *views.RenderView, wanted func(*culling.Item) bool) *views.RenderView {
 	depth := o.joined.Like(v)
-	depth.Redirect(into)
 	depth.ShapeOnly, depth.OneCopy, depth.Step.BlendLayers, depth.Step.DepthShading = true, true, 0, 0
 	depth.Fill(v.Items, wanted)
 	return depth
