@@ -20,6 +20,7 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/features/shadowonly"
 	"github.com/diorama3d/diorama/backend/internal/features/shadows"
 	"github.com/diorama3d/diorama/backend/internal/features/skins"
+	"github.com/diorama3d/diorama/backend/internal/features/smalltriangles"
 	"github.com/diorama3d/diorama/backend/internal/features/tonemap"
 	"github.com/diorama3d/diorama/backend/internal/features/transparency"
 )
@@ -51,6 +52,7 @@ func (b *Backend) newFeatures(cache *Cache) []feature.Feature {
 		detail.New(b.tree, b.assets, &b.layout, b.gpu, levels, &b.frame.waiting),
 		occlusion.New(b.tree, b.assets),
 		shadows.New(lit, &b.cameras, b.assets, b.emitter.Targets, b.log, b.shaders, b.gpu, &b.report),
+		smalltriangles.New(b.tree, b.assets, &b.layout, b.emitter.Targets, b.gpu),
 		points.New(b.tree, b.gpu),
 		lines.New(b.shaders, b.gpu),
 		skins.New(b.tree, b.shaders),

@@ -107,7 +107,7 @@ func (p *Pose) cornerList() (l cornerList) {
 	return l
 }
 
-// each visits the corners a few at a time. The visits of one share are in order, on one goroutine.
+// each visits the corners a few at a time, and skips most repeats. The visits of one share are in order, on one goroutine.
 func (l *cornerList) each(visit func(share int, corners []mgl64.Vec3)) {
 	run := func(share, first, end int) {
 		batch := make([]mgl64.Vec3, 512)
@@ -119,16 +119,26 @@ func (l *cornerList) each(visit func(share int, corners []mgl64.Vec3)) {
 			}
 			g := part.Geometry()
 			// The mesh may have been cut short meanwhile.
-			for hi = min(hi, cmp.Or(len(g.Indices), len(g.Positions))); lo < hi; lo += len(batch) {
-				corners := batch[:min(hi-lo, len(batch))]
-				for n := range corners {
-					vertex, c := lo+n, &corners[n]
-					if len(g.Indices) > 0 {
-						vertex = int(g.Indices[vertex])
+			hi = min(hi, cmp.Or(len(g.Indices), len(g.Positions)))
+			// A vertex is a corner of about six triangles.
+			var seen []bool
+			if len(g.Indices) > 0 {
+				seen = make([]bool, len(g.Positions))
+			}
+			for lo < hi {
+				n := 0
+				for ; lo < hi && n < len(batch); lo++ {
+					vertex := lo
+					if seen != nil {
+						if vertex = int(g.Indices[lo]); seen[vertex] {
+							continue
+						}
+						seen[vertex] = true
 					}
-					c[0], c[1], c[2] = part.place(&g.Positions[vertex])
+					batch[n][0], batch[n][1], batch[n][2] = part.place(&g.Positions[vertex])
+					n++
 				}
-				visit(share, corners)
+				visit(share, batch[:n])
 			}
 		}
 	}

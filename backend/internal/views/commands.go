@@ -45,8 +45,9 @@ type MeshDraw struct {
 	// Emit, if it is set, takes each command and appends others to the view in its place.
 	Emit func(*MeshDraw, RenderCommand)
 
-	// indices, unless zero, take the place of the vertices' own.
-	indices frame.Slice
+	// Indices, unless zero, are Count that take the place of the vertices' own.
+	Indices frame.Slice
+	Count   uint32
 }
 
 func (d *drawing) run() {
@@ -148,11 +149,10 @@ func (d *drawing) drawMesh(mesh *resources.Mesh, m *resources.Material, batch *D
 		}
 		v.countExtensionDraw()
 	}
-	vertices, indices := &mesh.Vertices, frame.Slice{}
-	whole := Range{FirstSlot: batch.FirstSlot, Slots: batch.Slots}
+	vertices, indices, count := &mesh.Vertices, frame.Slice{}, uint32(0)
 	if batch.Piece != 0 {
 		own, run := resources.PartOf[*resources.Pieces](mesh).Upload(batch.Piece, d.GPU)
-		vertices, indices, whole.Count = cmp.Or(own, vertices), run, uint32(3*mesh.Piece(batch.Piece).Triangles)
+		vertices, indices, count = cmp.Or(own, vertices), run, uint32(3*mesh.Piece(batch.Piece).Triangles)
 	}
 	for pass, state := range m.Passes(v.Step, shader.ForMeshes) {
 		if v.Shadow {
@@ -166,13 +166,13 @@ func (d *drawing) drawMesh(mesh *resources.Mesh, m *resources.Material, batch *D
 		}
 		p := d.startPass(m, pass, v.State.Over(state), own)
 		p.Mesh, p.Pose, p.Key.Topology, p.Key.OneRecord = mesh, batch.Kind.Pose(), mesh.Topology, extension != nil
-		p.Vertices, p.indices = vertices, indices
+		p.Vertices, p.Indices, p.Count = vertices, indices, count
 		d.specialize(p, batch.Kind&rendertree.Mirrored != 0)
 		if !batch.Partial {
-			if batch.Piece == 0 {
-				whole.Count = p.Vertices.Count
+			if batch.Piece == 0 && p.Indices.Buffer == 0 {
+				p.Count = p.Vertices.Count
 			}
-			d.emitRange(whole, extension)
+			d.emitRange(Range{FirstSlot: batch.FirstSlot, Slots: batch.Slots, Count: p.Count}, extension)
 		}
 		for _, r := range batch.Ranges {
 			d.emitRange(r, nil)
@@ -212,8 +212,8 @@ func (d *drawing) emitRange(r Range, extension *ExtensionDraw) {
 	if p.Vertices.Bind(&c, r.First, d.GPU); extension != nil {
 		c.Slots.Offset, c.FirstInstance = 4*uint64(c.FirstInstance), extension.FirstInstance
 	}
-	if p.indices.Buffer != 0 {
-		c.Indices, c.ShortIndices = p.indices, false
+	if p.Indices.Buffer != 0 {
+		c.Indices, c.ShortIndices = p.Indices, false
 	}
 	if p.Emit != nil {
 		p.Emit(p, c)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/infile"
+	"github.com/diorama3d/diorama/internal/parallel"
 )
 
 const (
@@ -92,6 +93,14 @@ func (s *Source) Read(name string) ([]byte, error) {
 		return nil, fmt.Errorf("has %d bytes, over the limit of %d MiB", f.Size, maxWholeBytes/mebibyte)
 	}
 	data := arrays.Resized([]byte{}, int(f.Size))
+	// Getting the pages from the system takes longer than filling them does, and every core can help with that.
+	const page = 4096
+	_ = parallel.Runs(s.Context, len(data), 4*mebibyte, func(lo, hi int) error {
+		for at := lo; at < hi; at += page {
+			data[at] = 0
+		}
+		return nil
+	})
 	if _, err := io.ReadFull(f, data); err != nil {
 		return nil, err
 	}

@@ -33,12 +33,14 @@ type glass struct {
 	// These name images.
 	backdrop, opaqueDepth int
 	joined                views.Sequence
+	// copies has the last backdrop of each view, by its index.
+	copies map[int]*targets.Target
 }
 
 // New returns the feature. Its WGSL must come before that of the layers over glass, and it must
 // follow the views before what blends is put in order.
 func New(assets *resources.Assets, layout *targets.Layout, images *targets.Pool, shaders *shader.Library) feature.Feature {
-	g := &glass{assets: assets, layout: layout, targets: images, backdrop: shaders.AddImage("backdrop"), opaqueDepth: shaders.AddImage("opaque_depth")}
+	g := &glass{assets: assets, layout: layout, targets: images, copies: map[int]*targets.Target{}, backdrop: shaders.AddImage("backdrop"), opaqueDepth: shaders.AddImage("opaque_depth")}
 	reach := shader.AddWithUniform[float32](shaders, chunk)
 	return feature.Feature{
 		Prepare: func() {
@@ -62,6 +64,7 @@ func (g *glass) follow(all []*views.RenderView) []*views.RenderView {
 		return all
 	}
 	g.joined.Reset()
+	clear(g.copies)
 	for _, v := range all {
 		if g.joined.Keep(v); g.hasGlass(v) {
 			g.split(v)
@@ -71,7 +74,7 @@ func (g *glass) follow(all []*views.RenderView) []*views.RenderView {
 }
 
 func (g *glass) hasGlass(v *views.RenderView) bool {
-	if v.Step.Action != plan.DrawBlended || !v.DrawsItems() || v.Shadow || v.AtCorners {
+	if v.Step.Action != plan.DrawBlended || !v.DrawsItems() || v.Shadow {
 		return false
 	}
 	isGlass := func(id arbiter.ID) bool { return v.DrawableOf(id).Material.Traits.Glass }
@@ -107,7 +110,7 @@ func (g *glass) survey(v *views.RenderView) (s survey) {
 // split has other views draw a view's items: what is behind its glass, the glass, and the rest.
 func (g *glass) split(v *views.RenderView) {
 	s := g.survey(v)
-	if s.pixels.Empty() {
+	if s.pixels.Empty() || v.AtCorners && g.copies[v.Index] == nil {
 		return
 	}
 	v.HandOver()
@@ -122,10 +125,14 @@ func (g *glass) split(v *views.RenderView) {
 		m := v.Drawable(item).Material
 		return (s.layered || !m.Traits.Glass) && m.Shading != asset.ShadowOnly && g.assets.OwnFragmentStage(m) && !g.assets.HasEffects(m) && v.Footprint(item).Overlaps(s.pixels)
 	}
-	if v.HasDepth && slices.ContainsFunc(v.Items, func(item culling.Item) bool { return behind(&item) }) {
-		g.drawBehind(v, &s, isGlass, behind)
+	// A second sample has only some tiles, and so sees through to the first.
+	if !v.AtCorners {
+		if v.HasDepth && slices.ContainsFunc(v.Items, func(item culling.Item) bool { return behind(&item) }) {
+			g.drawBehind(v, &s, isGlass, behind)
+		}
+		g.copyBackdrop(v, &s)
 	}
-	g.withBackdrop(v, &s).Fill(v.Items, isGlass)
+	g.reader(v).Fill(v.Items, isGlass)
 
 	rest, n := g.joined.Like(v), -1
 	rest.Fill(v.Items, func(item *culling.Item) bool { n++; return !isGlass(item) && (n > s.last || !early(item)) })
@@ -140,23 +147,19 @@ func (g *glass) drawBehind(v *views.RenderView, s *survey, isGlass, wanted func(
 	front.NoColors, front.ShapeOnly = true, true
 	front.Fill(v.Items, func(item *culling.Item) bool { return isGlass(item) && !g.assets.HasEffects(v.Drawable(item).Material) })
 
-	var layers *views.RenderView
 	if s.layered {
-		layers = g.withBackdrop(v, s)
-	} else {
-		layers = g.joined.Like(v)
-		layers.ReadNothing()
+		g.copyBackdrop(v, s)
 	}
+	layers := g.reader(v)
 	layers.Read(g.opaqueDepth, opaque)
 	layers.State, layers.Skips, layers.Scissor = asset.State{DepthTest: asset.Greater, DepthWrite: asset.Off}, ignoresDepth, s.pixels
-	layers.Step.BlendLayers = 0
 	layers.Fill(v.Items, wanted)
 }
 
 func ignoresDepth(s asset.State) bool { return !views.TestsDepth(&s) }
 
-// withBackdrop copies what a view's target holds around its glass, and returns an empty view that reads that.
-func (g *glass) withBackdrop(v *views.RenderView, s *survey) *views.RenderView {
+// copyBackdrop copies what a view's target holds around its glass.
+func (g *glass) copyBackdrop(v *views.RenderView, s *survey) {
 	like, pixels := g.targets.Shape(v.Step.Target), s.pixels
 	shape := targets.Shape{Target: shader.Target{Colors: [frame.MaxColors]frame.Format{like.Colors[0]}, Samples: 1}, Size: like.Size, Layers: 1}
 	unit := 1 << (g.levels() - 1)
@@ -167,11 +170,15 @@ func (g *glass) withBackdrop(v *views.RenderView, s *survey) *views.RenderView {
 		// Each texel of a mipmap must be the same square of pixels in every crop.
 		shape.Levels, shape.Size = g.levels(), like.Size.Add(image.Pt(unit-1, unit-1)).Div(unit).Mul(unit)
 	}
-	backdrop, _ := g.targets.HoldOwn("backdrop", shape)
-	g.joined.Copy(v, backdrop, pixels)
+	g.copies[v.Index], _ = g.targets.HoldOwn("backdrop", shape)
+	g.joined.Copy(v, g.copies[v.Index], pixels)
+}
+
+// reader appends an empty view that reads another's backdrop, if it has one yet.
+func (g *glass) reader(v *views.RenderView) *views.RenderView {
 	reader := g.joined.Like(v)
 	reader.ReadNothing()
-	reader.Read(g.backdrop, backdrop)
+	reader.Read(g.backdrop, g.copies[v.Index])
 	reader.Step.BlendLayers = 0
 	return reader
 }

@@ -107,8 +107,8 @@ func (s *sampler) describe(v *views.RenderView) {
 	s.traits, s.unmeasured = arrays.Lengthened(s.traits, len(tree.Drawables)), arrays.Emptied(s.unmeasured)
 	for _, id := range v.Drawables {
 		d, t := &tree.Drawables[id], &s.traits[id]
-		// Points are as sharp as they should be, and there are too many to draw twice. Glass would need what is behind it at the corners too.
-		*t = traits{once: d.Mesh.Topology == asset.Points || d.Material.Traits.Glass || s.assets.HasEffects(d.Material), anywhere: v.Unculled || s.assets.LeavesBounds(d.Material)}
+		// Points are as sharp as they should be, and there are too many to draw twice.
+		*t = traits{once: d.Mesh.Topology == asset.Points || s.assets.HasEffects(d.Material), anywhere: v.Unculled || s.assets.LeavesBounds(d.Material)}
 		if asks(v) {
 			t.outline, t.cutOut = resources.PartOf[*outline](d.Mesh), d.Material.AlphaMode == asset.Mask
 		}
