@@ -17,7 +17,7 @@ var keyLight = mgl64.Vec3{0.35, -0.68, -0.62}
 
 // Sun returns the studio's key light. On a child of the camera, it comes over the left shoulder.
 func Sun() components.DirectionalLight {
-	return components.DirectionalLight{Direction: keyLight, Lux: 2.4, Shadows: true, Angle: 0.3}
+	return components.DirectionalLight{Direction: keyLight, Lux: 2, Shadows: true, Angle: 0.3}
 }
 
 // Environment returns the studio's soft boxes, for a child of the camera too.
@@ -38,13 +38,14 @@ func newSoftBox(toward mgl64.Vec3, width, height, light float64) softBox {
 	return softBox{direction, right, direction.Cross(right), width, height, light}
 }
 
-// softBoxes are a photographer's key, fill, rim and top lights.
+// softBoxes are a photographer's key, fill, rim, top and side lights.
 var softBoxes = []softBox{
-	newSoftBox(keyLight.Mul(-1), 0.3, 0.22, 2.5),
-	newSoftBox(mgl64.Vec3{0.85, 0.1, 0.5}, 0.2, 0.42, 2.2),
+	newSoftBox(keyLight.Mul(-1), 0.3, 0.22, 4),
+	newSoftBox(mgl64.Vec3{0.85, 0.1, 0.5}, 0.2, 0.42, 3.5),
 	newSoftBox(mgl64.Vec3{0.65, 0.4, -0.7}, 0.14, 0.45, 6),
 	newSoftBox(mgl64.Vec3{-0.85, 0.15, -0.5}, 0.1, 0.45, 3),
-	newSoftBox(mgl64.Vec3{0.1, 1, -0.1}, 0.4, 0.15, 2),
+	newSoftBox(mgl64.Vec3{0.1, 1, -0.1}, 0.4, 0.15, 3),
+	newSoftBox(mgl64.Vec3{-0.8, 0.15, 0.6}, 0.12, 0.3, 3),
 }
 
 // room is the light from a direction, in a grey room with soft boxes.
@@ -52,7 +53,8 @@ func room(from mgl64.Vec3) asset.Color {
 	x, y, z := from[0], from[1], from[2]
 	along := func(axis *mgl64.Vec3) float64 { return x*axis[0] + y*axis[1] + z*axis[2] }
 	edge := func(beyond float64) float64 { return mgl64.Clamp(0.5-beyond/0.06, 0, 1) }
-	light := 0.17 + 0.2*(0.5+0.5*math.Tanh(6*(y+0.25))) + 0.08*y
+	// Dark walls between a pale floor and a pale ceiling give metal something to show.
+	light := 0.28 + 0.32*(0.5-0.5*math.Tanh(12*(y+0.45))) + 0.3*max(y, 0)
 	// No box reaches further from its direction than this cosine.
 	const widest = 0.8
 	for i := range softBoxes {

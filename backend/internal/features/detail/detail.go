@@ -26,7 +26,7 @@ const (
 	fewestTriangles = 64
 	// Making levels takes about as long as drawing a mesh fewUses times. A single still goes without
 	// those of meshes that it uses less, unless they have under stillTriangles between them.
-	fewUses, stillTriangles = 4, 50_000
+	fewUses, stillTriangles = 4, 20_000
 )
 
 // source is the part of a mesh that can have levels. They are made when a view first wants them.

@@ -33,7 +33,7 @@ fn engine_project(from_eye: vec3f) -> vec2f {
 
 // What is seen through glass of this index of refraction, blurred over some pixels.
 fn engine_seen_through(s: EngineLobes, from_eye: vec3f, ior: f32, blur: f32) -> vec4f {
-    // A pixel's middle is at a half, and its second sample at a whole.
+    // The second sample is at a corner of the backdrop's pixel.
     var pixel = round((engine_project(from_eye) - fract(view.viewport.xy)) * 2.0) / 2.0;
     {{if .Uses "volume_thickness"}}
     let shift = engine_project(from_eye + refract(-s.to_eye, s.normal, 1.0 / max(ior, 1.0)) * engine_extensions.volume_thickness) - engine_project(from_eye);
