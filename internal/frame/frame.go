@@ -79,9 +79,8 @@ type Pass struct {
 	// ClearColor and ClearDepth clear whole attachments; otherwise they are kept.
 	ClearColor, ClearDepth bool
 	// Background is linear and premultiplied, and goes to every colour attachment.
-	// Depth clears to 0, the far end, unless ToNear is set, and stencil with it.
+	// Depth clears to 0, the far end, and stencil with it.
 	Background [4]float64
-	ToNear     bool
 	Draws      []Draw
 	// Discard says that nothing will use what the pass leaves in Colors and Depth. A GPU that
 	// draws in tiles then need not write them to memory.

@@ -90,7 +90,7 @@ func (e *executor) beginPass(encoder wgpu.CommandEncoder, p *frame.Pass, fl *fli
 	if err != nil {
 		return recorder{}, err
 	}
-	behind := wgpu.RenderPassDepthStencilAttachment{View: depth.view, DepthLoadOp: loadOp(p.ClearDepth), DepthStoreOp: store, DepthClearValue: choose[float32](p.ToNear, 1, 0)}
+	behind := wgpu.RenderPassDepthStencilAttachment{View: depth.view, DepthLoadOp: loadOp(p.ClearDepth), DepthStoreOp: store}
 	if depth.format == frame.DepthStencil {
 		behind.StencilLoadOp, behind.StencilStoreOp = behind.DepthLoadOp, store
 	}

@@ -85,8 +85,7 @@ func (e *Encoder) add(v *views.RenderView, r *Request) {
 	}
 	if v.Target != nil {
 		if e.clean(v.Target); v.ClearsLayer {
-			pass := e.open(v.Target.Images, v.Layer)
-			pass.ClearDepth, pass.ToNear = true, v.ClearsToNear
+			e.open(v.Target.Images, v.Layer).ClearDepth = true
 		}
 	}
 	switch action := v.Step.Action; {

@@ -22,6 +22,8 @@ type Material struct {
 	Traits shader.Material
 	// Solid says that it is glass with a thickness, and Frosted that it is glass that may be rough.
 	Solid, Frosted bool
+	// LeavesBounds says that it may draw a mesh anywhere, whatever its bounds are.
+	LeavesBounds bool
 	// Few materials have any packs.
 	packs  []pack
 	packed []packed
@@ -108,11 +110,6 @@ func (a *Assets) Mentions(m *Material, name string) bool {
 // MovesVertices reports whether any of a material's shaders may.
 func (a *Assets) MovesVertices(m *Material) bool {
 	return a.Mentions(m, "displace") || a.Mentions(m, "vertex_main")
-}
-
-// LeavesBounds reports whether a material may draw a mesh anywhere, whatever its bounds are.
-func (a *Assets) LeavesBounds(m *Material) bool {
-	return a.Mentions(m, "vertex_main") || m.Displacement <= 0 && a.Mentions(m, "displace")
 }
 
 // ShadowChanged returns the last frame in which the shadow of a mesh with a material may have changed.

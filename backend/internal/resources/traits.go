@@ -25,6 +25,7 @@ func (a *Assets) findTraits(m *Material) {
 	if m.packs = nil; len(m.Params) > 0 && m.Params[len(m.Params)-1].Level == arbiter.FieldLevel {
 		a.findExtensions(m)
 	}
+	m.LeavesBounds = a.Mentions(m, "vertex_main") || m.Displacement <= 0 && a.Mentions(m, "displace")
 	// Smoother than this, the blur is under a pixel or so.
 	const smooth = 0.045
 	m.Traits.Glass = m.Shading == asset.PBR && a.hasExtension(m, "transmission")

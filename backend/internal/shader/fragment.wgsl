@@ -71,7 +71,7 @@ fn engine_cut_out(filtered: f32, uv: vec2f) -> f32 {
 fn standard_surface(in: Fragment) -> Surface {
     var color = in.color{{if .Custom}} * material.color{{end}};
     {{with .Maps.color}}
-    var paint = {{if $.Slanted "color"}}engine_sample_slanted{{else}}textureSampleBias{{end}}(color_map, color_map_sampler, {{.}}, ENGINE_MAP_BIAS);
+    var paint = {{if $.Slanted}}engine_sample_slanted{{else}}textureSampleBias{{end}}(color_map, color_map_sampler, {{.}}, ENGINE_MAP_BIAS);
     {{if $.Premultiplied}}paint = vec4f(min(paint.rgb / max(paint.a, 1e-4), vec3f(1.0)), paint.a);{{end}}
     {{if $.CutOut}}paint.a = engine_cut_out(paint.a, {{.}});{{end}}
     color *= paint;
@@ -92,7 +92,7 @@ fn standard_surface(in: Fragment) -> Surface {
     let open = {{if and $.OneSurfaceMap (eq . $.Maps.metallic_roughness)}}texel{{else}}textureSampleBias(occlusion_map, occlusion_map_sampler, {{.}}, ENGINE_MAP_BIAS){{end}}.r;
     s.occlusion = mix(1.0, open, material.occlusion_strength);
     {{end}}
-    {{with .Maps.emissive}}s.emissive *= {{if $.Slanted "emissive"}}engine_sample_slanted{{else}}textureSampleBias{{end}}(emissive_map, emissive_map_sampler, {{.}}, ENGINE_MAP_BIAS).rgb;{{end}}
+    {{with .Maps.emissive}}s.emissive *= textureSampleBias(emissive_map, emissive_map_sampler, {{.}}, ENGINE_MAP_BIAS).rgb;{{end}}
     // The rest of the material's fields.
     {{.Hook "material"}}
     return s;

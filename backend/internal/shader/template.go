@@ -189,8 +189,8 @@ func (v *variant) coordinates(name string, m Map) string {
 	return uv
 }
 
-// Slanted reports whether one of the material's maps is filtered along its slant.
-func (v *variant) Slanted(name string) bool {
-	m := v.Key.Maps[slices.Index(mapNames[:], name)]
+// Slanted reports whether the colour map is filtered along its slant.
+func (v *variant) Slanted() bool {
+	m := v.Key.Maps[ColorMap]
 	return v.Options["Anisotropic"] != 0 && m.Trilinear && !m.CutOut
 }

@@ -180,11 +180,12 @@ func (v *RenderView) DrawableOf(id arbiter.ID) *rendertree.Drawable { return &v.
 
 // Footprint returns the pixels of the view's images in which an item may show.
 func (v *RenderView) Footprint(item *culling.Item) image.Rectangle {
-	if v.Unculled {
-		return v.Viewport
+	drawn := cmp.Or(v.Scissor, v.Viewport)
+	if v.Drawable(item).Material.LeavesBounds {
+		return drawn
 	}
 	x, y, z, radius := v.Sphere(item)
-	return Footprint(&v.Camera, v.Viewport, mgl64.Vec3{x, y, z}, radius, float64(v.Margin)/2+1).Intersect(v.Viewport)
+	return Footprint(&v.Camera, v.Viewport, mgl64.Vec3{x, y, z}, radius, float64(v.Margin)/2+1).Intersect(drawn)
 }
 
 // Footprint returns the pixels that a sphere may cover, with a margin, which may be far outside the camera's viewport.

@@ -75,10 +75,8 @@ type RenderView struct {
 	// These let it draw over part of what its target holds. It first clears all the depth of its layer, and
 	// runs a feature's Own command unless that is zero. It then draws only within Scissor, unless that is zero.
 	ClearsLayer bool
-	// ClearsToNear makes that the nearest depth, and not the farthest.
-	ClearsToNear bool
-	Own          RenderCommand
-	Scissor      image.Rectangle
+	Own         RenderCommand
+	Scissor     image.Rectangle
 	Changes
 
 	// Target is nil if it touches no image in this frame. Source is what a step that copies reads.

@@ -1,26 +1,27 @@
-{{define "fragment"}}{{if or (.Slanted "color") (.Slanted "emissive")}}
+{{define "fragment"}}{{if .Slanted}}
 // Reads a map in a row of taps along the longer side of the pixel's footprint. A sampler could do
 // that, but on a driver that runs on the CPU it nearly doubles the time of a frame.
 fn engine_sample_slanted(map: texture_2d<f32>, filtering: sampler, uv: vec2f, bias: f32) -> vec4f {
     // A footprint may be this many times as long as it is wide before it takes more taps, up to MOST.
-    const SLACK = 2.0;
-    const MOST = 9.0;
+    const SLACK = 2.5;
+    const MOST = 8.0;
     let size = vec2f(textureDimensions(map));
     let across = dpdx(uv) * size;
     let down = dpdy(uv) * size;
     let longer = select(down, across, dot(across, across) > dot(down, down));
-    let length = sqrt(max(dot(longer, longer), 1e-20));
-    let width = max(abs(across.x * down.y - across.y * down.x) / length, 1.0);
-    let taps = clamp(length / (width * SLACK), 1.0, MOST);
-    var sum = textureSampleBias(map, filtering, uv, bias - log2(taps));
-    let step = longer / (taps * size);
-    let level = log2(length / taps) + bias;
-    // The outermost pair fades in, so that no line shows where their number changes.
-    for (var i = 1.0; 2.0 * i - 1.0 < taps; i += 1.0) {
-        let pair = textureSampleLevel(map, filtering, uv + step * i, level) + textureSampleLevel(map, filtering, uv - step * i, level);
-        sum += pair * min((taps + 1.0) / 2.0 - i, 1.0);
+    let squared = dot(longer, longer);
+    let taps = min(squared / (SLACK * max(abs(across.x * down.y - across.y * down.x), sqrt(squared) + 1e-9)), MOST);
+    var color = textureSampleBias(map, filtering, uv, bias);
+    // All that most pixels do not need is in the loop, which a CPU driver then skips. The first pair of taps
+    // takes over from the plain one gradually, and each later pair fades in, so that no line shows.
+    for (var i = 0.5; taps > max(2.0 * i - 1.0, 1.0); i += 1.0) {
+        let step = longer * i / (size * max(taps, 2.0));
+        let level = log2(squared / (taps * taps)) / 2.0 + bias;
+        let pair = textureSampleLevel(map, filtering, uv + step, level) + textureSampleLevel(map, filtering, uv - step, level);
+        let weight = min(taps / 2.0 - i + 0.5, 1.0);
+        color = mix(color, pair / 2.0, select(weight / (i - 0.5 + weight), min(taps - 1.0, 1.0), i < 1.0));
     }
-    return sum / taps;
+    return color;
 }
 {{end}}{{end}}
 

@@ -147,7 +147,7 @@ func (c *culler) roleOf(v *views.RenderView, id arbiter.ID) *role {
 		return slices.ContainsFunc(names, func(name string) bool { return c.assets.Mentions(m, name) })
 	}
 	// Clouds share a budget of points, so one that is dropped would change the others.
-	r.known, r.hideable = true, mesh.Topology != asset.Points && !mentions("frag_depth", "read_write") && !c.assets.LeavesBounds(m)
+	r.known, r.hideable = true, mesh.Topology != asset.Points && !mentions("frag_depth", "read_write") && !m.LeavesBounds
 	solid := r.hideable && mesh.Topology == asset.Triangles && len(mesh.Geometry.Positions) > 0 && mesh.Pages == nil &&
 		m.AlphaMode == asset.Opaque && m.Billboard == 0 && v.Plain(m) && !mentions("displace", "discard", "sample_mask")
 	for _, s := range m.Passes(v.Step, shader.ForMeshes) {

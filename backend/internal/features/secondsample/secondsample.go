@@ -108,7 +108,7 @@ func (s *sampler) describe(v *views.RenderView) {
 	for _, id := range v.Drawables {
 		d, t := &tree.Drawables[id], &s.traits[id]
 		// Points are as sharp as they should be, and there are too many to draw twice.
-		*t = traits{once: d.Mesh.Topology == asset.Points || s.assets.HasEffects(d.Material), anywhere: v.Unculled || s.assets.LeavesBounds(d.Material)}
+		*t = traits{once: d.Mesh.Topology == asset.Points || s.assets.HasEffects(d.Material), anywhere: v.Unculled || d.Material.LeavesBounds}
 		if asks(v) {
 			t.outline, t.cutOut = resources.PartOf[*outline](d.Mesh), d.Material.AlphaMode == asset.Mask
 		}

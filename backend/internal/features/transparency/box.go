@@ -29,14 +29,13 @@ func isFlat(m *resources.Mesh) bool {
 	return float64(min(half[0], half[1], half[2])) <= flatness*m.Bounds.Radius
 }
 
-// boxOf returns an item's. Anywhere says that it may leave its bounds.
-func boxOf(tree *rendertree.Tree, v *views.RenderView, item *culling.Item, anywhere bool) (b box) {
+func boxOf(tree *rendertree.Tree, v *views.RenderView, item *culling.Item) (b box) {
 	var world affine.Matrix
-	if b.center, b.radius = tree.Sphere(item.Object, &world); anywhere {
+	d := v.Drawable(item)
+	if b.center, b.radius = tree.Sphere(item.Object, &world); d.Material.LeavesBounds {
 		b.radius = math.MaxFloat32
 	}
-	d := v.Drawable(item)
-	if anywhere || item.Kind.Pose() != 0 || d.Material.Billboard != 0 {
+	if d.Material.LeavesBounds || item.Kind.Pose() != 0 || d.Material.Billboard != 0 {
 		b.halves = [3]mgl64.Vec3{v.Camera.Right.Mul(b.radius), v.Camera.Up.Mul(b.radius), v.Camera.Back.Mul(b.radius)}
 		return b
 	}

@@ -29,8 +29,9 @@ type tangle struct {
 
 	// within has those, and all that they overlap. The view's other items come before or after them.
 	before, within, after []culling.Item
-	// layers is the most surfaces that those can put over one pixel.
+	// layers is the most surfaces that those can put over one pixel, and pixels hold them all.
 	layers int
+	pixels image.Rectangle
 
 	objects []object
 }
@@ -141,7 +142,7 @@ func (t *tangle) outOfOrder(v *views.RenderView) (pixels image.Rectangle) {
 func (t *tangle) measure(v *views.RenderView, i int) *box {
 	o := &t.objects[i]
 	if !o.measured {
-		o.box, o.measured = boxOf(t.tree, v, &v.Items[i], t.assets.LeavesBounds(v.Drawable(&v.Items[i]).Material)), true
+		o.box, o.measured = boxOf(t.tree, v, &v.Items[i]), true
 	}
 	return &o.box
 }
@@ -149,14 +150,15 @@ func (t *tangle) measure(v *views.RenderView, i int) *box {
 // gather takes the objects that touch some pixels, then those that touch them, and so on. It reports whether there is anything to order.
 func (t *tangle) gather(v *views.RenderView, pixels image.Rectangle) bool {
 	const mostRounds = 4
-	t.layers = 0
+	t.layers, t.pixels = 0, image.Rectangle{}
 	for round, grown := 1, true; grown; round++ {
 		if grown = false; round == mostRounds {
 			pixels = v.Viewport
 		}
 		for i := range t.objects {
 			if o := &t.objects[i]; o.peels && !o.taken && o.pixels.Overlaps(pixels) {
-				o.taken, grown, pixels, t.layers = true, true, pixels.Union(o.pixels), min(t.layers+o.layers, math.MaxInt32)
+				o.taken, grown, pixels = true, true, pixels.Union(o.pixels)
+				t.pixels, t.layers = t.pixels.Union(o.pixels), min(t.layers+o.layers, math.MaxInt32)
 			}
 		}
 	}

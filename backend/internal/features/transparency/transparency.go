@@ -67,12 +67,14 @@ func (p *peeler) peel(v *views.RenderView, items []culling.Item) {
 		finder.ReadNothing()
 		finder.Redirect(into)
 		finder.Stage, finder.OneCopy, finder.State = stage, true, asset.State{DepthTest: test, DepthWrite: asset.On}
+		finder.Scissor = p.tangle.pixels
 		finder.Fill(items, nil)
 		return finder
 	}
 	blend := func(test asset.Compare) {
 		blender := p.joined.Like(v)
 		blender.Depth, blender.OneCopy, blender.State = last, test == asset.Equal, asset.State{DepthTest: test}
+		blender.Scissor = p.tangle.pixels
 		blender.Fill(items, nil)
 	}
 
@@ -83,9 +85,10 @@ func (p *peeler) peel(v *views.RenderView, items []culling.Item) {
 	// This also blends what lies right on an opaque surface.
 	blend(asset.Equal)
 	for range min(p.tangle.layers, v.Step.BlendLayers) - 1 {
-		finder := find("find layer", next, asset.GreaterOrEqual)
-		finder.Read(p.lastLayer, last)
-		finder.ClearsLayer, finder.ClearsToNear = true, true
+		start := p.joined.Screen(v, "start layer")
+		start.Redirect(next)
+		start.State.DepthWrite, start.AtCorners, start.Scissor = asset.On, false, p.tangle.pixels
+		find("find layer", next, asset.GreaterOrEqual).Read(p.lastLayer, last)
 		last, next = next, last
 		blend(asset.Equal)
 	}

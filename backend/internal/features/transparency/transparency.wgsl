@@ -20,6 +20,14 @@ fn engine_stage(in: Fragment, @builtin(front_facing) front: bool) {
 }
 {{end}}
 
+// Where no layer is found, the nearest depth stays, and nothing more blends.
+{{define "start layer"}}
+@fragment
+fn fragment_main() -> @builtin(frag_depth) f32 {
+    return 1.0;
+}
+{{end}}
+
 // Writes the depth of what shows in front of the last layer.
 {{define "find layer"}}
 {{.Image "last_layer"}}
