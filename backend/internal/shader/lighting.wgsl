@@ -80,12 +80,10 @@ struct EngineLobes {
     {{.Hook "lobe fields"}}
 }
 
-// A feature may widen every highlight, by adding this to the fourth power of its roughness.
-var<private> engine_spread = 0.0;
-
 fn engine_roughness(given: f32) -> f32 {
-    let r = clamp(given, ENGINE_LEAST_ROUGHNESS, 1.0);
-    return {{if .Options.Antialiased}}sqrt(sqrt(min(r * r * r * r + engine_spread, 1.0))){{else}}r{{end}};
+    var r = clamp(given, ENGINE_LEAST_ROUGHNESS, 1.0);
+    {{.Hook "roughness"}}
+    return r;
 }
 
 // Schlick's share of the way to full reflection, at an angle of this cosine.

@@ -189,6 +189,11 @@ func (v *variant) coordinates(name string, m Map) string {
 	return uv
 }
 
+// Curved reports whether highlights are widened by how the normal turns within a pixel.
+func (v *variant) Curved() bool {
+	return v.Options["Antialiased"] != 0 && v.PBR && v.Normals && !v.Faceted
+}
+
 // Slanted reports whether the colour map is filtered along its slant.
 func (v *variant) Slanted() bool {
 	m := v.Key.Maps[ColorMap]

@@ -25,7 +25,11 @@ fn engine_sample_slanted(map: texture_2d<f32>, filtering: sampler, uv: vec2f, bi
 }
 {{end}}{{end}}
 
-{{define "surface"}}{{if and .PBR .Normals .Options.Antialiased}}{
+{{define "lighting"}}{{if .Curved}}var<private> engine_spread = 0.0;{{end}}{{end}}
+
+{{define "roughness"}}{{if .Curved}}r = sqrt(sqrt(min(r * r * r * r + engine_spread, 1.0)));{{end}}{{end}}
+
+{{define "surface"}}{{if .Curved}}{
     // The normals within a pixel are one more kind of roughness (Tokuyoshi and Kaplanyan, 2019).
     let n = engine_unit(in.normal);
     engine_spread = min((dot(dpdx(n), dpdx(n)) + dot(dpdy(n), dpdy(n))) / ENGINE_PI, 0.18);

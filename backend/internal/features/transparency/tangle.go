@@ -1,6 +1,7 @@
 package transparency
 
 import (
+	"cmp"
 	"image"
 	"math"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/resources"
 	"github.com/diorama3d/diorama/backend/internal/shader"
 	"github.com/diorama3d/diorama/backend/internal/views"
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/plan"
 )
@@ -20,6 +22,8 @@ const (
 	mostPairs = 1 << 20
 	// mostLoose is the most vertices of lines or points that are worth drawing for each layer.
 	mostLoose = 1 << 16
+	// mostCounted is the most triangles of a view whose overlap is worked out.
+	mostCounted = 1 << 14
 )
 
 // tangle finds the objects of a view that sorting may have left out of order at some pixel.
@@ -34,6 +38,7 @@ type tangle struct {
 	pixels image.Rectangle
 
 	objects []object
+	overlap overlap
 }
 
 // object is what is known of an item.
@@ -53,6 +58,9 @@ type traits struct {
 	// knotted says that it may be out of order by itself. Sprites are in order among themselves, or too thin to matter.
 	knotted, sprite bool
 	ground          bool
+	// passes is zero unless its overlap can be worked out. Culled says that they all drop back faces.
+	passes int
+	culled bool
 }
 
 func (t *tangle) traitsOf(v *views.RenderView, item *culling.Item) traits {
@@ -64,19 +72,22 @@ func (t *tangle) traitsOf(v *views.RenderView, item *culling.Item) traits {
 	if t.assets.HasEffects(m) || t.assets.Mentions(m, "frag_depth") || d.Mesh.Topology != asset.Triangles && max(int(d.Mesh.Vertices.Count), len(d.Mesh.Pages)*resources.PageSize) > mostLoose {
 		return traits{}
 	}
-	own := traits{peels: true}
+	own := traits{peels: true, culled: true}
 	for _, s := range m.Passes(v.Step, shader.ForMeshes) {
 		if !views.TestsDepth(&s) || s.DepthWrite == asset.On {
 			return traits{}
 		}
-		own.layers++
+		own.layers, own.culled = own.layers+1, own.culled && s.Cull == asset.CullBack
 		own.knotted = own.knotted || s.Cull == asset.CullNone && !m.DoubleSided
 	}
-	flat := isFlat(d.Mesh)
-	switch convex := flat && item.Kind.Pose() == 0 && !t.assets.MovesVertices(m) || t.assets.Convex(d.Mesh, m, item.Kind.Pose() != 0); {
+	flat, rigid := isFlat(d.Mesh), item.Kind.Pose() == 0 && !t.assets.MovesVertices(m)
+	switch convex := flat && rigid || t.assets.Convex(d.Mesh, m, item.Kind.Pose() != 0); {
 	case d.Mesh.Topology != asset.Triangles:
 		own.layers, own.sprite, own.knotted = plan.MaxBlendLayers, true, false
 	case !convex:
+		if rigid && m.Billboard == 0 && len(d.Mesh.Geometry.Positions) > 0 {
+			own.passes = own.layers
+		}
 		own.layers, own.knotted = own.layers*int(d.Mesh.Vertices.Count/3), true
 	case flat:
 		own.sprite, own.knotted = m.Billboard != 0, false
@@ -103,14 +114,35 @@ func (t *tangle) find(v *views.RenderView) bool {
 	if surfaces == 0 {
 		return false
 	}
-	for i := range v.Items {
-		t.objects[i].pixels = v.Footprint(&v.Items[i])
-	}
+	t.place(v)
 	pixels := v.Viewport
 	if surfaces*len(v.Items) <= mostPairs {
 		pixels = t.outOfOrder(v)
 	}
 	return !pixels.Empty() && t.gather(v, pixels)
+}
+
+// place gives the objects their pixels. The first few small ones get a tighter count of their layers.
+func (t *tangle) place(v *views.RenderView) {
+	room := mostCounted
+	for i := range v.Items {
+		item, o := &v.Items[i], &t.objects[i]
+		o.pixels = v.Footprint(item)
+		mesh := v.Drawable(item).Mesh
+		if o.passes == 0 || mesh.Geometry.Primitives() > room {
+			continue
+		}
+		room -= mesh.Geometry.Primitives()
+		var world affine.Matrix
+		t.tree.Matrix(item.Object, &world)
+		side := 0
+		if o.culled {
+			side = cmp.Compare(world.Determinant(), 0)
+		}
+		if most, ok := t.overlap.most(mesh, &world, &v.Camera, side); ok {
+			o.layers, o.knotted = min(o.layers, o.passes*max(most, 1)), most > 1
+		}
+	}
 }
 
 // outOfOrder returns pixels that hold all those whose order may be wrong.

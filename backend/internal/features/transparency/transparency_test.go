@@ -15,6 +15,7 @@ import (
 	fg "github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/testkit"
+	"github.com/diorama3d/diorama/internal/testkit/shapes"
 	"github.com/diorama3d/diorama/internal/testkit/stage"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -187,6 +188,39 @@ func TestSortingIsEnoughForShapesThatAreApart(t *testing.T) {
 	e := stage.NewEngine(t, scene, diorama.Options{})
 	if stage.Image(t, e); e.Stats().DrawCalls != 1 {
 		t.Errorf("they took %d draws", e.Stats().DrawCalls)
+	}
+}
+
+// A pose hides from the engine how often a mesh overlaps itself, so a posed twin gets all the layers.
+func TestCountingAMeshsLayersChangesNoPixel(t *testing.T) {
+	r, spared := rand.New(rand.NewPCG(5, 5)), 0
+	for i := range 24 {
+		g := shapes.Lump(6 + i)
+		if i%3 == 0 {
+			g = shapes.Leaves(2+i/3, 1.5)
+		}
+		for _, p := range g.Positions {
+			g.Colors = append(g.Colors, asset.RGB(p[0]/2+0.5, p[1]/2+0.5, p[2]/2+0.5))
+		}
+		o := tinted(asset.White())
+		o.DoubleSided = i%2 == 0
+		place := stage.Turned(components.At(0, 0, 0), 6*r.Float64(), 6*r.Float64(), 0).Scaled(1, 1, 1-2*float64(i/2%2))
+		draw := func(weights ...float32) (*image.NRGBA, int) {
+			scene := inPerspective(t)
+			stage.SetGraph(t, scene, fg.Detail(0, fg.Forward()))
+			scene.Spawn(stage.Made(testkit.Must(asset.NewMesh(g)), o), place, components.Morph{Weights: weights})
+			e := stage.NewEngine(t, scene, diorama.Options{})
+			return stage.Image(t, e), e.Stats().DrawCalls
+		}
+		got, few := draw()
+		g.Targets = []asset.MorphTarget{{Positions: make([]mgl32.Vec3, len(g.Positions))}}
+		want, all := draw(1)
+		if stage.ExpectSame(t, fmt.Sprint("mesh ", i), got, want, 1); few < all {
+			spared++
+		}
+	}
+	if spared < 12 {
+		t.Errorf("only %d took fewer draws", spared)
 	}
 }
 
