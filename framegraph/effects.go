@@ -22,7 +22,7 @@ func (s *place) setToneMap(curve ToneMap) error {
 	return nil
 }
 
-// AnisotropicFiltering keeps the textures that its children draw sharp where they are seen at a slant.
+// AnisotropicFiltering keeps the colour maps that its children draw sharp where they are seen at a slant.
 func AnisotropicFiltering(children ...Node) Node {
 	return setting("AnisotropicFiltering", children, func(s *place) { s.Anisotropic = true })
 }

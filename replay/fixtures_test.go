@@ -79,6 +79,15 @@ var fixtures = map[string][]fact{
 		{"the bush", 80, 45, greenish},
 		{"the backdrop", 10, 10, backdrop},
 	},
+	// A real sun shines on a varnished ball that rolls right, green glass and two veils that cross, over a ground of shadows alone.
+	"version6/finishes": {
+		{"the ball", 42, 44, reddish},
+		{"the glass", 80, 43, greenish},
+		{"the blue veil in front", 116, 37, func(c color.NRGBA) bool { return c.B > c.R }},
+		{"the red veil in front", 129, 37, func(c color.NRGBA) bool { return c.R > c.B }},
+		{"a shadow", 52, 60, func(c color.NRGBA) bool { return c.R == c.B && c.R < 200 }},
+		{"no ground", 20, 80, testkit.Is(color.NRGBA{255, 255, 255, 255})},
+	},
 }
 
 func TestStoredRecordingsShowWhatTheyDid(t *testing.T) {

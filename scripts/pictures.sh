@@ -18,6 +18,17 @@ draw() {
 	publish "$1" "$work/$1.png" "$2"
 }
 
+# sheet takes a name, the columns and rows, and for each picture a model of the corpus with its flags.
+sheet() {
+	local name=$1 grid=$2 n=0 each
+	for each in "${@:3}"; do
+		read -ra words <<<"$each"
+		go run ./cmd/diorama render "${DIORAMA_CORPUS:?it must name the folder of real models}/${words[0]}" "${words[@]:1}" -o "$work/$name$((n++)).png"
+	done
+	ffmpeg -v error -y -i "$work/$name%d.png" -vf "tile=$grid" -frames:v 1 "$work/$name.png"
+	publish "$name" "$work/$name.png" 3
+}
+
 # follow_tutorial makes the module that a reader of docs/tutorial.md ends with.
 follow_tutorial() (
 	[[ -d $work/harbour ]] && return
@@ -44,6 +55,15 @@ picture() {
 	planet) draw planet 4 ./cmd/demo planet --size 960x540 ;;
 	terrain) draw terrain 4 ./cmd/demo terrain --size 960x540 ;;
 	dashboard) draw dashboard 6 ./examples/dashboard --size 960x540 --frames 4 ;;
+	showroom) draw showroom 3 ./examples/showroom --size 1120x480 ;;
+	veils) draw veils 4 ./examples/veils --size 960x380 ;;
+	gallery)
+		local white="--size 560x480 --background 255,255,255"
+		sheet gallery 2x2 models/gltf/{ToyCar/ToyCar,FlightHelmet/FlightHelmet,WaterBottle/WaterBottle}".gltf $white" "materials/models/SheenChair/SheenChair.gltf $white"
+		;;
+	studio) sheet studio 3x1 "models/stl/idler_riser.STL --size 380x380 "{--plain,,"--background 255,255,255"} ;;
+	occlusion) sheet occlusion 2x1 "models/ply/cycloidal.ply --size 480x400 --background 255,255,255 "{"--no-occlusion --no-soft-shadows",} ;;
+	variants) sheet variants 2x1 "materials/models/SheenChair/SheenChair.gltf --size 480x400 --environment sky --variant "{0,1} ;;
 	tutorial)
 		follow_tutorial
 		go test -C "$work/harbour" -dioramatest.update
@@ -62,7 +82,7 @@ picture() {
 	esac
 }
 
-(($#)) || set -- city lights planet terrain dashboard tutorial inspector
+(($#)) || set -- city lights planet terrain dashboard showroom veils gallery studio occlusion variants tutorial inspector
 install_packages "${render_packages[@]}" ffmpeg
 install_wgpu
 for name in "$@"; do

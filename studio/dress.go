@@ -32,7 +32,7 @@ func (p *Plan) dress() (err error) {
 
 // pointSize makes sparse points large enough to see. Zero leaves them as they are.
 func (p *Plan) pointSize() float32 {
-	const coverage, widest, usualPixels = 0.1, 6, 512 * 512
+	const coverage, widest, usualPixels = 0.3, 6, 512 * 512
 	if p.options.PointSize != 0 || p.options.Plain {
 		return p.options.PointSize
 	}

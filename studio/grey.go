@@ -8,7 +8,7 @@ import (
 
 // grey gives a material the studio's colour and finish, which stand out from both white and dark.
 func grey(o *asset.MaterialOptions, topology asset.Topology) {
-	o.Color, o.Roughness = asset.SRGB(160, 165, 174), 0.42
+	o.Color, o.Roughness = asset.SRGB(146, 150, 158), 0.42
 	if topology != asset.Triangles {
 		// These may be drawn unlit, and only depth shading darkens them.
 		o.Color = asset.SRGB(165, 172, 184)

@@ -170,6 +170,16 @@ func (v *RenderView) HandOver() { v.handedOver = true }
 // DrawsItems reports whether it has any to draw.
 func (v *RenderView) DrawsItems() bool { return len(v.Batches) > 0 && !v.handedOver }
 
+// Any reports whether any of the view's items is of some kind.
+func (v *RenderView) Any(is func(*culling.Item) bool) bool {
+	for i := range v.Items {
+		if is(&v.Items[i]) {
+			return true
+		}
+	}
+	return false
+}
+
 // Drawable returns an item's.
 func (v *RenderView) Drawable(item *culling.Item) *rendertree.Drawable {
 	return &v.tree.Drawables[item.Kind.Drawable()]

@@ -94,7 +94,16 @@ func (o *occluder) measure(v *views.RenderView, later []*views.RenderView) *targ
 		d := v.Drawable(item)
 		return d.Mesh.Topology == asset.Triangles && !o.assets.HasEffects(d.Material)
 	}
-	if len(v.ExtensionDraws) == 0 && !slices.ContainsFunc(v.Items, func(item culling.Item) bool { return occludes(&item) }) {
+	// A ground that shows only shadows is in a later view, and so is solid glass, which would seem to float without.
+	standsOut := func(item *culling.Item) bool {
+		m := v.Drawable(item).Material
+		return (m.Shading == asset.ShadowOnly || m.Solid) && occludes(item)
+	}
+	var blended *views.RenderView
+	if i := slices.IndexFunc(later, func(b *views.RenderView) bool { return asks(b) && b.Step.Action == plan.DrawBlended }); i >= 0 && sightOf(later[i]) == sightOf(v) && later[i].Any(standsOut) {
+		blended = later[i]
+	}
+	if len(v.ExtensionDraws) == 0 && !v.Any(occludes) && blended == nil {
 		return nil
 	}
 	shape := targets.Shape{Target: shader.Target{Depth: frame.Depth32Float, Samples: 1}, Size: o.targets.Shape(v.Step.Target).Size, Layers: 1}
@@ -111,14 +120,10 @@ func (o *occluder) measure(v *views.RenderView, later []*views.RenderView) *targ
 		solids.Redirect(depth)
 		solids.ClearsLayer = true
 	}
-	// A ground that shows only shadows blends, and so is in a later view.
-	if i := slices.IndexFunc(later, func(b *views.RenderView) bool { return asks(b) && b.Step.Action == plan.DrawBlended }); i >= 0 && sightOf(later[i]) == sightOf(v) {
-		isGround := func(item *culling.Item) bool {
-			return v.Drawable(item).Material.Shading == asset.ShadowOnly && occludes(item)
-		}
-		grounds := o.drawDepth(later[i], isGround)
-		grounds.Redirect(depth)
-		grounds.State.DepthWrite = asset.On
+	if blended != nil {
+		rest := o.drawDepth(blended, standsOut)
+		rest.Redirect(depth)
+		rest.State.DepthWrite = asset.On
 	}
 
 	shape.Depth, shape.Colors[0] = frame.NoFormat, frame.R32Float

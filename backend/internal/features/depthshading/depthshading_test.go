@@ -36,10 +36,22 @@ func TestPointsDarkenWithTheirSlopeAndSurfacesDoNot(t *testing.T) {
 	for _, strength := range []float64{1, 3} {
 		img := stage.RenderSized(t, ramp(t, fg.DepthShading(strength, fg.Forward())), side, side)
 		stage.ExpectPixel(t, img, 30, 30, asset.White())
-		// Three of the eight neighbours are nearer: one straight up the slope, and two at 45°.
-		stage.ExpectNear(t, img, 96, 30, stage.Grey(math.Exp(-0.07*strength*2*(1+math.Sqrt2))), 2)
+		// Three of the eight neighbours are nearer: one straight up the slope, which counts 1.5 times, and two at 45°, which count 2.7 between them.
+		stage.ExpectNear(t, img, 96, 30, stage.Grey(math.Exp(-0.12*strength*2*(1.5+(2+1/math.Sqrt2)/math.Sqrt2))), 2)
 		stage.ExpectPixel(t, img, 96, 102, stage.Red)
 	}
+}
+
+func TestAGapInAScanIsNoSpeck(t *testing.T) {
+	scene, _ := stage.New(t)
+	stage.SetGraph(t, scene, fg.DepthShading(1, fg.Forward()))
+	g := asset.Geometry{Topology: asset.Points}
+	for i := range side * side {
+		g.Positions = append(g.Positions, mgl32.Vec3{(float32(i%side)+0.5)/side*2 - 1, (float32(i/side)+0.5)/side*2 - 1, 0})
+	}
+	g.Positions[side*(side-1-40)+40][2] = -1
+	scene.Spawn(stage.Made(testkit.Must(asset.NewMesh(g)), asset.MaterialOptions{Shading: asset.Unlit}))
+	stage.ExpectPixel(t, stage.RenderSized(t, scene, side, side), 40, 40, asset.White())
 }
 
 func TestDepthShadingIsSeamless(t *testing.T) {

@@ -28,7 +28,6 @@ var (
 
 type glass struct {
 	assets  *resources.Assets
-	layout  *targets.Layout
 	targets *targets.Pool
 	// These name images.
 	backdrop, opaqueDepth int
@@ -40,24 +39,24 @@ type glass struct {
 // New returns the feature. Its WGSL must come before that of the layers over glass, and it must
 // follow the views before what blends is put in order.
 func New(assets *resources.Assets, layout *targets.Layout, images *targets.Pool, shaders *shader.Library) feature.Feature {
-	g := &glass{assets: assets, layout: layout, targets: images, copies: map[int]*targets.Target{}, backdrop: shaders.AddImage("backdrop"), opaqueDepth: shaders.AddImage("opaque_depth")}
+	g := &glass{assets: assets, targets: images, copies: map[int]*targets.Target{}, backdrop: shaders.AddImage("backdrop"), opaqueDepth: shaders.AddImage("opaque_depth")}
 	reach := shader.AddWithUniform[float32](shaders, chunk)
 	return feature.Feature{
 		Prepare: func() {
-			// Glass may be seen through glass, and then looks around twice.
+			// Glass looks aside as far as the reach, and blurs over half as much again. Glass behind it adds a third of that.
 			for range 2 * min(assets.Refracting, 1) {
-				layout.Widen(targets.MaxReach, 1<<(g.levels()-1), func(s *plan.Step) bool { return s.Action == plan.DrawBlended })
+				layout.Widen(targets.MaxReach, 1<<(levelsFor(layout.Size.Y)-1), func(s *plan.Step) bool { return s.Action == plan.DrawBlended })
 			}
 		},
 		Views: views.Hooks{Bind: func(v *views.RenderView, b *shader.Bindings) {
-			*reach.In(b) = float32(min(targets.Reach(v.FullViewport.Dy()), 3<<(g.levels()-1)))
+			*reach.In(b) = float32(targets.Reach(v.FullViewport.Dy()))
 		}},
 		Follow: g.follow,
 	}
 }
 
-// levels returns how many mipmaps the widest blur needs.
-func (g *glass) levels() int { return bits.Len(uint(targets.Reach(g.layout.Size.Y)/3)) + 1 }
+// levelsFor returns how many mipmaps the widest blur needs, in a viewport of this height.
+func levelsFor(height int) int { return bits.Len(uint(targets.Reach(height)/3)) + 1 }
 
 func (g *glass) follow(all []*views.RenderView) []*views.RenderView {
 	if !slices.ContainsFunc(all, g.hasGlass) {
@@ -74,7 +73,7 @@ func (g *glass) follow(all []*views.RenderView) []*views.RenderView {
 }
 
 func (g *glass) hasGlass(v *views.RenderView) bool {
-	if v.Step.Action != plan.DrawBlended || !v.DrawsItems() || v.Shadow {
+	if v.Step.Action != plan.DrawBlended || !v.DrawsItems() || v.Shadow || v.ShapeOnly {
 		return false
 	}
 	isGlass := func(id arbiter.ID) bool { return v.DrawableOf(id).Material.Traits.Glass }
@@ -127,7 +126,7 @@ func (g *glass) split(v *views.RenderView) {
 	}
 	// A second sample has only some tiles, and so sees through to the first.
 	if !v.AtCorners {
-		if v.HasDepth && slices.ContainsFunc(v.Items, func(item culling.Item) bool { return behind(&item) }) {
+		if v.HasDepth && v.Any(behind) {
 			g.drawBehind(v, &s, isGlass, behind)
 		}
 		g.copyBackdrop(v, &s)
@@ -162,13 +161,14 @@ func ignoresDepth(s asset.State) bool { return !views.TestsDepth(&s) }
 func (g *glass) copyBackdrop(v *views.RenderView, s *survey) {
 	like, pixels := g.targets.Shape(v.Step.Target), s.pixels
 	shape := targets.Shape{Target: shader.Target{Colors: [frame.MaxColors]frame.Format{like.Colors[0]}, Samples: 1}, Size: like.Size, Layers: 1}
-	unit := 1 << (g.levels() - 1)
+	levels := levelsFor(v.FullViewport.Dy())
+	unit := 1 << (levels - 1)
 	if s.solid || s.frosted {
-		pixels = pixels.Inset(-targets.Reach(v.FullViewport.Dy()) - 2*unit).Intersect(v.Viewport)
+		pixels = pixels.Inset(-3*targets.Reach(v.FullViewport.Dy())/2 - 2*unit).Intersect(v.Viewport)
 	}
 	if s.frosted {
 		// Each texel of a mipmap must be the same square of pixels in every crop.
-		shape.Levels, shape.Size = g.levels(), like.Size.Add(image.Pt(unit-1, unit-1)).Div(unit).Mul(unit)
+		shape.Levels, shape.Size = levels, like.Size.Add(image.Pt(unit-1, unit-1)).Div(unit).Mul(unit)
 	}
 	g.copies[v.Index], _ = g.targets.HoldOwn("backdrop", shape)
 	g.joined.Copy(v, g.copies[v.Index], pixels)

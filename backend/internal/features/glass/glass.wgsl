@@ -18,6 +18,11 @@
 {{define "lighting"}}{{if and (.Uses "transmission") (.Reads "backdrop")}}
 {{.Image "backdrop"}}
 
+// A crop has only so many pixels around it, and fewer are left for glass behind glass.
+fn engine_glass_reach() -> f32 {
+    return view.glass_reach{{if .Reads "opaque_depth"}} / 3.0{{end}};
+}
+
 // Reads a mipmap around a pixel, and only its texels that are wholly in the viewport.
 fn engine_backdrop_at(pixel: vec2f, level: f32) -> vec4f {
     let texel = exp2(ceil(level));
@@ -37,8 +42,7 @@ fn engine_seen_through(s: EngineLobes, from_eye: vec3f, ior: f32, blur: f32) -> 
     var pixel = round((engine_project(from_eye) - fract(view.viewport.xy)) * 2.0) / 2.0;
     {{if .Uses "volume_thickness"}}
     let shift = engine_project(from_eye + refract(-s.to_eye, s.normal, 1.0 / max(ior, 1.0)) * engine_extensions.volume_thickness) - engine_project(from_eye);
-    // A crop has only so many pixels around it.
-    pixel += shift * min(1.0, view.glass_reach / 2.0 / max(length(shift), 1e-6));
+    pixel += shift * min(1.0, engine_glass_reach() / max(length(shift), 1e-6));
     {{end}}
     // Four taps hide the mipmap's squares, and clear glass needs only one.
     let taps = select(1.0, 4.0, blur > 1.5);
@@ -53,7 +57,7 @@ fn engine_seen_through(s: EngineLobes, from_eye: vec3f, ior: f32, blur: f32) -> 
 
 fn engine_behind(s: EngineLobes, from_eye: vec3f) -> vec4f {
     // Frosting blurs by a share of the viewport, which doubles with each eighth of roughness.
-    let blur = select(0.0, min(1.0 + (exp2(8.0 * s.frosting) - 1.0) * view.viewport.w / 256.0, view.glass_reach / 2.0), s.frosting > 0.05 && textureNumLevels(engine_backdrop) > 1u);
+    let blur = select(0.0, min(1.0 + (exp2(8.0 * s.frosting) - 1.0) * view.viewport.w / 256.0, engine_glass_reach() / 2.0), s.frosting > 0.05 && textureNumLevels(engine_backdrop) > 1u);
     var behind = engine_seen_through(s, from_eye, engine_extensions.ior, blur);
     {{if .Uses "dispersion"}}
     let apart = (engine_extensions.ior - 1.0) * engine_extensions.dispersion / 40.0;

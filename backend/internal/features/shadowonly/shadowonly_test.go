@@ -37,10 +37,12 @@ func TestAGroundShowsOnlyTheLightThatItLacks(t *testing.T) {
 }
 
 func TestAGroundShowsOcclusion(t *testing.T) {
-	scene := onGround(t, asset.White(), fg.DefaultOptions{Background: &asset.Color{}, AmbientOcclusion: true, NoShadows: true})
-	scene.Spawn(components.Drawable{Mesh: asset.Box(1, 1, 1), Material: stage.Lambert()}, components.At(2, 0.5, 2))
-	img := stage.RenderSized(t, scene, 256, 256)
-	if foot, far := img.NRGBAAt(172, 192), img.NRGBAAt(200, 20); foot.A < 15 || foot.A > 60 || far != (color.NRGBA{}) {
-		t.Errorf("it is %v at the foot of a box, and %v far away", foot, far)
+	for _, o := range []asset.MaterialOptions{{}, {Transmission: &asset.Transmission{Strength: 1, Thickness: 1}}} {
+		scene := onGround(t, asset.White(), fg.DefaultOptions{Background: &asset.Color{}, AmbientOcclusion: true, NoShadows: true})
+		scene.Spawn(stage.Made(asset.Box(1, 1, 1), o), components.At(2, 0.5, 2))
+		img := stage.RenderSized(t, scene, 256, 256)
+		if foot, far := img.NRGBAAt(172, 192), img.NRGBAAt(200, 20); foot.A < 15 || foot.A > 60 || far != (color.NRGBA{}) {
+			t.Errorf("it is %v at the foot of a box, and %v far away", foot, far)
+		}
 	}
 }
