@@ -114,31 +114,8 @@ func (l *cornerList) each(visit func(share int, corners []mgl64.Vec3)) {
 		for i := range l.parts {
 			part := &l.parts[i]
 			lo, hi := max(first, part.first)-part.first, min(end, part.end)-part.first
-			if lo >= hi {
-				continue
-			}
-			g := part.Geometry()
-			// The mesh may have been cut short meanwhile.
-			hi = min(hi, cmp.Or(len(g.Indices), len(g.Positions)))
-			// A vertex is a corner of about six triangles.
-			var seen []bool
-			if len(g.Indices) > 0 {
-				seen = make([]bool, len(g.Positions))
-			}
-			for lo < hi {
-				n := 0
-				for ; lo < hi && n < len(batch); lo++ {
-					vertex := lo
-					if seen != nil {
-						if vertex = int(g.Indices[lo]); seen[vertex] {
-							continue
-						}
-						seen[vertex] = true
-					}
-					batch[n][0], batch[n][1], batch[n][2] = part.place(&g.Positions[vertex])
-					n++
-				}
-				visit(share, batch[:n])
+			if lo < hi {
+				part.each(lo, hi, batch, func(corners []mgl64.Vec3) { visit(share, corners) })
 			}
 		}
 	}
@@ -150,6 +127,33 @@ func (l *cornerList) each(visit func(share int, corners []mgl64.Vec3)) {
 		run(share, l.count*share/cornerShares, l.count*(share+1)/cornerShares)
 		return nil
 	})
+}
+
+// each visits some of a part's corners, a batch at a time.
+func (p *countedPart) each(lo, hi int, batch []mgl64.Vec3, visit func([]mgl64.Vec3)) {
+	g := p.Geometry()
+	// The mesh may have been cut short meanwhile.
+	hi = min(hi, cmp.Or(len(g.Indices), len(g.Positions)))
+	// A vertex is a corner of about six triangles.
+	var seen []bool
+	if len(g.Indices) > 0 {
+		seen = make([]bool, len(g.Positions))
+	}
+	for lo < hi {
+		n := 0
+		for ; lo < hi && n < len(batch); lo++ {
+			vertex := lo
+			if seen != nil {
+				if vertex = int(g.Indices[lo]); seen[vertex] {
+					continue
+				}
+				seen[vertex] = true
+			}
+			batch[n][0], batch[n][1], batch[n][2] = p.place(&g.Positions[vertex])
+			n++
+		}
+		visit(batch[:n])
+	}
 }
 
 // bounds also returns a corner on each of their faces.

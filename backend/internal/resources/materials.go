@@ -22,6 +22,8 @@ type Material struct {
 	Traits shader.Material
 	// Solid says that it is glass with a thickness, and Frosted that it is glass that may be rough.
 	Solid, Frosted bool
+	// Dense says that it is glass that stops most light or bends it away, and Patchy that it may be so only in places.
+	Dense, Patchy bool
 	// LeavesBounds says that it may draw a mesh anywhere, whatever its bounds are.
 	LeavesBounds bool
 	// Few materials have any packs.
@@ -121,7 +123,7 @@ func (a *Assets) ShadowChanged(m *Material, overridden bool) uint64 {
 			return a.FrameNumber
 		}
 	}
-	if mask {
+	if mask || m.Traits.Glass {
 		for p := range m.AllParams() {
 			if p.Attachment.Target != "" {
 				return a.FrameNumber

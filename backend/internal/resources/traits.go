@@ -30,6 +30,12 @@ func (a *Assets) findTraits(m *Material) {
 	const smooth = 0.045
 	m.Traits.Glass = m.Shading == asset.PBR && a.hasExtension(m, "transmission")
 	m.Solid = m.Traits.Glass && a.hasExtension(m, "volume_thickness")
+	m.Dense, m.Patchy = m.Solid, false
+	if p := m.Extension("transmission"); m.Traits.Glass && !m.Solid && p != nil {
+		metal := m.Traits.Maps[shader.MetallicRoughnessMap].Present && m.Metallic > 0
+		m.Dense = p.Floats[0] < 0.5 || !metal && p.Floats[0]*(1-m.Metallic) < 0.5
+		m.Patchy = !m.Dense && (metal || m.Extension("transmission_map") != nil)
+	}
 	m.Frosted = m.Traits.Glass && (m.Roughness > smooth || m.Extension("glossiness") != nil || m.Params.Find("roughness") != nil || a.Mentions(m, "roughness") || a.Mentions(m, "Surface"))
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 // MaxImages is how many images the features can name. A view reads up to two of them.
-const MaxImages = 5
+const MaxImages = 6
 
 // ImageSlots says how a view binds each image, by what [Library.AddImage] returned. It does not read those with NoSlot.
 type ImageSlots [MaxImages]frame.SlotKind

@@ -72,6 +72,9 @@ type Key struct {
 // DrawsSidesApart reports whether each instance comes twice: see [Material.SidesApart].
 func (k *Key) DrawsSidesApart() bool { return k.SidesApart(k.Topology) && !k.OneRecord && !k.OneCopy }
 
+// DrawsBehind reports whether it draws only what is behind the target's depth.
+func (k *Key) DrawsBehind() bool { return k.State.DepthTest == asset.Greater }
+
 // TableLayout is the layout of a mesh's table.
 var TableLayout = frame.Layout{frame.VertexUintTexture}
 

@@ -141,6 +141,14 @@ func (l *Library) variant(k *Key, p *Program, standard bool) *variant {
 	uses := v.findOptions(depthOnly)
 	v.PBR, v.ShadowOnly = v.Lit && k.Shading == asset.PBR, k.Shading == asset.ShadowOnly
 	v.findExtensions(p)
+	v.findInputs(uses)
+	v.findMaps(p)
+	return v
+}
+
+// findInputs works out what the fragment stage needs from the vertex stage.
+func (v *variant) findInputs(uses [Effect + 1]bool) {
+	k := v.Key
 	v.Normals = k.Has[Normal] && (v.Lit || v.Custom)
 	varies := v.Lit && (v.PBR || v.ShadowOnly || uses[LocalLight] || k.Images != ImageSlots{})
 	v.LitPerVertex = v.Normals && k.Faceted && !varies && !v.TwoSided
@@ -150,8 +158,6 @@ func (l *Library) variant(k *Key, p *Program, standard bool) *variant {
 	v.Tangents = v.Bumpy && v.Normals && k.Has[Tangent]
 	v.FromEye = v.Custom || uses[Effect] || varies || v.NeedsNormal && !v.Normals || v.Bumpy && !v.Tangents
 	v.Glows = k.Shading != asset.Unlit && !v.Lit
-	v.findMaps(p)
-	return v
 }
 
 // findOptions returns the kinds that are not zero.

@@ -40,6 +40,7 @@ type MeshDraw struct {
 	Groups [frame.MaxGroups]frame.Binding
 	// Pose is the variant of the batch's pose, or zero.
 	Pose     uint32
+	Material *resources.Material
 	Mesh     *resources.Mesh
 	Vertices *resources.Vertices
 	// Emit, if it is set, takes each command and appends others to the view in its place.
@@ -166,7 +167,7 @@ func (d *drawing) drawMesh(mesh *resources.Mesh, m *resources.Material, batch *D
 		}
 		p := d.startPass(m, pass, v.State.Over(state), own)
 		p.Mesh, p.Pose, p.Key.Topology, p.Key.OneRecord = mesh, batch.Kind.Pose(), mesh.Topology, extension != nil
-		p.Vertices, p.Indices, p.Count = vertices, indices, count
+		p.Material, p.Vertices, p.Indices, p.Count = m, vertices, indices, count
 		d.specialize(p, batch.Kind&rendertree.Mirrored != 0)
 		if !batch.Partial {
 			if batch.Piece == 0 && p.Indices.Buffer == 0 {

@@ -34,11 +34,23 @@ type Changes struct {
 	// State lies over that of each pass, unless Skips is set and returns true for that.
 	State asset.State
 	Skips func(asset.State) bool
+	// Behind, unless nil, says that it draws only what is behind its target's depth.
+	Behind *Behind
 
 	images     [shader.MaxImages]frame.ID
 	imageSlots shader.ImageSlots
 	// from, unless nil, takes the place of the step's source.
 	from *targets.Target
+}
+
+// Behind is the rest of what confines a view to the space behind its target's depth.
+type Behind struct {
+	// Far has the depth at which that space ends. Shaders read it as the image FarImage.
+	Far      *targets.Target
+	FarImage int
+	// Backdrop, unless nil, is the copy of the target that glass in the view reads, over these Pixels.
+	Backdrop *targets.Target
+	Pixels   image.Rectangle
 }
 
 // Read gives the view's shaders a target's colour or, if it has none, its depth, as what
@@ -95,6 +107,12 @@ func (s *Sequence) Beside(other *RenderView) *RenderView {
 func (s *Sequence) Copy(other *RenderView, to *targets.Target, pixels image.Rectangle) {
 	v := s.Beside(other)
 	v.Step.Action, v.Step.Source, v.Layer, v.Viewport, v.from, v.Into = plan.CopyColor, other.Step.Target, other.Layer, pixels, other.Into, to
+}
+
+// CopyDepth appends a view that copies one of a feature's depth images to another.
+func (s *Sequence) CopyDepth(other *RenderView, from, to *targets.Target) {
+	v := s.Beside(other)
+	v.Step.Action, v.Step.Source, v.from, v.Into = plan.CopyColor, other.Step.Target, from, to
 }
 
 // ClearDepth appends a view that clears the depth of some of a target's pixels.

@@ -243,8 +243,7 @@ func (v *RenderView) Check(i uint32, topology asset.Topology) Reason {
 
 func (v *RenderView) checkMaterial(m *resources.Material, topology asset.Topology) Reason {
 	blends := m.Traits.Blends()
-	// A pane lets the light in, and a solid bends it away.
-	if v.Shadow && m.Solid {
+	if v.Shadow && (m.Dense || m.Patchy) {
 		blends = m.AlphaMode == asset.Blend
 	}
 	switch {

@@ -94,10 +94,10 @@ func (o *occluder) measure(v *views.RenderView, later []*views.RenderView) *targ
 		d := v.Drawable(item)
 		return d.Mesh.Topology == asset.Triangles && !o.assets.HasEffects(d.Material)
 	}
-	// A ground that shows only shadows is in a later view, and so is solid glass, which would seem to float without.
+	// A ground that shows only shadows is in a later view, and so is dense glass, which would seem to float without.
 	standsOut := func(item *culling.Item) bool {
 		m := v.Drawable(item).Material
-		return (m.Shading == asset.ShadowOnly || m.Solid) && occludes(item)
+		return (m.Shading == asset.ShadowOnly || m.Dense) && occludes(item)
 	}
 	var blended *views.RenderView
 	if i := slices.IndexFunc(later, func(b *views.RenderView) bool { return asks(b) && b.Step.Action == plan.DrawBlended }); i >= 0 && sightOf(later[i]) == sightOf(v) && later[i].Any(standsOut) {
@@ -108,7 +108,7 @@ func (o *occluder) measure(v *views.RenderView, later []*views.RenderView) *targ
 	}
 	shape := targets.Shape{Target: shader.Target{Depth: frame.Depth32Float, Samples: 1}, Size: o.targets.Shape(v.Step.Target).Size, Layers: 1}
 	solids := o.drawDepth(v, occludes)
-	if solids.Skips = writesNoDepth; !slices.ContainsFunc(v.ExtensionDraws, func(d *views.ExtensionDraw) bool { return o.assets.HasEffects(d.Material) }) {
+	if solids.Skips = hidesNothing; !slices.ContainsFunc(v.ExtensionDraws, func(d *views.ExtensionDraw) bool { return o.assets.HasEffects(d.Material) }) {
 		solids.ExtensionDraws = v.ExtensionDraws
 	}
 	var depth *targets.Target
@@ -134,7 +134,10 @@ func (o *occluder) measure(v *views.RenderView, later []*views.RenderView) *targ
 	return smooth
 }
 
-func writesNoDepth(s asset.State) bool { return s.DepthWrite != asset.On }
+// hidesNothing also holds for a pass that tests the stencil, which has not been drawn yet.
+func hidesNothing(s asset.State) bool {
+	return s.DepthWrite != asset.On || s.Stencil.Test != 0 && s.Stencil.Test != asset.Always
+}
 
 // mayStartWithDepth reports whether a view's own target can take the depth first. It then shades nothing that is hidden.
 func (o *occluder) mayStartWithDepth(v *views.RenderView) bool {

@@ -168,3 +168,13 @@ func TestOcclusionIsSeamless(t *testing.T) {
 		})
 	}
 }
+
+func TestWhatTheStencilHidesOccludesNothing(t *testing.T) {
+	hidden := asset.MaterialOptions{Effect: asset.Effect{Techniques: []asset.Technique{{Passes: []asset.Pass{{State: asset.State{Stencil: asset.Stencil{Test: asset.Equal, Value: 1}}}}}}}}
+	f := stage.FloorFromAbove(8)
+	stage.SetGraph(t, f.Scene, fg.AmbientOcclusion(fg.AmbientOcclusionOptions{}, fg.Forward()))
+	f.Spawn(components.AmbientLight{Sky: asset.White(), Ground: asset.White()})
+	want := stage.Render(t, f.Scene)
+	f.Spawn(stage.Made(asset.Box(2, 1, 2), hidden), components.At(0, 0.5, 0))
+	stage.ExpectSame(t, "the floor", stage.Render(t, f.Scene), want, 1)
+}

@@ -18,11 +18,6 @@
 {{define "lighting"}}{{if and (.Uses "transmission") (.Reads "backdrop")}}
 {{.Image "backdrop"}}
 
-// A crop has only so many pixels around it, and fewer are left for glass behind glass.
-fn engine_glass_reach() -> f32 {
-    return view.glass_reach{{if .Reads "opaque_depth"}} / 3.0{{end}};
-}
-
 // Reads a mipmap around a pixel, and only its texels that are wholly in the viewport.
 fn engine_backdrop_at(pixel: vec2f, level: f32) -> vec4f {
     let texel = exp2(ceil(level));
@@ -42,7 +37,18 @@ fn engine_seen_through(s: EngineLobes, from_eye: vec3f, ior: f32, blur: f32) -> 
     var pixel = round((engine_project(from_eye) - fract(view.viewport.xy)) * 2.0) / 2.0;
     {{if .Uses "volume_thickness"}}
     let shift = engine_project(from_eye + refract(-s.to_eye, s.normal, 1.0 / max(ior, 1.0)) * engine_extensions.volume_thickness) - engine_project(from_eye);
-    pixel += shift * min(1.0, engine_glass_reach() / max(length(shift), 1e-6));
+    var bent = pixel + shift * min(1.0, view.glass_reach / max(length(shift), 1e-6));
+    {{if .Reads "opaque_depth"}}
+    // Light does not come through from what is in front.
+    let clip = view.clip_from_eye * vec4f(from_eye, 1.0);
+    let drawn = engine_drawn_pixels();
+    var nearest = 0.0;
+    {{range 4}}
+    nearest = max(nearest, textureLoad(engine_opaque_depth, clamp(vec2i(bent + 2.0 * vec2f({{.}} % 2, {{.}} / 2) - 1.0), drawn.xy, drawn.zw), 0));
+    {{end}}
+    bent = select(bent, pixel, nearest * clip.w > clip.z);
+    {{end}}
+    pixel = bent;
     {{end}}
     // Four taps hide the mipmap's squares, and clear glass needs only one.
     let taps = select(1.0, 4.0, blur > 1.5);
@@ -57,7 +63,7 @@ fn engine_seen_through(s: EngineLobes, from_eye: vec3f, ior: f32, blur: f32) -> 
 
 fn engine_behind(s: EngineLobes, from_eye: vec3f) -> vec4f {
     // Frosting blurs by a share of the viewport, which doubles with each eighth of roughness.
-    let blur = select(0.0, min(1.0 + (exp2(8.0 * s.frosting) - 1.0) * view.viewport.w / 256.0, engine_glass_reach() / 2.0), s.frosting > 0.05 && textureNumLevels(engine_backdrop) > 1u);
+    let blur = select(0.0, min(1.0 + (exp2(8.0 * s.frosting) - 1.0) * view.viewport.w / 256.0, view.glass_reach / 2.0), s.frosting > 0.05 && textureNumLevels(engine_backdrop) > 1u);
     var behind = engine_seen_through(s, from_eye, engine_extensions.ior, blur);
     {{if .Uses "dispersion"}}
     let apart = (engine_extensions.ior - 1.0) * engine_extensions.dispersion / 40.0;
@@ -101,10 +107,21 @@ fn engine_behind(s: EngineLobes, from_eye: vec3f) -> vec4f {
     engine_cover = saturate(max(1.0 - least * (1.0 - behind.a), max(engine_most(shown), 0.01)));
 }{{end}}{{end}}
 
+// Thin glass casts a shadow where it stops most of the light.
+{{define "shadow of glass"}}
+@fragment
+fn engine_stage(in: Fragment) {
+    let s = standard_surface(in);
+    if engine_extensions.transmission * (1.0 - s.metallic) >= 0.5{{if .Mask}} || s.alpha < material.alpha_cutoff{{end}} {
+        discard;
+    }
+}
+{{end}}
+
 // What is drawn behind glass is tested against the glass's depth, and so must test the rest itself.
 {{define "fragment"}}{{.Image "opaque_depth"}}{{end}}
 
-{{define "finish"}}{{if .Reads "opaque_depth"}}{
+{{define "finish"}}{{if and (.Reads "opaque_depth") .DrawsBehind}}{
     var farthest = textureLoad(engine_opaque_depth, vec2i(in.clip.xy), 0);
     {{if .Multisampled "opaque_depth"}}{{range 3}}
     farthest = min(farthest, textureLoad(engine_opaque_depth, vec2i(in.clip.xy), {{.}} + 1));

@@ -6,8 +6,10 @@ import (
 	"math"
 	"testing"
 
+	"github.com/diorama3d/diorama"
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/extension"
 	fg "github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/testkit"
@@ -105,7 +107,6 @@ func TestRoughnessBlursUnlessTheIndexIsOne(t *testing.T) {
 }
 
 func TestGlassShowsGlassAndWhatBlendsBehindIt(t *testing.T) {
-	veil := asset.MaterialOptions{Shading: asset.Unlit, AlphaMode: asset.Blend, Color: stage.Blue.WithAlpha(0.5)}
 	for name, graph := range graphs {
 		t.Run(name, func(t *testing.T) {
 			scene := behindGlass(t, asset.White(), asset.White())
@@ -150,13 +151,60 @@ func TestALampGlowsThroughFrostedGlassUnlessItIsShaded(t *testing.T) {
 	stage.ExpectPixel(t, stage.Render(t, scene), 32, 32, stage.Black)
 }
 
-func TestOnlySolidGlassCastsAShadow(t *testing.T) {
-	for thickness, want := range map[float32]asset.Color{0: stage.Grey(0.5), 1: stage.Black} {
-		f := stage.FloorFromAbove(8)
-		f.Spawn(components.DirectionalLight{Direction: mgl64.Vec3{1, -1, 0}, Lux: math.Pi / math.Sqrt2, Shadows: true})
-		f.Spawn(stage.Made(asset.Box(1, 1, 1), asset.MaterialOptions{Transmission: &asset.Transmission{Strength: 1, Thickness: thickness}}), components.At(-2, 2, 0))
-		stage.ExpectPixel(t, stage.Render(t, f.Scene), 32, 32, want)
+func TestGlassCastsAShadowWhereItStopsOrBendsMostLight(t *testing.T) {
+	halves := image.NewNRGBA(image.Rect(0, 0, 2, 1))
+	halves.Pix = []uint8{0, 0, 0, 255, 255, 255, 255, 255}
+	f, material := stage.FloorFromAbove(8), asset.NewMaterial(asset.MaterialOptions{})
+	f.Spawn(components.DirectionalLight{Direction: mgl64.Vec3{1, -1, 0}, Lux: math.Pi / math.Sqrt2, Shadows: true})
+	f.Spawn(components.Drawable{Mesh: asset.Plane(2, 2), Material: material}, components.At(-3, 3, 0))
+	e := stage.NewEngine(t, f.Scene, diorama.Options{})
+	lit := stage.Grey(0.5)
+	for _, c := range []struct {
+		glass       asset.Transmission
+		left, right asset.Color
+	}{
+		{asset.Transmission{Strength: 1}, lit, lit},
+		{asset.Transmission{Strength: 0.1}, stage.Black, stage.Black},
+		{asset.Transmission{Strength: 0.9}, lit, lit},
+		{asset.Transmission{Strength: 1, Thickness: 1}, stage.Black, stage.Black},
+		{asset.Transmission{Strength: 1, Map: asset.Map{Texture: asset.NewTexture(halves)}}, stage.Black, lit},
+	} {
+		material.SetOptions(asset.MaterialOptions{Transmission: &c.glass})
+		img := stage.Image(t, e)
+		stage.ExpectPixel(t, img, 28, 32, c.left)
+		stage.ExpectPixel(t, img, 36, 32, c.right)
 	}
+}
+
+func TestASolidShowsNothingThatIsInFrontOfIt(t *testing.T) {
+	for name, graph := range graphs {
+		scene := behindGlass(t, asset.White(), asset.White())
+		stage.SetGraph(t, scene, graph)
+		scene.Spawn(pane(2, asset.MaterialOptions{Transmission: &asset.Transmission{Strength: 1, Thickness: 1}}), stage.Turned(components.At(0, 0, 0), 0, 0.7, 0))
+		scene.Spawn(stage.Card(0.125, stage.Unlit(stage.Red)), components.At(0, 0, 2))
+		img := stage.Render(t, scene)
+		for x := 12; x < 52; x++ {
+			if c := stage.Light(img, x, 32); (x < 29 || x > 34) && c.G < 0.8*c.R {
+				t.Errorf("%s: at %d there is %v", name, x, c)
+			}
+		}
+	}
+}
+
+func TestAnExtensionCanDrawGlass(t *testing.T) {
+	scene := behindGlass(t, asset.White(), stage.Grey(0.5))
+	anchor := scene.Spawn(components.At(0, 0, 0), components.Drawable{Material: asset.NewMaterial(clearGlass(asset.RGB(1, 0.5, 0.25)))})
+	stage.AddBackendSystem(scene, func(f extension.Frame) error {
+		mesh := testkit.Must(f.NewMesh(stage.Pane(1)))
+		for _, view := range f.Views(anchor) {
+			f.Draw(extension.Draw{View: view, Mesh: mesh, Instances: 1})
+		}
+		f.Release(mesh)
+		return nil
+	})
+	img := stage.Render(t, scene)
+	stage.ExpectNear(t, img, 24, 32, asset.RGB(headOn, headOn/2, headOn/4), 2)
+	stage.ExpectNear(t, img, 40, 32, asset.RGB(headOn/2, headOn/4, headOn/8), 2)
 }
 
 func TestGlassIsSeamless(t *testing.T) {

@@ -37,9 +37,9 @@ func (a angles) ggx(along, across float64) float64 {
 	return 0.5 / (a.nl + vec{a.light[0] * along, a.light[1] * across, a.light[2]}.Len()) / (math.Pi * along * across * slope * slope)
 }
 
-// plastic is the BRDF of a dielectric of this albedo and a roughness of 0.5, in a channel whose reflectance is f0 and is at most top in any.
-func (a angles) plastic(albedo, f0, top, f90 float64) float64 {
-	return (1-schlick(top, f90, a.vh))*albedo/math.Pi + schlick(f0, f90, a.vh)*a.ggx(0.25, 0.25)
+// plastic is the BRDF of a dielectric whose albedo and roughness are 0.5, in a channel whose reflectance is f0 and is at most top in any.
+func (a angles) plastic(f0, top, f90 float64) float64 {
+	return (1-schlick(top, f90, a.vh))*0.5/math.Pi + schlick(f0, f90, a.vh)*a.ggx(0.25, 0.25)
 }
 
 func anglesOf(light, eye vec) angles {
@@ -73,23 +73,23 @@ var cases = map[string]struct {
 	lines   string
 	brdf    func(angles) float64
 }{
-	"ior": {asset.MaterialOptions{IOR: 3}, "ior = 3.0", func(a angles) float64 { return a.plastic(0.5, 0.25, 0.25, 1) }},
+	"ior": {asset.MaterialOptions{IOR: 3}, "ior = 3.0", func(a angles) float64 { return a.plastic(0.25, 0.25, 1) }},
 	// The strongest channel dims all of the base. In three.js each dims its own, which leaves red 36% brighter here.
 	"specular": {
 		asset.MaterialOptions{Specular: &asset.Specular{Strength: 0.5, Color: asset.RGB(2, 15, 1)}}, "specular = 0.5; specular_color = vec3f(2.0, 15.0, 1.0)",
-		func(a angles) float64 { return a.plastic(0.5, 0.04, 0.3, 0.5) },
+		func(a angles) float64 { return a.plastic(0.04, 0.3, 0.5) },
 	},
 	"specular-glossiness": {
 		asset.MaterialOptions{SpecularGlossiness: &asset.SpecularGlossiness{Specular: asset.RGB(0.2, 0.4, 0), Glossiness: 0.5}}, "specular_color = vec3f(5.0, 10.0, 0.0)",
-		func(a angles) float64 { return a.plastic(0.5, 0.2, 0.4, 1) },
+		func(a angles) float64 { return a.plastic(0.2, 0.4, 1) },
 	},
 	"clearcoat": {
 		asset.MaterialOptions{Clearcoat: &asset.Clearcoat{Strength: 0.75, Roughness: 0.3}}, "clearcoat = 0.75; clearcoat_roughness = 0.3",
-		func(a angles) float64 { return 0.97*a.plastic(0.5, 0.04, 0.04, 1) + 0.03*a.ggx(0.09, 0.09) },
+		func(a angles) float64 { return 0.97*a.plastic(0.04, 0.04, 1) + 0.03*a.ggx(0.09, 0.09) },
 	},
 	"sheen": {
 		asset.MaterialOptions{Sheen: &asset.Sheen{Color: stage.Red, Roughness: 0.8}}, "sheen_color = vec3f(1.0, 0.0, 0.0); sheen_roughness = 0.8",
-		func(a angles) float64 { return a.plastic(0.5, 0.04, 0.04, 1)*(1-caught(0.8, a.nl)) + a.fibres(0.8) },
+		func(a angles) float64 { return a.plastic(0.04, 0.04, 1)*(1-caught(0.8, a.nl)) + a.fibres(0.8) },
 	},
 	"anisotropy": {
 		asset.MaterialOptions{Metallic: 1, Anisotropy: &asset.Anisotropy{Strength: 0.6}}, "anisotropy = 0.6",

@@ -3,25 +3,23 @@ package transparency
 import (
 	"cmp"
 	"image"
-	"math"
 	"slices"
 
-	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/backend/internal/culling"
 	"github.com/diorama3d/diorama/backend/internal/rendertree"
 	"github.com/diorama3d/diorama/backend/internal/resources"
-	"github.com/diorama3d/diorama/backend/internal/shader"
 	"github.com/diorama3d/diorama/backend/internal/views"
 	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/internal/arrays"
-	"github.com/diorama3d/diorama/internal/plan"
 )
 
 const (
 	// mostPairs is how many pairs of objects are tried. Any more are taken to be out of order.
 	mostPairs = 1 << 20
-	// mostLoose is the most vertices of lines or points that are worth drawing for each layer.
-	mostLoose = 1 << 16
+	// fewObjects have their layers counted place by place.
+	fewObjects = 256
+	// ranks is how many objects can lie one on another, and still be peeled.
+	ranks = 8
 	// mostCounted is the most triangles of a view whose overlap is worked out.
 	mostCounted = 1 << 14
 )
@@ -31,13 +29,16 @@ type tangle struct {
 	tree   *rendertree.Tree
 	assets *resources.Assets
 
-	// within has those, and all that they overlap. The view's other items come before or after them.
-	before, within, after []culling.Item
+	// within has those, and all that they overlap, by rank. The view's other items come before or after them.
+	within        [ranks][]culling.Item
+	before, after []culling.Item
 	// layers is the most surfaces that those can put over one pixel, and pixels hold them all.
 	layers int
 	pixels image.Rectangle
 
 	objects []object
+	taken   []*object
+	flat    []flatObject
 	overlap overlap
 }
 
@@ -46,55 +47,16 @@ type object struct {
 	traits
 	pixels image.Rectangle
 	taken  bool
+	// rank is how many objects it lies on. It is drawn that much nearer.
+	rank int
 	// box is measured only when it is needed.
-	box      box
+	box      views.Box
 	measured bool
 }
 
-type traits struct {
-	// peels says that it can be drawn layer by layer, and layers is how many it has at most.
-	peels  bool
-	layers int
-	// knotted says that it may be out of order by itself. Sprites are in order among themselves, or too thin to matter.
-	knotted, sprite bool
-	ground          bool
-	// passes is zero unless its overlap can be worked out. Culled says that they all drop back faces.
-	passes int
-	culled bool
-}
-
-func (t *tangle) traitsOf(v *views.RenderView, item *culling.Item) traits {
-	d := v.Drawable(item)
-	m := d.Material
-	if m.Shading == asset.ShadowOnly {
-		return traits{ground: true}
-	}
-	if t.assets.HasEffects(m) || t.assets.Mentions(m, "frag_depth") || d.Mesh.Topology != asset.Triangles && max(int(d.Mesh.Vertices.Count), len(d.Mesh.Pages)*resources.PageSize) > mostLoose {
-		return traits{}
-	}
-	own := traits{peels: true, culled: true}
-	for _, s := range m.Passes(v.Step, shader.ForMeshes) {
-		if !views.TestsDepth(&s) || s.DepthWrite == asset.On {
-			return traits{}
-		}
-		own.layers, own.culled = own.layers+1, own.culled && s.Cull == asset.CullBack
-		own.knotted = own.knotted || s.Cull == asset.CullNone && !m.DoubleSided
-	}
-	flat, rigid := isFlat(d.Mesh), item.Kind.Pose() == 0 && !t.assets.MovesVertices(m)
-	switch convex := flat && rigid || t.assets.Convex(d.Mesh, m, item.Kind.Pose() != 0); {
-	case d.Mesh.Topology != asset.Triangles:
-		own.layers, own.sprite, own.knotted = plan.MaxBlendLayers, true, false
-	case !convex:
-		if rigid && m.Billboard == 0 && len(d.Mesh.Geometry.Positions) > 0 {
-			own.passes = own.layers
-		}
-		own.layers, own.knotted = own.layers*int(d.Mesh.Vertices.Count/3), true
-	case flat:
-		own.sprite, own.knotted = m.Billboard != 0, false
-	case own.knotted || m.DoubleSided:
-		own.layers *= 2
-	}
-	return own
+type flatObject struct {
+	plane float64
+	*object
 }
 
 // find reports whether any of a view's items need peeling.
@@ -118,6 +80,8 @@ func (t *tangle) find(v *views.RenderView) bool {
 	pixels := v.Viewport
 	if surfaces*len(v.Items) <= mostPairs {
 		pixels = t.outOfOrder(v)
+	} else {
+		t.keepPlanes(v)
 	}
 	return !pixels.Empty() && t.gather(v, pixels)
 }
@@ -149,21 +113,11 @@ func (t *tangle) place(v *views.RenderView) {
 func (t *tangle) outOfOrder(v *views.RenderView) (pixels image.Rectangle) {
 	for i := range t.objects {
 		o := &t.objects[i]
-		if o.knotted {
+		if o.knotted || o.glass {
 			pixels = pixels.Union(o.pixels)
 		}
 		for j := 0; j < len(t.objects) && o.layers > 0 && !o.sprite; j++ {
-			other := &t.objects[j]
-			if other.layers == 0 || j <= i && !other.sprite || !o.pixels.Overlaps(other.pixels) {
-				continue
-			}
-			switch first, second := t.measure(v, min(i, j)), t.measure(v, max(i, j)); {
-			case first.inPlaneWith(second):
-				// Rounding would decide between them at each pixel, so two that overlap keep the sorted order.
-				if first.overlaps(second) {
-					o.peels, other.peels = false, false
-				}
-			case !first.isBehind(second, &v.Camera):
+			if other := &t.objects[j]; other.layers > 0 && (j > i || other.sprite) && o.pixels.Overlaps(other.pixels) && !t.inOrder(v, min(i, j), max(i, j)) {
 				pixels = pixels.Union(o.pixels.Intersect(other.pixels))
 			}
 		}
@@ -171,10 +125,39 @@ func (t *tangle) outOfOrder(v *views.RenderView) (pixels image.Rectangle) {
 	return pixels
 }
 
-func (t *tangle) measure(v *views.RenderView, i int) *box {
+// inOrder reports whether sorting is enough for two objects. Where one lies on the other, rounding would
+// decide between them at each pixel, so the second gets a higher rank.
+func (t *tangle) inOrder(v *views.RenderView, i, j int) bool {
+	first, second := t.measure(v, i), t.measure(v, j)
+	if under, over := &t.objects[i], &t.objects[j]; (first.LiesOn(second) || second.LiesOn(first)) && !under.biased && !over.biased {
+		over.rank = max(over.rank, under.rank+1)
+		over.peels = over.peels && over.rank < ranks
+	}
+	return first.InPlaneWith(second) && second.InPlaneWith(first) || first.IsBehind(second, &v.Camera)
+}
+
+// keepPlanes stands in for ranks where the pairs are too many to try. Flat objects that share a plane keep the sorted order.
+func (t *tangle) keepPlanes(v *views.RenderView) {
+	t.flat = t.flat[:0]
+	for i := range t.objects {
+		if o := &t.objects[i]; o.peels && !o.sprite && !o.glass && isFlat(v.Drawable(&v.Items[i]).Mesh) {
+			if plane, ok := t.measure(v, i).Plane(&v.Camera); ok {
+				t.flat = append(t.flat, flatObject{plane, o})
+			}
+		}
+	}
+	slices.SortFunc(t.flat, func(a, b flatObject) int { return cmp.Compare(a.plane, b.plane) })
+	for i := 1; i < len(t.flat); i++ {
+		if a, b := t.flat[i-1], t.flat[i]; a.box.InPlaneWith(&b.box) {
+			a.peels, b.peels = false, false
+		}
+	}
+}
+
+func (t *tangle) measure(v *views.RenderView, i int) *views.Box {
 	o := &t.objects[i]
 	if !o.measured {
-		o.box, o.measured = boxOf(t.tree, v, &v.Items[i]), true
+		o.box, o.measured = v.Box(&v.Items[i]), true
 	}
 	return &o.box
 }
@@ -182,7 +165,7 @@ func (t *tangle) measure(v *views.RenderView, i int) *box {
 // gather takes the objects that touch some pixels, then those that touch them, and so on. It reports whether there is anything to order.
 func (t *tangle) gather(v *views.RenderView, pixels image.Rectangle) bool {
 	const mostRounds = 4
-	t.layers, t.pixels = 0, image.Rectangle{}
+	t.pixels = image.Rectangle{}
 	for round, grown := 1, true; grown; round++ {
 		if grown = false; round == mostRounds {
 			pixels = v.Viewport
@@ -190,7 +173,7 @@ func (t *tangle) gather(v *views.RenderView, pixels image.Rectangle) bool {
 		for i := range t.objects {
 			if o := &t.objects[i]; o.peels && !o.taken && o.pixels.Overlaps(pixels) {
 				o.taken, grown, pixels = true, true, pixels.Union(o.pixels)
-				t.pixels, t.layers = t.pixels.Union(o.pixels), min(t.layers+o.layers, math.MaxInt32)
+				t.pixels = t.pixels.Union(o.pixels)
 			}
 		}
 	}
@@ -199,16 +182,45 @@ func (t *tangle) gather(v *views.RenderView, pixels image.Rectangle) bool {
 	for last > first && !t.objects[last].taken {
 		last--
 	}
-	t.before, t.within, t.after = t.before[:0], t.within[:0], t.after[:0]
+	t.before, t.after, t.layers = t.before[:0], t.after[:0], t.countLayers()
+	for rank := range t.within {
+		t.within[rank] = t.within[rank][:0]
+	}
 	for i, item := range v.Items {
 		switch o := &t.objects[i]; {
 		case o.taken:
-			t.within = append(t.within, item)
-		case o.ground || i < (first+last+1)/2:
+			t.within[o.rank] = append(t.within[o.rank], item)
+		case o.ground || i < (first+last+1)/2 && o.rank == 0:
 			t.before = append(t.before, item)
 		default:
 			t.after = append(t.after, item)
 		}
 	}
 	return t.layers > 1
+}
+
+// countLayers returns the most that the taken objects can put over one pixel.
+func (t *tangle) countLayers() (most int) {
+	t.taken = t.taken[:0]
+	sum, glass := 0, 0
+	for i := range t.objects {
+		if o := &t.objects[i]; o.taken {
+			if t.taken, sum = append(t.taken, o), sum+o.layers; o.glass {
+				glass = 1 // The nearest is drawn afterwards.
+			}
+		}
+	}
+	if len(t.taken) > fewObjects {
+		return sum - glass
+	}
+	for _, o := range t.taken {
+		sum = 0
+		for _, other := range t.taken {
+			if other.pixels.Overlaps(o.pixels) {
+				sum += other.layers
+			}
+		}
+		most = max(most, sum)
+	}
+	return most - glass
 }

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
-	"github.com/diorama3d/diorama/backend/internal/culling"
 	"github.com/diorama3d/diorama/backend/internal/feature"
 	"github.com/diorama3d/diorama/backend/internal/rendertree"
 	"github.com/diorama3d/diorama/backend/internal/resources"
@@ -26,16 +25,21 @@ var (
 )
 
 type peeler struct {
-	targets   *targets.Pool
-	lastLayer int
-	tangle    tangle
-	joined    views.Sequence
+	targets *targets.Pool
+	// These name images.
+	lastLayer, nearestLayer int
+	tangle                  tangle
+	joined                  views.Sequence
+
+	// view is being peeled. Unless nearest is nil, its layers end at that depth.
+	view                *views.RenderView
+	last, next, nearest *targets.Target
 }
 
 // New returns the feature.
 func New(tree *rendertree.Tree, assets *resources.Assets, images *targets.Pool, shaders *shader.Library) feature.Feature {
 	shaders.Add(chunk)
-	p := &peeler{targets: images, lastLayer: shaders.AddImage("last_layer"), tangle: tangle{tree: tree, assets: assets}}
+	p := &peeler{targets: images, lastLayer: shaders.AddImage("last_layer"), nearestLayer: shaders.AddImage("nearest_layer"), tangle: tangle{tree: tree, assets: assets}}
 	return feature.Feature{Follow: p.follow}
 }
 
@@ -52,45 +56,85 @@ func (p *peeler) follow(all []*views.RenderView) []*views.RenderView {
 		if p.joined.Keep(v); asks(v) && p.tangle.find(v) {
 			v.HandOver()
 			p.joined.Like(v).Fill(p.tangle.before, nil)
-			p.peel(v, p.tangle.within)
+			p.peel(v)
 			p.joined.Like(v).Fill(p.tangle.after, nil)
 		}
 	}
 	return p.joined.Views
 }
 
-// peel appends the views that draw some of a view's items, layer by layer.
-func (p *peeler) peel(v *views.RenderView, items []culling.Item) {
-	last, next := p.targets.HoldDepth("last layer", v.Step.Target), p.targets.HoldDepth("next layer", v.Step.Target)
-	find := func(stage string, into *targets.Target, test asset.Compare) *views.RenderView {
-		finder := p.joined.Like(v)
-		finder.ReadNothing()
-		finder.Redirect(into)
-		finder.Stage, finder.OneCopy, finder.State = stage, true, asset.State{DepthTest: test, DepthWrite: asset.On}
-		finder.Scissor = p.tangle.pixels
-		finder.Fill(items, nil)
-		return finder
+// peel appends the views that draw the tangle, layer by layer.
+func (p *peeler) peel(v *views.RenderView) {
+	layers, more := min(p.tangle.layers, v.Step.BlendLayers), p.tangle.layers > v.Step.BlendLayers
+	p.view, p.nearest = v, nil
+	p.last, p.next = p.targets.HoldDepth("last layer", v.Step.Target), p.targets.HoldDepth("next layer", v.Step.Target)
+	if v.Behind == nil {
+		p.joined.Copy(v, p.last, v.Viewport)
+	} else {
+		p.nearest = p.targets.HoldDepth("nearest layer", v.Step.Target)
+		p.joined.Copy(v, p.nearest, v.Viewport)
+		p.joined.CopyDepth(v, v.Behind.Far, p.last)
 	}
-	blend := func(test asset.Compare) {
-		blender := p.joined.Like(v)
-		blender.Depth, blender.OneCopy, blender.State = last, test == asset.Equal, asset.State{DepthTest: test}
-		blender.Scissor = p.tangle.pixels
-		blender.Fill(items, nil)
+	if more {
+		p.find("find solid", p.last, asset.LessOrEqual)
 	}
+	// The first blend also takes what lies right on an opaque surface. Behind glass, that must be found like any layer.
+	if v.Behind != nil {
+		p.advance("find first layer")
+	}
+	p.blend(asset.Equal)
+	for range layers - 1 {
+		p.advance("find layer")
+		p.blend(asset.Equal)
+	}
+	if v.Behind == nil || more {
+		p.blend(asset.Less)
+	}
+}
 
-	p.joined.Copy(v, last, v.Viewport)
-	if p.tangle.layers > v.Step.BlendLayers {
-		find("find solid", last, asset.LessOrEqual)
+// draw appends a view of each of the tangle's ranks, once a function has made its changes.
+func (p *peeler) draw(change func(*views.RenderView)) {
+	for rank, items := range p.tangle.within {
+		if len(items) > 0 {
+			v := p.joined.Like(p.view)
+			change(v)
+			v.Scissor, v.State.DepthBias = p.tangle.pixels, float32(rank)
+			v.Fill(items, nil)
+		}
 	}
-	// This also blends what lies right on an opaque surface.
-	blend(asset.Equal)
-	for range min(p.tangle.layers, v.Step.BlendLayers) - 1 {
-		start := p.joined.Screen(v, "start layer")
-		start.Redirect(next)
-		start.State.DepthWrite, start.AtCorners, start.Scissor = asset.On, false, p.tangle.pixels
-		find("find layer", next, asset.GreaterOrEqual).Read(p.lastLayer, last)
-		last, next = next, last
-		blend(asset.Equal)
+}
+
+func (p *peeler) find(stage string, into *targets.Target, test asset.Compare) {
+	p.draw(func(v *views.RenderView) {
+		v.ReadNothing()
+		if v.Read(p.nearestLayer, p.nearest); into != p.last {
+			v.Read(p.lastLayer, p.last)
+		}
+		v.Redirect(into)
+		v.Stage, v.OneCopy, v.State = stage, true, asset.State{DepthTest: test, DepthWrite: asset.On}
+	})
+}
+
+// advance finds the next layer, and makes it the last.
+func (p *peeler) advance(stage string) {
+	start := p.joined.Screen(p.view, "start layer")
+	start.Redirect(p.next)
+	start.State.DepthWrite, start.AtCorners, start.Scissor = asset.On, false, p.tangle.pixels
+	p.find(stage, p.next, asset.GreaterOrEqual)
+	p.last, p.next = p.next, p.last
+}
+
+// blend draws what is at the last layer, or all that is in front of it.
+func (p *peeler) blend(test asset.Compare) {
+	behind := p.view.Behind
+	if behind != nil && behind.Backdrop != nil {
+		p.joined.Copy(p.view, behind.Backdrop, behind.Pixels)
 	}
-	blend(asset.Less)
+	p.draw(func(v *views.RenderView) {
+		v.Depth, v.OneCopy, v.State = p.last, test == asset.Equal, asset.State{DepthTest: test, DepthWrite: asset.Off}
+		if behind != nil && test != asset.Equal {
+			v.Read(behind.FarImage, nil)
+			v.Read(p.nearestLayer, p.nearest)
+		}
+	})
 }

@@ -225,14 +225,43 @@ func TestCountingAMeshsLayersChangesNoPixel(t *testing.T) {
 }
 
 func TestPanesInOnePlaneDoNotFight(t *testing.T) {
-	scene := inPerspective(t)
-	scene.Spawn(stage.Made(asset.Plane(3, 3), tinted(stage.Red)), components.At(0, 0, -0.3))
-	scene.Spawn(stage.Made(asset.Plane(2, 1), tinted(stage.Green)), stage.Turned(components.At(0, 0, 0.2), 0, 0.4, 0))
-	scene.Spawn(stage.Made(asset.Torus(0.2, 0.1, 12), tinted(stage.Blue)), components.At(-1, 0, -1))
+	for _, others := range []int{1, 1500} {
+		scene := inPerspective(t)
+		scene.Spawn(stage.Made(asset.Plane(3, 3), tinted(stage.Red)), components.At(0, 0, -0.3))
+		scene.Spawn(stage.Made(asset.Plane(2, 1), tinted(stage.Green)), stage.Turned(components.At(0, 0, 0.2), 0, 0.4, 0))
+		ring := stage.Made(asset.Torus(0.2, 0.1, 4), tinted(stage.Blue))
+		for range others {
+			scene.Spawn(ring, components.At(-1, 0, -1))
+		}
+		expectGreenOverRed(t, scene)
+	}
+}
+
+func expectGreenOverRed(t *testing.T, scene *frontend.Scene) {
+	t.Helper()
 	img := stage.Render(t, scene)
 	for i := range 8 * 4 {
 		stage.ExpectNear(t, img, 28+i%8, 31+i/8, asset.RGB(0.25, 0.5, 0), 2)
 	}
+}
+
+func TestALabelOnABoxDoesNotFightIt(t *testing.T) {
+	scene, box := inPerspective(t), tinted(stage.Red)
+	box.DoubleSided = false
+	scene.Spawn(stage.Made(asset.Box(3, 1, 3), box), components.At(0, -0.5, -0.3))
+	scene.Spawn(stage.Made(asset.Plane(2, 1), tinted(stage.Green)), stage.Turned(components.At(0, 0, 0.2), 0, 0.4, 0))
+	scene.Spawn(stage.Made(asset.Torus(0.2, 0.1, 4), tinted(stage.Blue)), components.At(-1, 0, -1))
+	expectGreenOverRed(t, scene)
+}
+
+func TestASurfaceWithADecalIsStillPutInOrder(t *testing.T) {
+	scene, _ := stage.New(t)
+	sheets := []sheet{{color: stage.Red.WithAlpha(0.5)}, {slopeX: 0.7, color: stage.Green.WithAlpha(0.5)}}
+	for _, s := range sheets {
+		scene.Spawn(stage.Made(meshOf(s), blended))
+	}
+	scene.Spawn(stage.Made(meshOf(sheet{}), blended), components.At(0.5, 0.5, 0).Scaled(0.1, 0.1, 1))
+	expectSheets(t, stage.Render(t, scene), sheets)
 }
 
 func TestTheOrderIsTheSameInEveryCrop(t *testing.T) {
