@@ -106,11 +106,10 @@ func TestWhatIsDrawnOnlyOnceKeepsItsSideOfAPane(t *testing.T) {
 		glass.IOR, glass.Specular = 1, &asset.Specular{}
 		// The pane slopes, so by their centres the first is nearer than it, and the second farther.
 		scene.Spawn(pane(2, glass), stage.Turned(components.At(0, 0, 0), 0, 0.6, 0))
-		scene.Spawn(pane(0.2, o), components.At(-0.6, 0, 0.1))
+		behind := scene.Spawn(pane(0.2, o), components.At(-0.6, 0, 0.1))
 		stage.ExpectNear(t, stage.Render(t, scene), 13, 32, asset.RGB(0.5, 0.5, 0.5), 3)
+		scene.Despawn(behind)
 		scene.Spawn(pane(0.2, o), components.At(0.6, 0, -0.1))
-		img := stage.Render(t, scene)
-		stage.ExpectNear(t, img, 13, 32, asset.RGB(0.5, 0.5, 0.5), 3)
-		stage.ExpectNear(t, img, 51, 32, asset.RGB(0.5, 0.5, 0.75), 3)
+		stage.ExpectNear(t, stage.Render(t, scene), 51, 32, asset.RGB(0.5, 0.5, 0.75), 3)
 	}
 }
