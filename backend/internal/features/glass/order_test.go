@@ -108,7 +108,7 @@ func TestWhatIsDrawnOnlyOnceKeepsItsSideOfAPane(t *testing.T) {
 		scene.Spawn(pane(2, glass), stage.Turned(components.At(0, 0, 0), 0, 0.6, 0))
 		behind := scene.Spawn(pane(0.2, o), components.At(-0.6, 0, 0.1))
 		stage.ExpectNear(t, stage.Render(t, scene), 13, 32, asset.RGB(0.5, 0.5, 0.5), 3)
-		scene.Despawn(behind)
+		scene.Destroy(behind)
 		scene.Spawn(pane(0.2, o), components.At(0.6, 0, -0.1))
 		stage.ExpectNear(t, stage.Render(t, scene), 51, 32, asset.RGB(0.5, 0.5, 0.75), 3)
 	}
