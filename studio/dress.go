@@ -20,7 +20,9 @@ func (p *Plan) dress() (err error) {
 			continue
 		}
 		d := dresser{
-			plain: p.options.Plain, bare: isBare(s.Model), pointSize: p.pointSize(), crease: *cmp.Or(p.options.Crease, new(math.Pi/6)),
+			plain: p.options.Plain, bare: isBare(s.Model), sky: p.options.Sky, crease: *cmp.Or(p.options.Crease, new(math.Pi/6)),
+			// Points with no colour show a shape only if they close up into a surface.
+			pointSize: p.pointSize(0.3), greyPointSize: p.pointSize(1.5),
 			meshes: map[*asset.Mesh]*asset.Mesh{}, materials: map[use]*asset.Material{},
 		}
 		if p.dressed[i], err = d.dress(s.Model); err != nil {
@@ -30,9 +32,9 @@ func (p *Plan) dress() (err error) {
 	return nil
 }
 
-// pointSize makes sparse points large enough to see. Zero leaves them as they are.
-func (p *Plan) pointSize() float32 {
-	const coverage, widest, usualPixels = 0.3, 6, 512 * 512
+// pointSize makes sparse points large enough to cover about a share of the picture. Zero leaves them as they are.
+func (p *Plan) pointSize(coverage float64) float32 {
+	const widest, usualPixels = 6, 512 * 512
 	if p.options.PointSize != 0 || p.options.Plain {
 		return p.options.PointSize
 	}
@@ -51,11 +53,11 @@ func isBare(m *model.Model) bool {
 
 // dresser makes each new mesh and material once, so that what a model shares stays shared.
 type dresser struct {
-	plain, bare bool
-	pointSize   float32
-	crease      float64
-	meshes      map[*asset.Mesh]*asset.Mesh
-	materials   map[use]*asset.Material
+	plain, bare, sky         bool
+	pointSize, greyPointSize float32
+	crease                   float64
+	meshes                   map[*asset.Mesh]*asset.Mesh
+	materials                map[use]*asset.Material
 }
 
 // use is a material on one kind of mesh. Lines may share one with points, and stay thin.
@@ -109,11 +111,13 @@ func (d *dresser) material(u use) *asset.Material {
 		if u.material != nil {
 			o = u.material.Options()
 		}
+		size := d.pointSize
 		if greyed {
-			grey(&o, u.topology)
+			grey(&o, u.topology, d.sky)
+			size = d.greyPointSize
 		}
 		if sized {
-			o.Thickness = d.pointSize
+			o.Thickness = size
 		}
 		d.materials[u] = asset.NewMaterial(o)
 	}

@@ -7,9 +7,14 @@ import (
 )
 
 // grey gives a material the studio's colour and finish, which stand out from both white and dark.
-func grey(o *asset.MaterialOptions, topology asset.Topology) {
+func grey(o *asset.MaterialOptions, topology asset.Topology, onSky bool) {
 	o.Color, o.Roughness = asset.SRGB(146, 150, 158), 0.42
-	if topology != asset.Triangles {
+	switch {
+	case topology == asset.Triangles:
+	case onSky:
+		// The usual grey is the sky's own.
+		o.Color = asset.SRGB(112, 116, 126)
+	default:
 		// These may be drawn unlit, and only depth shading darkens them.
 		o.Color = asset.SRGB(165, 172, 184)
 	}

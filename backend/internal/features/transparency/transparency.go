@@ -75,7 +75,7 @@ func (p *peeler) peel(v *views.RenderView) {
 		p.joined.Copy(v, p.nearest, v.Viewport)
 		p.joined.CopyDepth(v, v.Behind.Far, p.last)
 	}
-	if more {
+	if more && slices.ContainsFunc(p.tangle.taken, func(o *object) bool { return !o.glass }) {
 		p.find("find solid", p.last, asset.LessOrEqual)
 	}
 	// The first blend also takes what lies right on an opaque surface. Behind glass, that must be found like any layer.
