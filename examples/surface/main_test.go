@@ -1,15 +1,21 @@
 package main
 
 import (
+	"errors"
 	"math"
 	"testing"
 
+	"github.com/diorama3d/diorama/framegraph"
+	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/testkit/picture"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
 func TestACrestGlowsAndStandsOutOfTheBall(t *testing.T) {
-	p := picture.Of(t, build)
+	// With no tone map, pixels hold the glow itself.
+	p := picture.Of(t, func(scene *frontend.Scene) error {
+		return errors.Join(build(scene), scene.SetFrameGraph(framegraph.DefaultWith(framegraph.DefaultOptions{ToneMap: framegraph.Clip})))
+	})
 	latitude := math.Pi / 2 / frequency
 	p.Expect("a crest", p.Pixel("camera", p.Rect, mgl64.Vec3{0, latitude, 1 + height}), crest)
 	// An even ball would end at a radius of 1.04 in this plane.
