@@ -107,14 +107,13 @@ fn engine_disc_hidden(r: EngineReceiver, noise: vec2f) -> f32 {
     // If one height will do, the second tap serves a ray of its own.
     let level = blurs.y < 1.25 * blurs.x;
     blurs = select(blurs, vec2f(between), level);
-    // So few taps can miss an edge, so rays are spared only well away from any.
-    let dark = (nearest < 3.0) & (open > 3.0 * blurs.y);
-    var hidden = f32(dark);
+    var hidden = 0.0;
     // A ray clears what is far below it. One that starts under a steep caster may have gone through that, so it clears less.
     let under = open > r.search / (ENGINE_SEARCH_TAPS * ENGINE_SEARCH_TAPS);
     let clearance = vec2f(select(0.5, 0.5 * blurs.x / blurs.y, under), 0.5);
     let grid = vec2i(engine_grid(blurs.x / 32.0), engine_grid(blurs.y / 32.0));
-    for (var i = select(1.0, noise.y / ENGINE_RAYS, (nearest < 3.0) & !dark); i < 1.0; i += 1.0 / ENGINE_RAYS) {
+    // Rays are spared only well away from casters. Deep in a shadow they are not, as the search can miss a small opening.
+    for (var i = select(1.0, noise.y / ENGINE_RAYS, nearest < 3.0); i < 1.0; i += 1.0 / ENGINE_RAYS) {
         let radii = sqrt(i) * blurs;
         let second = select(way, vec2f(-way.y, way.x), level);
         let found = vec2f(engine_blur_at(r, way, radii.x, grid.x), engine_blur_at(r, second, radii.y, grid.y));

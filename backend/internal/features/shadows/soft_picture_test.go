@@ -67,6 +67,11 @@ func TestASharpShadowCutsNoHaloFromASoftOne(t *testing.T) {
 	expectPenumbras(t, f, fg.ShadowOptions{Bounds: softBounds}, addSoftSun(f, mgl64.Vec3{0, -1, 0}, 0.4), tolerance{0.025, 0.22}, plate(-0.6, 1.4), strip)
 }
 
+func TestLightThroughASlitHasNoDarkSpecks(t *testing.T) {
+	f := stage.NewFloor(components.Camera{}, components.LookAt(mgl64.Vec3{1, 2.5, 3}, mgl64.Vec3{0.5, 0, 0.3}))
+	expectPenumbras(t, f, fg.ShadowOptions{}, addSoftSun(f, softSun, 0.2), tolerance{0.03, 0.1}, plate(-0.65, 1.3), plate(0.65, 1.3))
+}
+
 func TestAPenumbraReachesBeyondTheBounds(t *testing.T) {
 	f, roof := stage.FloorFromAbove(8), plate(0, 2.4)
 	bounds := asset.Bounds{Min: mgl64.Vec3{-0.6, 1.8, -0.6}, Max: roof.Max}
