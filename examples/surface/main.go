@@ -4,7 +4,6 @@ package main
 
 import (
 	_ "embed"
-	"log"
 
 	"github.com/diorama3d/diorama/app"
 	"github.com/diorama3d/diorama/asset"
@@ -17,9 +16,7 @@ var source string
 
 func main() {
 	scene := frontend.NewScene()
-	if err := build(scene); err != nil {
-		log.Fatal(err)
-	}
+	build(scene)
 	app.Main("Surface", scene)
 }
 
@@ -27,7 +24,7 @@ const height, frequency = 0.08, 14
 
 var crest = asset.RGB(1, 0.45, 0.05)
 
-func build(scene *frontend.Scene) error {
+func build(scene *frontend.Scene) {
 	// With asset.LoadShader("waves.wgsl") instead, saving the file changes the picture.
 	shader := asset.NewShader("waves.wgsl", source)
 	scene.Spawn(components.Drawable{Mesh: asset.Sphere(1, 256), Material: asset.NewMaterial(asset.MaterialOptions{
@@ -37,5 +34,4 @@ func build(scene *frontend.Scene) error {
 		Displacement: height,
 	})})
 	scene.Spawn(components.Camera{}, components.At(0, 0, 3.5), frontend.Orbit{}, components.Name("camera"))
-	return nil
 }

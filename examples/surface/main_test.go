@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"math"
 	"testing"
 
@@ -14,7 +13,8 @@ import (
 func TestACrestGlowsAndStandsOutOfTheBall(t *testing.T) {
 	// With no tone map, pixels hold the glow itself.
 	p := picture.Of(t, func(scene *frontend.Scene) error {
-		return errors.Join(build(scene), scene.SetFrameGraph(framegraph.DefaultWith(framegraph.DefaultOptions{ToneMap: framegraph.Clip})))
+		build(scene)
+		return scene.SetFrameGraph(framegraph.DefaultWith(framegraph.DefaultOptions{ToneMap: framegraph.Clip}))
 	})
 	latitude := math.Pi / 2 / frequency
 	p.Expect("a crest", p.Pixel("camera", p.Rect, mgl64.Vec3{0, latitude, 1 + height}), crest)

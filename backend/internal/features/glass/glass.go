@@ -92,7 +92,8 @@ func (g *glass) hasGlass(v *views.RenderView) bool {
 		return false
 	}
 	isGlass := func(id arbiter.ID) bool { return v.DrawableOf(id).Material.Traits.Glass }
-	if !(v.DrawsItems() && slices.ContainsFunc(v.Drawables, isGlass) || slices.ContainsFunc(v.ExtensionDraws, drawsGlass)) {
+	inItems := v.DrawsItems() && slices.ContainsFunc(v.Drawables, isGlass)
+	if !inItems && !slices.ContainsFunc(v.ExtensionDraws, drawsGlass) {
 		return false
 	}
 	format := g.targets.Shape(v.Step.Target).Colors[0]

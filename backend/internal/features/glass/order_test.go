@@ -41,6 +41,17 @@ func (s sheet) over(under asset.Color) asset.Color {
 	return asset.RGB(under.R*c.R, under.G*c.G, under.B*c.B)
 }
 
+// whiteThrough returns what a column of pixels shows, and whether no two sheets are about to cross there.
+func whiteThrough(sheets []sheet, px int) (color asset.Color, apart bool) {
+	depth := func(s sheet) float64 { return s.z + s.slope*(float64(2*px+1)/stage.Side-1) }
+	slices.SortFunc(sheets, func(a, b sheet) int { return cmp.Compare(depth(a), depth(b)) })
+	color, apart = asset.White(), true
+	for n, s := range sheets {
+		color, apart = s.over(color), apart && (n == 0 || depth(s)-depth(sheets[n-1]) > 0.03)
+	}
+	return color, apart
+}
+
 func TestCrossingGlassAndVeilsAreInOrder(t *testing.T) {
 	for name, graph := range graphs {
 		for seed := range 8 {
@@ -57,13 +68,7 @@ func TestCrossingGlassAndVeilsAreInOrder(t *testing.T) {
 				}
 				img, checked := stage.Render(t, scene), 0
 				for px := range stage.Side {
-					depth := func(s sheet) float64 { return s.z + s.slope*(float64(2*px+1)/stage.Side-1) }
-					slices.SortFunc(sheets, func(a, b sheet) int { return cmp.Compare(depth(a), depth(b)) })
-					want, apart := asset.White(), true
-					for n, s := range sheets {
-						want, apart = s.over(want), apart && (n == 0 || depth(s)-depth(sheets[n-1]) > 0.03)
-					}
-					if apart {
+					if want, apart := whiteThrough(sheets, px); apart {
 						checked++
 						stage.ExpectNear(t, img, px, 32, want, 4)
 					}
