@@ -41,6 +41,19 @@ func (s sheet) over(under asset.Color) asset.Color {
 	return asset.RGB(under.R*c.R, under.G*c.G, under.B*c.B)
 }
 
+// spawnSheets makes the first of glass, and about half of the rest.
+func spawnSheets(scene *frontend.Scene, r *rand.Rand, count int) []sheet {
+	sheets := make([]sheet, count)
+	for i := range sheets {
+		sheets[i] = sheet{r.Float64() - 0.5, 2*r.Float64() - 1, asset.RGB(0.4+0.6*r.Float32(), 0.4+0.6*r.Float32(), 0.4+0.6*r.Float32())}
+		if i > 0 && r.IntN(2) == 0 {
+			sheets[i].color.A = 0.5
+		}
+		sheets[i].spawn(scene)
+	}
+	return sheets
+}
+
 // whiteThrough returns what a column of pixels shows, and whether no two sheets are about to cross there.
 func whiteThrough(sheets []sheet, px int) (color asset.Color, apart bool) {
 	depth := func(s sheet) float64 { return s.z + s.slope*(float64(2*px+1)/stage.Side-1) }
@@ -58,14 +71,7 @@ func TestCrossingGlassAndVeilsAreInOrder(t *testing.T) {
 			t.Run(fmt.Sprint(name, seed), func(t *testing.T) {
 				r, scene := rand.New(rand.NewPCG(uint64(seed), 1)), behindGlass(t, asset.White(), asset.White())
 				stage.SetGraph(t, scene, graph)
-				sheets := make([]sheet, 2+seed)
-				for i := range sheets {
-					sheets[i] = sheet{r.Float64() - 0.5, 2*r.Float64() - 1, asset.RGB(0.4+0.6*r.Float32(), 0.4+0.6*r.Float32(), 0.4+0.6*r.Float32())}
-					if i > 0 && r.IntN(2) == 0 {
-						sheets[i].color.A = 0.5
-					}
-					sheets[i].spawn(scene)
-				}
+				sheets := spawnSheets(scene, r, 2+seed)
 				img, checked := stage.Render(t, scene), 0
 				for px := range stage.Side {
 					if want, apart := whiteThrough(sheets, px); apart {
