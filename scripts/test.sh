@@ -11,6 +11,10 @@ long=(
 	TestEverySceneIsTheSameOnAWallAndInAReplay
 	TestSoakOfEveryScene
 	TestAFrameLongAfterItsSnapshotIsAsItWas
+	TestAFieldOfModelsIsSimplifiedAtLittleCostToItsPicture
+	TestEveryKindOfChangeReachesNodesThatJoinEarlyAndLate
+	TestAnyFrameIsAsItWasInWhateverOrder
+	TestKeptMapsGiveThePicturesOfFreshOnes
 )
 
 # The quick tier runs these packages a second time, under the race detector: the scheduler, the
