@@ -40,16 +40,18 @@ func TestSoak(t *testing.T) {
 			t.Fatal(err)
 		}
 		options.Device = device
-		served := 0
+		lap := 0
 		testkit.ExpectFlatMemory(t, func() {
-			for range frames {
-				// Some drivers keep something for each size that they have seen.
-				options.Width, options.Height = 40+served%50, 20+served/50
-				served++
+			for i := range frames {
+				// Some drivers keep something for each size that they have seen, so no size comes
+				// twice. The laps take turns, since ever larger pictures would look like a leak.
+				size := i*testkit.Laps + lap
+				options.Width, options.Height = 40+size%50, 20+size/50
 				if _, err := diorama.Render(t.Context(), ring(t), options); err != nil {
 					t.Fatal(err)
 				}
 			}
+			lap++
 		})
 		if err := device.Close(); err != nil {
 			t.Error(err)
