@@ -44,7 +44,7 @@ func TestSoak(t *testing.T) {
 		testkit.ExpectFlatMemory(t, func() {
 			for i := range frames {
 				// Some drivers keep something for each size that they have seen, so no size comes
-				// twice. The laps take turns, since ever larger pictures would look like a leak.
+				// twice. Each lap spans the whole range: larger pictures in later laps look like a leak.
 				size := i*testkit.Laps + lap
 				options.Width, options.Height = 40+size%50, 20+size/50
 				if _, err := diorama.Render(t.Context(), ring(t), options); err != nil {
