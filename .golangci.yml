@@ -42,7 +42,7 @@ linters:
             - &row10b "!${config-path}/internal/plan/**"
             - &row11 "!${config-path}/{components,internal/deform}/**"
             - &row12 "!${config-path}/asset/**"
-            - &row13 "!${config-path}/{ecs,jobs,internal/wgpu,internal/crs,internal/wgsl,internal/bvh,internal/progress,internal/outfile}/**"
+            - &row13 "!${config-path}/{ecs,jobs,internal/wgpu,internal/crs,internal/wgsl,internal/bvh,internal/progress,internal/outfile,internal/codec,internal/archive}/**"
           deny:
             - pkg: github.com/diorama3d/diorama
               desc: give this package a row in .golangci.yml
@@ -209,6 +209,11 @@ linters:
         # Row 14 has no rule, since the first one keeps these small helpers from importing anything of ours.
 
         # Limits that cut across the rows
+        codecs:
+          files: ["!$test", "${config-path}/internal/codec/**"]
+          list-mode: lax
+          allow: [github.com/diorama3d/diorama/internal/codec, github.com/diorama3d/diorama/internal/arrays, github.com/diorama3d/diorama/internal/parallel]
+          deny: [{pkg: github.com/diorama3d/diorama, desc: a codec knows nothing of the engine}]
         backend-stages:
           files: ["!$test", "${config-path}/backend/internal/**", "!${config-path}/backend/internal/features/**"]
           deny: [{pkg: github.com/diorama3d/diorama/backend/internal/features, desc: a feature joins a stage through its hooks}]

@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/diorama3d/diorama/model/gltf/internal/meshopt"
+	"github.com/diorama3d/diorama/internal/codec/meshopt"
 )
 
 // maxStride is the specification's limit on byteStride.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/diorama3d/diorama/model/gltf/internal/meshopt"
+	"github.com/diorama3d/diorama/internal/codec/meshopt"
 )
 
 func pack[T any](values ...T) []byte {
