@@ -42,7 +42,7 @@ linters:
             - &row10b "!${config-path}/internal/plan/**"
             - &row11 "!${config-path}/{components,internal/deform}/**"
             - &row12 "!${config-path}/asset/**"
-            - &row13 "!${config-path}/{ecs,jobs,internal/wgpu,internal/crs,internal/wgsl,internal/bvh,internal/progress,internal/outfile,internal/codec,internal/archive}/**"
+            - &row13 "!${config-path}/{ecs,jobs,internal/wgpu,internal/crs,internal/wgsl,internal/bvh,internal/progress,internal/outfile,internal/codec,internal/archive,internal/advice}/**"
           deny:
             - pkg: github.com/diorama3d/diorama
               desc: give this package a row in .golangci.yml

@@ -1,0 +1,43 @@
+// Package advice writes the paths of commands that messages ask users to run.
+package advice
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+)
+
+var plain = regexp.MustCompile(`^[\pL\pN_./+@:-]+$`)
+
+// Quote returns a path as one word of a shell, which no program takes for a flag.
+func Quote(path string) string {
+	if strings.HasPrefix(path, "-") {
+		path = "./" + path
+	}
+	switch {
+	case plain.MatchString(path):
+		return path
+	case runtime.GOOS == "windows": // whose names cannot hold this mark
+		return `"` + path + `"`
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+}
+
+// Unused returns a quoted path beside a file, with another ending, that names nothing yet.
+// Converters replace their output without asking.
+func Unused(path, ending string) string {
+	stem := strings.TrimSuffix(path, filepath.Ext(path)) + "-converted"
+	name := stem + ending
+	for n := 2; exists(name); n++ {
+		name = fmt.Sprintf("%s-%d%s", stem, n, ending)
+	}
+	return Quote(name)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
