@@ -5,15 +5,14 @@ import (
 	"encoding/binary"
 	"fmt"
 	"image"
-	"image/color"
 	"image/gif"
 	"image/jpeg"
 	"image/png"
 	"io"
 
+	"github.com/diorama3d/diorama/internal/codec/webp"
 	"golang.org/x/image/bmp"
 	"golang.org/x/image/tiff"
-	"golang.org/x/image/webp"
 )
 
 // The most that each kind of compression can pack into a byte.
@@ -38,7 +37,7 @@ func formatOf(data []byte) (format, error) {
 	for _, f := range []format{
 		{"\x89PNG", png.DecodeConfig, png.Decode, pngCapacity},
 		{"\xff\xd8\xff", jpeg.DecodeConfig, jpeg.Decode, perByte(jpegPixels)},
-		{"RIFF", webp.DecodeConfig, decodeWebP, webpCapacity},
+		{"RIFF", webp.DecodeConfig, webp.Decode, webpCapacity},
 		{"GIF8", gif.DecodeConfig, gif.Decode, perByte(lzwPixels)},
 		{"BM", bmp.DecodeConfig, bmp.Decode, perByte(8)},
 		{"II*\x00", tiff.DecodeConfig, tiff.Decode, perByte(8 * deflateBytes)},
@@ -68,37 +67,4 @@ func webpCapacity(data []byte) int64 {
 		return 0
 	}
 	return maxSide * maxSide
-}
-
-// decodeWebP converts lossy images itself: their samples have video's limited
-// range, and package image takes them for JPEG's full one.
-func decodeWebP(r io.Reader) (image.Image, error) {
-	img, err := webp.Decode(r)
-	switch lossy := img.(type) {
-	case *image.YCbCr:
-		return fromLimitedRange(lossy, func(int, int) uint8 { return 255 }), err
-	case *image.NYCbCrA:
-		return fromLimitedRange(&lossy.YCbCr, func(x, y int) uint8 { return lossy.A[lossy.AOffset(x, y)] }), err
-	}
-	return img, err
-}
-
-func fromLimitedRange(img *image.YCbCr, alpha func(x, y int) uint8) *image.NRGBA {
-	// BT.601's weights, in 16.16 fixed point, for luma from 16 to 235 and chroma from 16 to 240.
-	const fromY, redFromCr, greenFromCb, greenFromCr, blueFromCb = 76309, 104597, 25675, 53279, 132201
-	toByte := func(v int32) uint8 { return uint8(min(max((v+1<<15)>>16, 0), 255)) }
-	out := image.NewNRGBA(img.Rect)
-	for y := img.Rect.Min.Y; y < img.Rect.Max.Y; y++ {
-		for x := img.Rect.Min.X; x < img.Rect.Max.X; x++ {
-			at := img.COffset(x, y)
-			luma, cb, cr := fromY*(int32(img.Y[img.YOffset(x, y)])-16), int32(img.Cb[at])-128, int32(img.Cr[at])-128
-			out.SetNRGBA(x, y, color.NRGBA{
-				R: toByte(luma + redFromCr*cr),
-				G: toByte(luma - greenFromCb*cb - greenFromCr*cr),
-				B: toByte(luma + blueFromCb*cb),
-				A: alpha(x, y),
-			})
-		}
-	}
-	return out
 }
