@@ -14,10 +14,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/diorama3d/diorama/asset"
-	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/model"
-	"github.com/diorama3d/diorama/model/internal/mesh"
+	"github.com/diorama3d/diorama/model/internal/cloud"
 	"github.com/diorama3d/diorama/model/internal/source"
 	"github.com/diorama3d/diorama/model/internal/stream"
 )
@@ -65,56 +63,24 @@ func load(s *source.Source, path string, by Coloring) (*model.Model, error) {
 
 	m := &model.Model{ZUp: true}
 	m.Survey, m.Warnings = system.survey()
-	if withheld := h.count - countPoints(tiles); withheld > 0 {
+	if withheld := h.count - cloud.Count(tiles); withheld > 0 {
 		m.Warnings = append(m.Warnings, fmt.Sprintf("points that are flagged as withheld are left out: %d of them", withheld))
 	}
-	if len(tiles) == 0 {
-		return m, nil
-	}
-	signal := withoutNoise(tiles)
-	all := survey(signal)
-	if by == RGB && all.brightest == 0 {
-		m.Warnings = append(m.Warnings, "the points have no colours, and are coloured by what they do have")
-		by = Best
-	}
-	if err := paint(s.Context, tiles, all.painter(by, signal)); err != nil {
-		return nil, err
-	}
-	m.Survey.Origin = middle(all.bounds)
-	root, err := assemble(tiles, m.Survey)
-	m.Roots = []*model.Node{root}
-	return m, err
+	return m, cloud.Assemble(s.Context, m, tiles, cloud.Coloring(by))
 }
 
-func (r *reader) points(h *header) (tiles []*tile, err error) {
+func (r *reader) points(h *header) (tiles []*cloud.Tile, err error) {
 	size := int64(h.count) * int64(h.RecordBytes)
 	// The reader must not go past the points, since more records may follow them.
 	blocks := stream.NewReader(r.section(size), min(size, blockBytes)).Records("point", h.count, int(h.RecordBytes))
 	err = stream.Run(blocks,
-		func(b *stream.Block, out *[]*tile) error {
+		func(b *stream.Block, out *[]*cloud.Tile) error {
 			*out = h.decode(b.Data)
 			return nil
 		},
-		func(_ *stream.Block, in *[]*tile) error {
+		func(_ *stream.Block, in *[]*cloud.Tile) error {
 			tiles = append(tiles, *in...)
 			return nil
 		})
 	return tiles, err
-}
-
-func assemble(tiles []*tile, survey *model.Survey) (*model.Node, error) {
-	root := &model.Node{Transform: new(components.At(survey.Origin.Elem()))}
-	material := asset.NewMaterial(asset.MaterialOptions{Shading: asset.Unlit})
-	for _, t := range tiles {
-		drawable, err := mesh.Drawable(asset.Geometry{Topology: asset.Points, Positions: t.positions, Colors: t.colors}, material)
-		if err != nil {
-			return nil, err
-		}
-		root.Children = append(root.Children, &model.Node{
-			Transform: new(components.At(t.origin.Sub(survey.Origin).Elem())),
-			Drawables: []components.Drawable{drawable},
-			Noise:     t.noise,
-		})
-	}
-	return root, nil
 }
