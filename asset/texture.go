@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"image/draw"
 	"math"
+	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -14,7 +15,14 @@ import (
 // is read as sRGB where a material wants a colour, and as plain numbers
 // elsewhere. An empty Texture counts as no texture.
 type Texture struct {
-	pixels watched[*image.NRGBA]
+	state watched[textureState]
+}
+
+type textureState struct {
+	// pixels is nil for an empty texture.
+	pixels  func() *image.NRGBA
+	size    image.Point
+	encoded []byte
 }
 
 // NewTexture returns a texture with a copy of img, at 8 bits a channel.
@@ -26,19 +34,35 @@ func NewTexture(img image.Image) *Texture {
 
 // SetImage replaces the texture's pixels with a copy of img, of any size. If that is
 // the size it had, only the rectangle that differs is sent to the GPU.
-func (t *Texture) SetImage(img image.Image) { t.pixels.set(straightCopy(img)) }
+func (t *Texture) SetImage(img image.Image) {
+	own := straightCopy(img)
+	t.state.set(textureState{pixels: func() *image.NRGBA { return own }, size: own.Rect.Size()})
+}
+
+// SetEncoded is SetImage for loaders, and keeps the bytes of the image's file, so that the texture
+// can be saved as it came. They must not be written to. Decode returns the image, which has this
+// size. It is called once, on any goroutine, when the pixels are first needed.
+func (t *Texture) SetEncoded(file []byte, size image.Point, decode func() image.Image) {
+	t.state.set(textureState{sync.OnceValue(func() *image.NRGBA { return straightCopy(decode()) }), size, file})
+}
+
+// Encoded returns the file that [Texture.SetEncoded] gave, or nil if the pixels are from elsewhere.
+func (t *Texture) Encoded() []byte { return t.state.get().encoded }
+
+// Size returns the texture's width and height, without decoding it.
+func (t *Texture) Size() image.Point { return t.state.get().size }
 
 // Image returns the texture's pixels, which are shared and must not be written to.
 func (t *Texture) Image() *image.NRGBA {
-	if pixels := t.pixels.get(); pixels != nil {
-		return pixels
+	if pixels := t.state.get().pixels; pixels != nil {
+		return pixels()
 	}
 	return &image.NRGBA{}
 }
 
 // Watch calls changed after each change, on the goroutine that made it, until
 // stop is called.
-func (t *Texture) Watch(changed func()) (stop func()) { return t.pixels.watch(changed) }
+func (t *Texture) Watch(changed func()) (stop func()) { return t.state.watch(changed) }
 
 // straightCopy converts img without passing through premultiplied alpha where
 // it can, since that loses the colour of transparent texels, which opaque

@@ -128,6 +128,10 @@ type Options struct {
 	// take, past which they are left out with warnings, and likewise the geometry that a glTF
 	// file expands to, past which it is an error. The usual limits grow with the file.
 	MaxBytes int64
+	// LazyTextures leaves each PNG and JPEG undecoded until its pixels are needed, which suits a
+	// model that is only to be saved again. Damage that only decoding finds then gives no warning,
+	// and a white texture.
+	LazyTextures bool
 	// Progress is told how many bytes have been read, and how many are known of.
 	// The total grows when the model names another file. Calls come one at a
 	// time, before the loader returns, and hold it up.

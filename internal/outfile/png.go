@@ -17,15 +17,15 @@ import (
 func SavePNG(ctx context.Context, path string, img image.Image) error {
 	return Save(ctx, path, func(w io.Writer) error {
 		if picture, ok := img.(*image.NRGBA); ok && !picture.Rect.Empty() {
-			return encodePicture(w, picture)
+			return EncodePNG(w, picture)
 		}
 		return png.Encode(w, img)
 	})
 }
 
-// encodePicture takes a fifth of the time of package png, which tries five filters on each
-// row and has a slower compressor, for a file of about the same size.
-func encodePicture(w io.Writer, img *image.NRGBA) error {
+// EncodePNG writes an image that is not empty. It takes a fifth of the time of package png, which tries
+// five filters on each row and has a slower compressor, for a file of about the same size.
+func EncodePNG(w io.Writer, img *image.NRGBA) error {
 	const depth, rgb, rgba, average, level = 8, 2, 6, 3, 6
 	size, channels, colorType := img.Rect.Size(), 4, byte(rgba)
 	if img.Opaque() {

@@ -56,7 +56,7 @@ func BenchmarkPNG(b *testing.B) {
 		}
 	}
 	for name, encode := range map[string]func() error{
-		"ours": func() error { return encodePicture(io.Discard, img) }, "standard": func() error { return png.Encode(io.Discard, img) },
+		"ours": func() error { return EncodePNG(io.Discard, img) }, "standard": func() error { return png.Encode(io.Discard, img) },
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

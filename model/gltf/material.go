@@ -115,7 +115,7 @@ func dropEmptyMaps(material *asset.Material) {
 	o := material.Options()
 	for _, slot := range new(materialJSON).slots(&o) {
 		used := slot.to
-		if used.Texture == nil || !used.Texture.Image().Rect.Empty() {
+		if used.Texture == nil || used.Texture.Size().X > 0 {
 			continue
 		}
 		*used = asset.Map{}

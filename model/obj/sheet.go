@@ -44,10 +44,10 @@ func newSheet(w *warnings) *sheet {
 func (s *sheet) measure() {
 	counted := map[*asset.Texture]bool{}
 	for m, texture := range s.textures {
-		if size := texture.Image().Rect; size.Empty() {
+		if size := texture.Size(); size.X == 0 {
 			delete(s.textures, m)
 		} else if !counted[texture] {
-			counted[texture], s.room = true, s.room+derivedPerPixel*size.Dx()*size.Dy()
+			counted[texture], s.room = true, s.room+derivedPerPixel*size.X*size.Y
 		}
 	}
 }

@@ -74,7 +74,7 @@ func readTextures(s *source.Source, files []string) (textures []*asset.Texture, 
 	}
 	warnings, err = set.Decode(s)
 	for i, texture := range textures {
-		if texture.Image().Rect.Empty() {
+		if texture.Size().X == 0 {
 			textures[i] = nil
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"image"
 	"runtime"
 	"slices"
 
@@ -38,6 +39,8 @@ type pending struct {
 	texture *asset.Texture
 	data    []byte
 	format  format
+	size    image.Point
+	lazy    bool
 	err     error
 }
 
@@ -72,7 +75,7 @@ func (s *Set) DecodeOnly(from *source.Source, wanted func(*asset.Texture) bool) 
 	room := from.Budget("textures", freeBytes, bytesPerInput)
 	for _, p := range slices.Concat(now, rest) {
 		if p.err == nil {
-			p.err = p.admit(room)
+			p.lazy, p.err = from.LazyTextures, p.admit(room)
 		}
 	}
 	later = Postponed{}
@@ -118,6 +121,7 @@ func (p *pending) admit(room *source.Budget) (err error) {
 	if min(size.Width, size.Height) < 1 || max(size.Width, size.Height) > maxSide {
 		return fmt.Errorf("it is %d×%d pixels, outside the limit of 1 to %d a side", size.Width, size.Height, maxSide)
 	}
+	p.size = image.Pt(size.Width, size.Height)
 	pixels := int64(size.Width * size.Height)
 	if pixels > p.format.capacity(p.data) {
 		return fmt.Errorf("its header says %d×%d pixels, which its %d bytes cannot hold", size.Width, size.Height, len(p.data))
@@ -133,9 +137,14 @@ func (p *pending) decode() {
 	if p.err != nil || p.data == nil {
 		return
 	}
-	img, err := p.format.decode(bytes.NewReader(p.data))
-	if p.data, p.err = nil, err; err == nil {
-		p.texture.SetImage(img)
+	data := p.data
+	if p.data = nil; p.lazy && isWhole(data) {
+		p.decodeLater(data)
+		return
+	}
+	img, err := p.format.decode(bytes.NewReader(data))
+	if p.err = err; err == nil {
+		p.fill(img, data)
 	}
 }
 

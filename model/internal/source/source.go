@@ -28,6 +28,8 @@ type Source struct {
 	Context context.Context
 	// Name is that of the model's own file.
 	Name string
+	// LazyTextures is the option of that name.
+	LazyTextures bool
 	// roots are searched in order. The first holds the model.
 	roots []root
 	// folder is the absolute path of the first root, if that is on disk.
@@ -84,7 +86,7 @@ func With[T any](ctx context.Context, file string, options *model.Options, read 
 		return none, errors.New("the file's name is empty")
 	}
 	options = cmp.Or(options, &model.Options{})
-	s := &Source{Context: ctx, progress: options.Progress, maxBytes: cmp.Or(options.MaxBytes, math.MaxInt64), contents: map[string][]byte{}, listings: map[string]map[string]string{}, files: map[string]bool{}}
+	s := &Source{Context: ctx, LazyTextures: options.LazyTextures, progress: options.Progress, maxBytes: cmp.Or(options.MaxBytes, math.MaxInt64), contents: map[string][]byte{}, listings: map[string]map[string]string{}, files: map[string]bool{}}
 	if options.FS != nil {
 		if err := s.enterFS(options.FS, path.Clean(options.Root), path.Clean(file)); err != nil {
 			return none, err
