@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"hash/fnv"
+	"math"
 	"slices"
 
+	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/model"
@@ -134,9 +136,13 @@ func (c *copier) spawnDrawables(node *model.Node, e ecs.Entity) {
 				c.parts = append(c.parts, drawnPart{drawn, node, i, drawable})
 			}
 		}
-		for _, place := range node.Instances {
+		for n, place := range node.Instances {
 			child := c.scene.SpawnChild(e, part{}, drawable, components.Transform{})
 			ecs.Set(c.scene.world, child, literal(place))
+			if n < len(node.Tints) {
+				// A zero Tint would mean white.
+				ecs.Set(c.scene.world, child, components.Tint(cmp.Or(node.Tints[n], asset.Color{A: math.SmallestNonzeroFloat32})))
+			}
 			finish(child)
 		}
 		switch {

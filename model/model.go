@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 
+	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -78,6 +79,8 @@ type Node struct {
 	// Instances, if there are any, are the places in the node's space where its
 	// drawables are drawn. They are taken as literally as Transform.
 	Instances []components.Transform
+	// Tints is empty, or has a colour for each instance, which multiplies its materials'.
+	Tints []asset.Color
 	// Skin moves those of its meshes that have joints.
 	Skin *Skin
 	// Weights blend its meshes' morph targets.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/diorama3d/diorama/model"
 )
@@ -15,7 +16,7 @@ type animationJSON struct {
 }
 
 type channelJSON struct {
-	Sampler whole
+	Sampler whole `write:"always"`
 	Target  struct {
 		Node *whole
 		Path string
@@ -26,6 +27,15 @@ type keysJSON struct {
 	Input, Output *whole
 	Interpolation string
 }
+
+// trackPaths and interpolations are glTF's names for those of a track.
+var (
+	trackPaths     = []string{model.Position: "translation", model.Rotation: "rotation", model.Scale: "scale", model.Weights: "weights"}
+	interpolations = []string{model.Linear: "LINEAR", model.Step: "STEP", model.Cubic: "CUBICSPLINE"}
+)
+
+// valueTypes are the accessor types of each property's values.
+var valueTypes = []string{model.Position: "VEC3", model.Rotation: "VEC4", model.Scale: "VEC3", model.Weights: "SCALAR"}
 
 // clips returns a clip for each animation, even one that moves nothing in this scene,
 // so that they keep their indices.
@@ -64,38 +74,32 @@ func (l *loader) track(a *animationJSON, c channelJSON) (t model.Track, err erro
 	if err := checkIndex("nodes", index, len(l.nodes)); err != nil || l.nodes[index] == nil {
 		return t, err
 	}
-	kind, width := "VEC3", 3
-	switch c.Target.Path {
-	case "translation":
-		t.Property = model.Position
-	case "scale":
-		t.Property = model.Scale
-	case "rotation":
-		t.Property, kind, width = model.Rotation, "VEC4", 4
-	case "weights":
-		if t.Property, kind, width = model.Weights, "SCALAR", len(l.nodes[index].Weights); width == 0 {
-			return t, nil
-		}
-	default:
+	property := slices.Index(trackPaths, c.Target.Path)
+	if property < 0 {
 		l.warn(fmt.Sprintf("animations of %.24q are not applied", c.Target.Path))
 		return t, nil
 	}
+	t.Property = model.Property(property)
+	width := t.Width()
+	if t.Property == model.Weights {
+		if width = len(l.nodes[index].Weights); width == 0 {
+			return t, nil
+		}
+	}
 	t.Node, t.Target = l.nodes[index], l.nodes[index].Name
 	return follow("samplers", a.Samplers, c.Sampler, func(keys *keysJSON) (model.Track, error) {
-		err := l.readKeys(&t, keys, kind, width)
+		err := l.readKeys(&t, keys, valueTypes[property], width)
 		return t, err
 	})
 }
 
 func (l *loader) readKeys(t *model.Track, keys *keysJSON, kind string, width int) (err error) {
-	switch keys.Interpolation {
-	case "", "LINEAR":
-	case "STEP":
-		t.Interpolation = model.Step
-	case "CUBICSPLINE":
-		t.Interpolation, width = model.Cubic, 3*width
-	default:
+	interpolation := slices.Index(interpolations, cmp.Or(keys.Interpolation, interpolations[model.Linear]))
+	if interpolation < 0 {
 		return fmt.Errorf("interpolation %.16q does not exist", keys.Interpolation)
+	}
+	if t.Interpolation = model.Interpolation(interpolation); t.Interpolation == model.Cubic {
+		width *= 3
 	}
 	if keys.Input == nil || keys.Output == nil {
 		return errors.New("it needs an input and an output")

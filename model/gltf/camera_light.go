@@ -23,11 +23,14 @@ func attach[T interface{ addTo(*model.Node) error }](l *loader, node *model.Node
 	return nil
 }
 
-// cameraJSON lacks aspectRatio and xmag: a view takes its viewport's shape.
+// cameraJSON reads neither aspectRatio nor xmag: a view takes its viewport's shape.
 type cameraJSON struct {
 	Name, Type   string
 	Perspective  struct{ Yfov, Znear, Zfar float64 }
-	Orthographic struct{ Ymag, Znear, Zfar float64 }
+	Orthographic struct {
+		Xmag              float64 `json:"-"`
+		Ymag, Znear, Zfar float64 `write:"always"`
+	}
 }
 
 func (j cameraJSON) addTo(node *model.Node) error {

@@ -8,6 +8,8 @@ import (
 	"github.com/diorama3d/diorama/asset"
 )
 
+var alphaModes = []string{asset.Opaque: "OPAQUE", asset.Mask: "MASK", asset.Blend: "BLEND"}
+
 // material returns a material of the file, or for absent, glTF's default one.
 func (l *loader) material(index whole) (*asset.Material, error) {
 	build := func(m *materialJSON) (*asset.Material, error) {
@@ -55,38 +57,34 @@ func materialOptions(m *materialJSON, warn func(string)) (asset.MaterialOptions,
 		o.Emissive = asset.RGB(glow[0]*strength, glow[1]*strength, glow[2]*strength)
 		err = cmp.Or(err, (&extensionReader{materialExtensionsJSON: &m.Extensions, warn: warn}).addTo(&o))
 	}
-	switch m.AlphaMode {
-	case "", "OPAQUE":
-	case "MASK":
-		o.AlphaMode = asset.Mask
-	case "BLEND":
-		o.AlphaMode = asset.Blend
-	default:
+	if mode := slices.Index(alphaModes, m.AlphaMode); mode >= 0 {
+		o.AlphaMode = asset.AlphaMode(mode)
+	} else if m.AlphaMode != "" {
 		warn(fmt.Sprintf("alphaMode %.16q does not exist; it is drawn opaque", m.AlphaMode))
 	}
 	return o, err
 }
 
-// mapSlot is one of a material's textures, and where it goes.
+// mapSlot is one of a material's textures: where the file has it, and where the options do.
 type mapSlot struct {
 	key  string
-	from *textureInfoJSON
+	from **textureInfoJSON
 	to   *asset.Map
 }
 
 // slots lists every map that o has room for.
 func (m *materialJSON) slots(o *asset.MaterialOptions) []mapSlot {
 	slots := []mapSlot{
-		{"baseColorTexture", m.PBRMetallicRoughness.BaseColorTexture, &o.ColorMap},
-		{"metallicRoughnessTexture", m.PBRMetallicRoughness.MetallicRoughnessTexture, &o.MetallicRoughnessMap},
-		{"normalTexture", m.NormalTexture, &o.NormalMap},
-		{"occlusionTexture", m.OcclusionTexture, &o.OcclusionMap},
-		{"emissiveTexture", m.EmissiveTexture, &o.EmissiveMap},
+		{"baseColorTexture", &m.PBRMetallicRoughness.BaseColorTexture, &o.ColorMap},
+		{"metallicRoughnessTexture", &m.PBRMetallicRoughness.MetallicRoughnessTexture, &o.MetallicRoughnessMap},
+		{"normalTexture", &m.NormalTexture, &o.NormalMap},
+		{"occlusionTexture", &m.OcclusionTexture, &o.OcclusionMap},
+		{"emissiveTexture", &m.EmissiveTexture, &o.EmissiveMap},
 	}
 	if to := o.SpecularGlossiness; to != nil {
-		old := valueOr(m.Extensions.SpecularGlossiness, specularGlossinessJSON{})
-		slots[0] = mapSlot{"diffuseTexture", old.DiffuseTexture, &o.ColorMap}
-		slots[1] = mapSlot{"specularGlossinessTexture", old.SpecularGlossinessTexture, &to.Map}
+		old := cmp.Or(m.Extensions.SpecularGlossiness, &specularGlossinessJSON{})
+		slots[0] = mapSlot{"diffuseTexture", &old.DiffuseTexture, &o.ColorMap}
+		slots[1] = mapSlot{"specularGlossinessTexture", &old.SpecularGlossinessTexture, &to.Map}
 	}
 	return append(slots, m.Extensions.slots(o)...)
 }
@@ -97,13 +95,13 @@ func (m *materialJSON) maps(o *asset.MaterialOptions) []mapSlot {
 	if m.Extensions.Unlit != nil {
 		slots = slots[:1] // the rest are there for viewers that lack the extension
 	}
-	return slices.DeleteFunc(slots, func(slot mapSlot) bool { return slot.from == nil })
+	return slices.DeleteFunc(slots, func(slot mapSlot) bool { return *slot.from == nil })
 }
 
 func (l *loader) addMaps(o *asset.MaterialOptions, m *materialJSON, warn func(string)) (err error) {
 	layout := layoutOf(m)
 	for _, slot := range m.maps(o) {
-		if *slot.to, err = l.textureMap(slot.from, layout, func(message string) { warn(slot.key + ": " + message) }); err != nil {
+		if *slot.to, err = l.textureMap(*slot.from, layout, func(message string) { warn(slot.key + ": " + message) }); err != nil {
 			return fmt.Errorf("%s: %w", slot.key, err)
 		}
 	}

@@ -179,30 +179,32 @@ func (r *extensionReader) color(key string, given []float64, fallback, most floa
 
 // slots lists where the maps of o's parts come from and go.
 func (e *materialExtensionsJSON) slots(o *asset.MaterialOptions) (slots []mapSlot) {
-	add := func(key string, from *textureInfoJSON, to *asset.Map) { slots = append(slots, mapSlot{key, from, to}) }
+	add := func(key string, from **textureInfoJSON, to *asset.Map) { slots = append(slots, mapSlot{key, from, to}) }
 	if t := o.Transmission; t != nil {
-		add("transmissionTexture", e.Transmission.TransmissionTexture, &t.Map)
-		add("thicknessTexture", keptIf(t.Thickness > 0, e.Volume.ThicknessTexture), &t.ThicknessMap)
+		add("transmissionTexture", &e.Transmission.TransmissionTexture, &t.Map)
+		if t.Thickness > 0 {
+			add("thicknessTexture", &e.Volume.ThicknessTexture, &t.ThicknessMap)
+		}
 	}
 	if s := o.Specular; s != nil {
-		add("specularTexture", e.Specular.SpecularTexture, &s.Map)
-		add("specularColorTexture", e.Specular.SpecularColorTexture, &s.ColorMap)
+		add("specularTexture", &e.Specular.SpecularTexture, &s.Map)
+		add("specularColorTexture", &e.Specular.SpecularColorTexture, &s.ColorMap)
 	}
 	if c := o.Clearcoat; c != nil {
-		add("clearcoatTexture", e.Clearcoat.ClearcoatTexture, &c.Map)
-		add("clearcoatRoughnessTexture", e.Clearcoat.ClearcoatRoughnessTexture, &c.RoughnessMap)
-		add("clearcoatNormalTexture", e.Clearcoat.ClearcoatNormalTexture, &c.NormalMap)
+		add("clearcoatTexture", &e.Clearcoat.ClearcoatTexture, &c.Map)
+		add("clearcoatRoughnessTexture", &e.Clearcoat.ClearcoatRoughnessTexture, &c.RoughnessMap)
+		add("clearcoatNormalTexture", &e.Clearcoat.ClearcoatNormalTexture, &c.NormalMap)
 	}
 	if s := o.Sheen; s != nil {
-		add("sheenColorTexture", e.Sheen.SheenColorTexture, &s.ColorMap)
-		add("sheenRoughnessTexture", e.Sheen.SheenRoughnessTexture, &s.RoughnessMap)
+		add("sheenColorTexture", &e.Sheen.SheenColorTexture, &s.ColorMap)
+		add("sheenRoughnessTexture", &e.Sheen.SheenRoughnessTexture, &s.RoughnessMap)
 	}
 	if i := o.Iridescence; i != nil {
-		add("iridescenceTexture", e.Iridescence.IridescenceTexture, &i.Map)
-		add("iridescenceThicknessTexture", e.Iridescence.IridescenceThicknessTexture, &i.ThicknessMap)
+		add("iridescenceTexture", &e.Iridescence.IridescenceTexture, &i.Map)
+		add("iridescenceThicknessTexture", &e.Iridescence.IridescenceThicknessTexture, &i.ThicknessMap)
 	}
 	if a := o.Anisotropy; a != nil {
-		add("anisotropyTexture", e.Anisotropy.AnisotropyTexture, &a.Map)
+		add("anisotropyTexture", &e.Anisotropy.AnisotropyTexture, &a.Map)
 	}
 	return slots
 }

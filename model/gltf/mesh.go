@@ -82,7 +82,7 @@ func (l *loader) primitive(mesh whole, p *primitiveJSON, material whole, warn fu
 	}
 	key := keyOf(mesh, p, layout)
 	d.Mesh, err = l.geometries.Get(key, func() (*asset.Mesh, error) {
-		return l.geometry(key, p, l.doc.Meshes[mesh].Extras.targetNames, warn)
+		return l.geometry(key, p, l.doc.Meshes[mesh].Extras.TargetNames, warn)
 	})
 	if err != nil || d.Mesh == nil || l.shapeOnly {
 		return d, err
@@ -135,7 +135,7 @@ func (l *loader) geometry(key geometryKey, p *primitiveJSON, targetNames []strin
 	if err := l.addTargets(&g, p.Targets, targetNames, from); err != nil {
 		return nil, err
 	}
-	if err := l.addTangents(&g, key.layout); err != nil {
+	if err := addTangents(&g, key.layout, l.geometryBudget.Spend); err != nil {
 		return nil, err
 	}
 	mesh, err := asset.AdoptMesh(g)

@@ -13,9 +13,11 @@ import (
 const targetBytes, weightBytes = 88, 4
 
 type targetJSON struct {
-	Position, Normal, Tangent *whole
-	TexCoord                  *whole `json:"TEXCOORD_0"`
-	Color                     *whole `json:"COLOR_0"`
+	Position *whole `json:"POSITION"`
+	Normal   *whole `json:"NORMAL"`
+	Tangent  *whole `json:"TANGENT"`
+	TexCoord *whole `json:"TEXCOORD_0"`
+	Color    *whole `json:"COLOR_0"`
 }
 
 func (t targetJSON) accessors() [3]whole {
@@ -24,12 +26,12 @@ func (t targetJSON) accessors() [3]whole {
 
 // meshExtras holds the names of a mesh's targets, which is where exporters agree to put
 // them. Extras may be anything, so whatever else is there is no error.
-type meshExtras struct{ targetNames []string }
+type meshExtras struct{ TargetNames []string }
 
 func (e *meshExtras) UnmarshalJSON(text []byte) error {
 	var extras struct{ TargetNames list[string] }
 	if json.Unmarshal(text, &extras) == nil {
-		e.targetNames = extras.TargetNames
+		e.TargetNames = extras.TargetNames
 	}
 	return nil
 }

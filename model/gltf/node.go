@@ -2,10 +2,12 @@ package gltf
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/model"
 	"github.com/go-gl/mathgl/mgl64"
@@ -15,6 +17,16 @@ import (
 // and an entity once the model is instantiated.
 const drawableBytes = 64
 
+// nodeExtras marks a scan's stray points, as saving does. Extras may be anything, so whatever
+// else is there is no error.
+type nodeExtras struct{ ScanNoise bool }
+
+func (e *nodeExtras) UnmarshalJSON(text []byte) error {
+	type plain nodeExtras
+	_ = json.Unmarshal(text, (*plain)(e))
+	return nil
+}
+
 // bareNode builds a node's name and transform.
 func (l *loader) bareNode(index whole) (*model.Node, error) {
 	n := &l.doc.Nodes[index]
@@ -22,7 +34,7 @@ func (l *loader) bareNode(index whole) (*model.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.nodes[index] = &model.Node{Name: n.Name, Transform: transform}
+	l.nodes[index] = &model.Node{Name: n.Name, Transform: transform, Noise: n.Extras.ScanNoise}
 	return l.nodes[index], nil
 }
 
@@ -51,6 +63,11 @@ func (l *loader) addMesh(node *model.Node, n *nodeJSON) error {
 	if attributes := n.Extensions.Instancing.Attributes; len(attributes) > 0 {
 		if node.Instances, err = l.instances(attributes); err != nil {
 			return fmt.Errorf("EXT_mesh_gpu_instancing: %w", err)
+		}
+		if index, ok := attributes[instanceColor]; ok {
+			if node.Tints, err = l.instanceTints(index); err != nil {
+				return fmt.Errorf("EXT_mesh_gpu_instancing: %s: %w", instanceColor, err)
+			}
 		}
 		copies = len(node.Instances)
 	}
@@ -101,7 +118,9 @@ func (l *loader) instances(attributes map[string]whole) (places []components.Tra
 func (l *loader) placeInstances(places []components.Transform, name string, accessor whole) error {
 	kind := map[string]string{"TRANSLATION": "VEC3", "ROTATION": "VEC4", "SCALE": "VEC3"}[name]
 	if kind == "" {
-		l.warn(fmt.Sprintf("the instance attribute %.24q is not applied", name))
+		if name != instanceColor {
+			l.warn(fmt.Sprintf("the instance attribute %.24q is not applied", name))
+		}
 		return nil
 	}
 	numbers, err := l.numbers(accessor, kind)
@@ -119,6 +138,20 @@ func (l *loader) placeInstances(places []components.Transform, name string, acce
 		}
 	}
 	return nil
+}
+
+// instanceColor is where three.js and gltfpack keep the colours of instances.
+const instanceColor = "_COLOR_0"
+
+func (l *loader) instanceTints(accessor whole) ([]asset.Color, error) {
+	e, err := l.accessor(accessor, color0.types()...)
+	if err != nil {
+		return nil, err
+	}
+	if err := l.geometryBudget.Spend(int64(e.count), color0.bytes()); err != nil {
+		return nil, err
+	}
+	return gather(&vertexReader{selection: selection{count: e.count}, warn: l.warn}, e, color0, clampedColor), nil
 }
 
 // shearTolerance, relative to an axis's length, allows for matrices written

@@ -192,13 +192,20 @@ func explain(text []byte, err error) error {
 
 // keyPath spells the path of Go fields that package json reports as glTF does.
 func keyPath(wrong *json.UnmarshalTypeError) string {
-	keys := strings.Split(strings.NewReplacer("URI", "uri", "PBR", "pbr").Replace(wrong.Field), ".")
+	keys := strings.Split(wrong.Field, ".")
 	for i, key := range keys {
-		if key != "" && !strings.Contains(key, "_") {
-			keys[i] = strings.ToLower(key[:1]) + key[1:]
-		}
+		keys[i] = keyOfField(key)
 	}
 	return strings.ReplaceAll(strings.Join(keys, "."), ".[", "[")
+}
+
+// keyOfField returns the key that a Go field's name or tag stands for.
+func keyOfField(name string) string {
+	name = strings.Replace(strings.Replace(name, "URI", "uri", 1), "PBR", "pbr", 1)
+	if strings.Contains(name, "_") || name == strings.ToUpper(name) {
+		return name
+	}
+	return strings.ToLower(name[:1]) + name[1:]
 }
 
 func describe(t reflect.Type) string {

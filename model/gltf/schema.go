@@ -1,7 +1,8 @@
 package gltf
 
-// document is the part of glTF's JSON that the loader reads. Fields match keys
+// document is the part of glTF's JSON that is read and written. Fields match keys
 // without regard to case. A pointer or a slice is nil when its key is absent.
+// Those tagged "-" are only written: see [jsonEncoder].
 type document struct {
 	Asset                              assetJSON
 	ExtensionsUsed, ExtensionsRequired []string
@@ -28,7 +29,10 @@ type document struct {
 	Images  []imageJSON
 }
 
-type assetJSON struct{ Version, MinVersion string }
+type assetJSON struct {
+	Version, MinVersion string
+	Generator           string `json:"-"`
+}
 
 type sceneJSON struct {
 	Name  string
@@ -41,6 +45,7 @@ type nodeJSON struct {
 	Mesh, Skin, Camera                   *whole
 	Matrix, Translation, Rotation, Scale []float64
 	Weights                              []float32
+	Extras                               nodeExtras
 	Extensions                           struct {
 		Light      struct{ Light *whole }                `json:"KHR_lights_punctual"`
 		Instancing struct{ Attributes map[string]whole } `json:"EXT_mesh_gpu_instancing"`
@@ -77,6 +82,7 @@ type accessorJSON struct {
 	Normalized                       bool
 	Type                             string
 	Sparse                           *sparseJSON
+	Min, Max                         []float64 `json:"-"`
 }
 
 type sparseJSON struct {
@@ -88,8 +94,10 @@ type sparseJSON struct {
 }
 
 type bufferViewJSON struct {
-	Buffer, ByteOffset, ByteLength, ByteStride whole
-	Extensions                                 struct {
+	Buffer                             whole `write:"always"`
+	ByteOffset, ByteLength, ByteStride whole
+	Target                             whole `json:"-"`
+	Extensions                         struct {
 		Meshopt *meshoptJSON `json:"EXT_meshopt_compression"`
 	}
 }
@@ -117,7 +125,8 @@ type materialJSON struct {
 
 // textureInfoJSON has a Scale for a normal map, and a Strength for occlusion.
 type textureInfoJSON struct {
-	Index, TexCoord whole
+	Index           whole `write:"always"`
+	TexCoord        whole
 	Scale, Strength *float32
 	Extensions      struct {
 		Transform uvTransformJSON `json:"KHR_texture_transform"`
@@ -137,6 +146,7 @@ type samplerJSON struct{ MagFilter, MinFilter, WrapS, WrapT whole }
 type imageJSON struct {
 	URI        string
 	BufferView *whole
+	MimeType   string `json:"-"`
 }
 
 // absent stands for an index that the file does not give.

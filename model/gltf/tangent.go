@@ -32,16 +32,16 @@ type tangentSums struct {
 // addTangents makes those that a normal map was most likely baked with. As in MikkTSpace,
 // each is the average, by corner angle, of the way that U runs on the triangles around it.
 // A vertex on a mirror seam becomes two.
-func (l *loader) addTangents(g *asset.Geometry, layout uvLayout) error {
+func addTangents(g *asset.Geometry, layout uvLayout, spend func(count, size int64) error) error {
 	if layout.tangentUV < 0 || len(g.UVs[layout.tangentUV]) == 0 || len(g.Normals) == 0 || len(g.Tangents) > 0 || g.Topology != asset.Triangles {
 		return nil
 	}
-	if err := l.geometryBudget.Spend(int64(len(g.Positions)), tangentBytes); err != nil {
+	if err := spend(int64(len(g.Positions)), tangentBytes); err != nil {
 		return err
 	}
 	t := sumTangents(g, g.UVs[layout.tangentUV], layout.tangentTransform.Matrix())
 	sides, twins := t.split(g)
-	if err := l.geometryBudget.Spend(int64(len(twins)), 112+24*int64(len(g.Targets))); err != nil {
+	if err := spend(int64(len(twins)), 112+24*int64(len(g.Targets))); err != nil {
 		return err
 	}
 	duplicate(g, twins)

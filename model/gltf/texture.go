@@ -25,6 +25,20 @@ const (
 	mirroredRepeat = 33648
 )
 
+// What those codes mean.
+var (
+	minFilters = map[whole]asset.Sampler{
+		nearest:              {NearestMin: true, NoMipmaps: true},
+		linear:               {NoMipmaps: true},
+		nearestMipmapNearest: {NearestMin: true, NearestMip: true},
+		linearMipmapNearest:  {NearestMip: true},
+		nearestMipmapLinear:  {NearestMin: true},
+		linearMipmapLinear:   {},
+	}
+	magFilters = map[whole]bool{nearest: true, linear: false}
+	wraps      = map[whole]asset.Wrap{repeat: asset.Repeat, clampToEdge: asset.Clamp, mirroredRepeat: asset.Mirror}
+)
+
 // textureMap returns a map whose texture is empty until finishTextures has run,
 // and for good if it cannot be shown.
 func (l *loader) textureMap(info *textureInfoJSON, layout uvLayout, warn func(string)) (asset.Map, error) {
@@ -59,17 +73,8 @@ func (l *loader) textureMap(info *textureInfoJSON, layout uvLayout, warn func(st
 }
 
 func sampler(s *samplerJSON, warn func(string)) asset.Sampler {
-	filters := map[whole]asset.Sampler{
-		nearest:              {NearestMin: true, NoMipmaps: true},
-		linear:               {NoMipmaps: true},
-		nearestMipmapNearest: {NearestMin: true, NearestMip: true},
-		linearMipmapNearest:  {NearestMip: true},
-		nearestMipmapLinear:  {NearestMin: true},
-		linearMipmapLinear:   {},
-	}
-	wraps := map[whole]asset.Wrap{repeat: asset.Repeat, clampToEdge: asset.Clamp, mirroredRepeat: asset.Mirror}
-	out := lookUp(filters, "minFilter", s.MinFilter, warn)
-	out.NearestMag = lookUp(map[whole]bool{nearest: true, linear: false}, "magFilter", s.MagFilter, warn)
+	out := lookUp(minFilters, "minFilter", s.MinFilter, warn)
+	out.NearestMag = lookUp(magFilters, "magFilter", s.MagFilter, warn)
 	out.WrapU, out.WrapV = lookUp(wraps, "wrapS", s.WrapS, warn), lookUp(wraps, "wrapT", s.WrapT, warn)
 	return out
 }
@@ -185,9 +190,9 @@ func layoutOf(m *materialJSON) uvLayout {
 	// guide is the map whose coordinates the tangents follow: the first normal map.
 	var guide *textureInfoJSON
 	for _, slot := range m.maps(&o) {
-		used = append(used, slot.from.set())
+		used = append(used, (*slot.from).set())
 		if slot.to == &o.NormalMap || o.Clearcoat != nil && slot.to == &o.Clearcoat.NormalMap {
-			guide = cmp.Or(guide, slot.from)
+			guide = cmp.Or(guide, *slot.from)
 		}
 	}
 	if o.Anisotropy != nil { // whose direction needs no map, and then follows set 0

@@ -12,7 +12,9 @@ import (
 	"github.com/diorama3d/diorama/model/internal/images"
 )
 
-type variantJSON struct{ Name string }
+type variantJSON struct {
+	Name string `write:"always"`
+}
 
 // mappingJSON gives a primitive another material in some variants.
 type mappingJSON struct {
