@@ -42,7 +42,7 @@ linters:
             - &row10b "!${config-path}/internal/plan/**"
             - &row11 "!${config-path}/{components,internal/deform}/**"
             - &row12 "!${config-path}/asset/**"
-            - &row13 "!${config-path}/{ecs,jobs,internal/wgpu,internal/crs,internal/wgsl,internal/bvh,internal/progress,internal/outfile,internal/codec,internal/archive,internal/advice}/**"
+            - &row13 "!${config-path}/{ecs,jobs,internal/wgpu,internal/crs,internal/wgsl,internal/bvh,internal/progress,internal/outfile,internal/codec,internal/archive,internal/advice,internal/endings}/**"
           deny:
             - pkg: github.com/diorama3d/diorama
               desc: give this package a row in .golangci.yml
@@ -153,7 +153,7 @@ linters:
         each-format-alone:
           files: ["!$test", "${config-path}/model/*/**", "!${config-path}/model/formats/**"]
           list-mode: lax
-          allow: [github.com/diorama3d/diorama/model/gltf/internal, github.com/diorama3d/diorama/model/internal]
+          allow: [github.com/diorama3d/diorama/model/gltf/internal, github.com/diorama3d/diorama/model/internal, github.com/diorama3d/diorama/model/las]
           deny: [{pkg: github.com/diorama3d/diorama/model/, desc: *down}]
 
         # Row 10

@@ -13,8 +13,10 @@ import (
 
 // Model is a tree of nodes. Its instances share its meshes and materials.
 type Model struct {
-	Name  string
-	Roots []*Node
+	Name string
+	// Format is that of its file, by its package's name: "gltf", "obj" and so on.
+	Format string
+	Roots  []*Node
 	// Clips are its animations, in the order of its file.
 	Clips []*Clip
 	// Scenes are the names of all its file's scenes, for [Options] to pick from.
@@ -25,6 +27,7 @@ type Model struct {
 	LoadVariant func(index int) Variant
 	// Files are its own and the others that it names, such as buffers and textures, even
 	// those that were not needed or could not be decoded: absolute paths, or names in its FS.
+	// An archive stands for all that is in it.
 	Files []string
 	// Warnings say what the file holds that will not look as its author meant.
 	Warnings []string
@@ -129,7 +132,8 @@ type Options struct {
 	Variant string
 	// MaxBytes, if not zero, lowers to this the memory that decoding a model's textures may
 	// take, past which they are left out with warnings, and likewise the geometry that a glTF
-	// file expands to, past which it is an error. The usual limits grow with the file.
+	// file expands to and the bytes that an archive unpacks to, past which it is an error.
+	// The usual limits grow with the file.
 	MaxBytes int64
 	// LazyTextures leaves each PNG and JPEG undecoded until its pixels are needed, which suits a
 	// model that is only to be saved again. Damage that only decoding finds then gives no warning,

@@ -3,9 +3,7 @@ package studio
 import (
 	"cmp"
 	"math"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
@@ -45,10 +43,7 @@ func (p *Plan) pointSize(coverage float64) float32 {
 // isBare reports whether a model is from a format that often has nothing but a shape. In glTF, a
 // mesh with no normals is meant to be flat.
 func isBare(m *model.Model) bool {
-	has := func(endings ...string) bool {
-		return slices.ContainsFunc(m.Files, func(file string) bool { return slices.Contains(endings, strings.ToLower(filepath.Ext(file))) })
-	}
-	return has(".stl", ".obj", ".ply") && !has(".gltf", ".glb")
+	return slices.Contains([]string{"stl", "obj", "ply", "drc"}, m.Format)
 }
 
 // dresser makes each new mesh and material once, so that what a model shares stays shared.

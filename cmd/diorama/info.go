@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"path/filepath"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/diorama3d/diorama/model"
@@ -35,6 +33,7 @@ Examples:
 
 type report struct {
 	File       string      `json:"file"`
+	Format     string      `json:"format"`
 	Triangles  int         `json:"triangles"`
 	Lines      int         `json:"lines"`
 	Points     int         `json:"points"`
@@ -92,7 +91,7 @@ func (c *infoCommand) Run(ctx context.Context) error {
 	}
 	s := m.Pose(clip, c.seconds()).Summarize()
 	r := report{
-		File: c.File, Triangles: s.Triangles, Lines: s.Lines, Points: s.Points, Vertices: s.Vertices,
+		File: c.File, Format: m.Format, Triangles: s.Triangles, Lines: s.Lines, Points: s.Points, Vertices: s.Vertices,
 		Nodes: s.Nodes, Meshes: s.Meshes, Materials: s.Materials, Textures: s.Textures,
 		Survey: (*survey)(m.Survey), Warnings: append([]string{}, m.Warnings...),
 		Lights: s.Lights, Cameras: []string{}, Scenes: append([]string{}, m.Scenes...), Animations: []animation{},
@@ -172,7 +171,7 @@ func (r *report) rows(row rowPrinter) {
 
 // unit is empty for the formats that do not fix one.
 func (r *report) unit() string {
-	if extension := strings.ToLower(filepath.Ext(r.File)); extension == ".gltf" || extension == ".glb" {
+	if r.Format == "gltf" {
 		return " m"
 	}
 	return ""

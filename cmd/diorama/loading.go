@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/diorama3d/diorama/internal/progress"
@@ -26,7 +25,7 @@ type loading struct {
 	Root      string       `placeholder:"FOLDER" help:"The folder outside which a model may read nothing (default: its own)."`
 	Scene     string       `placeholder:"INDEX|NAME" help:"One of a glTF file's scenes (default: the one it names)."`
 	Variant   string       `placeholder:"INDEX|NAME" help:"One of a glTF file's sets of materials, of those that info lists."`
-	ColorBy   string       `enum:"best,rgb,class,intensity,height" default:"best" placeholder:"WHAT" help:"What colours a LAS scan: ${enum}."`
+	ColorBy   string       `enum:"best,rgb,class,intensity,height" default:"best" placeholder:"WHAT" help:"What colours a scan in LAS, LAZ or text: ${enum}."`
 	Encoding  dem.Encoding `placeholder:"HOW" help:"How an elevation file's pixels hold heights, if it cannot say: terrarium, terrain-rgb or gray16[:SCALE[:OFFSET]]."`
 	Animation string       `placeholder:"INDEX|NAME" help:"A clip, of those that info lists."`
 	Time      *float64     `placeholder:"SECONDS" help:"How far into the clip (default 0). With no --animation, it is the first clip."`
@@ -59,10 +58,7 @@ func (l *loading) load(ctx context.Context, path string) (*model.Model, error) {
 	bar := progress.Bar{Label: filepath.Base(path), Bytes: true}
 	defer bar.Close()
 	options := &model.Options{Root: l.Root, Scene: l.Scene, Variant: l.Variant, Progress: bar.Set}
-	if strings.EqualFold(filepath.Ext(path), ".las") {
-		return las.LoadBy(ctx, path, options, colorings[l.ColorBy])
-	}
-	return formats.Load(ctx, path, options)
+	return formats.LoadBy(ctx, path, options, colorings[l.ColorBy])
 }
 
 var colorings = map[string]las.Coloring{"rgb": las.RGB, "class": las.Class, "intensity": las.Intensity, "height": las.Height}

@@ -10,10 +10,14 @@ import (
 	"strings"
 )
 
-var plain = regexp.MustCompile(`^[\pL\pN_./+@:-]+$`)
+var (
+	plain       = regexp.MustCompile(`^[\pL\pN_./+@:-]+$`)
+	unprintable = regexp.MustCompile(`\pC`)
+)
 
 // Quote returns a path as one word of a shell, which no program takes for a flag.
 func Quote(path string) string {
+	path = unprintable.ReplaceAllString(path, "?") // which a terminal would obey
 	if strings.HasPrefix(path, "-") {
 		path = "./" + path
 	}
@@ -28,7 +32,10 @@ func Quote(path string) string {
 
 // Unused returns a quoted path beside a file, with another ending, that names nothing yet.
 // Converters replace their output without asking.
-func Unused(path, ending string) string {
+func Unused(path, ending string) string { return UnusedAmong(Exists, path, ending) }
+
+// UnusedAmong is Unused for files that need not be on the disk.
+func UnusedAmong(exists func(path string) bool, path, ending string) string {
 	stem := strings.TrimSuffix(path, filepath.Ext(path)) + "-converted"
 	name := stem + ending
 	for n := 2; exists(name); n++ {
@@ -37,7 +44,8 @@ func Unused(path, ending string) string {
 	return Quote(name)
 }
 
-func exists(path string) bool {
+// Exists reports whether anything on the disk has a path, even a broken link.
+func Exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
 }

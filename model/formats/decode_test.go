@@ -31,7 +31,7 @@ func TestDecodeLeavesItsOptionsAlone(t *testing.T) {
 }
 
 func TestOnlyANameIsUnknown(t *testing.T) {
-	for name, unknown := range map[string]bool{"chair.fbx": true, "chair": true, "chair.glb.zip": true, "chair.GLB": false, "scan.laz": false} {
+	for name, unknown := range map[string]bool{"chair.fbx": true, "chair": true, "chair.glb.zip": false, "chair.GLB": false, "scan.laz": false} {
 		_, err := formats.Decode(t.Context(), name, []byte("not a model"), nil)
 		if err == nil || errors.Is(err, formats.ErrUnknown) != unknown {
 			t.Errorf("%s: error %v; want one, and ErrUnknown %v", name, err, unknown)

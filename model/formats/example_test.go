@@ -28,7 +28,7 @@ func ExampleLoad() {
 
 func ExampleExtensions() {
 	fmt.Println(formats.Extensions())
-	// Output: [.glb .gltf .las .obj .ply .stl]
+	// Output: [.csv .drc .glb .gltf .gz .las .laz .obj .ply .pts .stl .tsv .txt .xyz .xyzn .xyzrgb .zip]
 }
 
 func ExampleDecode() {

@@ -41,7 +41,6 @@ func TestEveryFormatFromAZipInUpperCase(t *testing.T) {
 }
 
 func TestOtherExtensions(t *testing.T) {
-	loadtest.Format{Loader: formats.Load, Name: "chair.fbx"}.Refuses(t, map[string]string{"not one of .glb, .gltf, .las": "Kaydara"})
 	loadtest.Format{Loader: formats.Load, Name: "scan.LAZ"}.Refuses(t, map[string]string{"laszip": "LASF" + strings.Repeat("\x83", 300)})
 	if _, err := formats.Load(t.Context(), "gone", &model.Options{FS: fstest.MapFS{}}); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("error %v is not fs.ErrNotExist", err)
@@ -62,7 +61,7 @@ func TestEveryFormatCanBeCancelledWhileItReads(t *testing.T) {
 		}
 		cancel()
 	}
-	if len(seen) != 5 {
+	if len(seen) != 6 {
 		t.Errorf("only %v have samples", seen)
 	}
 }

@@ -54,7 +54,7 @@ func decodeASCII(data *io.SectionReader) (*raster.Source, error) {
 	}
 	for _, keyword := range []string{"ncols", "nrows"} {
 		if n, ok := header[keyword]; !ok {
-			return nil, fmt.Errorf("this is not an ESRI ASCII grid: its header has no %s%s", keyword, g.stoppedAt())
+			return nil, fmt.Errorf("this is not an ESRI ASCII grid: its header has no %s%s; if it lists points, end its name in .xyz", keyword, g.stoppedAt())
 		} else if n != math.Trunc(n) || n < 1 || n > raster.MaxSide {
 			return nil, fmt.Errorf("%s is %g, and must be a whole number from 1 to %d", keyword, n, raster.MaxSide)
 		}

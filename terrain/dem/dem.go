@@ -9,7 +9,8 @@
 //   - Tell an elevation file from a model: [Recognizes].
 //
 // [Open] reads GeoTIFF, BigTIFF, SRTM .hgt, ESRI ASCII, 16-bit PNG, Terrarium and
-// Terrain-RGB, and [OpenImagery] GeoTIFF, PNG and JPEG. Both read a z/x/y folder of tiles.
+// Terrain-RGB, and [OpenImagery] GeoTIFF, PNG and JPEG. Both read a z/x/y folder of tiles,
+// and a .zip or a .gz of any of these; a path such as tiles.zip/north.tif picks one of several.
 // A small raster is held in memory. A large one is read through a pyramid on disk, which
 // is built the first time that it is opened.
 package dem
@@ -23,6 +24,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/diorama3d/diorama/internal/archive"
 	"github.com/diorama3d/diorama/terrain/dem/internal/pyramid"
 	"github.com/diorama3d/diorama/terrain/geo"
 )
@@ -61,24 +63,30 @@ type layer struct {
 	pyramid *pyramid.Pyramid
 }
 
-func openLayer(ctx context.Context, path string, kind pyramid.Kind, options *Options) (layer, error) {
-	l := layer{path: path}
+func openLayer(ctx context.Context, path string, kind pyramid.Kind, options *Options) (l layer, err error) {
+	l.path = path
 	options = cmp.Or(options, &Options{})
 	if options.CacheBytes < 0 {
 		return l, fmt.Errorf("the option CacheBytes is %d, and cannot be negative", options.CacheBytes)
 	}
-	r := request{kind: kind}
+	r := request{kind: kind, files: disk{}}
 	if kind == pyramid.Heights {
 		if err := r.encoding.UnmarshalText([]byte(options.Encoding)); err != nil {
 			return l, err
 		}
 	}
-	in, err := r.open(path)
+	var in input
+	outer, inner, packed := archive.Split(path, os.Stat)
+	if packed {
+		in, err = r.openPacked(ctx, outer, inner)
+	} else {
+		in, err = r.open(path)
+	}
 	if err != nil {
 		return l, err
 	}
 	defer in.close()
-	for _, file := range append([]string{path}, in.sidecars...) {
+	for _, file := range append([]string{outer}, in.sidecars...) {
 		if file, err = filepath.Abs(file); err != nil {
 			return l, err
 		}
@@ -87,7 +95,7 @@ func openLayer(ctx context.Context, path string, kind pyramid.Kind, options *Opt
 	if int64(in.Grid.Width)*int64(in.Grid.Height) <= options.memoryPixels() {
 		l.pyramid, err = pyramid.InMemory(ctx, in.Source, kind)
 	} else {
-		l.pyramid, err = r.onDisk(ctx, l.files[0], in, options)
+		l.pyramid, err = r.onDisk(ctx, filepath.Join(l.files[0], inner), in, options)
 	}
 	l.grid, l.warnings, l.depths = in.Grid, in.Warnings, in.Vertical.Down && !r.encoding.colored()
 	return l, err
@@ -135,8 +143,8 @@ func named(file string, err error) error {
 // Grid returns the size and place of level 0. Its Pixel is zero if the place is not known.
 func (l *layer) Grid() geo.Grid { return l.grid }
 
-// Files returns the absolute paths of what it was read from: first the file or the z/x/y
-// folder, then any world file, .prj and the like.
+// Files returns the absolute paths of what it was read from: first the file, the archive or the
+// z/x/y folder, then any world file, .prj and the like.
 func (l *layer) Files() []string { return slices.Clone(l.files) }
 
 // Warnings lists what was guessed or left out. They do not name the file.

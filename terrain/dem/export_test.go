@@ -13,7 +13,7 @@ import (
 
 // Decode returns the grid and the pixels of a small file, without touching the disk.
 func Decode(name string, data []byte, kind pyramid.Kind, encoding Encoding) (geo.Grid, *pyramid.Pyramid, error) {
-	s, err := request{kind, encoding}.decode(name, io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))))
+	s, err := request{kind, encoding, disk{}}.decode(name, io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))))
 	if err != nil {
 		return geo.Grid{}, nil, err
 	}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"image"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -59,10 +58,10 @@ func (r request) openFolder(folder string) (input, error) {
 
 // sample returns the first tile, closed, and sets the zoom, the side and the profile by it.
 func (m *mosaic) sample() (in input, err error) {
-	if m.profile, err = readProfile(m.folder); err != nil {
+	if m.profile, err = readProfile(m.files, m.folder); err != nil {
 		return in, err
 	}
-	tiles, err := tilesIn(m.folder, 1)
+	tiles, err := tilesIn(m.files, m.folder, 1)
 	if len(tiles) == 0 {
 		return in, cmp.Or(err, errors.New("the folder holds no tiles named like z/x/y.png"))
 	}
@@ -77,14 +76,14 @@ func (m *mosaic) sample() (in input, err error) {
 
 // list finds the tiles, and returns a stamp of them all.
 func (m *mosaic) list() (string, error) {
-	tiles, err := tilesIn(m.folder, math.MaxInt)
+	tiles, err := tilesIn(m.files, m.folder, math.MaxInt)
 	stamps := sha256.New()
 	for _, tile := range tiles {
 		if !tile.valid() {
 			return "", named(tileName(tile.path), fmt.Errorf("zoom %d has no such tile in Web Mercator", tile.zoom))
 		}
 		tile.tileAddress = m.profile.address(tile.tileAddress)
-		info, err := os.Stat(tile.path)
+		info, err := m.files.Stat(tile.path)
 		if err != nil {
 			return "", err
 		}

@@ -7,11 +7,13 @@ import (
 	"io/fs"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/diorama3d/diorama/internal/advice"
+	"github.com/diorama3d/diorama/internal/archive"
 	"github.com/diorama3d/diorama/internal/crs"
+	"github.com/diorama3d/diorama/internal/endings"
 	"github.com/diorama3d/diorama/internal/infile"
 	"github.com/diorama3d/diorama/terrain/dem/internal/pyramid"
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
@@ -24,15 +26,17 @@ var extensions = [...][]string{
 	pyramid.Colors:  {".tif", ".tiff", ".png", ".jpg", ".jpeg"},
 }
 
-func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
-
 // Recognizes reports whether a path is one for [Open]: it ends in .tif, .tiff, .hgt,
-// .asc or .png, in any letter case, or is a z/x/y folder.
+// .asc or .png, in any letter case, is a z/x/y folder, or is a .zip or a .gz that holds one of
+// those and no model.
 func Recognizes(path string) bool {
-	if slices.Contains(extensions[pyramid.Heights], extension(path)) {
+	if outer, inner, packed := archive.Split(path, os.Stat); packed {
+		return holdsHeights(outer, inner)
+	}
+	if slices.Contains(extensions[pyramid.Heights], endings.Of(path)) {
 		return true
 	}
-	tiles, _ := tilesIn(path, 1) // What cannot be listed has none.
+	tiles, _ := tilesIn(disk{}, path, 1) // What cannot be listed has none.
 	return len(tiles) > 0
 }
 
@@ -40,6 +44,7 @@ func Recognizes(path string) bool {
 type request struct {
 	kind     pyramid.Kind
 	encoding Encoding
+	files    store
 }
 
 // input is an opened file or folder.
@@ -55,13 +60,19 @@ type input struct {
 func stampOf(info fs.FileInfo) string { return fmt.Sprint(info.Size(), info.ModTime().UnixNano()) }
 
 func (r request) open(path string) (input, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
+	if info, err := r.files.Stat(path); err == nil && info.IsDir() {
 		return r.openFolder(path)
 	}
-	in, err := r.openFile(path)
+	return r.openBeside(path, r.files, path)
+}
+
+// openBeside opens a file whose sidecars are those of a path in some store.
+func (r request) openBeside(name string, files store, path string) (input, error) {
+	in, err := r.openFile(name)
 	if err != nil {
 		return in, err
 	}
+	r.files = files
 	if err = r.readSidecars(&in, path); err != nil {
 		in.close()
 	}
@@ -100,24 +111,35 @@ func (r request) settleScale(s *raster.Source) {
 }
 
 func (r request) openFile(path string) (input, error) {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return input{}, infile.Cause(err)
-	case !info.Mode().IsRegular():
-		return input{}, errors.New("this is not a regular file")
-	case !slices.Contains(extensions[r.kind], extension(path)):
-		return input{}, fmt.Errorf("the name must end in one of %s", strings.Join(extensions[r.kind], ", "))
-	}
-	file, err := os.Open(path)
+	file, data, stamp, err := openRegular(r.files, path)
 	if err != nil {
 		return input{}, infile.Cause(err)
 	}
-	in := input{stamp: stampOf(info), close: func() { _ = file.Close() }}
-	if in.Source, err = r.decode(path, io.NewSectionReader(file, 0, info.Size())); err != nil {
+	in := input{stamp: stamp, close: func() { _ = file.Close() }}
+	if r.reads(path) {
+		in.Source, err = r.decode(path, data)
+	} else {
+		err = r.refuse(path)
+	}
+	if err != nil {
 		in.close()
 	}
 	return in, err
+}
+
+func (r request) reads(path string) bool {
+	return slices.Contains(extensions[r.kind], endings.Of(path))
+}
+
+func (r request) refuse(path string) error {
+	remedy := endings.Remedy(path, advice.Exists)
+	if a, packed := r.files.(*archive.Archive); packed {
+		remedy = a.Remedy(path)
+	}
+	if remedy != "" && !endings.IsModel(path) {
+		return errors.New("this format is not read; " + remedy)
+	}
+	return fmt.Errorf("the name must end in one of %s", strings.Join(extensions[r.kind], ", "))
 }
 
 // decode reads a file's header, by the format that its name gives.
@@ -125,7 +147,7 @@ func (r request) decode(name string, data *io.SectionReader) (s *raster.Source, 
 	if data.Size() == 0 {
 		return nil, errors.New("the file is empty")
 	}
-	switch format := extension(name); {
+	switch format := endings.Of(name); {
 	case format == ".tif" || format == ".tiff":
 		s, err = r.decodeTIFF(data)
 	case format != ".hgt" && format != ".asc":

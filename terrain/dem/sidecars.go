@@ -3,11 +3,12 @@ package dem
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"math"
-	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/diorama3d/diorama/internal/endings"
 	"github.com/diorama3d/diorama/internal/infile"
 	"github.com/diorama3d/diorama/terrain/dem/internal/pyramid"
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
@@ -18,11 +19,11 @@ const maxSidecarBytes = 16 << 20
 
 // readSidecars completes what a file says of itself from the files beside it.
 func (r request) readSidecars(in *input, path string) error {
-	entries, err := os.ReadDir(filepath.Dir(path))
+	entries, err := r.files.ReadDir(filepath.Dir(path))
 	if err != nil {
 		return err
 	}
-	beside := sidecars{path, entries, in}
+	beside := sidecars{r.files, path, entries, in}
 	notes := auxiliary{name: filepath.Base(path) + auxiliaryEnding}
 	if err := beside.read([]string{filepath.Ext(path) + auxiliaryEnding}, notes.parse); err != nil {
 		return err
@@ -44,8 +45,9 @@ func (r request) readSidecars(in *input, path string) error {
 
 // sidecars are the entries of a file's folder.
 type sidecars struct {
+	files   store
 	path    string
-	entries []os.DirEntry
+	entries []fs.DirEntry
 	of      *input
 }
 
@@ -61,7 +63,7 @@ func (s sidecars) read(endings []string, use func(text string) error) error {
 			}
 			path := filepath.Join(folder, entry.Name())
 			s.of.sidecars = append(s.of.sidecars, path)
-			text, err := readSmallText(path)
+			text, err := readSmallText(s.files, path)
 			if err == nil && strings.TrimSpace(text) == "" {
 				s.of.Warn("%s is empty, and is ignored", entry.Name())
 				continue
@@ -75,11 +77,11 @@ func (s sidecars) read(endings []string, use func(text string) error) error {
 	return nil
 }
 
-func readSmallText(path string) (string, error) {
-	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxSidecarBytes) {
+func readSmallText(files store, path string) (string, error) {
+	if info, err := files.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxSidecarBytes) {
 		return "", fmt.Errorf("it must be a regular file of up to %d bytes", maxSidecarBytes)
 	}
-	data, err := os.ReadFile(path)
+	data, err := fs.ReadFile(files, path)
 	if err == nil {
 		data, err = infile.UTF8(data)
 	}
@@ -89,7 +91,7 @@ func readSmallText(path string) (string, error) {
 // place completes what a file says of its place from the files beside it, and from its name.
 func (r request) place(s *raster.Source, beside sidecars, notes auxiliary) error {
 	if !s.Grid.Placed() {
-		format := extension(beside.path)
+		format := endings.Of(beside.path)
 		world := []string{format[:2] + format[len(format)-1:] + "w", format + "w", ".wld"}
 		if err := beside.read(world, func(text string) error { return applyWorldFile(s, text) }); err != nil {
 			return err

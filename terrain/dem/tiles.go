@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"maps"
 	"math"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -46,8 +45,11 @@ func (t tileAddress) valid() bool {
 
 // placeByName places a tile whose path ends in its address, as z/x/y or _z_x_y.
 func (r request) placeByName(s *input, path string) error {
-	path, err := filepath.Abs(path)
-	parts := tilePath.FindStringSubmatch(filepath.ToSlash(path))
+	var err error
+	if r.files == (disk{}) {
+		path, err = filepath.Abs(path)
+	}
+	parts := tilePath.FindStringSubmatch("/" + filepath.ToSlash(path))
 	if err != nil || parts == nil || parts[2] != parts[4] || !isTileSize(s.Grid) {
 		return err
 	}
@@ -56,7 +58,7 @@ func (r request) placeByName(s *input, path string) error {
 	case !t.valid():
 		return nil
 	case parts[2] == "/":
-		p, err := readProfile(filepath.Join(path, "..", "..", ".."))
+		p, err := readProfile(r.files, filepath.Join(path, "..", "..", ".."))
 		if err != nil {
 			return err
 		}
@@ -85,8 +87,8 @@ func (t tileAddress) place(s *raster.Source, side int) error {
 }
 
 // numberedFolders returns the path of each of a folder's entries that is named by a number.
-func numberedFolders(folder string) (map[int]string, error) {
-	entries, err := os.ReadDir(folder)
+func numberedFolders(files store, folder string) (map[int]string, error) {
+	entries, err := files.ReadDir(folder)
 	paths := map[int]string{}
 	for _, entry := range entries {
 		if n, err := strconv.ParseUint(entry.Name(), 10, 31); err == nil && !entry.Type().IsRegular() {
@@ -102,15 +104,15 @@ type foundTile struct {
 }
 
 // tilesIn lists the tiles of a folder's deepest zoom, column by column until it has enough.
-func tilesIn(folder string, enough int) (tiles []foundTile, err error) {
-	zooms, err := numberedFolders(folder)
+func tilesIn(files store, folder string, enough int) (tiles []foundTile, err error) {
+	zooms, err := numberedFolders(files, folder)
 	for zoom := maxZoom; zoom >= 0 && err == nil && tiles == nil; zoom-- {
 		var columns map[int]string
 		if zooms[zoom] != "" {
-			columns, err = numberedFolders(zooms[zoom])
+			columns, err = numberedFolders(files, zooms[zoom])
 		}
 		for _, x := range slices.Sorted(maps.Keys(columns)) {
-			entries, err := os.ReadDir(columns[x])
+			entries, err := files.ReadDir(columns[x])
 			for _, entry := range entries {
 				if parts := tileFile.FindStringSubmatch(entry.Name()); parts != nil {
 					tiles = append(tiles, foundTile{tileAddress{zoom, image.Pt(x, digits(parts[1]))}, filepath.Join(columns[x], entry.Name())})
@@ -139,10 +141,10 @@ type profile struct {
 }
 
 // readProfile refuses a folder that is said not to be in Web Mercator.
-func readProfile(folder string) (p profile, err error) {
+func readProfile(files store, folder string) (p profile, err error) {
 	for _, name := range []string{tmsResource, viewerPage} {
 		path := filepath.Join(folder, name)
-		text, err := readSmallText(path)
+		text, err := readSmallText(files, path)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}

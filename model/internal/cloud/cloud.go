@@ -23,6 +23,9 @@ const (
 	maxSplit = 16
 )
 
+// InDegrees is the warning for a scan in longitude and latitude.
+const InDegrees = "X and Y are degrees, and are drawn as lengths; reproject the file to see its shape"
+
 // Tile is points that are near enough to share an origin.
 type Tile struct {
 	Origin    mgl64.Vec3

@@ -2,6 +2,7 @@ package cloud
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"runtime"
 	"slices"
@@ -22,6 +23,14 @@ const (
 	Intensity
 	Height
 )
+
+// Checked panics unless it is one of the constants.
+func (by Coloring) Checked() Coloring {
+	if by > Height {
+		panic(fmt.Sprintf("las: there is no coloring %d; use the named constants", by))
+	}
+	return by
+}
 
 // painter returns the colour of a point that is at height z.
 type painter func(s *Sample, z float64) asset.Color

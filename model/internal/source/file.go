@@ -151,7 +151,13 @@ func (s *Source) Budget(what string, base, each int64) *Budget {
 
 // Spend takes count items of a size in bytes, or says that there is no room.
 func (b *Budget) Spend(count, size int64) error {
-	limit := min(b.base+b.each*b.source.done, b.source.maxBytes)
+	earned := b.each * b.source.done
+	if packed := b.source.packed; packed > 0 {
+		// Or a small archive could pad itself to earn any budget.
+		const eachUnpacked = 4
+		earned = min(earned, b.each*packed+eachUnpacked*b.source.done)
+	}
+	limit := min(b.base+earned, b.source.maxBytes)
 	if count > (limit-b.spent)/size {
 		return fmt.Errorf("%s would pass the limit of %d bytes for %d of input", b.what, limit, b.source.done)
 	}

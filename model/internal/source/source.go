@@ -38,6 +38,9 @@ type Source struct {
 	progress    func(done, total int64)
 	done, total int64
 	maxBytes    int64
+	// packed is the size of the archive that holds the model, if one does.
+	packed   int64
+	warnings []string
 
 	contents map[string][]byte
 	listings map[string]map[string]string
@@ -59,9 +62,9 @@ func (f folderFS) Open(name string) (fs.File, error) { return f.Root.Open(name) 
 // Load calls read with the model at file, and puts the file's name on the model
 // or, after the format's, on the error.
 func Load(ctx context.Context, format, file string, options *model.Options, read func(*Source) (*model.Model, error)) (*model.Model, error) {
-	var files map[string]bool
+	var from *Source
 	m, err := With(ctx, file, options, func(s *Source) (*model.Model, error) {
-		files = s.files
+		from = s
 		return read(s)
 	})
 	if err == nil && options != nil && options.Variant != "" { // which most formats have none of
@@ -70,13 +73,15 @@ func Load(ctx context.Context, format, file string, options *model.Options, read
 	if err != nil {
 		return nil, fmt.Errorf("%s: %s: %w", format, file, err)
 	}
-	base := filepath.Base(file)
-	m.Name, m.Files = strings.TrimSuffix(base, path.Ext(base)), slices.Sorted(maps.Keys(files))
+	if m.Name = stem(filepath.Base(file)); from.packed > 0 {
+		m.Name = stem(from.Name)
+	}
+	m.Format, m.Files, m.Warnings = format, slices.Sorted(maps.Keys(from.files)), slices.Insert(m.Warnings, 0, from.warnings...)
 	return m, nil
 }
 
-// With calls read with the model at file. If that is a symbolic link and no root
-// is given, its neighbours are looked for beside its target and then beside it.
+// With calls read with the model at file, or in it if it is an archive. If that is a symbolic link
+// and no root is given, its neighbours are looked for beside its target and then beside it.
 func With[T any](ctx context.Context, file string, options *model.Options, read func(*Source) (T, error)) (T, error) {
 	var none T
 	if err := ctx.Err(); err != nil {
@@ -87,6 +92,10 @@ func With[T any](ctx context.Context, file string, options *model.Options, read 
 	}
 	options = cmp.Or(options, &model.Options{})
 	s := &Source{Context: ctx, LazyTextures: options.LazyTextures, progress: options.Progress, maxBytes: cmp.Or(options.MaxBytes, math.MaxInt64), contents: map[string][]byte{}, listings: map[string]map[string]string{}, files: map[string]bool{}}
+	file, inner, packed := split(file, options)
+	if plain := read; packed {
+		read = func(s *Source) (T, error) { return unpacked(s, file, inner, plain) }
+	}
 	if options.FS != nil {
 		if err := s.enterFS(options.FS, path.Clean(options.Root), path.Clean(file)); err != nil {
 			return none, err

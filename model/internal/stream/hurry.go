@@ -52,7 +52,8 @@ func (h Hurry) Floats(values []float64) Hurry {
 		if !ok || h.rest[at] != ' ' {
 			return Hurry{}
 		}
-		values[i], at, ok = plainFloat(h.rest, at+1)
+		values[i], at, ok = Decimal(h.rest, at+1, '.')
+		ok = ok && h.rest[at] <= ' '
 	}
 	if !ok {
 		return Hurry{}

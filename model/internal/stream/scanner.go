@@ -171,23 +171,29 @@ func (s *Scanner) Float() (float64, error) {
 	if !s.More() {
 		return 0, s.Errorf("a number is missing; the file may be truncated")
 	}
-	if v, end, ok := plainFloat(s.text, s.at); ok {
+	if v, end, ok := Decimal(s.text, s.at, '.'); ok && s.text[end] <= ' ' {
 		s.at = end
 		return v, nil
 	}
 	word := s.Word()
-	v, err := strconv.ParseFloat(string(word), 64)
-	if err == nil || errors.Is(err, strconv.ErrRange) {
+	if v, ok := ParseFloat(word); ok {
 		return v, nil
-	}
-	// C libraries print what is not finite as -nan, -nan(ind), 1.#QNAN, -1.#IND and the like.
-	if bare := strings.TrimLeft(strings.ToLower(string(word)), "+-"); strings.HasPrefix(bare, "nan") || strings.HasPrefix(bare, "1.#") {
-		return math.NaN(), nil
 	}
 	if bytes.ContainsRune(word, ',') {
 		return 0, s.Errorf("%.32q is not a number: decimals take a point, and blanks part numbers", word)
 	}
 	return 0, s.Errorf("%.32q is not a number", word)
+}
+
+// ParseFloat reads a number, which need not be finite.
+func ParseFloat(word []byte) (v float64, ok bool) {
+	v, err := strconv.ParseFloat(string(word), 64)
+	if err == nil || errors.Is(err, strconv.ErrRange) {
+		return v, true
+	}
+	// C libraries print what is not finite as -nan, -nan(ind), 1.#QNAN, -1.#IND and the like.
+	bare := strings.TrimLeft(strings.ToLower(string(word)), "+-")
+	return math.NaN(), bare == "nan" || strings.HasPrefix(bare, "nan(") || strings.HasPrefix(bare, "1.#")
 }
 
 // Floats fills values from the line, of which the first few are required, and
@@ -201,9 +207,9 @@ func (s *Scanner) Floats(values []float64, required int) (n int, err error) {
 	return n, nil
 }
 
-// plainFloat reads a number whose digits and power of ten are both exact in a
-// float64, so that one operation rounds it correctly. Files hold little else.
-func plainFloat(text []byte, at int) (v float64, end int, ok bool) {
+// Decimal reads a number whose digits and power of ten are both exact in a float64, so that one
+// operation rounds it correctly. Files hold little else. The text must end in a line feed.
+func Decimal(text []byte, at int, mark byte) (v float64, end int, ok bool) {
 	const maxDigits, maxPower = 15, 22
 	negative := text[at] == '-'
 	if negative {
@@ -211,7 +217,7 @@ func plainFloat(text []byte, at int) (v float64, end int, ok bool) {
 	}
 	mantissa, end := digits(text, at, 0)
 	count, power := end-at, 0
-	if text[end] == '.' {
+	if text[end] == mark {
 		at = end + 1
 		mantissa, end = digits(text, at, mantissa)
 		count, power = count+end-at, at-end
@@ -221,7 +227,7 @@ func plainFloat(text []byte, at int) (v float64, end int, ok bool) {
 		shift, end = exponent(text, end)
 		power += shift
 	}
-	if count == 0 || count > maxDigits || text[end] > ' ' || power < -maxPower || power > maxPower {
+	if count == 0 || count > maxDigits || power < -maxPower || power > maxPower {
 		return 0, 0, false
 	}
 	if v = float64(mantissa); power < 0 {

@@ -1,0 +1,159 @@
+package xyz
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+)
+
+const (
+	maxColumns = 1024
+	// The dialect is found from fewer lines than the columns, since each is read in ten ways.
+	dialectLines, sampleLines = 64, 512
+)
+
+var errNoPoints = errors.New("has no points: no line near its start has three numbers, parted by blanks, tabs, commas, semicolons or bars")
+
+// table is what the start of a file says about all its lines.
+type table struct {
+	dialect
+	// first is the number of the first line that is a point, and header is that which names the columns.
+	first  int
+	header []byte
+	// roles has one for each column, up to the last that holds numbers or is read.
+	roles []role
+	// ragged says that words follow the numbers, and may hold separators of their own.
+	ragged bool
+	// counted says that a line with one number announces so many points, as in PTS.
+	counted bool
+	// guessed says that no header named the columns, and degrees that it named a longitude.
+	guessed, degrees bool
+	warnings         []string
+}
+
+// column is what a sample of one holds.
+type column struct {
+	numbers []float64
+	// words counts what is neither a number nor empty, and last is the latest of that.
+	words int
+	last  []byte
+}
+
+func (c *column) isNumeric() bool { return len(c.numbers) > c.words }
+
+func isComment(line []byte) bool {
+	return len(line) > 0 && (line[0] == '#' || line[0] == '%' || bytes.HasPrefix(line, []byte("//")))
+}
+
+// spread returns up to n lines from all over a block, since a scan's first points may be alike.
+func spread(lines [][]byte, n int) (some [][]byte) {
+	lines = slices.DeleteFunc(slices.Clone(lines), func(line []byte) bool {
+		line = bytes.TrimSpace(line)
+		return len(line) == 0 || isComment(line)
+	})
+	for i := 0; i < len(lines); i += len(lines)/n + 1 {
+		some = append(some, lines[i])
+	}
+	return some
+}
+
+// newTable takes the first block of a file, and the ending of its name.
+func newTable(block []byte, ending string) (*table, error) {
+	lines := slices.Collect(bytes.Lines(block))
+	d, found := dialectOf(spread(lines, dialectLines))
+	if !found || bytes.Count(block, []byte{0}) > len(block)/64 {
+		return nil, errNoPoints
+	}
+	t := &table{dialect: d}
+	columns := t.sample(spread(lines, sampleLines))
+	if len(columns) > maxColumns {
+		return nil, fmt.Errorf("has more columns than the limit of %d", maxColumns)
+	}
+	var numeric []int
+	for i := range columns {
+		if columns[i].isNumeric() {
+			numeric = append(numeric, i)
+		}
+	}
+	if len(numeric) < 3 {
+		return nil, errNoPoints
+	}
+	width := numeric[len(numeric)-1] + 1
+	t.ragged = slices.ContainsFunc(columns[width:], func(c column) bool { return c.words > 0 })
+	t.first = 1 + slices.IndexFunc(lines, func(line []byte) bool { return t.startsPoints(line, numeric) })
+	if t.first == 0 {
+		return nil, errNoPoints
+	}
+	t.counted = slices.ContainsFunc(lines[:t.first-1], func(line []byte) bool { return t.count(line) >= 0 })
+	t.roles = make([]role, len(columns))
+	named, err := t.readHeader(lines[:t.first-1], columns, width)
+	if err == nil && !named {
+		t.guess(columns, numeric, ending)
+	}
+	for len(t.roles) > width && t.roles[len(t.roles)-1] == unread {
+		t.roles = t.roles[:len(t.roles)-1]
+	}
+	return t, err
+}
+
+// sample returns the columns of those lines that have the commonest count of numbers.
+func (t *table) sample(lines [][]byte) (columns []column) {
+	rows, usual := map[int][][][]byte{}, 0
+	for _, line := range lines {
+		fields := t.split(line)
+		if n := t.numbers(fields); n >= 3 {
+			if rows[n] = append(rows[n], fields); len(rows[n]) >= len(rows[usual]) {
+				usual = n
+			}
+		}
+	}
+	for _, fields := range rows[usual] {
+		columns = append(columns, make([]column, max(len(fields)-len(columns), 0))...)
+		for i, field := range fields {
+			if v, ok := t.number(field); !ok {
+				columns[i].words, columns[i].last = columns[i].words+1, field
+			} else if len(field) > 0 {
+				columns[i].numbers = append(columns[i].numbers, v)
+			}
+		}
+	}
+	return columns
+}
+
+// startsPoints takes a damaged point for one too, so that it is reported and not passed over as a title.
+func (t *table) startsPoints(line []byte, numeric []int) bool {
+	fields, found, words := t.split(line), 0, 0
+	for _, i := range numeric {
+		switch {
+		case i >= len(fields) || len(fields[i]) == 0:
+		case t.isNumber(fields[i]):
+			found++
+		default:
+			words++
+		}
+	}
+	titled := len(fields) > numeric[0] && !t.isNumber(fields[numeric[0]]) && len(fields) != numeric[len(numeric)-1]+1
+	return found >= 2 && words <= 1 && !titled && !isComment(bytes.TrimSpace(line)) && !t.numbersColumns(fields, numeric)
+}
+
+// numbersColumns reports whether a line is ",0,1,2", which pandas writes over columns that have no names.
+func (t *table) numbersColumns(fields [][]byte, numeric []int) bool {
+	for i, field := range fields[1:] {
+		if string(field) != strconv.Itoa(i) {
+			return false
+		}
+	}
+	return len(fields[0]) == 0 && numeric[0] == 0
+}
+
+// count returns the number of a line that has nothing else, or -1.
+func (t *table) count(line []byte) int {
+	n, err := strconv.Atoi(string(bytes.Trim(line, "\" \t\r\n,;")))
+	if err != nil || n < 0 || n > math.MaxInt32 {
+		return -1
+	}
+	return n
+}
