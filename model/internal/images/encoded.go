@@ -37,7 +37,7 @@ func (p *pending) fill(img image.Image, file []byte) {
 func (p *pending) decodeLater(file []byte) {
 	decode, size := p.format.decode, p.size
 	p.texture.SetEncoded(file, size, func() image.Image {
-		img, err := decode(bytes.NewReader(file))
+		img, err := decode(file)
 		if err != nil {
 			blank := image.NewRGBA(image.Rectangle{Max: size})
 			draw.Draw(blank, blank.Rect, image.White, image.Point{}, draw.Src)

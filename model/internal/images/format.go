@@ -10,6 +10,8 @@ import (
 	"image/png"
 	"io"
 
+	"github.com/diorama3d/diorama/internal/codec/dds"
+	"github.com/diorama3d/diorama/internal/codec/tga"
 	"github.com/diorama3d/diorama/internal/codec/webp"
 	"golang.org/x/image/bmp"
 	"golang.org/x/image/tiff"
@@ -24,8 +26,8 @@ const (
 
 type format struct {
 	magic  string
-	config func(io.Reader) (image.Config, error)
-	decode func(io.Reader) (image.Image, error)
+	config func(data []byte) (image.Config, error)
+	decode func(data []byte) (image.Image, error)
 	// capacity returns the most pixels that a file with a valid header could hold.
 	// Decoders allocate what the header asks for before they find out.
 	capacity func(data []byte) int64
@@ -35,19 +37,27 @@ type format struct {
 // not ask package image, whose answer depends on what else a program imports.
 func formatOf(data []byte) (format, error) {
 	for _, f := range []format{
-		{"\x89PNG", png.DecodeConfig, png.Decode, pngCapacity},
-		{"\xff\xd8\xff", jpeg.DecodeConfig, jpeg.Decode, perByte(jpegPixels)},
-		{"RIFF", webp.DecodeConfig, webp.Decode, webpCapacity},
-		{"GIF8", gif.DecodeConfig, gif.Decode, perByte(lzwPixels)},
-		{"BM", bmp.DecodeConfig, bmp.Decode, perByte(8)},
-		{"II*\x00", tiff.DecodeConfig, tiff.Decode, perByte(8 * deflateBytes)},
-		{"MM\x00*", tiff.DecodeConfig, tiff.Decode, perByte(8 * deflateBytes)},
+		{"\x89PNG", reading(png.DecodeConfig), reading(png.Decode), pngCapacity},
+		{"\xff\xd8\xff", reading(jpeg.DecodeConfig), reading(jpeg.Decode), perByte(jpegPixels)},
+		{"RIFF", reading(webp.DecodeConfig), reading(webp.Decode), webpCapacity},
+		{"GIF8", reading(gif.DecodeConfig), reading(gif.Decode), perByte(lzwPixels)},
+		{"BM", reading(bmp.DecodeConfig), reading(bmp.Decode), perByte(8)},
+		{"II*\x00", reading(tiff.DecodeConfig), reading(tiff.Decode), perByte(8 * deflateBytes)},
+		{"MM\x00*", reading(tiff.DecodeConfig), reading(tiff.Decode), perByte(8 * deflateBytes)},
+		{dds.Magic, dds.DecodeConfig, dds.Decode, perByte(dds.PixelsPerByte)},
 	} {
 		if bytes.HasPrefix(data, []byte(f.magic)) {
 			return f, nil
 		}
 	}
-	return format{}, fmt.Errorf("not a PNG, JPEG, WebP, GIF, BMP or TIFF image: it starts with %.16q", data)
+	if _, err := tga.DecodeConfig(data); err == nil { // which has no magic number
+		return format{"", tga.DecodeConfig, tga.Decode, perByte(tga.PixelsPerByte)}, nil
+	}
+	return format{}, fmt.Errorf("not a PNG, JPEG, WebP, GIF, BMP, TIFF, DDS or TGA image: it starts with %.16q", data)
+}
+
+func reading[T any](read func(io.Reader) (T, error)) func([]byte) (T, error) {
+	return func(data []byte) (T, error) { return read(bytes.NewReader(data)) }
 }
 
 func perByte(pixels int64) func([]byte) int64 {

@@ -114,7 +114,7 @@ func (p *pending) admit(room *source.Budget) (err error) {
 	if err := room.Spend(int64(len(p.data)), scanCost); err != nil {
 		return err
 	}
-	size, err := p.format.config(bytes.NewReader(p.data))
+	size, err := p.format.config(p.data)
 	if err != nil {
 		return err
 	}
@@ -142,7 +142,7 @@ func (p *pending) decode() {
 		p.decodeLater(data)
 		return
 	}
-	img, err := p.format.decode(bytes.NewReader(data))
+	img, err := p.format.decode(data)
 	if p.err = err; err == nil {
 		p.fill(img, data)
 	}
