@@ -12,7 +12,6 @@ import (
 	"github.com/diorama3d/diorama/model/internal/mesh"
 	"github.com/diorama3d/diorama/model/internal/source"
 	"github.com/go-gl/mathgl/mgl32"
-	"github.com/go-gl/mathgl/mgl64"
 )
 
 // materials are those that a file's parts use.
@@ -29,12 +28,12 @@ type variants struct{ textured, bare *asset.Material }
 // readMaterials takes the geometry of each part.
 func readMaterials(s *source.Source, c *contents, geometries []asset.Geometry) (*materials, error) {
 	l := &materials{map[int32]variants{}, asset.NewMaterial(mesh.Matte(false)), asset.NewMaterial(mesh.Matte(true)), &c.warnings}
-	uvs, wanted := map[int32][][]mgl32.Vec2{}, map[string]*definition{}
+	surfaces, wanted := map[int32]surface{}, map[string]*definition{}
 	for i, p := range c.parts {
-		uvs[p.material] = append(uvs[p.material], geometries[i].UVs[0])
+		surfaces[p.material] = append(surfaces[p.material], &geometries[i])
 	}
 	for name, number := range c.material.numbers {
-		if uvs[number] != nil && name != "" {
+		if surfaces[number] != nil && name != "" {
 			wanted[name] = nil
 		}
 	}
@@ -65,7 +64,7 @@ func readMaterials(s *source.Source, c *contents, geometries []asset.Geometry) (
 	for _, name := range names {
 		if d := wanted[name]; d != nil {
 			number := c.material.numbers[name]
-			l.byNumber[number] = d.variants(name, sheet, func() asset.Bounds { return areaOf(uvs[number]) })
+			l.byNumber[number] = d.variants(name, sheet, surfaces[number])
 		}
 	}
 	return l, nil
@@ -115,40 +114,25 @@ func (l *materials) material(g *asset.Geometry, number int32) *asset.Material {
 	return v.bare
 }
 
-// areaOf returns the bounds of texture coordinates, which are zero if there are none.
-func areaOf(sets [][]mgl32.Vec2) asset.Bounds {
-	area := asset.EmptyBounds()
-	for _, set := range sets {
-		for _, at := range set {
-			area.Extend(mgl64.Vec3{float64(at.X()), float64(at.Y())})
-		}
-	}
-	if area.Empty() {
-		return asset.Bounds{}
-	}
-	return area
-}
-
-// variants takes a function for the area of texture coordinates in which the material is used.
-func (d *definition) variants(name string, maps *sheet, area func() asset.Bounds) variants {
-	bare := d.material(name, &sheet{}, area)
+func (d *definition) variants(name string, maps *sheet, on surface) variants {
+	bare := d.material(name, &sheet{}, on)
 	if bare.Options().Color.A == 0 {
 		maps.warnings.add("the material %.64q is invisible, since its d is 0", name)
 	}
 	for _, m := range d.maps {
 		if maps.textures[m] != nil {
-			return variants{d.material(name, maps, area), bare}
+			return variants{d.material(name, maps, on), bare}
 		}
 	}
 	return variants{bare, bare}
 }
 
-func (d *definition) material(name string, sheet *sheet, area func() asset.Bounds) *asset.Material {
+func (d *definition) material(name string, sheet *sheet, on surface) *asset.Material {
 	o := mesh.Matte(false)
 	o.Name, o.Roughness, o.Metallic = name, d.roughness(), d.fraction("pm", 0)
 	d.setColor(&o, sheet)
-	d.setOpacity(&o, sheet, area)
-	d.setSurface(&o, sheet, area)
+	d.setOpacity(&o, sheet, on)
+	d.setSurface(&o, sheet, on)
 	o.Exact = true
 	return asset.NewMaterial(o)
 }
@@ -188,7 +172,7 @@ func (d *definition) setColor(o *asset.MaterialOptions, sheet *sheet) {
 	}
 }
 
-func (d *definition) setOpacity(o *asset.MaterialOptions, sheet *sheet, area func() asset.Bounds) {
+func (d *definition) setOpacity(o *asset.MaterialOptions, sheet *sheet, on surface) {
 	// Tr is 1 - d, but some writers put the opacity there, so a Tr of 1 is not believed.
 	o.Color.A = d.fraction("d", cmp.Or(1-d.fraction("tr", 0), 1))
 	// Nor is a d of 0 beside a map, which is written where the map takes its place.
@@ -196,15 +180,17 @@ func (d *definition) setOpacity(o *asset.MaterialOptions, sheet *sheet, area fun
 		o.Color.A = cmp.Or(o.Color.A, 1)
 	}
 	if sheet.textures[d.maps["map_d"]] != nil {
-		o.ColorMap, o.AlphaMode = sheet.cutOut(d.maps["map_kd"], d.maps["map_d"], area)
+		o.ColorMap, o.AlphaMode = sheet.cutOut(d.maps["map_kd"], d.maps["map_d"], on)
 		o.AlphaCutoff = 0.5
+	} else if colors := sheet.layer(d.maps["map_kd"]); colors.Texture != nil && colors.isCutOut(on) {
+		o.AlphaMode, o.AlphaCutoff = asset.Mask, 0.5
 	}
 	if o.Color.A < 1 {
 		o.AlphaMode = asset.Blend
 	}
 }
 
-func (d *definition) setSurface(o *asset.MaterialOptions, sheet *sheet, area func() asset.Bounds) {
+func (d *definition) setSurface(o *asset.MaterialOptions, sheet *sheet, on surface) {
 	if m := cmp.Or(d.maps["norm"], d.maps["bump"]); sheet.textures[m] != nil {
 		o.NormalMap, o.NormalScale = sheet.use(m), m.strength
 		o.NormalMap.Texture = sheet.normals(o.NormalMap.Texture)
@@ -217,7 +203,7 @@ func (d *definition) setSurface(o *asset.MaterialOptions, sheet *sheet, area fun
 		o.Metallic = 1
 	}
 	if rough.Texture != nil || metal.Texture != nil {
-		o.MetallicRoughnessMap, _ = sheet.combine(packed, rough, metal, area)
+		o.MetallicRoughnessMap, _ = sheet.combine(packed, rough, metal, on)
 	}
 }
 

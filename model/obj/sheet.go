@@ -127,38 +127,6 @@ func isGrey(img *image.NRGBA) bool {
 	return true
 }
 
-// alphaModeOf prefers Mask, which needs no sorting, unless much is half clear, or some of it
-// evenly so: that is a pane, and not the soft edge of a cut-out.
-func alphaModeOf(img *image.NRGBA) asset.AlphaMode {
-	const faint, solid, reach, even = 16, 240, 2, 4
-	if img.Opaque() {
-		return asset.Opaque
-	}
-	shown, partial, pane := 0, 0, 0
-	for y := range img.Rect.Dy() {
-		for x := range img.Rect.Dx() {
-			alpha := int(img.NRGBAAt(x, y).A)
-			if alpha < faint {
-				continue
-			}
-			if shown++; alpha >= solid {
-				continue
-			}
-			like := func(dx, dy int) bool {
-				other := int(img.NRGBAAt(x+dx, y+dy).A)
-				return max(other-alpha, alpha-other) <= even
-			}
-			if partial++; like(-reach, 0) && like(reach, 0) && like(0, -reach) && like(0, reach) {
-				pane++
-			}
-		}
-	}
-	if 4*partial > shown || 100*pane > shown {
-		return asset.Blend
-	}
-	return asset.Mask
-}
-
 // maxCombinedSide is that of the largest image that is read.
 const maxCombinedSide = 16384
 
@@ -198,7 +166,7 @@ func (s *sheet) layer(m *mapping) layer {
 }
 
 // cutOut returns a colour map with an opacity map's values for its alpha, and the mode that suits those.
-func (s *sheet) cutOut(colors, opacity *mapping, area func() asset.Bounds) (asset.Map, asset.AlphaMode) {
+func (s *sheet) cutOut(colors, opacity *mapping, on surface) (asset.Map, asset.AlphaMode) {
 	first, second := s.layer(colors), s.layer(opacity)
 	known := s.traitsOf(second.Texture)
 	// Exporters name the colour map again to mean its alpha, even where that hides nothing.
@@ -208,17 +176,17 @@ func (s *sheet) cutOut(colors, opacity *mapping, area func() asset.Bounds) (asse
 	if first.Map == second.Map && second.scalar == (scalar{channel: "m", gain: 1}) {
 		return first.Map, known.alphaMode
 	}
-	return s.combine(withOpacity, first, second, area)
+	return s.combine(withOpacity, first, second, on)
 }
 
 // combine makes one map of two, of which one may have no texture. If they lie differently on the
 // surface, their pattern may never repeat, so it is painted over all the area that is in use.
-func (s *sheet) combine(r recipe, first, second layer, area func() asset.Bounds) (asset.Map, asset.AlphaMode) {
+func (s *sheet) combine(r recipe, first, second layer, on surface) (asset.Map, asset.AlphaMode) {
 	key, out := combination{recipe: r, area: asset.Bounds{Max: mgl64.Vec3{1, 1}}}, cmp.Or(first.Map, second.Map)
 	if first.Texture == nil || second.Texture == nil || first.Transform == second.Transform && first.Sampler == second.Sampler {
 		first.Map, second.Map = asset.Map{Texture: first.Texture}, asset.Map{Texture: second.Texture}
 	} else {
-		key.area, out.Sampler = area(), clamped
+		key.area, out.Sampler = on.area(), clamped
 		for axis := range 2 {
 			size := cmp.Or(key.area.Size()[axis], 1)
 			out.Transform.Offset[axis], out.Transform.Scale[axis] = float32(-key.area.Min[axis]/size), float32(1/size)
@@ -278,16 +246,20 @@ func (l layer) sampler() func(u, v float64) color.NRGBA {
 	if l.Texture == nil {
 		return func(_, _ float64) color.NRGBA { return color.NRGBA{R: 255, G: 255, B: 255, A: 255} }
 	}
-	img, scale := l.Texture.Image(), l.scale()
+	img, locate := l.Texture.Image(), l.locator()
+	return func(u, v float64) color.NRGBA { return img.NRGBAAt(locate(u, v)) }
+}
+
+// locator returns a function that says where that texel is.
+func (l layer) locator() func(u, v float64) (x, y int) {
+	size, scale := l.Texture.Image().Rect.Size(), l.scale()
 	texel := func(axis int, at float64, count int) int {
 		if at = at*float64(scale[axis]) + float64(l.Transform.Offset[axis]); l.Sampler != clamped {
 			at -= math.Floor(at)
 		}
 		return int(mgl64.Clamp(at*float64(count), 0, float64(count-1)))
 	}
-	return func(u, v float64) color.NRGBA {
-		return img.NRGBAAt(texel(0, u, img.Rect.Dx()), texel(1, v, img.Rect.Dy()))
-	}
+	return func(u, v float64) (x, y int) { return texel(0, u, size.X), texel(1, v, size.Y) }
 }
 
 // of reads green unless another channel is named, as three.js does.
