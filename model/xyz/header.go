@@ -103,7 +103,7 @@ func (t *table) readHeader(lines [][]byte, columns []column, width int) (named b
 		}
 	}
 	for _, line := range slices.Backward(lines) {
-		if fields := t.split(line); len(fields) == len(columns) && t.numbers(fields) == 0 && !t.isBlank(line) && !isComment(line) {
+		if fields := t.split(line); len(fields) == len(columns) && t.numbers(fields) == 0 && !t.isBlank(line) && !isComment(bytes.TrimSpace(line)) {
 			t.header = bytes.Clone(line)
 			break
 		}
