@@ -58,10 +58,6 @@ func TestAgainstReference(t *testing.T) {
 	for _, c := range slices.Concat(cases, testkit.MaterialCases(t)) {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
-			if slices.Contains(c.ExtensionsRequired, "KHR_draco_mesh_compression") {
-				renderFails(t, program, "gltf-transform", c.File)
-				return
-			}
 			compareInfo(t, c)
 			if len(c.ExtensionsIgnored) > 0 {
 				compareSilhouette(t, c)

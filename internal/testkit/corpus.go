@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 
 	"github.com/diorama3d/diorama/asset"
@@ -97,12 +96,10 @@ func ReferenceCases(t testing.TB) []ReferenceCase {
 }
 
 // MaterialCases is like [ReferenceCases] for the corpus's materials folder, whose images
-// apply every extension. It leaves out the cases that use Draco.
+// apply every extension.
 func MaterialCases(t testing.TB) []ReferenceCase {
 	t.Helper()
-	return slices.DeleteFunc(manifestCases(t, filepath.Join(Corpus(t), "materials")), func(c ReferenceCase) bool {
-		return slices.Contains(c.ExtensionsUsed, "KHR_draco_mesh_compression")
-	})
+	return manifestCases(t, filepath.Join(Corpus(t), "materials"))
 }
 
 func manifestCases(t testing.TB, corpus string) []ReferenceCase {

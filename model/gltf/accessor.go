@@ -118,6 +118,9 @@ func (l *loader) accessor(index whole, types ...string) (*elements, error) {
 		if !slices.Contains(types, a.Type) {
 			return nil, fmt.Errorf("type is %.16q, want one of %v", a.Type, types)
 		}
+		if e := l.unpacked.accessors[index]; e != nil {
+			return e, nil
+		}
 		return l.accessors.Get(index, func() (*elements, error) { return l.openAccessor(a) })
 	})
 }
@@ -144,11 +147,16 @@ func (l *loader) numbers(index whole, kind string) ([]float64, error) {
 	return numbers, nil
 }
 
-func (l *loader) openAccessor(a *accessorJSON) (e *elements, err error) {
-	e = &elements{component: component(a.ComponentType), normalized: a.Normalized, count: a.Count}
-	if e.width = whole(1 + slices.Index([]string{"SCALAR", "VEC2", "VEC3", "VEC4"}, a.Type)); a.Type == "MAT4" {
-		e.width = 16
+// widthOf returns the components in an element of a type, or zero for one that is never read.
+func widthOf(kind string) whole {
+	if kind == "MAT4" {
+		return 16
 	}
+	return whole(1 + slices.Index([]string{"SCALAR", "VEC2", "VEC3", "VEC4"}, kind))
+}
+
+func (l *loader) openAccessor(a *accessorJSON) (e *elements, err error) {
+	e = &elements{component: component(a.ComponentType), normalized: a.Normalized, width: widthOf(a.Type), count: a.Count}
 	if e.component.size() == 0 {
 		return nil, fmt.Errorf("componentType %d does not exist", a.ComponentType)
 	}

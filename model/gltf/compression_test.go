@@ -32,15 +32,6 @@ func TestCompressedViews(t *testing.T) {
 	})
 }
 
-func TestDracoNeedsItsFallback(t *testing.T) {
-	f := triangle().primitives(`{"attributes":{"POSITION":0},"extensions":{"KHR_draco_mesh_compression":{}}}`).
-		list("extensionsUsed", `"KHR_draco_mesh_compression"`)
-	equal(t, "positions", geometry(f.model(t, "KHR_draco_mesh_compression")).Positions, corners())
-	wantRefused(t, map[string]*file{
-		"no fallback; decompress it with: gltf-transform": f.list("accessors", `{"type":"VEC3","componentType":5126,"count":3}`),
-	})
-}
-
 func repacked(t *testing.T, file string, flags ...string) *model.Model {
 	t.Helper()
 	out := filepath.Join(t.TempDir(), "out.glb")

@@ -25,10 +25,6 @@ func TestCorpus(t *testing.T) {
 		t.Run(cases[0].Name, func(t *testing.T) {
 			t.Parallel()
 			m, err := gltf.Load(t.Context(), file, nil)
-			if slices.Contains(cases[0].ExtensionsRequired, "KHR_draco_mesh_compression") {
-				testkit.ExpectError(t, err, "gltf-transform copy")
-				return
-			}
 			if err != nil {
 				t.Fatal(err)
 			}

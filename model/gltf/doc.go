@@ -12,7 +12,7 @@
 //
 // All of core glTF: meshes, materials, skins, morph targets, animations and cameras.
 // And the extensions KHR_lights_punctual, KHR_materials_emissive_strength,
-// KHR_materials_unlit, KHR_mesh_quantization, KHR_texture_transform,
+// KHR_materials_unlit, KHR_mesh_quantization, KHR_texture_transform, KHR_draco_mesh_compression,
 // EXT_mesh_gpu_instancing, EXT_meshopt_compression and EXT_texture_webp.
 //
 // So are KHR_materials_transmission, volume, dispersion, ior, specular, clearcoat, sheen,
@@ -36,6 +36,8 @@
 //	depth of the node tree          1,024
 //	decoded geometry and clips      16 MiB + 32 × the input
 //	  if compressed or sparse       16 MiB + 128 × the input
+//	  with Draco, and again for     256 MiB + 2,048 × the input
+//	  decoding it and for Mesh
 //	each side of an image           16,384 pixels
 //	textures, at 4 bytes a pixel    512 MiB + 256 × the input
 //	the geometry that Mesh merges   64 MiB + 256 × the input

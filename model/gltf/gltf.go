@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/codec/draco"
 	"github.com/diorama3d/diorama/internal/memo"
 	"github.com/diorama3d/diorama/model"
 	"github.com/diorama3d/diorama/model/internal/images"
@@ -52,7 +53,11 @@ func loadMerged(f *source.Source) (asset.Geometry, error) {
 	if err := l.read(model.Options{}); err != nil {
 		return asset.Geometry{}, err
 	}
-	return merge(l.files.Context, &model.Model{Roots: l.roots}, f.Budget("merged geometry", 64*mebibyte, 256))
+	room := f.Budget("merged geometry", 64*mebibyte, 256)
+	if l.doc.usesDraco() {
+		room = f.Budget("merged geometry", draco.FreeBytes, draco.BytesPerByte)
+	}
+	return merge(l.files.Context, &model.Model{Roots: l.roots}, room)
 }
 
 // loader builds one model, making each object when the scene first needs it.
@@ -82,6 +87,9 @@ type loader struct {
 	images       memo.Map[whole, *asset.Texture]
 	textures     memo.Map[imageKey, *asset.Texture]
 	skins        memo.Map[whole, *model.Skin]
+	// dracoStreams are by buffer view. Unpacked is from that of the primitive that is being read.
+	dracoStreams map[whole]*dracoStream
+	unpacked     unpacked
 	// jointsNeeded is one more than the highest joint that each mesh uses.
 	jointsNeeded map[*asset.Mesh]int
 	// pending are the images whose textures are still empty.
@@ -149,6 +157,9 @@ const (
 )
 
 func geometryBudget(f *source.Source, doc *document) *source.Budget {
+	if doc.usesDraco() {
+		return f.Budget("decoded geometry", draco.FreeBytes, draco.BytesPerByte)
+	}
 	each := int64(32)
 	if slices.ContainsFunc(doc.Accessors, func(a accessorJSON) bool { return a.Sparse != nil }) ||
 		slices.ContainsFunc(doc.BufferViews, func(v bufferViewJSON) bool { return v.Extensions.Meshopt != nil }) {
@@ -157,10 +168,7 @@ func geometryBudget(f *source.Source, doc *document) *source.Budget {
 	return f.Budget("decoded geometry", 16*mebibyte, each)
 }
 
-const (
-	draco = "KHR_draco_mesh_compression"
-	ktx2  = "KHR_texture_basisu"
-)
+const ktx2 = "KHR_texture_basisu"
 
 // applied are the extensions that the loader acts on, and those that are only metadata.
 var applied = []string{
@@ -169,14 +177,13 @@ var applied = []string{
 	"KHR_materials_transmission", "KHR_materials_volume", "KHR_materials_ior", "KHR_materials_dispersion",
 	"KHR_materials_specular", "KHR_materials_clearcoat", "KHR_materials_sheen", "KHR_materials_iridescence",
 	"KHR_materials_anisotropy", "KHR_materials_pbrSpecularGlossiness", "KHR_materials_variants",
-	"KHR_xmp", "KHR_xmp_json_ld",
+	dracoExtension, "KHR_xmp", "KHR_xmp_json_ld",
 }
 
 // remedy says how to get a file that does without an extension.
 func remedy(extension string) string {
 	return cmp.Or(map[string]string{
-		draco: "decompress it with: gltf-transform copy in.glb out.glb",
-		ktx2:  "convert its KTX2 textures with: gltf-transform ktxdecompress in.glb out.glb",
+		ktx2: "convert its KTX2 textures with: gltf-transform ktxdecompress in.glb out.glb",
 	}[extension], "export the file without it")
 }
 
@@ -196,16 +203,6 @@ func (l *loader) checkFeatures() error {
 		if !slices.Contains(applied, extension) {
 			l.warn(fmt.Sprintf("the extension %.80q is not applied", extension))
 		}
-	}
-	return nil
-}
-
-// checkFallback refuses a primitive that is only there as Draco, whose accessors would
-// otherwise be read as zeros.
-func (l *loader) checkFallback(p *primitiveJSON) error {
-	index := p.attribute(position.String())
-	if index != absent && p.Extensions.Draco != nil && index < whole(len(l.doc.Accessors)) && l.doc.Accessors[index].BufferView == nil {
-		return noFallback(draco)
 	}
 	return nil
 }

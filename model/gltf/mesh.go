@@ -1,7 +1,6 @@
 package gltf
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/diorama3d/diorama/asset"
@@ -18,6 +17,8 @@ type geometryKey struct {
 	layout uvLayout
 	// deformation spells out the accessors of its joints and targets, and whose names those have.
 	deformation string
+	// stream spells out what it takes from Draco.
+	stream string
 }
 
 func keyOf(mesh whole, p *primitiveJSON, layout uvLayout) geometryKey {
@@ -39,6 +40,9 @@ func keyOf(mesh whole, p *primitiveJSON, layout uvLayout) geometryKey {
 		deformation = fmt.Append(deformation, mesh, target.accessors())
 	}
 	key.deformation = string(deformation)
+	if p.unpacked != nil {
+		key.stream = p.unpacked.identity
+	}
 	return key
 }
 
@@ -73,7 +77,7 @@ func (l *loader) mesh(index whole) (loadedMesh, error) {
 }
 
 func (l *loader) primitive(mesh whole, p *primitiveJSON, material whole, warn func(string)) (d components.Drawable, err error) {
-	if err := cmp.Or(l.files.Context.Err(), l.checkFallback(p)); err != nil {
+	if err := l.files.Context.Err(); err != nil {
 		return d, err
 	}
 	layout := plainLayout()
@@ -111,6 +115,8 @@ func (l *loader) geometry(key geometryKey, p *primitiveJSON, targetNames []strin
 		warn("has no POSITION, and is left out")
 		return nil, nil
 	}
+	l.unpacked = valueOr(p.unpacked, unpacked{})
+	defer func() { l.unpacked = unpacked{} }()
 	sources, err := l.openAttributes(key.attributes)
 	if err != nil {
 		return nil, err
@@ -146,8 +152,8 @@ func (l *loader) geometry(key geometryKey, p *primitiveJSON, targetNames []strin
 // list returns the vertices that a primitive uses and, unless they are a list as
 // they stand, the indices that make them one.
 func (l *loader) list(key geometryKey, elements whole, warn func(string)) (indices []uint32, _ selection, err error) {
-	length := elements
-	if key.indices != absent {
+	length, indexed := elements, key.indices != absent || l.unpacked.indices != nil
+	if indexed {
 		if indices, err = l.primitiveIndices(key.indices, elements); err != nil {
 			return nil, selection{}, err
 		}
@@ -163,13 +169,16 @@ func (l *loader) list(key geometryKey, elements whole, warn func(string)) (indic
 			return nil, selection{}, err
 		}
 		indices = key.mode.unroll(selection{length, indices})
-	case key.indices == absent:
+	case !indexed:
 		return nil, selection{count: corners}, nil
 	}
 	return indices[:corners], selectUsed(indices[:corners], elements), nil
 }
 
 func (l *loader) primitiveIndices(accessor, vertices whole) ([]uint32, error) {
+	if l.unpacked.indices != nil {
+		return l.readIndices(l.unpacked.indices, vertices)
+	}
 	e, err := l.accessor(accessor, "SCALAR")
 	if err != nil {
 		return nil, err

@@ -24,6 +24,9 @@ func (l *loader) scene(choice string) (err error) {
 	if len(roots) == 0 {
 		l.warn("the scene has no nodes: there is nothing to draw")
 	}
+	if err := l.decodeDraco(roots); err != nil {
+		return err
+	}
 	l.nodes = make([]*model.Node, len(l.doc.Nodes))
 	if l.roots, err = l.trees(roots, affine.Identity()); err != nil {
 		return err

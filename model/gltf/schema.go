@@ -63,9 +63,11 @@ type primitiveJSON struct {
 	Indices, Material, Mode *whole
 	Targets                 list[targetJSON]
 	Extensions              struct {
-		Draco    *struct{}                            `json:"KHR_draco_mesh_compression"`
+		Draco    *dracoJSON                           `json:"KHR_draco_mesh_compression"`
 		Variants struct{ Mappings list[mappingJSON] } `json:"KHR_materials_variants"`
 	}
+	// unpacked is not in the file: see [loader.unpack].
+	unpacked *unpacked
 }
 
 // attribute returns the accessor of an attribute, or absent.

@@ -58,6 +58,9 @@ func drawablesIn(variant whole, primitives []looks) []components.Drawable {
 // looksOf builds a primitive with each of its materials. One that needs other UV sets or
 // tangents gets a mesh of its own.
 func (l *loader) looksOf(mesh whole, p *primitiveJSON, warn func(string)) (all looks, err error) {
+	if p, err = l.unpack(p, warn); err != nil {
+		return all, err
+	}
 	all.plain, err = l.primitive(mesh, p, valueOr(p.Material, absent), warn)
 	if err != nil || all.plain.Mesh == nil || l.shapeOnly || len(p.Extensions.Variants.Mappings) == 0 {
 		return all, err

@@ -59,9 +59,25 @@ func (t Type) Size() int { return int([...]uint8{0, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8
 
 func (t Type) isSigned() bool { return t == Int8 || t == Int16 || t == Int32 || t == Int64 }
 
-// Number returns a component of a point's value, as it is stored.
-func (a *Attribute) Number(point, component int) float64 {
-	data := a.Data[(point*a.Components+component)*a.Type.Size():]
+// Full returns the number that stands for 1 if it is normalized.
+func (t Type) Full() float64 {
+	if t > Uint64 {
+		return 1
+	}
+	return math.Ldexp(1, 8*t.Size()-int(oneIf(t.isSigned()))) - 1
+}
+
+// Value returns the first four components of a point's value, and zero for any that it lacks.
+func (a *Attribute) Value(point int) (v [4]float64) {
+	for i := range min(a.Components, len(v)) {
+		v[i] = a.Number(point*a.Components + i)
+	}
+	return v
+}
+
+// Number returns one of the numbers in Data.
+func (a *Attribute) Number(i int) float64 {
+	data := a.Data[i*a.Type.Size():]
 	switch a.Type {
 	case Float32:
 		return float64(math.Float32frombits(binary.LittleEndian.Uint32(data)))

@@ -20,6 +20,10 @@ const (
 	maxAttributes = 256
 )
 
+// A fair limit on what decoding may spend is FreeBytes, and BytesPerByte for each byte of input.
+// Most streams need under 200 for each, but a flat and regular grid takes next to no room.
+const FreeBytes, BytesPerByte = 256 << 20, 2048
+
 // Geometry is a mesh or a point cloud.
 type Geometry struct {
 	Points int
