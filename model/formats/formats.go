@@ -24,6 +24,7 @@ import (
 	"github.com/diorama3d/diorama/internal/archive"
 	"github.com/diorama3d/diorama/internal/endings"
 	"github.com/diorama3d/diorama/model"
+	"github.com/diorama3d/diorama/model/drc"
 	"github.com/diorama3d/diorama/model/gltf"
 	"github.com/diorama3d/diorama/model/internal/source"
 	"github.com/diorama3d/diorama/model/las"
@@ -41,7 +42,7 @@ type loader func(context.Context, string, *model.Options, las.Coloring) (*model.
 
 var loaders = map[string]loader{
 	".gltf": uncolored(gltf.Load), ".glb": uncolored(gltf.Load), ".obj": uncolored(obj.Load), ".ply": uncolored(ply.Load),
-	".stl": uncolored(stl.Load),
+	".stl": uncolored(stl.Load), ".drc": uncolored(drc.Load),
 	".las": las.LoadBy, ".laz": las.LoadBy,
 	".pts": xyz.LoadBy, ".xyz": xyz.LoadBy, ".xyzn": xyz.LoadBy, ".xyzrgb": xyz.LoadBy, ".csv": xyz.LoadBy, ".tsv": xyz.LoadBy, ".txt": xyz.LoadBy,
 }
