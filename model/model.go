@@ -131,9 +131,9 @@ type Options struct {
 	// index in decimal. Empty means its default look. One that the file lacks is an error.
 	Variant string
 	// MaxBytes, if not zero, lowers to this the memory that decoding a model's textures may
-	// take, past which they are left out with warnings, and likewise the geometry that a glTF
-	// file expands to and the bytes that an archive unpacks to, past which it is an error.
-	// The usual limits grow with the file.
+	// take, past which they are left out with warnings, and likewise the geometry that a
+	// compressed file expands to, past which it is an error. An archive may unpack to a quarter
+	// of it. The usual limits grow with the file.
 	MaxBytes int64
 	// LazyTextures leaves each PNG and JPEG undecoded until its pixels are needed, which suits a
 	// model that is only to be saved again. Damage that only decoding finds then gives no warning,

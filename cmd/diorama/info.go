@@ -16,7 +16,7 @@ import (
 )
 
 type infoCommand struct {
-	File string `arg:"" help:"A model in .gltf, .glb, .obj, .ply, .stl or .las, or elevation in .tif, .hgt, .asc, .png or a z/x/y folder."`
+	File string `arg:"" help:"A model in .gltf, .glb, .obj, .ply, .stl, .drc, .las, .laz, .xyz, .pts or .csv, or elevation in .tif, .hgt, .asc, .png or a z/x/y folder, or a .zip or .gz of one."`
 	loading
 	JSON bool `help:"Print one JSON object."`
 }

@@ -17,11 +17,11 @@ import (
 
 // staging is the flags that put models in front of a camera and light them.
 type staging struct {
-	Files []string `arg:"" sep:"none" name:"file" help:"Models in .gltf, .glb, .obj, .ply, .stl or .las, and elevation in .tif, .hgt, .asc, .png or a z/x/y folder. Each is shown at its own coordinates."`
+	Files []string `arg:"" sep:"none" name:"file" help:"Models in .gltf, .glb, .obj, .ply, .stl, .drc, .las, .laz, .xyz, .pts or .csv, and elevation in .tif, .hgt, .asc, .png or a z/x/y folder, or a .zip or .gz of one. Each is shown at its own coordinates."`
 	loading
 	landscaping
 	Size        app.Size    `default:"1280x720" placeholder:"WxH" help:"Size in pixels (default ${default})."`
-	Up          upAxis      `placeholder:"y|z" help:"The model's upward axis (default: z for LAS, else y). Over elevation, z makes --eye and --target map coordinates."`
+	Up          upAxis      `placeholder:"y|z" help:"The model's upward axis (default: z for a scan in LAS, LAZ or text, else y). Over elevation, z makes --eye and --target map coordinates."`
 	Eye         *vector     `placeholder:"X,Y,Z" help:"Where the camera is (default: where it sees the whole model)."`
 	Target      *vector     `placeholder:"X,Y,Z" help:"What it looks at (default: the model's middle)."`
 	FOV         float64     `default:"35" placeholder:"DEGREES" help:"Vertical field of view (default ${default})."`

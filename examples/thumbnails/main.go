@@ -3,7 +3,7 @@
 //
 //	curl --data-binary @duck.glb -o duck.png http://127.0.0.1:8080/thumbnail/duck.glb
 //
-// A model must be one file. What it loses by that is told in Model-Warning headers.
+// A model of several files comes as a .zip. What it lacks is told in Model-Warning headers.
 package main
 
 import (

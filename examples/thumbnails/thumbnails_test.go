@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/diorama3d/diorama/dioramatest"
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/jobs"
 )
 
@@ -65,6 +66,15 @@ func TestAnySizeIsFramedAlike(t *testing.T) {
 	}
 }
 
+func TestAZipBringsAModelsOtherFiles(t *testing.T) {
+	service := testService(t)
+	plain := post(service, "a.obj", small)
+	packed := post(service, "a.zip", testkit.Zip("a/a.obj", "mtllib a.mtl\n"+small, "a/a.mtl", "newmtl unused\n"))
+	if packed.Code != http.StatusOK || packed.Body.String() != plain.Body.String() || packed.Header().Get("Model-Warning") != "" {
+		t.Errorf("got %d and %v, or another picture", packed.Code, packed.Header())
+	}
+}
+
 func TestBadUploads(t *testing.T) {
 	service := testService(t)
 	for _, c := range []struct {
@@ -74,6 +84,8 @@ func TestBadUploads(t *testing.T) {
 		{"a.txt", small, ".glb", http.StatusUnsupportedMediaType},
 		{"a.glb", "junk", "a.glb", http.StatusUnprocessableEntity},
 		{"point.obj", "v 1 2 3\n", "nothing to see", http.StatusUnprocessableEntity},
+		{"bomb.obj.gz", testkit.Gzip(strings.Repeat(small, 1000)), "unpacks to more than", http.StatusUnprocessableEntity},
+		{"a.zip", testkit.Zip("a.fbx", ""), "assimp export a.fbx", http.StatusUnsupportedMediaType},
 		{"big.obj", strings.Repeat(small, 100), "too large", http.StatusRequestEntityTooLarge},
 	} {
 		if w := post(service, c.name, c.body); w.Code != c.status || !strings.Contains(w.Body.String(), c.says) {

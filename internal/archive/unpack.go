@@ -8,12 +8,8 @@ import (
 	"os"
 )
 
-const (
-	// Files are unpacked in pages, of which this many bytes stay in memory.
-	pageBytes, maxHeld = 1 << 20, 128 << 20
-	// entryCost is the least that a file counts for, since starting on one takes time too.
-	entryCost = 4096
-)
+// Files are unpacked in pages, of which this many bytes stay in memory.
+const pageBytes, maxHeld = 1 << 20, 128 << 20
 
 // contents returns a file's bytes, which are unpacked only once.
 func (a *Archive) contents(e *entry) (*io.SectionReader, error) {
@@ -28,7 +24,7 @@ func (a *Archive) contents(e *entry) (*io.SectionReader, error) {
 
 func (a *Archive) unpack(e *entry) error {
 	tooLarge := fmt.Errorf("unpacks to more than the limit of %d bytes for this archive; unpack it first", a.limit)
-	if a.spent += entryCost; e.size > a.limit-a.spent {
+	if e.size > a.limit-a.spent {
 		return tooLarge
 	}
 	r, err := e.unpack()

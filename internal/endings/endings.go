@@ -26,7 +26,7 @@ type converter struct {
 }
 
 const (
-	blender = `blender -b --python-expr "import bpy, sys; %s; bpy.ops.export_scene.gltf(filepath=sys.argv[-1])" -- %%s %%s`
+	blender = `blender -b --python-expr "import bpy, sys; %s; bpy.ops.export_scene.gltf(filepath=sys.argv[-1], export_apply=True)" -- %%s %%s`
 	emptied = "bpy.ops.wm.read_factory_settings(use_empty=True); "
 )
 

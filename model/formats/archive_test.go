@@ -88,7 +88,7 @@ func TestOneOfSeveralModelsIsChosenOrNamed(t *testing.T) {
 
 func TestTheLimitsHoldAfterUnpacking(t *testing.T) {
 	padding := strings.Repeat(" ", 8<<20)
-	_, err := formats.Decode(t.Context(), "a.obj.gz", []byte(testkit.Gzip(triangle+padding)), &model.Options{MaxBytes: 1 << 20})
+	_, err := formats.Decode(t.Context(), "a.obj.gz", []byte(testkit.Gzip(triangle+padding)), &model.Options{MaxBytes: 4 << 20})
 	testkit.ExpectError(t, err, "limit of 1048576 bytes")
 
 	// Unpacked, the padding would pay for these zeros.

@@ -13,6 +13,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -44,7 +45,16 @@ var loaders = map[string]loader{
 	".gltf": uncolored(gltf.Load), ".glb": uncolored(gltf.Load), ".obj": uncolored(obj.Load), ".ply": uncolored(ply.Load),
 	".stl": uncolored(stl.Load), ".drc": uncolored(drc.Load),
 	".las": las.LoadBy, ".laz": las.LoadBy,
-	".pts": xyz.LoadBy, ".xyz": xyz.LoadBy, ".xyzn": xyz.LoadBy, ".xyzrgb": xyz.LoadBy, ".csv": xyz.LoadBy, ".tsv": xyz.LoadBy, ".txt": xyz.LoadBy,
+	".pts": xyz.LoadBy, ".xyz": xyz.LoadBy, ".xyzn": xyz.LoadBy, ".xyzrgb": xyz.LoadBy, ".csv": xyz.LoadBy, ".tsv": xyz.LoadBy, ".txt": loadText,
+}
+
+// loadText allows that a .txt file may be anything.
+func loadText(ctx context.Context, path string, options *model.Options, by las.Coloring) (*model.Model, error) {
+	m, err := xyz.LoadBy(ctx, path, options, by)
+	if err != nil && ctx.Err() == nil && !errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%w; if it is no scan, %w: give it its own extension, such as .obj or .glb", err, ErrUnknown)
+	}
+	return m, err
 }
 
 func uncolored(load func(context.Context, string, *model.Options) (*model.Model, error)) loader {

@@ -41,6 +41,8 @@ func (t *table) parse(b *stream.Block, r *rows) error {
 		case number < t.first || t.isBlank(line) || isComment(bytes.TrimSpace(line)) || t.isHeader(line):
 		case err == nil:
 			r.lost++
+		case bytes.Count(line, []byte{'"'})%2 == 1:
+			return fmt.Errorf("line %d: a cell in quotes has a line break; take that out", number)
 		default:
 			return fmt.Errorf("line %d: %w", number, err)
 		}
@@ -49,7 +51,7 @@ func (t *table) parse(b *stream.Block, r *rows) error {
 }
 
 func (t *table) isBlank(line []byte) bool {
-	return len(bytes.Trim(line, "\" \t\r\n,;|\x00\x1a\u00a0")) == 0
+	return len(bytes.Trim(line, "\" \t\r\n,;|`\x00\x1a\u00a0")) == 0
 }
 
 // isHeader finds it again, in files that have been joined.

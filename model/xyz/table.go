@@ -83,7 +83,7 @@ func newTable(block []byte, ending string) (*table, error) {
 	}
 	width := numeric[len(numeric)-1] + 1
 	t.ragged = slices.ContainsFunc(columns[width:], func(c column) bool { return c.words > 0 })
-	t.first = 1 + slices.IndexFunc(lines, func(line []byte) bool { return t.startsPoints(line, numeric) })
+	t.first = 1 + slices.IndexFunc(lines, func(line []byte) bool { return t.startsPoints(line, numeric, len(columns)) })
 	if t.first == 0 {
 		return nil, errNoPoints
 	}
@@ -124,7 +124,7 @@ func (t *table) sample(lines [][]byte) (columns []column) {
 }
 
 // startsPoints takes a damaged point for one too, so that it is reported and not passed over as a title.
-func (t *table) startsPoints(line []byte, numeric []int) bool {
+func (t *table) startsPoints(line []byte, numeric []int, columns int) bool {
 	fields, found, words := t.split(line), 0, 0
 	for _, i := range numeric {
 		switch {
@@ -135,7 +135,8 @@ func (t *table) startsPoints(line []byte, numeric []int) bool {
 			words++
 		}
 	}
-	titled := len(fields) > numeric[0] && !t.isNumber(fields[numeric[0]]) && len(fields) != numeric[len(numeric)-1]+1
+	titled := len(fields) > numeric[0] && !t.isNumber(fields[numeric[0]]) && found < max(3, len(numeric)-1) &&
+		len(fields) != numeric[len(numeric)-1]+1 && len(fields) != columns
 	return found >= 2 && words <= 1 && !titled && !isComment(bytes.TrimSpace(line)) && !t.numbersColumns(fields, numeric)
 }
 

@@ -8,6 +8,7 @@
 package xyz
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -20,6 +21,9 @@ import (
 	"github.com/diorama3d/diorama/model/internal/stream"
 	"github.com/diorama3d/diorama/model/las"
 )
+
+// pointBytes is the size of a position and a colour.
+const pointBytes = 28
 
 // Load reads the scan at path. It gives up when the context ends, and is safe to call from any goroutine.
 func Load(ctx context.Context, path string, options *model.Options) (*model.Model, error) {
@@ -43,6 +47,7 @@ func load(s *source.Source, by cloud.Coloring) (*model.Model, error) {
 		ending = strings.ToLower(path.Ext(s.Name))
 		t      *table
 		all    scan
+		room   = s.Budget("its points", 16<<20, 32)
 	)
 	next := func(b *stream.Block) (err error) {
 		if err = lines.Lines(b); err == nil && t == nil {
@@ -52,7 +57,9 @@ func load(s *source.Source, by cloud.Coloring) (*model.Model, error) {
 	}
 	err = stream.Run(next,
 		func(b *stream.Block, r *rows) error { return t.parse(b, r) },
-		func(_ *stream.Block, r *rows) error { return all.add(r) })
+		func(_ *stream.Block, r *rows) error {
+			return cmp.Or(room.Spend(int64(len(r.signal)+len(r.noise)), pointBytes), all.add(r))
+		})
 	switch {
 	case err != nil:
 		return nil, err

@@ -134,6 +134,8 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		`line 40001: column 1: "1,5" is not`:       good + "1,5 2 3\n",
 		`line 50001: column 1: "1,500" is not`:     strings.Repeat("1;2;3\n", 50_000) + "1,500;2;3\n",
 		"names 3 columns, and the points have 6":   "x,y,z\n1,5,2,5,3,5\n",
+		`line 2: column 1: "about 1" is not`:       "x,y,z,name\nabout 1,2,3,oak\n4,5,6,ash\n",
+		"line 2: a cell in quotes has a line":      "1,2,3,\"old\noak\"\n4,5,6,ash\n",
 		"line 1 names no column z":                 "id,time,x,y\n1,2,3,4\n",
 		"more columns than the limit":              strings.Repeat("1,", 5000),
 		"line 1 is longer than the limit":          strings.Repeat("1", 17<<20),

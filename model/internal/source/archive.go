@@ -22,6 +22,9 @@ import (
 // ErrUnknown is in the error for a file, or an archive, that has no model in a format that is read.
 var ErrUnknown = errors.New("the format is unknown")
 
+// eachUnpacked is the memory that a byte from an archive is allowed to become.
+const eachUnpacked = 4
+
 // split is archive.Split wherever the options say that files are.
 func split(file string, options *model.Options) (outer, inner string, packed bool) {
 	if options.FS == nil {
@@ -48,7 +51,7 @@ func unpacked[T any](s *Source, outer, inner string, read func(*Source) (T, erro
 	}
 	// A link's target may be named by a hash.
 	packed := path.Join(path.Dir(s.Name), path.Base(strings.ReplaceAll(outer, string(os.PathSeparator), "/")))
-	a, err := archive.Open(s.Context, packed, io.NewSectionReader(data, 0, size), s.maxBytes)
+	a, err := archive.Open(s.Context, packed, io.NewSectionReader(data, 0, size), max(s.maxBytes/eachUnpacked, 1))
 	if err != nil {
 		return result, err
 	}

@@ -154,7 +154,6 @@ func (b *Budget) Spend(count, size int64) error {
 	earned := b.each * b.source.done
 	if packed := b.source.packed; packed > 0 {
 		// Or a small archive could pad itself to earn any budget.
-		const eachUnpacked = 4
 		earned = min(earned, b.each*packed+eachUnpacked*b.source.done)
 	}
 	limit := min(b.base+earned, b.source.maxBytes)
