@@ -2,14 +2,11 @@ package ply
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"iter"
-	"math"
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
-	"github.com/diorama3d/diorama/internal/parallel"
 	"github.com/diorama3d/diorama/model"
 	"github.com/diorama3d/diorama/model/internal/images"
 	"github.com/diorama3d/diorama/model/internal/mesh"
@@ -23,7 +20,7 @@ type piece struct {
 }
 
 func (c *contents) model(s *source.Source, textureFiles []string) (*model.Model, error) {
-	if len(c.lost) > 0 && len(c.corners)+len(c.edges) > 0 {
+	if len(c.lost) > 0 && !c.isCloud() {
 		return nil, fmt.Errorf("vertex %d: its position is not finite as a float32", c.lost[0])
 	}
 	if len(c.corners) == 0 || c.uvs == nil && c.geometry.UVs[0] == nil {
@@ -32,6 +29,9 @@ func (c *contents) model(s *source.Source, textureFiles []string) (*model.Model,
 	textures, warnings, err := readTextures(s, textureFiles)
 	if err != nil {
 		return nil, err
+	}
+	if c.isCloud() {
+		c.geometry = pointsWithout(c.geometry, c.unseen())
 	}
 	if err := cmp.Or(c.vertices.palette.decode(s.Context, c.geometry.Colors), c.faces.palette.decode(s.Context, c.colors)); err != nil {
 		return nil, err
@@ -44,6 +44,9 @@ func (c *contents) model(s *source.Source, textureFiles []string) (*model.Model,
 		}
 		options := mesh.Matte(p.texture != nil || p.Colors != nil)
 		options.ColorMap.Texture = p.texture
+		if hasAlpha(p.Colors) {
+			options.AlphaMode = asset.Blend
+		}
 		drawable, err := mesh.Drawable(p.Geometry, asset.NewMaterial(options))
 		if err != nil {
 			return nil, err
@@ -53,7 +56,12 @@ func (c *contents) model(s *source.Source, textureFiles []string) (*model.Model,
 	return &model.Model{Roots: []*model.Node{root}, Warnings: slices.Concat(c.warnings(), c.origin.Warnings(), splitter.Warnings(), warnings)}, nil
 }
 
+func (c *contents) isCloud() bool { return len(c.corners)+len(c.edges) == 0 }
+
 func (c *contents) warnings() (warnings []string) {
+	if c.areSplats && c.isCloud() {
+		warnings = append(warnings, c.splatWarning())
+	}
 	if len(c.lost) > 0 {
 		warnings = append(warnings, fmt.Sprintf("points that are not finite are left out: %d of them", len(c.lost)))
 	}
@@ -88,10 +96,8 @@ func (c *contents) pieces(splitter *mesh.Splitter, textures []*asset.Texture) (p
 	case len(c.corners) > 0:
 		g.Indices = c.triangles(splitter)
 		pieces = []piece{{g, textureAt(textures, 0)}}
-	case len(c.edges) == 0 && len(g.Positions) > len(c.lost):
-		pieces = []piece{{Geometry: asset.Geometry{
-			Topology: asset.Points, Positions: without(g.Positions, c.lost), Normals: without(g.Normals, c.lost), Colors: without(g.Colors, c.lost),
-		}}}
+	case c.isCloud() && len(g.Positions) > 0:
+		pieces = cloudPieces(g)
 	}
 	if g := c.geometry; len(c.edges) > 0 {
 		pieces = append(pieces, piece{Geometry: asset.Geometry{
@@ -106,6 +112,31 @@ func textureAt(textures []*asset.Texture, i int32) *asset.Texture {
 		return nil
 	}
 	return textures[i]
+}
+
+// cloudPieces parts the solid points from those that blend. Points are not sorted, so
+// only solid ones that are drawn first can hide what is behind them.
+func cloudPieces(g asset.Geometry) []piece {
+	if !hasAlpha(g.Colors) {
+		return []piece{{Geometry: g}}
+	}
+	var solid, blended []int
+	for i, c := range g.Colors {
+		if c.A < 1 {
+			blended = append(blended, i)
+		} else {
+			solid = append(solid, i)
+		}
+	}
+	if solid == nil {
+		return []piece{{Geometry: g}}
+	}
+	other := g.Clone()
+	return []piece{{Geometry: pointsWithout(g, blended)}, {Geometry: pointsWithout(other, solid)}}
+}
+
+func pointsWithout(g asset.Geometry, indices []int) asset.Geometry {
+	return asset.Geometry{Topology: asset.Points, Positions: without(g.Positions, indices), Normals: without(g.Normals, indices), Colors: without(g.Colors, indices)}
 }
 
 // without removes the items at some rising indices, in place.
@@ -204,58 +235,4 @@ func appendFirst[T any](to, ofFaces []T, i int, ofVertices []T, vertex uint32) [
 		return append(to, ofVertices[vertex])
 	}
 	return to
-}
-
-// palette reads the colours of an element.
-type palette struct {
-	// channels are the properties of red, green and blue, or nil.
-	channels []int
-	value    scalar
-}
-
-func paletteOf(e *element) palette {
-	channels := e.findAll("red green blue", "r g b", "diffuse_red diffuse_green diffuse_blue")
-	if channels == nil {
-		return palette{}
-	}
-	return palette{channels, e.properties[channels[0]].value}
-}
-
-// appendAll appends the colours of a record's run as they were written, for decode.
-func (p palette) appendAll(to []asset.Color, r *record) []asset.Color {
-	// Writers call unsigned values signed, and so the bright half comes out negative.
-	wrap := 0.0
-	if p.value == int8s || p.value == int16s {
-		wrap = math.Ldexp(1, 8*p.value.bytes())
-	}
-	channel := func(v float64) float32 {
-		if v < 0 {
-			v += wrap
-		}
-		return float32(v)
-	}
-	red, green, blue := r.columns(p.channels)
-	for values := r.run; len(values) > 0; values = values[len(r.values):] {
-		to = append(to, asset.RGB(channel(values[red]), channel(values[green]), channel(values[blue])))
-	}
-	return to
-}
-
-// decode converts all of the element's colours in place, since only together do they tell their scale.
-func (p palette) decode(ctx context.Context, colors []asset.Color) error {
-	const grain = 1 << 16
-	full := float32(math.MaxUint8)
-	switch {
-	case p.value >= float32s:
-		full = mesh.RealScale(mesh.Peak(colors))
-	case p.value.bytes() > 1:
-		full = mesh.WholeScale(mesh.Peak(colors))
-	}
-	return parallel.Runs(ctx, len(colors), grain, func(lo, hi int) error {
-		some := colors[lo:hi]
-		for i, c := range some {
-			some[i] = mesh.SRGB(c.R, c.G, c.B, full)
-		}
-		return nil
-	})
 }

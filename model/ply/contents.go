@@ -66,6 +66,7 @@ type vertices struct {
 	fresh []mgl64.Vec3
 	// lost are the vertices whose positions are not finite.
 	lost []int
+	splats
 }
 
 type faces struct {
@@ -99,7 +100,10 @@ func newContents(h *header, size int64, origin *mesh.Origin) (*contents, error) 
 			e.take, err = c.stripTaker(e)
 		case e.name == "edge":
 			e.take = c.edgeTaker(e)
+		case e.name == "chunk":
+			e.take = c.chunkTaker(e)
 		}
+		e.takesRuns = e.takesRuns || e.take == nil && !e.hasLists()
 		if seen[e.name] = true; err != nil {
 			return nil, fmt.Errorf("line %d: %w", e.line, err)
 		}
@@ -145,15 +149,22 @@ func (r *record) set(e *element, values []float64) error {
 }
 
 func (v *vertices) vertexTaker(e *element) (func(*record) error, error) {
+	g := &v.geometry
+	v.count, g.Positions, e.takesRuns = e.count, roomIf[mgl32.Vec3](true, e.count), !e.hasLists()
+	if packed := e.findAll("packed_position packed_color"); packed != nil {
+		return v.packedTaker(e, packed[0], packed[1]), nil
+	}
 	position, normal := e.findAll("x y z"), e.findAll("nx ny nz", "normal_x normal_y normal_z")
-	uv, color := e.findAll("s t", "u v", "texture_u texture_v", "texture_s texture_t"), paletteOf(e)
+	uv, appendColors := e.findAll("s t", "u v", "texture_u texture_v", "texture_s texture_t"), splatColors(e)
 	if position == nil {
 		return nil, errors.New("vertices need the properties x, y and z")
 	}
-	g := &v.geometry
-	v.count, v.palette, g.Positions = e.count, color, roomIf[mgl32.Vec3](true, e.count)
-	g.Normals, g.UVs[0], g.Colors = roomIf[mgl32.Vec3](normal != nil, e.count), roomIf[mgl32.Vec2](uv != nil, e.count), roomIf[asset.Color](color.channels != nil, e.count)
-	e.takesRuns = !e.hasLists()
+	if v.areSplats = appendColors != nil; v.areSplats {
+		normal = nil // which their trainers fill with zeros
+	} else if v.palette = paletteOf(e); v.palette.channels != nil {
+		appendColors = v.palette.appendAll
+	}
+	g.Normals, g.UVs[0], g.Colors = roomIf[mgl32.Vec3](normal != nil, e.count), roomIf[mgl32.Vec2](uv != nil, e.count), roomIf[asset.Color](appendColors != nil, e.count)
 	return func(r *record) error {
 		v.fresh = appendVectors(v.fresh, r, position)
 		if normal != nil {
@@ -162,8 +173,8 @@ func (v *vertices) vertexTaker(e *element) (func(*record) error, error) {
 		for values := r.run; uv != nil && len(values) > 0; values = values[len(r.values):] {
 			g.UVs[0] = append(g.UVs[0], mesh.UV(values[r.starts[uv[0]]], values[r.starts[uv[1]]]))
 		}
-		if color.channels != nil {
-			g.Colors = color.appendAll(g.Colors, r)
+		if appendColors != nil {
+			g.Colors = appendColors(g.Colors, r)
 		}
 		return nil
 	}, nil

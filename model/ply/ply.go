@@ -2,9 +2,10 @@
 //
 //   - A mesh or a point cloud, on disk, embedded or archived: [Load].
 //
-// It reads positions, normals, colours and texture coordinates; faces, triangle
+// It reads positions, normals, colours, alpha and texture coordinates; faces, triangle
 // strips and edges; and MeshLab's textures. A file with vertices alone is a point
-// cloud. docs/formats.md lists the properties and the limits.
+// cloud, and so is one of Gaussian splats, plain or as PlayCanvas compresses them.
+// docs/formats.md lists the properties and the limits.
 package ply
 
 import (
@@ -48,7 +49,7 @@ type element struct {
 	properties  []property
 	// take is nil for an element that is not read.
 	take func(*record) error
-	// takesRuns says that take reads all of a record's run, and cannot fail.
+	// takesRuns says that take reads all of a record's run, and can fail only at the element's first record.
 	takesRuns bool
 }
 

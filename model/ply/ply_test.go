@@ -232,5 +232,7 @@ func TestRandomMeshesReadTheSameInEveryEncoding(t *testing.T) {
 func FuzzLoad(f *testing.F) {
 	format.With("my skin.png", loadtest.PNG(color.NRGBA{})).Fuzz(f, binaryQuad(3), textured(),
 		onSquare("face 1: "+indices+rgb, "5 0 1 2 3 1 9 9 9\n"), onSquare("edge 1: int vertex1, int vertex2", "0 1\n"),
-		onSquare("tristrips 1: "+indices, "4 0 1 3 2\n"), header("ascii", "vertex 1: "+xyz+rgb+", float s, float t")+"nan 0 0 1 2 3 0 0\n")
+		onSquare("tristrips 1: "+indices, "4 0 1 3 2\n"), header("ascii", "vertex 1: "+xyz+rgb+", float s, float t")+"nan 0 0 1 2 3 0 0\n",
+		header("ascii", "vertex 2: "+xyz+rgb+", uchar alpha")+"0 0 0 1 2 3 255\n0 0 0 1 2 3 99\n",
+		header("ascii", "vertex 2: "+xyz+harmonics+", float opacity")+"0 0 0 1 2 3 4\n0 0 0 1 2 3 -4\n", compressed(1))
 }
