@@ -92,6 +92,7 @@ func (b auxiliaryBand) markVoids(in *input) {
 	}
 	read, marked := in.Read, in.Scale.Height(float64(float32(*b.NoDataValue)))
 	in.stamp += fmt.Sprint(" nodata ", *b.NoDataValue)
+	in.Overviews = nil // They may have been made without it.
 	in.Read = func(ctx context.Context, window image.Rectangle, into []raster.Pixel) error {
 		err := read(ctx, window, into)
 		for i, pixel := range into {

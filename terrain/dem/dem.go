@@ -9,7 +9,7 @@
 //   - Tell an elevation file from a model: [Recognizes].
 //
 // [Open] reads GeoTIFF, BigTIFF, SRTM .hgt, ESRI ASCII, 16-bit PNG, Terrarium and
-// Terrain-RGB, and [OpenImagery] GeoTIFF, PNG and JPEG. Both read a z/x/y folder of tiles,
+// Terrain-RGB, and [OpenImagery] GeoTIFF, PNG, JPEG and WebP. Both read a z/x/y folder of tiles,
 // and a .zip or a .gz of any of these; a path such as tiles.zip/north.tif picks one of several.
 // A small raster is held in memory. A large one is read through a pyramid on disk, which
 // is built the first time that it is opened.
@@ -83,9 +83,12 @@ func openLayer(ctx context.Context, path string, kind pyramid.Kind, options *Opt
 		in, err = r.open(path)
 	}
 	if err != nil {
-		return l, err
+		return l, advise(path, err)
 	}
 	defer in.close()
+	if err := in.settleStretch(ctx); err != nil {
+		return l, err
+	}
 	for _, file := range append([]string{outer}, in.sidecars...) {
 		if file, err = filepath.Abs(file); err != nil {
 			return l, err

@@ -73,8 +73,11 @@ func (e Encoding) scale() (raster.Scale, bool) {
 var (
 	errNeedsEncoding = errors.New("it holds colours, and cannot say how they stand for heights: give the encoding, " + encodingChoices)
 	errNotColored    = errors.New("it holds one number a pixel, and the encoding is for colours: leave it out, or give gray16[:SCALE[:OFFSET]]")
-	errLossy         = errors.New("JPEG compression does not keep heights: use it as imagery")
 )
+
+func errLossy(compression string) error {
+	return fmt.Errorf("%s compression does not keep heights: use it as imagery", compression)
+}
 
 // decodeColors turns a source of colours into one of heights.
 func (e Encoding) decodeColors(s *raster.Source) {
@@ -82,6 +85,7 @@ func (e Encoding) decodeColors(s *raster.Source) {
 	if e == TerrainRGB {
 		scale = raster.Scale{Factor: 0.1, Offset: -10000}
 	}
+	s.Overviews, s.Survey = nil, nil // The means of such colours are not those of their heights.
 	read := s.Read
 	s.Read = func(ctx context.Context, window image.Rectangle, into []raster.Pixel) error {
 		err := read(ctx, window, into)

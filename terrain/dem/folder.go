@@ -27,6 +27,7 @@ type mosaic struct {
 	paths   map[image.Point]string
 	profile profile
 	pixels  []raster.Pixel
+	whole   *raster.Source
 }
 
 func (r request) openFolder(folder string) (input, error) {
@@ -47,7 +48,10 @@ func (r request) openFolder(folder string) (input, error) {
 	if err := raster.CheckSize(size.X, size.Y); err != nil {
 		return input{}, fmt.Errorf("zoom %d: %w", m.zoom, err)
 	}
-	s := &raster.Source{Grid: geo.Grid{Width: size.X, Height: size.Y}, Block: image.Pt(m.side, m.side), Read: m.read, Warnings: sample.Warnings}
+	s := &raster.Source{Grid: geo.Grid{Width: size.X, Height: size.Y}, Block: image.Pt(m.side, m.side), Read: m.read, Warnings: sample.Warnings, Choices: sample.Choices}
+	if m.whole = s; sample.Survey != nil {
+		s.Survey = m.survey
+	}
 	if all := m.bounds.Dx() * m.bounds.Dy(); all > sparsest*len(m.paths) && int64(size.X)*int64(size.Y) > defaultMemoryPixels {
 		return input{}, fmt.Errorf("the %d tiles of zoom %d are scattered over a rectangle of %d: give each region its own folder", len(m.paths), m.zoom, all)
 	} else if all > len(m.paths) {
@@ -141,5 +145,6 @@ func (m *mosaic) readTile(ctx context.Context, path string) error {
 		return err
 	}
 	defer in.close()
+	in.Stretch = m.whole.Stretch
 	return named(tileName(path), in.Read(ctx, image.Rect(0, 0, m.side, m.side), m.pixels))
 }

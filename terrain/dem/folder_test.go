@@ -72,7 +72,7 @@ func TestMissingTilesAreNodata(t *testing.T) {
 func TestBadFolderNamesItsFault(t *testing.T) {
 	tile := flatTile(1)
 	for phrase, folder := range map[string]files{
-		"holds no tiles":                    {"2/0/0.webp": tile},
+		"holds no tiles":                    {"2/0/0.avif": tile},
 		"2/0/1.png: the file is truncated":  {"2/0/0.png": tile, "2/0/1.png": tile[:len(tile)-20]},
 		"2/0/1.png: the file is empty":      {"2/0/0.png": tile, "2/0/1.png": ""},
 		"2/0/1.png: it has 4 × 4 pixels":    {"2/0/0.png": tile, "2/0/1.png": colorPNG(4, 4, orange)},

@@ -22,12 +22,12 @@ import (
 )
 
 var extensions = [...][]string{
-	pyramid.Heights: {".tif", ".tiff", ".hgt", ".asc", ".png"},
-	pyramid.Colors:  {".tif", ".tiff", ".png", ".jpg", ".jpeg"},
+	pyramid.Heights: {".tif", ".tiff", ".hgt", ".asc", ".png", ".webp"},
+	pyramid.Colors:  {".tif", ".tiff", ".png", ".jpg", ".jpeg", ".webp"},
 }
 
 // Recognizes reports whether a path is one for [Open]: it ends in .tif, .tiff, .hgt,
-// .asc or .png, in any letter case, is a z/x/y folder, or is a .zip or a .gz that holds one of
+// .asc, .png or .webp, in any letter case, is a z/x/y folder, or is a .zip or a .gz that holds one of
 // those and no model.
 func Recognizes(path string) bool {
 	if outer, inner, packed := archive.Split(path, os.Stat); packed {
@@ -172,13 +172,13 @@ func (r request) decodeTIFF(data *io.SectionReader) (*raster.Source, error) {
 		return nil, err
 	case r.kind == pyramid.Colors:
 		return file.Colors()
-	case file.Lossy():
-		return nil, errLossy
+	case file.Loss() != "":
+		return nil, errLossy(file.Loss())
 	case r.encoding == "" && file.Colored():
 		return nil, errNeedsEncoding
 	case !r.encoding.colored():
 		return file.Heights()
-	case !file.Colored():
+	case !file.Colored() || !file.HasWhite():
 		return nil, errNotColored
 	}
 	return file.Colors()

@@ -52,6 +52,11 @@ func FuzzTIFF(f *testing.F) {
 			seeds = append(seeds, seed)
 		}
 	}
+	for _, file := range gdalFiles(f, "") {
+		if len(file.data) < 1200 {
+			seeds = append(seeds, string(file.data))
+		}
+	}
 	fuzzFormat(f, "a.tif", seeds...)
 }
 
@@ -62,7 +67,7 @@ func FuzzASCII(f *testing.F) {
 func FuzzHGT(f *testing.F) { fuzzFormat(f, "N42E001.hgt", hgtTile) }
 
 func FuzzPicture(f *testing.F) {
-	fuzzFormat(f, "a.png", grayPNG(2, 2, 1, 500), flatTile(5), string(orangeJPEG(f)))
+	fuzzFormat(f, "a.png", grayPNG(2, 2, 1, 500), flatTile(5), string(orangeJPEG(f)), losslessWebP, lossyWebP)
 }
 
 func FuzzSidecars(f *testing.F) {

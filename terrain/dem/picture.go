@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/diorama3d/diorama/internal/codec/webp"
 	"github.com/diorama3d/diorama/terrain/dem/internal/pyramid"
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
 	"github.com/diorama3d/diorama/terrain/dem/internal/tiff"
@@ -22,17 +23,19 @@ import (
 )
 
 const (
-	// maxPicturePixels limits PNG and JPEG files, which are decoded whole.
+	// maxPicturePixels limits PNG, JPEG and WebP files, which are decoded whole.
 	maxPicturePixels = 1 << 28
 	// mostPixelsInAByte is what deflate makes of pixels of one bit, and more than JPEG can.
 	mostPixelsInAByte = 1032 * 8
 )
 
-// picture is a PNG or JPEG file. It is not decoded if its pyramid exists.
+// picture is a PNG, JPEG or WebP file. It is not decoded if its pyramid exists, unless it needs a survey.
 type picture struct {
 	raster.Source
-	decoded     func() (image.Image, error)
-	lossy, gray bool
+	decoded func() (image.Image, error)
+	// loss names the compression, if that is lossy.
+	loss string
+	gray bool
 	// depth is the bits in a PNG's sample.
 	depth int
 }
@@ -46,14 +49,21 @@ func openPicture(data *io.SectionReader) (*picture, error) {
 		return nil, raster.Truncated(err)
 	}
 	p := &picture{}
+	capacity, orientation := data.Size()*mostPixelsInAByte, 0
 	decode, decodeConfig := png.Decode, png.DecodeConfig
 	switch {
 	case strings.HasPrefix(string(head), "\x89PNG"):
 		p.depth, p.gray = int(head[depthAt]), head[typeAt]&colorBit == 0
 	case strings.HasPrefix(string(head), "\xff\xd8"):
-		decode, decodeConfig, p.lossy = jpeg.Decode, jpeg.DecodeConfig, true
+		decode, decodeConfig, p.loss, orientation = jpeg.Decode, jpeg.DecodeConfig, "JPEG", exifOrientation(whole())
+	case strings.HasPrefix(string(head), "RIFF"):
+		// A few bytes can rightly hold a tile of one colour.
+		decode, decodeConfig, capacity = webp.Decode, webp.DecodeConfig, max(capacity, maxTileSide*maxTileSide)
+		if webp.Lossy(whole()) {
+			p.loss = "lossy WebP"
+		}
 	default:
-		return nil, errors.New("this is not a PNG or JPEG file")
+		return nil, errors.New("this is not a PNG, JPEG or WebP file")
 	}
 	config, err := decodeConfig(whole())
 	if err == nil {
@@ -63,14 +73,12 @@ func openPicture(data *io.SectionReader) (*picture, error) {
 	case err != nil:
 		return nil, raster.Truncated(err)
 	case pixels > maxPicturePixels:
-		return nil, fmt.Errorf("%d × %d pixels are too many: the limit for PNG and JPEG is %d, so convert it to GeoTIFF", config.Width, config.Height, maxPicturePixels)
-	case pixels > data.Size()*mostPixelsInAByte:
+		return nil, raster.Translate("", "%d × %d pixels are too many: the limit for PNG and JPEG is %d", config.Width, config.Height, maxPicturePixels)
+	case pixels > capacity:
 		return nil, fmt.Errorf("%w: %d bytes cannot hold %d × %d pixels", raster.ErrTruncated, data.Size(), config.Width, config.Height)
 	}
 	p.Source = raster.Source{Grid: geo.Grid{Width: config.Width, Height: config.Height}, Block: image.Pt(config.Width, 1), Scale: raster.Unscaled}
-	if p.lossy {
-		p.Orientation = exifOrientation(whole())
-	}
+	p.Orientation, p.Concurrent = orientation, true
 	p.decoded = sync.OnceValues(func() (image.Image, error) {
 		rest := whole()
 		decoded, err := decode(rest)
@@ -87,9 +95,11 @@ func (r request) decodePicture(data *io.SectionReader) (*raster.Source, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case r.kind == pyramid.Colors && p.depth == 16:
+		p.Survey = p.survey
 	case r.kind == pyramid.Colors:
-	case p.lossy:
-		return nil, errLossy
+	case p.loss != "":
+		return nil, errLossy(p.loss)
 	case r.encoding == "" && !p.gray:
 		return nil, errNeedsEncoding
 	case !r.encoding.colored():
@@ -98,7 +108,7 @@ func (r request) decodePicture(data *io.SectionReader) (*raster.Source, error) {
 	case p.gray && p.depth == 16:
 		return nil, errNotColored
 	}
-	p.Read = p.reader(func(decoded image.Image, x, y int) (raster.Pixel, bool) { return raster.ColorAt(decoded, x, y), true })
+	p.Read = p.reader(p.colorAt)
 	return &p.Source, nil
 }
 
@@ -121,12 +131,31 @@ func (p *picture) reader(at func(image.Image, int, int) (raster.Pixel, bool)) fu
 	}
 }
 
+func (p *picture) colorAt(decoded image.Image, x, y int) (raster.Pixel, bool) {
+	if p.Stretch == nil || p.depth != 16 {
+		return raster.ColorAt(decoded, x, y), true
+	}
+	c, shade := deepColorAt(decoded, image.Pt(x, y)), p.Stretch.Shade
+	return raster.FromColor(color.NRGBA{shade(float64(c.R)), shade(float64(c.G)), shade(float64(c.B)), uint8(c.A >> 8)}), true
+}
+
+// deepColorAt names the types of 16 bits, so that no colour is allocated.
+func deepColorAt(decoded image.Image, at image.Point) color.NRGBA64 {
+	switch deep := decoded.(type) {
+	case *image.Gray16:
+		gray := deep.Gray16At(at.X, at.Y).Y
+		return color.NRGBA64{gray, gray, gray, 0xffff}
+	case *image.RGBA64: // A PNG of this type is opaque.
+		return color.NRGBA64(deep.RGBA64At(at.X, at.Y))
+	case *image.NRGBA64:
+		return deep.NRGBA64At(at.X, at.Y)
+	}
+	return color.NRGBA64Model.Convert(decoded.At(at.X, at.Y)).(color.NRGBA64)
+}
+
 // heightAt reports false for a pixel that is not grey.
 func (p *picture) heightAt(decoded image.Image, x, y int) (raster.Pixel, bool) {
-	if gray, ok := decoded.(*image.Gray16); ok {
-		return p.Scale.Height(float64(gray.Gray16At(x, y).Y)), true
-	}
-	c := color.NRGBA64Model.Convert(decoded.At(x, y)).(color.NRGBA64)
+	c := deepColorAt(decoded, image.Pt(x, y))
 	if c.A == 0 {
 		return raster.Void, true
 	}

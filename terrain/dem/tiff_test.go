@@ -212,36 +212,36 @@ func TestBadTIFFNamesItsFault(t *testing.T) {
 		return tiffFile{size: square.size, values: square.values, compression: compression, block: func(_ int, b []byte) []byte { return damage(b) }}
 	}
 	for phrase, f := range map[string]tiffFile{
-		"compression 50000 (ZSTD) is not supported": square.with(tags{tagCompression: shorts(50000)}),
-		"rotated or mirrored raster":                square.with(tags{tagMatrix: matrix(26, 15, 15, -26)}),
-		"turn it north-up":                          square.with(tags{tagMatrix: matrix(-30, 0, 0, -20)}),
-		"orientation is 6":                          square.with(tags{tagOrientation: shorts(6)}),
-		"control points":                            square.with(tags{tagTiePoints: doubles(make([]float64, 18)...)}),
-		"pixel size is zero":                        placed.with(tags{tagPixelScale: doubles(0, 0, 0)}),
-		"NaN is not a usable":                       placed.with(tags{tagPixelScale: doubles(math.NaN(), 1, 0)}),
-		"must hold doubles":                         placed.with(tags{tagPixelScale: shorts(1, 1, 0)}),
-		"past a pole":                               placed.with(tags{tagGeoKeys: geoKeys(1024, 2, 2048, 4326)}),
-		"angular unit 9105":                         placed.with(tags{tagGeoKeys: geoKeys(1024, 2, 2054, 9105)}),
-		"linear unit 1234":                          placed.with(tags{tagGeoKeys: geoKeys(1024, 1, 3076, 1234)}),
-		"(grad) is not supported":                   placed.with(tags{tagGeoKeys: geoKeys(1024, 2, 2048, 4807)}),
-		"every pixel is nodata":                     {size: image.Pt(200, 3), values: []float64{7}, tags: tags{tagNoData: text("7")}},
-		`nodata value "none"`:                       square.with(tags{tagNoData: text("none")}),
-		`scale "big"`:                               square.with(tags{tagMetadata: metadata("scale", "big")}),
-		"samples of 12 bits":                        square.with(tags{tagBits: shorts(12)}),
-		"17 bands":                                  square.with(tags{tagBands: shorts(17)}),
-		"different types":                           square.with(tags{tagBits: shorts(16, 8)}),
-		"predictor 4":                               {size: square.size, values: square.values, compression: lzw, predictor: 4},
-		"0 × 2 pixels is empty":                     square.with(tags{tagWidth: longs(0)}),
-		"too many":                                  square.with(tags{tagWidth: longs(400_000), tagHeight: longs(400_000)}),
-		"needs 2 tiles or strips":                   square.with(tags{tagRowsPerStrip: longs(1)}),
-		"2 × 0 pixels are not supported":            square.with(tags{tagRowsPerStrip: longs(0)}),
-		"strip 0 lies past":                         square.with(tags{279: longs(5000)}),
-		"tag 256 is damaged":                        square.with(tags{tagWidth: {kind: 99}}),
-		"damaged: the file is truncated":            damaged(runs, func(b []byte) []byte { return b[:4] }),
-		"invalid checksum":                          damaged(deflate, func(b []byte) []byte { return append(b[:len(b)-4], 0, 0, 0, 0) }),
-		"damaged: lzw":                              damaged(lzw, func([]byte) []byte { return []byte{255, 255, 255} }),
-		"give the encoding":                         {size: square.size, values: square.values, bands: 3, bits: 8},
-		"JPEG compression does not keep heights":    {size: square.size, values: square.values, bits: 8, compression: jpegCoded},
+		"compression 4 (CCITT) is not supported": square.with(tags{tagCompression: shorts(4)}),
+		"rotated or mirrored raster":             square.with(tags{tagMatrix: matrix(26, 15, 15, -26)}),
+		"turn it north-up":                       square.with(tags{tagMatrix: matrix(-30, 0, 0, -20)}),
+		"orientation is 6":                       square.with(tags{tagOrientation: shorts(6)}),
+		"control points":                         square.with(tags{tagTiePoints: doubles(make([]float64, 18)...)}),
+		"pixel size is zero":                     placed.with(tags{tagPixelScale: doubles(0, 0, 0)}),
+		"NaN is not a usable":                    placed.with(tags{tagPixelScale: doubles(math.NaN(), 1, 0)}),
+		"must hold doubles":                      placed.with(tags{tagPixelScale: shorts(1, 1, 0)}),
+		"past a pole":                            placed.with(tags{tagGeoKeys: geoKeys(1024, 2, 2048, 4326)}),
+		"angular unit 9105":                      placed.with(tags{tagGeoKeys: geoKeys(1024, 2, 2054, 9105)}),
+		"linear unit 1234":                       placed.with(tags{tagGeoKeys: geoKeys(1024, 1, 3076, 1234)}),
+		"(grad) is not supported":                placed.with(tags{tagGeoKeys: geoKeys(1024, 2, 2048, 4807)}),
+		"every pixel is nodata":                  {size: image.Pt(200, 3), values: []float64{7}, tags: tags{tagNoData: text("7")}},
+		`nodata value "none"`:                    square.with(tags{tagNoData: text("none")}),
+		`scale "big"`:                            square.with(tags{tagMetadata: metadata("scale", "big")}),
+		"samples of 24 bits":                     square.with(tags{tagBits: shorts(24)}),
+		"65 bands":                               square.with(tags{tagBands: shorts(65)}),
+		"different types":                        square.with(tags{tagBits: shorts(16, 8)}),
+		"predictor 4":                            {size: square.size, values: square.values, compression: lzw, predictor: 4},
+		"0 × 2 pixels is empty":                  square.with(tags{tagWidth: longs(0)}),
+		"too many":                               square.with(tags{tagWidth: longs(400_000), tagHeight: longs(400_000)}),
+		"needs 2 tiles or strips":                square.with(tags{tagRowsPerStrip: longs(1)}),
+		"2 × 0 pixels are not supported":         square.with(tags{tagRowsPerStrip: longs(0)}),
+		"strip 0 lies past":                      square.with(tags{279: longs(5000)}),
+		"tag 256 is damaged":                     square.with(tags{tagWidth: {kind: 99}}),
+		"damaged: the file is truncated":         damaged(runs, func(b []byte) []byte { return b[:4] }),
+		"invalid checksum":                       damaged(deflate, func(b []byte) []byte { return append(b[:len(b)-4], 0, 0, 0, 0) }),
+		"damaged: lzw":                           damaged(lzw, func([]byte) []byte { return []byte{255, 255, 255} }),
+		"give the encoding":                      {size: square.size, values: square.values, bands: 3, bits: 8},
+		"JPEG compression does not keep heights": {size: square.size, values: square.values, bits: 8, compression: jpegCoded},
 	} {
 		refuses(t, write(t, "a.tif", f.String()), nil, phrase)
 	}
@@ -286,10 +286,9 @@ func TestTIFFColors(t *testing.T) {
 	} {
 		m := openImagery(t, write(t, "a.tif", c.file.String()))
 		equal(t, name, colors(t, m, 0), c.want)
-		equal(t, name+" warns", len(m.Warnings()) > 0, c.file.bits == 16)
+		warns(t, m.Warnings())
 	}
 	for phrase, f := range map[string]tiffFile{
-		"unsigned samples":   pair(1, 32, nil, 1),
 		"palette is missing": pair(1, 8, tags{tagPhotometric: shorts(3)}, 1),
 		"interpretation 5":   pair(4, 8, tags{tagPhotometric: shorts(5)}, 1),
 		"another size":       jpegTIFF(t).with(tags{323: shorts(8)}),

@@ -21,6 +21,7 @@ const (
 
 	unsigned, signed, float              = 1, 2, 3
 	plain, lzw, jpegCoded, deflate, runs = 1, 5, 7, 8, 32773
+	lercCoded, zstdCoded, webpCoded      = 34887, 50000, 50001
 )
 
 // tag is a TIFF field: its type, and the bits of its values.

@@ -28,7 +28,7 @@ const (
 )
 
 var (
-	tileFile = regexp.MustCompile(`(?i)^(\d{1,10})(?:@\dx)?\.(?:png|jpe?g|tiff?)$`)
+	tileFile = regexp.MustCompile(`(?i)^(\d{1,10})(?:@\dx)?\.(?:png|jpe?g|webp|tiff?)$`)
 	tilePath = regexp.MustCompile(`[/_-](\d\d?)([/_-])(\d{1,10})([/_-])(\d{1,10})(?:@\dx)?\.\w+$`)
 	mercator = geo.System{EPSG: 3857}
 )

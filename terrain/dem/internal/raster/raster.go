@@ -15,7 +15,7 @@ import (
 	"github.com/diorama3d/diorama/terrain/geo"
 )
 
-// Source is an opened file. It is not safe for concurrent use.
+// Source is an opened file. It is not safe for concurrent use, unless it says so.
 type Source struct {
 	Grid geo.Grid
 	// Block is the size of the windows that are cheapest to read, taken row by row.
@@ -23,6 +23,16 @@ type Source struct {
 	// Read fills into with a window's pixels, row by row. The window lies inside the
 	// grid, and spans it if Block does.
 	Read func(ctx context.Context, window image.Rectangle, into []Pixel) error
+	// Concurrent says that Read may be called by several goroutines at once, and is quick in any order.
+	Concurrent bool
+	// Overviews, if not nil, returns the file's smaller copies of the same ground, the largest first.
+	// They have a size, a Block and a Read, and may be made in any way, or be out of date.
+	Overviews func() []*Source
+	// Survey is nil but for imagery that may need a Stretch, which may be set before the first call of Read.
+	Survey  func(context.Context, *Survey) error
+	Stretch *Stretch
+	// Choices names any way of reading the file that an earlier release did not have.
+	Choices string
 	// Scale is what Read makes heights with. It may be changed before the first call.
 	Scale Scale
 	// Vertical is what the file's system says of the heights that its scale gives, and
@@ -93,7 +103,7 @@ func (s *Source) Place(a Affine) error {
 	width, height := float64(s.Grid.Width), float64(s.Grid.Height)
 	const slack = 0.01 // pixels of shear across the whole raster
 	if a.XPerColumn < 0 || math.Abs(a.XPerRow)*height > slack*a.XPerColumn || math.Abs(a.YPerColumn)*width > slack*math.Abs(a.YPerRow) {
-		return errors.New("a rotated or mirrored raster is not supported: turn it north-up with gdalwarp")
+		return Warp("turn it north-up", "", "a rotated or mirrored raster is not supported")
 	}
 	if a.XPerColumn < finest || math.Abs(a.YPerRow) < finest {
 		return errors.New("the pixel size is zero")
@@ -107,6 +117,15 @@ func (s *Source) Place(a Affine) error {
 }
 
 func (s *Source) turnOver() {
+	if overviews := s.Overviews; overviews != nil {
+		s.Overviews = func() []*Source {
+			all := overviews()
+			for _, overview := range all {
+				overview.turnOver()
+			}
+			return all
+		}
+	}
 	read := s.Read
 	s.Read = func(ctx context.Context, window image.Rectangle, into []Pixel) error {
 		window.Min.Y, window.Max.Y = s.Grid.Height-window.Max.Y, s.Grid.Height-window.Min.Y
@@ -160,7 +179,7 @@ func (s *Source) SetSystem(stated crs.System) (err error) {
 	if stated.Kind == crs.Geographic {
 		unit = geo.Degree
 	} else if !ok {
-		return fmt.Errorf("the linear unit %s is not one of EPSG's: reproject the file with gdalwarp", stated.Unit.Name)
+		return Warp("reproject it", "-t_srs EPSG:4326 ", "the linear unit %s is not one of EPSG's", stated.Unit.Name)
 	}
 	s.Grid.System = geo.System{EPSG: geo.SystemOf(stated.Code).EPSG, Unit: unit}
 	return nil

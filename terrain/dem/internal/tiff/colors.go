@@ -5,9 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 	"image/color"
+	"math"
 	"slices"
+	"strconv"
+	"strings"
+	"sync"
 
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
 )
@@ -27,54 +30,98 @@ func (l *Layout) Colored() bool {
 	return photometric > blackIsZero && photometric != palette || l.bands >= 3 && l.bits == 8
 }
 
+// HasWhite reports whether the samples are unsigned and of up to 16 bits, so that the largest can stand for white.
+func (l *Layout) HasWhite() bool { return l.format == formatUnsigned && l.bits <= 16 }
+
+// white is the sample that is white or opaque, unless a stretch says otherwise.
+func (l *Layout) white() float64 {
+	switch {
+	case l.HasWhite():
+		return float64(int(1)<<l.bits - 1)
+	case l.bits == 16 && l.format == formatSigned:
+		return math.MaxInt16
+	}
+	return 255
+}
+
 // painter makes colours of samples.
 type painter struct {
-	// shades has a byte for each sample's value, in each of the three bands read.
+	// shades has a byte for each sample's value, in each of the three bands read, unless they are stretched.
 	shades [3][]uint8
-	// opacity does so for a fourth band, if there is one.
-	opacity       []uint8
-	premultiplied bool
-	noData        float64
+	// stretches returns that of the colours, and that of a fourth band, which is opacity.
+	stretches               func() (*raster.Stretch, *raster.Stretch)
+	inverted, premultiplied bool
+	noData                  float64
 }
 
 // Colors returns the image as colours.
-func (l *Layout) Colors() (*raster.Source, error) {
-	if l.format != formatUnsigned || l.bits > 16 {
-		return nil, errors.New("imagery must have unsigned samples of up to 16 bits: convert it with gdal_translate -ot Byte -scale")
-	}
-	s := l.source()
-	if l.bits == 16 {
-		s.Warn("its samples have 16 bits, and 65535 is taken as white; if it looks dark, stretch it with gdal_translate -ot Byte -scale")
-	}
-	linear := ramp(l.bits)
-	noData, blank := l.noData()
-	p := &painter{shades: [3][]uint8{linear, linear, linear}, noData: noData}
-	reader := &rowReader{Layout: l, wanted: []int{0, 0, 0}, blank: blank, convert: p.paint}
-	switch photometric := l.integer(tagPhotometric, blackIsZero); {
-	case l.bands >= 3 && (photometric == rgb || photometric == blackIsZero || photometric == yCbCr && l.Lossy() && l.planes == 1):
-		reader.wanted = []int{0, 1, 2}
-	case photometric == blackIsZero:
-	case photometric == whiteIsZero:
-		falling := slices.Clone(linear)
-		slices.Reverse(falling)
-		p.shades = [3][]uint8{falling, falling, falling}
+func (f *File) Colors() (*raster.Source, error) {
+	s, p := &raster.Source{Scale: raster.Unscaled}, &painter{}
+	r := recipe{wanted: []int{0, 0, 0}, convert: p.paintStretched}
+	p.noData, r.blank = f.noData()
+	photometric := f.integer(tagPhotometric, blackIsZero)
+	switch {
+	case f.bands >= 3 && (photometric == rgb || photometric == blackIsZero || photometric == yCbCr && f.compression == jpegCoded && f.planes == 1):
+		r.wanted = f.colorBands(s)
+	case photometric == blackIsZero || photometric == whiteIsZero:
+		p.inverted = photometric == whiteIsZero
 	case photometric == palette:
-		table := l.integers(tagColorMap)
-		if len(table) != 3*len(linear) {
-			return nil, cmp.Or(l.err, errors.New("the palette is missing or has the wrong size"))
+		table := f.integers(tagColorMap)
+		if !f.HasWhite() || len(table) != 3<<f.bits {
+			return nil, cmp.Or(f.err, errors.New("the palette is missing or has the wrong size"))
 		}
 		shades := paletteShades(table)
-		p.shades = [3][]uint8{shades, shades[len(linear):], shades[2*len(linear):]}
+		p.shades, r.convert = [3][]uint8{shades, shades[1<<f.bits:], shades[2<<f.bits:]}, p.paintFromTables
 	default:
-		return nil, fmt.Errorf("photometric interpretation %d with %d bands is not supported: convert the file to RGB", photometric, l.bands)
+		return nil, fmt.Errorf("photometric interpretation %d with %d bands is not supported: convert the file to RGB", photometric, f.bands)
 	}
-	if alpha, premultiplied := l.alphaBand(reader.wanted[2] + 1); alpha > 0 {
-		reader.wanted = append(reader.wanted, alpha)
-		p.opacity, p.premultiplied = linear, premultiplied
+	if alpha, premultiplied := f.alphaBand(r.wanted); alpha > 0 {
+		r.wanted, p.premultiplied = append(r.wanted, alpha), premultiplied
 	}
-	s.Read = reader.read
-	err := cmp.Or(l.applyMask(s, 0), l.place(s))
-	return s, cmp.Or(l.err, err)
+	linear := sync.OnceValue(func() *raster.Stretch { return raster.Linear(f.white()) })
+	p.stretches = sync.OnceValues(func() (colors, opacity *raster.Stretch) {
+		if s.Stretch != nil && s.Stretch.Opaque != 0 {
+			return s.Stretch, raster.Linear(s.Stretch.Opaque)
+		}
+		return cmp.Or(s.Stretch, linear()), linear()
+	})
+	_, profiled := f.fields[tagICCProfile] // A colour profile says that the samples are meant to be looked at.
+	switch {
+	case photometric == palette:
+	case f.HasWhite() && f.bits <= 8:
+		p.tabulate(linear())
+		r.convert = p.paintFromTables
+	case !profiled || !f.HasWhite():
+		plain := *p
+		plain.stretches = func() (colors, opacity *raster.Stretch) { return linear(), linear() }
+		s.Survey = func(ctx context.Context, into *raster.Survey) error { return f.survey(ctx, r, &plain, into) }
+	}
+	return f.source(s, r)
+}
+
+// colorBands returns those that GDAL's metadata call red, green and blue, or else the first three.
+func (l *Layout) colorBands(s *raster.Source) []int {
+	items, _ := l.metadata() // Without them the bands still show.
+	for _, role := range []string{"colorinterp", "description"} {
+		named := []int{-1, -1, -1}
+		for _, item := range items {
+			band, err := strconv.Atoi(item.Sample)
+			which := slices.Index([]string{"red", "green", "blue"}, strings.ToLower(strings.TrimSpace(item.Value)))
+			if item.Role == role && which >= 0 && err == nil && band < l.bands {
+				named[which] = band
+			}
+		}
+		if slices.Min(named) >= 0 {
+			if !slices.Equal(named, []int{0, 1, 2}) {
+				s.Choices = fmt.Sprint(" bands ", named)
+			}
+			return named
+		}
+	}
+	if l.bands > 4 {
+		s.Warn("it does not say which of its %d bands are red, green and blue, so the first three are taken", l.bands)
+	}
+	return []int{0, 1, 2}
 }
 
 // paletteShades also takes a table of bytes, which some writers store in place of 16 bits.
@@ -90,89 +137,70 @@ func paletteShades(table []uint64) []uint8 {
 	return shades
 }
 
-// ramp spreads the values of so many bits over a byte.
-func ramp(bits int) []uint8 {
-	shades := make([]uint8, 1<<bits)
-	top := len(shades) - 1
-	for i := range shades {
-		shades[i] = uint8((i*255 + top/2) / top)
-	}
-	return shades
-}
-
-// alphaBand returns the first band from one on that holds opacity, or 0.
-func (l *Layout) alphaBand(from int) (index int, premultiplied bool) {
+// alphaBand returns the first band that holds opacity and is not taken, or 0.
+func (l *Layout) alphaBand(taken []int) (index int, premultiplied bool) {
 	const associated, unassociated = 1, 2
 	extra := l.integers(tagExtraSamples)
 	for i, meaning := range extra {
-		if index = l.bands - len(extra) + i; index >= from && (meaning == associated || meaning == unassociated) {
+		if index = l.bands - len(extra) + i; index > 0 && !slices.Contains(taken, index) && (meaning == associated || meaning == unassociated) {
 			return index, meaning == associated
 		}
 	}
 	return 0, false
 }
 
-func (p *painter) paint(row []band, into []raster.Pixel) {
+// tabulate sets the shades for samples of a byte or less.
+func (p *painter) tabulate(linear *raster.Stretch) {
+	shades := make([]uint8, 256)
+	for i := range shades {
+		shades[i] = linear.Shade(float64(i)) ^ p.flip()
+	}
+	p.shades = [3][]uint8{shades, shades, shades}
+}
+
+func (p *painter) flip() uint8 {
+	if p.inverted {
+		return 255
+	}
+	return 0
+}
+
+func (p *painter) paintFromTables(r *rowReader, into []raster.Pixel) {
+	reds, greens, blues := r.row[0], r.row[1], r.row[2]
 	for i := range into {
-		r, g, b := row[0].at(i), row[1].at(i), row[2].at(i)
-		c := color.NRGBA{p.shades[0][r], p.shades[1][g], p.shades[2][b], 255}
-		if r == g && g == b && float64(r) == p.noData {
-			c.A = 0
-		} else if p.opacity != nil {
-			c.A = p.opacity[row[3].at(i)]
+		red, green, blue := reds.at(i), greens.at(i), blues.at(i)
+		into[i] = raster.FromColor(color.NRGBA{p.shades[0][red], p.shades[1][green], p.shades[2][blue], 255})
+		if float64(red) == p.noData && red == green && green == blue {
+			into[i] = 0
 		}
-		if p.premultiplied && c.A < 255 {
+	}
+	p.fade(r, into)
+}
+
+func (p *painter) paintStretched(r *rowReader, into []raster.Pixel) {
+	stretch, _ := p.stretches()
+	reds, greens, blues, flip := r.values(0, len(into)), r.values(1, len(into)), r.values(2, len(into)), p.flip()
+	for i := range into {
+		red, green, blue := reds[i], greens[i], blues[i]
+		into[i] = raster.FromColor(color.NRGBA{stretch.Shade(red) ^ flip, stretch.Shade(green) ^ flip, stretch.Shade(blue) ^ flip, 255})
+		if red == p.noData && red == green && green == blue || math.IsNaN(red) && math.IsNaN(green) && math.IsNaN(blue) {
+			into[i] = 0
+		}
+	}
+	p.fade(r, into)
+}
+
+// fade gives opaque pixels the alpha of the fourth band, if there is one.
+func (p *painter) fade(r *rowReader, pixels []raster.Pixel) {
+	if len(r.row) < 4 {
+		return
+	}
+	_, opacity := p.stretches()
+	for i, alpha := range r.values(3, len(pixels)) {
+		c := pixels[i].Color()
+		if c.A &= opacity.Shade(alpha); p.premultiplied && c.A < 255 {
 			c = color.NRGBAModel.Convert(color.RGBA{min(c.R, c.A), min(c.G, c.A), min(c.B, c.A), c.A}).(color.NRGBA)
 		}
-		into[i] = raster.FromColor(c)
+		pixels[i] = raster.FromColor(c)
 	}
-}
-
-// findMask returns the image that says which pixels hold data, or nil. JPEG
-// compression leaves no other way to say so.
-func (l *Layout) findMask() (*Layout, error) {
-	const fullSizeMask, mostImages = 4, 64
-	d := l.directory
-	for i := 0; i < mostImages && d.next != 0; i++ {
-		var err error
-		if d, err = d.following(); err != nil {
-			return nil, err
-		}
-		if d.integer(tagSubfileType, 0) == fullSizeMask && image.Pt(d.integer(tagWidth, 0), d.integer(tagHeight, 0)) == l.size {
-			return readLayout(d)
-		}
-	}
-	return nil, nil
-}
-
-// applyMask makes a source give the pixel hidden where the file's mask is zero.
-func (l *Layout) applyMask(s *raster.Source, hidden raster.Pixel) error {
-	mask, err := l.findMask()
-	if err != nil {
-		return fmt.Errorf("a mask or overview: %w", err)
-	}
-	if mask == nil {
-		return nil
-	}
-	reader := &rowReader{Layout: mask, wanted: []int{0}, convert: func(row []band, into []raster.Pixel) {
-		for i := range into {
-			into[i] = raster.Pixel(row[0].at(i))
-		}
-	}}
-	read := s.Read
-	var shown []raster.Pixel
-	s.Read = func(ctx context.Context, window image.Rectangle, into []raster.Pixel) error {
-		shown = slices.Grow(shown[:0], len(into))[:len(into)]
-		if err := reader.read(ctx, window, shown); err != nil {
-			return fmt.Errorf("the mask: %w", err)
-		}
-		err := read(ctx, window, into)
-		for i := range into {
-			if shown[i] == 0 {
-				into[i] = hidden
-			}
-		}
-		return err
-	}
-	return nil
 }

@@ -2,16 +2,15 @@ package tiff
 
 import (
 	"bufio"
-	"bytes"
-	"cmp"
-	"compress/zlib"
-	"errors"
 	"fmt"
 	"image"
-	"image/jpeg"
 	"io"
 
+	"github.com/diorama3d/diorama/internal/codec/lerc"
+	"github.com/diorama3d/diorama/internal/codec/webp"
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
+	"github.com/klauspost/compress/zlib"
+	"github.com/klauspost/compress/zstd"
 	"golang.org/x/image/tiff/lzw"
 )
 
@@ -22,44 +21,123 @@ const (
 	deflated     = 8
 	packBits     = 32773
 	deflatedOld  = 32946
+	lercCoded    = 34887
+	zstdCoded    = 50000
+	webpCoded    = 50001
 
-	// maxJPEGPixels limits a tile or strip, which is decoded whole.
-	maxJPEGPixels = 1 << 26
+	// maxWholePixels limits a tile or strip that is decoded whole.
+	maxWholePixels = 1 << 26
+	// maxZstdWindow is what the highest level uses.
+	maxZstdWindow = 1 << 27
 )
 
+// otherCompressions are those that GDAL reads.
 var otherCompressions = map[int]string{
-	2: "CCITT", 3: "CCITT", 4: "CCITT", 6: "old JPEG", 34712: "JPEG 2000", 34887: "LERC",
-	34925: "LZMA", 50000: "ZSTD", 50001: "WebP", 50002: "JPEG XL", 52546: "JPEG XL",
+	2: "CCITT", 3: "CCITT", 4: "CCITT", 6: "old JPEG", 32766: "NeXT", 32771: "CCITT", 32809: "ThunderScan", 32909: "PixarLog",
+	34676: "SGILog", 34677: "SGILog", 34925: "LZMA", 50002: "JPEG XL", 52546: "JPEG XL",
 }
 
+// decodedWhole reports whether no row of a block can be had without all the rest.
+func (l *Layout) decodedWhole() bool {
+	return l.compression == jpegCoded || l.compression == webpCoded || l.compression == lercCoded
+}
+
+// checkCompression also reads the tags that the compression needs.
 func (l *Layout) checkCompression() error {
 	switch l.compression {
-	case uncompressed, lzwCoded, deflated, deflatedOld, packBits:
-		return nil
+	case uncompressed, packBits:
+	case lzwCoded, deflated, deflatedOld, zstdCoded:
+		l.predictor = l.integer(tagPredictor, predictNone)
 	case jpegCoded:
-		if l.bits == 8 && (l.stride() == 1 || l.stride() == 3) && l.block.X*l.block.Y <= maxJPEGPixels {
-			return nil
+		if l.jpegHead = l.readJPEGHead(); l.bits != 8 || l.stride() != 1 && l.stride() != 3 {
+			return raster.Translate("", "JPEG compression is supported only for 1 or 3 bands of 8 bits")
 		}
-		return fmt.Errorf("JPEG compression is supported for 1 or 3 bands of 8 bits, in tiles or strips of up to %d pixels", maxJPEGPixels)
+	case webpCoded:
+		if l.bits != 8 || l.stride() != 3 && l.stride() != 4 {
+			return fmt.Errorf("WebP cannot hold %d bands of %d bits", l.stride(), l.bits)
+		}
+	case lercCoded:
+		return l.checkLERC()
+	default:
+		if name, known := otherCompressions[l.compression]; known {
+			return raster.Translate("", "compression %d (%s) is not supported", l.compression, name)
+		}
+		return fmt.Errorf("compression %d is not supported: save the file again with deflate, in the program that made it", l.compression)
 	}
-	return fmt.Errorf("compression %d (%s) is not supported: convert the file with gdal_translate -co COMPRESS=DEFLATE",
-		l.compression, cmp.Or(otherCompressions[l.compression], "unknown"))
+	return nil
 }
 
-// Lossy reports whether the compression changes the samples.
-func (l *Layout) Lossy() bool { return l.compression == jpegCoded }
+func (l *Layout) checkWholeBlocks() error {
+	if pixels := int64(l.block.X) * int64(l.block.Y); l.decodedWhole() && (pixels > maxWholePixels || int64(l.rowBytes())*int64(l.block.Y) > lerc.MaxBytes) {
+		return raster.Translate("", "tiles or strips of %d × %d pixels are too large: the limit for JPEG, WebP and LERC is %d pixels and %d MiB",
+			l.block.X, l.block.Y, maxWholePixels, lerc.MaxBytes>>20)
+	}
+	return nil
+}
 
-// decompress returns the stream of a block's rows.
-func (l *Layout) decompress(packed *bufio.Reader) (io.Reader, error) {
+// Loss names the compression if it changes the samples by no stated bound, and is otherwise empty.
+func (l *Layout) Loss() string {
+	if l.compression == jpegCoded {
+		return "JPEG"
+	}
+	for i := 0; l.compression == webpCoded && i < len(l.counts); i++ {
+		if l.counts[i] == 0 {
+			continue
+		}
+		if webp.Lossy(io.NewSectionReader(l.file, int64(l.offsets[i]), int64(l.counts[i]))) {
+			return "lossy WebP"
+		}
+		break
+	}
+	return ""
+}
+
+// decompressor keeps its memory from one block to the next.
+type decompressor struct {
+	deflate io.Reader
+	zstd    *zstd.Decoder
+	lerc    lercDecoder
+}
+
+// rows returns the stream of a block's rows, of which the image has so many.
+func (d *decompressor) rows(l *Layout, packed *bufio.Reader, count int) (io.Reader, error) {
 	switch l.compression {
-	case lzwCoded:
-		return lzw.NewReader(packed, lzw.MSB, 8), nil
-	case deflated, deflatedOld:
-		return zlib.NewReader(packed)
-	case packBits:
-		return &runReader{packed: packed}, nil
 	case jpegCoded:
 		return l.decodeJPEG(packed)
+	case webpCoded:
+		return l.decodeWebP(packed)
+	case lercCoded:
+		blobs, err := d.stream(l.lercWrapping, packed)
+		if err != nil {
+			return nil, err
+		}
+		if d.lerc == nil {
+			d.lerc = lercDecoders[l.sampleType](l)
+		}
+		return d.lerc.decode(blobs, image.Pt(l.block.X, count))
+	}
+	return d.stream(l.compression, packed)
+}
+
+func (d *decompressor) stream(compression int, packed *bufio.Reader) (_ io.Reader, err error) {
+	switch compression {
+	case lzwCoded:
+		return lzw.NewReader(packed, lzw.MSB, 8), nil
+	case packBits:
+		return &runReader{packed: packed}, nil
+	case deflated, deflatedOld:
+		if used, ok := d.deflate.(zlib.Resetter); ok {
+			return d.deflate, used.Reset(packed, nil)
+		}
+		d.deflate, err = zlib.NewReader(packed)
+		return d.deflate, err
+	case zstdCoded:
+		if d.zstd != nil {
+			return d.zstd, d.zstd.Reset(packed)
+		}
+		// Without concurrency it has no goroutines, and need not be closed.
+		d.zstd, err = zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
+		return d.zstd, err
 	}
 	return packed, nil
 }
@@ -97,46 +175,4 @@ func (r *runReader) nextRun() error {
 		}
 	}
 	return err
-}
-
-// adobeRGB is the segment that tells a JPEG decoder that the bands are not YCbCr.
-const adobeRGB = "\xff\xee\x00\x0eAdobe\x00\x64\x00\x00\x00\x00\x00"
-
-// decodeJPEG joins the tables that all blocks share to a block's own stream.
-func (l *Layout) decodeJPEG(packed io.Reader) (io.Reader, error) {
-	const start, end = "\xff\xd8", "\xff\xd9"
-	whole := bytes.NewBufferString(start)
-	if l.integer(tagPhotometric, blackIsZero) != yCbCr {
-		whole.WriteString(adobeRGB)
-	}
-	whole.Write(bytes.TrimSuffix(bytes.TrimPrefix(l.data(tagJPEGTables), []byte(start)), []byte(end)))
-	own, err := io.ReadAll(packed)
-	if err = cmp.Or(l.err, err); err != nil {
-		return nil, err
-	}
-	whole.Write(bytes.TrimPrefix(own, []byte(start)))
-	config, err := jpeg.DecodeConfig(bytes.NewReader(whole.Bytes()))
-	if err != nil {
-		return nil, err
-	}
-	if config.Width != l.block.X || config.Height > l.block.Y {
-		return nil, errors.New("its JPEG picture has another size")
-	}
-	picture, err := jpeg.Decode(whole)
-	if err != nil {
-		return nil, err
-	}
-	return bytes.NewReader(interleave(picture, l.stride())), nil
-}
-
-func interleave(picture image.Image, bands int) []byte {
-	size := picture.Bounds().Size()
-	samples := make([]byte, 0, size.X*size.Y*bands)
-	for y := range size.Y {
-		for x := range size.X {
-			c := raster.ColorAt(picture, x, y).Color()
-			samples = append(samples, []byte{c.R, c.G, c.B}[:bands]...)
-		}
-	}
-	return samples
 }

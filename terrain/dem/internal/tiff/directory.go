@@ -1,4 +1,4 @@
-// Package tiff reads the first image of a GeoTIFF or BigTIFF file by windows.
+// Package tiff reads the main image of a GeoTIFF or BigTIFF file by windows.
 package tiff
 
 import (
@@ -40,11 +40,13 @@ const (
 	tagPixelScale      = 33550
 	tagTiePoints       = 33922
 	tagTransformation  = 34264
+	tagICCProfile      = 34675
 	tagGeoKeys         = 34735
 	tagGeoDoubles      = 34736
 	tagGeoText         = 34737
 	tagGDALMetadata    = 42112
 	tagGDALNoData      = 42113
+	tagLERCParameters  = 50674
 )
 
 const (
@@ -246,7 +248,7 @@ func (l *Layout) place(s *raster.Source) error {
 	case len(matrix) == 16:
 		a = raster.Affine{X: matrix[3], XPerColumn: matrix[0], XPerRow: matrix[1], Y: matrix[7], YPerColumn: matrix[4], YPerRow: matrix[5]}
 	case len(tie) > 6:
-		return errors.New("a raster placed by control points is not supported: rectify it with gdalwarp")
+		return raster.Warp("rectify it", "", "a raster placed by control points is not supported")
 	default:
 		return nil
 	}

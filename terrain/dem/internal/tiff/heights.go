@@ -2,7 +2,6 @@ package tiff
 
 import (
 	"cmp"
-	"encoding/xml"
 	"fmt"
 	"strconv"
 	"strings"
@@ -12,55 +11,53 @@ import (
 )
 
 // Heights returns the first band as heights.
-func (l *Layout) Heights() (*raster.Source, error) {
-	s := l.source()
-	noData, blank := l.noData()
-	reader := &rowReader{Layout: l, wanted: []int{0}, blank: blank}
-	alpha, _ := l.alphaBand(1)
-	if alpha > 0 {
-		reader.wanted = append(reader.wanted, alpha)
-	} else if l.bands > 1 {
-		s.Warn("only the first of its %d bands is read", l.bands)
+func (f *File) Heights() (*raster.Source, error) {
+	s := &raster.Source{Scale: raster.Unscaled}
+	noData, blank := f.noData()
+	r := recipe{wanted: []int{0}, blank: blank, hidden: raster.Void, lossless: true}
+	if alpha, _ := f.alphaBand(r.wanted); alpha > 0 {
+		r.wanted = append(r.wanted, alpha)
+	} else if f.bands > 1 {
+		s.Warn("only the first of its %d bands is read", f.bands)
 	}
-	if l.integer(tagPhotometric, blackIsZero) == palette {
+	if f.integer(tagPhotometric, blackIsZero) == palette {
 		s.Warn("it has a palette, so it may be a picture; the numbers of its colours are read as heights")
 	}
-	reader.convert = func(row []band, into []raster.Pixel) {
-		for i := range into {
-			if v := l.number(row[0].at(i)); v == noData || alpha > 0 && row[1].at(i) == 0 {
+	r.convert = func(reader *rowReader, into []raster.Pixel) {
+		scale := s.Scale
+		for i, v := range reader.values(0, len(into)) {
+			if into[i] = scale.Height(v); v == noData {
 				into[i] = raster.Void
-			} else {
-				into[i] = s.Scale.Height(v)
+			}
+		}
+		if len(reader.row) == 1 {
+			return
+		}
+		for i, alpha := range reader.values(1, len(into)) {
+			if alpha == 0 {
+				into[i] = raster.Void
 			}
 		}
 	}
-	s.Read = reader.read
-	err := cmp.Or(l.readScale(s), l.applyMask(s, raster.Void), l.place(s))
-	return s, cmp.Or(l.err, err)
+	if err := f.readScale(s); err != nil {
+		return nil, cmp.Or(f.err, err)
+	}
+	return f.source(s, r)
 }
 
 // readScale takes the first band's scale, offset and unit from GDAL's metadata and GeoTIFF's tags.
 func (l *Layout) readScale(s *raster.Source) error {
-	var metadata struct {
-		Items []struct {
-			Role   string `xml:"role,attr"`
-			Sample string `xml:"sample,attr"`
-			Value  string `xml:",chardata"`
-		} `xml:"Item"`
-	}
-	if text := l.text(tagGDALMetadata); text != "" {
-		if err := xml.Unmarshal([]byte(strings.ToValidUTF8(text, "?")), &metadata); err != nil {
-			s.Warn("its GDAL metadata cannot be read, so any scale in them is ignored: %v", err)
-		}
+	items, err := l.metadata()
+	if err != nil {
+		s.Warn("its GDAL metadata cannot be read, so any scale in them is ignored: %v", err)
 	}
 	// Without a vertical system, writers leave anything in the third axis.
 	if scale, tie := l.doubles(tagPixelScale), l.doubles(tagTiePoints); l.keys().Value(crs.KeyVertical) != 0 && len(scale) >= 3 && len(tie) >= 6 && scale[2] != 0 {
 		s.Scale = raster.Scale{Factor: scale[2], Offset: tie[5] - tie[2]*scale[2]}
 	}
 	numbers := map[string]*float64{"scale": &s.Scale.Factor, "offset": &s.Scale.Offset}
-	for _, item := range metadata.Items {
+	for _, item := range items {
 		value := strings.ToLower(strings.TrimSpace(item.Value))
-		var err error
 		switch number := numbers[item.Role]; {
 		case item.Sample != "0":
 		case number != nil:

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"io"
 	"slices"
 
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
@@ -20,8 +19,9 @@ const (
 	predictHorizontal = 2
 	predictFloat      = 3
 
-	maxBands    = 16
+	maxBands    = 64
 	maxTileSide = 8192
+	maxRowBytes = 64 << 20
 )
 
 // Layout says how an image's samples are stored.
@@ -31,37 +31,28 @@ type Layout struct {
 	// block is the size of a tile or a strip.
 	block image.Point
 	tiled bool
+	sampleType
 	// planes is 1 if a pixel's samples lie together, and otherwise the number of bands.
-	bands, planes                        int
-	bits, format, compression, predictor int
-	offsets, counts                      []uint64
-}
-
-// Open reads and checks the first image's directory.
-func Open(file *io.SectionReader) (*Layout, error) {
-	d, err := firstDirectory(file)
-	if err != nil {
-		return nil, err
-	}
-	return readLayout(d)
+	bands, planes          int
+	compression, predictor int
+	offsets, counts        []uint64
+	// jpegHead goes before each block, and lercWrapping is the compression around each.
+	jpegHead     []byte
+	lercWrapping int
 }
 
 func readLayout(d *directory) (*Layout, error) {
 	l := &Layout{
 		directory:   d,
-		size:        image.Pt(d.integer(tagWidth, 0), d.integer(tagHeight, 0)),
+		size:        d.imageSize(),
 		bands:       d.integer(tagSamplesPerPixel, 1),
 		planes:      1,
-		bits:        d.integer(tagBitsPerSample, 1),
-		format:      d.integer(tagSampleFormat, formatUnsigned),
+		sampleType:  sampleType{d.integer(tagSampleFormat, formatUnsigned), d.integer(tagBitsPerSample, 1)},
 		compression: d.integer(tagCompression, uncompressed),
 		predictor:   predictNone,
 	}
 	if d.integer(tagPlanar, 1) == 2 {
 		l.planes = l.bands
-	}
-	if l.compression == lzwCoded || l.compression == deflated || l.compression == deflatedOld {
-		l.predictor = d.integer(tagPredictor, predictNone)
 	}
 	if _, l.tiled = d.fields[tagTileWidth]; l.tiled {
 		l.block = image.Pt(d.integer(tagTileWidth, 0), d.integer(tagTileHeight, 0))
@@ -70,26 +61,34 @@ func readLayout(d *directory) (*Layout, error) {
 		l.block = image.Pt(l.size.X, min(d.integer(tagRowsPerStrip, l.size.Y), l.size.Y))
 		l.offsets, l.counts = d.integers(tagStripOffsets), d.integers(tagStripByteCounts)
 	}
-	err := cmp.Or(raster.CheckSize(l.size.X, l.size.Y), l.checkCompression(), l.checkSamples())
+	err := cmp.Or(raster.CheckSize(l.size.X, l.size.Y), l.checkBands())
+	if err == nil {
+		err = cmp.Or(l.checkCompression(), l.checkSamples())
+	}
 	if err == nil {
 		err = l.checkBlocks()
 	}
 	return l, cmp.Or(d.err, err)
 }
 
-func (l *Layout) checkSamples() error {
-	sizes := map[int][]int{formatUnsigned: {1, 2, 4, 8, 16, 32, 64}, formatSigned: {8, 16, 32, 64}, formatFloat: {16, 32, 64}}
-	switch {
-	case l.bands < 1 || l.bands > maxBands:
+func (l *Layout) checkBands() error {
+	if l.bands < 1 || l.bands > maxBands {
 		return fmt.Errorf("%d bands are not supported, only 1 to %d", l.bands, maxBands)
-	case !slices.Contains(sizes[l.format], l.bits):
-		return fmt.Errorf("samples of %d bits in sample format %d are not supported: convert the file with gdal_translate -ot", l.bits, l.format)
+	}
+	return nil
+}
+
+func (l *Layout) checkSamples() error {
+	sizes := map[int][]int{formatUnsigned: {32, 64}, formatSigned: {8, 16, 32, 64}, formatFloat: {16, 32, 64}}
+	switch {
+	case l.bits < 1 || !l.HasWhite() && !slices.Contains(sizes[l.format], l.bits):
+		return raster.Translate("-ot Float32 -co NBITS=32 ", "samples of %d bits in sample format %d are not supported", l.bits, l.format)
 	case len(slices.Compact(l.integers(tagBitsPerSample))) > 1 || len(slices.Compact(l.integers(tagSampleFormat))) > 1:
 		return errors.New("bands of different types are not supported")
-	case l.predictor < predictNone || l.predictor > predictFloat, l.predictor != predictNone && l.bits < 8:
+	case l.predictor < predictNone || l.predictor > predictFloat, l.predictor != predictNone && l.bits%8 != 0:
 		return fmt.Errorf("predictor %d is not supported for samples of %d bits", l.predictor, l.bits)
 	case l.integer(tagFillOrder, 1) != 1:
-		return errors.New("bytes with their bits reversed are not supported")
+		return raster.Translate("", "bytes with their bits reversed are not supported")
 	case l.integer(tagOrientation, 1) != 1:
 		return fmt.Errorf("a rotated or mirrored raster is not supported: its TIFF orientation is %d", l.integer(tagOrientation, 1))
 	}
@@ -99,6 +98,12 @@ func (l *Layout) checkSamples() error {
 func (l *Layout) checkBlocks() error {
 	if l.block.X < 1 || l.block.Y < 1 || l.tiled && max(l.block.X, l.block.Y) > maxTileSide {
 		return fmt.Errorf("tiles or strips of %d × %d pixels are not supported: a tile's side is 1 to %d", l.block.X, l.block.Y, maxTileSide)
+	}
+	if l.block.X*l.bands > maxRowBytes/l.sampleBytes() {
+		return raster.Translate("", "a row of %d pixels in %d bands is past the limit of %d MiB", l.block.X, l.bands, maxRowBytes>>20)
+	}
+	if err := l.checkWholeBlocks(); err != nil {
+		return err
 	}
 	across, down := l.blocks()
 	total := across * down * l.planes
@@ -110,6 +115,7 @@ func (l *Layout) checkBlocks() error {
 			return fmt.Errorf("%w: it has %d bytes, and %s lies past them", raster.ErrTruncated, l.file.Size(), l.blockName(i))
 		}
 	}
+	l.offsets, l.counts = l.offsets[:total], l.counts[:total]
 	return nil
 }
 
@@ -129,12 +135,5 @@ func (l *Layout) stride() int { return l.bands / l.planes }
 
 func (l *Layout) rowBytes() int { return (l.block.X*l.stride()*l.bits + 7) / 8 }
 
-// source returns a source that has all but its Read.
-func (l *Layout) source() *raster.Source {
-	s := &raster.Source{Block: l.block, Scale: raster.Unscaled}
-	s.Grid.Width, s.Grid.Height = l.size.X, l.size.Y
-	if !l.tiled {
-		s.Block.Y = 1 // A strip of any height is read as a stream.
-	}
-	return s
-}
+// sampleBytes is what a sample takes once it is unpacked.
+func (l *Layout) sampleBytes() int { return (l.bits + 7) / 8 }

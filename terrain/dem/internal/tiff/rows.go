@@ -3,50 +3,84 @@ package tiff
 import (
 	"bufio"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"image"
 	"io"
-	"math"
-	"math/bits"
-	"strconv"
-	"strings"
+	"slices"
+	"sync"
 
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
-	"github.com/x448/float16"
 )
 
-// cursor reads one plane a row at a time, so that a strip may be larger than memory.
-type cursor struct {
-	*Layout
-	// index is the block that stream is in, or -1, and row the next row of that block.
-	index, row int
-	packed     *bufio.Reader
-	stream     io.Reader
-	raw        []byte
-	// samples are the bits of the last row's numbers.
-	samples []uint64
-}
-
-// band is one of a row's bands: its pixel i has the bits samples[i*stride].
-type band struct {
-	samples []uint64
-	stride  int
-}
-
-func (b band) at(i int) uint64 { return b.samples[i*b.stride] }
-
-// rowReader reads some of an image's bands.
-type rowReader struct {
-	*Layout
-	wanted  []int
-	cursors [maxBands]*cursor
-	row     []band
+// recipe says how samples become pixels, in an image and in its overviews alike.
+type recipe struct {
+	// wanted are the bands to read.
+	wanted []int
 	// blank is the sample of blocks that a sparse file leaves out.
 	blank uint64
-	// convert makes a row's pixels from the wanted bands.
-	convert func(row []band, into []raster.Pixel)
+	// convert makes pixels from a reader's row.
+	convert func(r *rowReader, into []raster.Pixel)
+	// hidden is the pixel where the mask is zero.
+	hidden raster.Pixel
+	// lossless rules out overviews that are not.
+	lossless bool
+}
+
+// describe gives a source an image's size and pixels. The mask may be nil.
+func (r recipe) describe(s *raster.Source, l, mask *Layout) *raster.Source {
+	s.Grid.Width, s.Grid.Height, s.Block = l.size.X, l.size.Y, l.block
+	if s.Concurrent = l.quickToEnter() && (mask == nil || mask.quickToEnter()); !l.tiled {
+		s.Block.Y = 1 // A strip of any height is read as a stream.
+	}
+	var mu sync.Mutex
+	var idle []*rowReader
+	s.Read = func(ctx context.Context, window image.Rectangle, into []raster.Pixel) error {
+		mu.Lock()
+		if len(idle) == 0 {
+			idle = append(idle, r.reader(l, mask))
+		}
+		reader := idle[len(idle)-1]
+		idle = idle[:len(idle)-1]
+		mu.Unlock()
+		defer func() {
+			mu.Lock()
+			defer mu.Unlock()
+			idle = append(idle, reader)
+		}()
+		return reader.read(ctx, window, into)
+	}
+	return s
+}
+
+// quickToEnter reports whether any row can be reached without decoding very much before it.
+func (l *Layout) quickToEnter() bool {
+	const mostPixels, mostRows = 1 << 22, 64
+	return l.compression == uncompressed || l.block.Y <= mostPixels/l.block.X && (l.tiled || l.block.Y <= mostRows)
+}
+
+// rowReader reads some of an image's bands, for one goroutine.
+type rowReader struct {
+	*Layout
+	recipe
+	cursors [maxBands]*cursor
+	// row has the wanted bands, and numbers is room for their values.
+	row     []band
+	numbers [4][]float64
+	mask    *rowReader
+	shown   []raster.Pixel
+}
+
+func (r recipe) reader(l, mask *Layout) *rowReader {
+	reader := &rowReader{Layout: l, recipe: r}
+	if mask != nil {
+		reader.mask = recipe{wanted: []int{0}, convert: func(m *rowReader, into []raster.Pixel) {
+			for i := range into {
+				into[i] = raster.Pixel(m.row[0].at(i))
+			}
+		}}.reader(mask, nil)
+	}
+	return reader
 }
 
 func (r *rowReader) read(ctx context.Context, window image.Rectangle, into []raster.Pixel) error {
@@ -56,46 +90,87 @@ func (r *rowReader) read(ctx context.Context, window image.Rectangle, into []ras
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			if err := r.readRow(image.Pt(part.Min.X, y), raster.Row(into, window, part, y)); err != nil {
+			if err := r.readRow(image.Pt(part.Min.X, y)); err != nil {
 				return err
 			}
+			r.convert(r, raster.Row(into, window, part, y))
+		}
+	}
+	if r.mask == nil {
+		return nil
+	}
+	r.shown = slices.Grow(r.shown[:0], len(into))[:len(into)]
+	if err := r.mask.read(ctx, window, r.shown); err != nil {
+		return fmt.Errorf("the mask: %w", err)
+	}
+	for i, shown := range r.shown {
+		if shown == 0 {
+			into[i] = r.hidden
 		}
 	}
 	return nil
 }
 
-// readRow reads pixels that lie in one block, from a place on.
-func (r *rowReader) readRow(from image.Point, into []raster.Pixel) error {
+// readRow sets row to the samples that lie in one block, from a place on.
+func (r *rowReader) readRow(from image.Point) error {
 	across, down := r.blocks()
-	stride := r.stride()
+	stride, size := r.stride(), r.sampleBytes()
 	r.row = r.row[:0]
 	for _, b := range r.wanted {
 		plane := b / stride
 		index := (plane*down+from.Y/r.block.Y)*across + from.X/r.block.X
 		c := r.cursor(plane)
 		if r.counts[index] == 0 {
-			c.index = -1
-			for i := range c.samples {
-				c.samples[i] = r.blank
-			}
+			c.fill(r.blank)
 		} else if err := c.seek(index, from.Y%r.block.Y); err != nil {
-			c.index = -1
+			c.index = nowhere
 			return fmt.Errorf("%s is damaged: %w", r.blockName(index), raster.Truncated(err))
 		}
-		r.row = append(r.row, band{c.samples[from.X%r.block.X*stride+b%stride:], stride})
+		r.row = append(r.row, band{c.samples[(from.X%r.block.X*stride+b%stride)*size:], size, stride * size})
 	}
-	r.convert(r.row, into)
 	return nil
 }
 
+// values returns the first few of one of the row's bands.
+func (r *rowReader) values(band, count int) []float64 {
+	r.numbers[band] = slices.Grow(r.numbers[band][:0], count)[:count]
+	r.row[band].values(r.sampleType, r.numbers[band])
+	return r.numbers[band]
+}
+
+// cursor reads one plane a row at a time, so that a strip may be larger than memory.
+type cursor struct {
+	*Layout
+	// index is the block that stream is in, and row the next row of that block.
+	index, row   int
+	packed       *bufio.Reader
+	decompressor decompressor
+	stream       io.Reader
+	// raw is the last row as it is stored. samples is that in whole bytes, little-endian, and may be the same slice.
+	raw, samples []byte
+}
+
+// A cursor that is in no block has one of these as its index.
+const nowhere, inBlank = -1, -2
+
 func (r *rowReader) cursor(plane int) *cursor {
 	if r.cursors[plane] == nil {
-		r.cursors[plane] = &cursor{
-			Layout: r.Layout, index: -1, packed: bufio.NewReaderSize(nil, 64<<10),
-			raw: make([]byte, r.rowBytes()), samples: make([]uint64, r.block.X*r.stride()),
+		c := &cursor{Layout: r.Layout, index: nowhere, packed: bufio.NewReaderSize(nil, 64<<10), raw: make([]byte, r.rowBytes())}
+		if c.samples = c.raw; r.bits%8 != 0 || r.predictor == predictFloat {
+			c.samples = make([]byte, r.block.X*r.stride()*r.sampleBytes())
 		}
+		r.cursors[plane] = c
 	}
 	return r.cursors[plane]
+}
+
+func (c *cursor) fill(sample uint64) {
+	if c.index != inBlank {
+		for i := range c.samples {
+			c.samples[i] = byte(sample >> (i % c.sampleBytes() * 8))
+		}
+	}
+	c.index = inBlank
 }
 
 // seek makes samples those of a block's row.
@@ -103,14 +178,14 @@ func (c *cursor) seek(index, row int) (err error) {
 	if index == c.index && row == c.row-1 {
 		return nil
 	}
-	if index != c.index || row < c.row {
+	if index != c.index || row < c.row || row > c.row && c.compression == uncompressed {
 		c.index, c.row = index, 0
 		if c.compression == uncompressed {
 			c.row = row
 		}
-		skipped := min(uint64(c.row*len(c.raw)), c.counts[index])
+		skipped := min(uint64(c.row)*uint64(len(c.raw)), c.counts[index])
 		c.packed.Reset(io.NewSectionReader(c.file, int64(c.offsets[index]+skipped), int64(c.counts[index]-skipped)))
-		if c.stream, err = c.decompress(c.packed); err != nil {
+		if c.stream, err = c.decompressor.rows(c.Layout, c.packed, c.rowsInImage()); err != nil {
 			return err
 		}
 	}
@@ -123,119 +198,20 @@ func (c *cursor) seek(index, row int) (err error) {
 	return c.verify()
 }
 
-// verify reads a deflated block to its end, where its checksum is, once the image's
-// last row in it has been read.
-func (c *cursor) verify() error {
+// rowsInImage counts those of the block, which may reach past the image's last.
+func (c *cursor) rowsInImage() int {
 	across, down := c.blocks()
-	top := c.index / across % down * c.block.Y
-	if c.compression != deflated && c.compression != deflatedOld || c.row < min(c.block.Y, c.size.Y-top) {
+	return min(c.block.Y, c.size.Y-c.index/across%down*c.block.Y)
+}
+
+// verify reads a block to its end, if a checksum may be there, once the image's last row in it has been read.
+func (c *cursor) verify() error {
+	if c.compression != deflated && c.compression != deflatedOld && c.compression != zstdCoded || c.row < c.rowsInImage() {
 		return nil
 	}
-	_, err := io.CopyN(io.Discard, c.stream, int64((c.block.Y-c.row)*len(c.raw))+1)
+	_, err := io.CopyN(io.Discard, c.stream, int64(c.block.Y-c.row)*int64(len(c.raw))+1)
 	if errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err
-}
-
-// unpack turns a row's bytes into samples, and undoes the predictor.
-func (c *cursor) unpack() {
-	if c.predictor == predictFloat {
-		c.unpackPlanes()
-		return
-	}
-	c.unpackNumbers()
-	if c.predictor == predictHorizontal {
-		stride, mask := c.stride(), uint64(math.MaxUint64)>>(64-c.bits)
-		for i := stride; i < len(c.samples); i++ {
-			c.samples[i] = (c.samples[i] + c.samples[i-stride]) & mask
-		}
-	}
-}
-
-func (c *cursor) unpackNumbers() {
-	raw, samples, size := c.raw, c.samples, c.bits
-	switch size {
-	case 16:
-		for i := range samples {
-			samples[i] = uint64(binary.LittleEndian.Uint16(raw[2*i:]))
-		}
-	case 32:
-		for i := range samples {
-			samples[i] = uint64(binary.LittleEndian.Uint32(raw[4*i:]))
-		}
-	case 64:
-		for i := range samples {
-			samples[i] = binary.LittleEndian.Uint64(raw[8*i:])
-		}
-	default:
-		for i := range samples {
-			samples[i] = uint64(raw[i*size/8] << (i * size % 8) >> (8 - size))
-		}
-		return
-	}
-	if c.order == binary.BigEndian {
-		for i, sample := range samples {
-			samples[i] = bits.ReverseBytes64(sample) >> (64 - size)
-		}
-	}
-}
-
-// unpackPlanes undoes the floating-point predictor: bytes are differences, and a row
-// holds every number's most significant byte first, whatever the file's byte order.
-func (c *cursor) unpackPlanes() {
-	raw, samples, stride := c.raw, c.samples, c.stride()
-	for i := stride; i < len(raw); i++ {
-		raw[i] += raw[i-stride]
-	}
-	clear(samples)
-	for ; len(raw) > 0; raw = raw[len(samples):] {
-		for i, b := range raw[:len(samples)] {
-			samples[i] = samples[i]<<8 | uint64(b)
-		}
-	}
-}
-
-// number returns the value of a sample's bits.
-func (l *Layout) number(sample uint64) float64 {
-	switch {
-	case l.format == formatSigned:
-		return float64(int64(sample<<(64-l.bits)) >> (64 - l.bits))
-	case l.format == formatUnsigned:
-		return float64(sample)
-	case l.bits == 32:
-		return float64(math.Float32frombits(uint32(sample)))
-	case l.bits == 16:
-		return float64(float16.Frombits(uint16(sample)).Float32())
-	}
-	return math.Float64frombits(sample)
-}
-
-// noData returns the number that marks a void, or NaN, which no sample equals. Blank is the
-// sample that a sparse file leaves out: that number, or else zero.
-func (l *Layout) noData() (v float64, blank uint64) {
-	text := l.text(tagGDALNoData)
-	if text == "" {
-		return math.NaN(), 0
-	}
-	// Some writers use their locale's decimal comma.
-	v, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
-	if lower := strings.ToLower(text); strings.Contains(lower, "nan") || strings.Contains(lower, "#in") {
-		v = math.NaN()
-	} else if err != nil && !math.IsInf(v, 0) {
-		l.err = fmt.Errorf("the nodata value %.40q is not a number", text)
-	}
-	switch {
-	case l.format != formatFloat:
-		if blank = uint64(int64(v)) & (math.MaxUint64 >> (64 - l.bits)); l.number(blank) != v {
-			return v, 0
-		}
-	case l.bits == 32:
-		blank = uint64(math.Float32bits(float32(v)))
-	case l.bits == 16:
-		blank = uint64(float16.Fromfloat32(float32(v)).Bits())
-	default:
-		blank = math.Float64bits(v)
-	}
-	return l.number(blank), blank
 }
