@@ -81,6 +81,8 @@ type Texture struct {
 	Image *image.NRGBA
 	// Patch says that Image replaces only its own bounds, in an image sent earlier.
 	Patch bool
+	// Mipmaps, if any, are the levels after Image. A texture that has them is never patched.
+	Mipmaps []*image.NRGBA
 }
 
 // Apply paints the texture's pixels over the same place in an image.
@@ -96,16 +98,20 @@ func (t *Texture) Copy(part image.Rectangle) *image.NRGBA {
 	return copied
 }
 
-// textureChange returns what takes a backend from one image, which may be nil, to the next.
-func textureChange(id ID, old, next *image.NRGBA) (t Texture, changed bool) {
-	if old == nil || old.Rect != next.Rect {
-		return Texture{ID: id, Image: next}, true
+// textureChange returns what takes a backend from a texture's old levels, if any, to its next.
+func textureChange(id ID, old, next []*image.NRGBA) (t Texture, changed bool) {
+	t = Texture{ID: id, Image: next[0]}
+	if len(next) > 1 {
+		t.Mipmaps = next[1:]
 	}
-	part := difference(old, next)
-	if part == next.Rect {
-		return Texture{id, next, true}, !part.Empty()
+	if len(old) != 1 || len(next) != 1 || old[0].Rect != t.Image.Rect {
+		return t, true
 	}
-	return Texture{id, (&Texture{Image: next}).Copy(part), true}, !part.Empty()
+	part := difference(old[0], t.Image)
+	if t.Patch = true; part != t.Image.Rect {
+		t.Image = t.Copy(part)
+	}
+	return t, !part.Empty()
 }
 
 // difference returns the bounds of the pixels in which two tight images of one size differ.

@@ -14,7 +14,7 @@ import (
 // material or a texture is what the backend has of it.
 type materials struct {
 	watchList[*asset.Material, *Material]
-	textures watchList[*asset.Texture, *image.NRGBA]
+	textures watchList[*asset.Texture, []*image.NRGBA]
 	shaders  watchList[*asset.Shader, struct{}]
 	buffers  watchList[*asset.Buffer, struct{}]
 	waker    *Waker
@@ -35,7 +35,7 @@ func (m *materials) pack(into *Assets) {
 	}
 	into.ReleasedTextures, into.ReleasedShaders, into.ReleasedBuffers = m.textures.dropUnused(nil), m.shaders.dropUnused(nil), m.buffers.dropUnused(nil)
 	for e := range m.textures.changed() {
-		next := e.key.Image()
+		next := e.key.Levels()
 		if change, changed := textureChange(e.id, e.state, next); changed {
 			into.Textures = append(into.Textures, change)
 		}

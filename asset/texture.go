@@ -2,10 +2,13 @@ package asset
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -23,6 +26,7 @@ type textureState struct {
 	pixels  func() *image.NRGBA
 	size    image.Point
 	encoded []byte
+	mipmaps []*image.NRGBA
 }
 
 // NewTexture returns a texture with a copy of img, at 8 bits a channel.
@@ -39,11 +43,34 @@ func (t *Texture) SetImage(img image.Image) {
 	t.state.set(textureState{pixels: func() *image.NRGBA { return own }, size: own.Rect.Size()})
 }
 
+// SetLevels is SetImage without the copy, so the images must not be written to afterwards. Each
+// starts at 0, 0 and has no gaps between its rows, as [image.NewNRGBA] makes it. Any after the
+// first are mipmaps, each half the size of the last, rounded down, and replace all of the engine's.
+// A mask's colour map, an extension's map of single numbers and a texture too large for the GPU
+// still get the engine's. If the images are not valid, it says why and leaves the texture as it was.
+func (t *Texture) SetLevels(levels ...*image.NRGBA) error {
+	if len(levels) == 0 || slices.Contains(levels, nil) {
+		return errors.New("texture: a level is missing")
+	}
+	top, size := levels[0], levels[0].Rect.Size()
+	for n, img := range levels {
+		want := image.Rect(0, 0, max(size.X>>n, 1), max(size.Y>>n, 1))
+		switch {
+		case max(size.X, size.Y)>>n == 0:
+			return fmt.Errorf("texture: %d×%d pixels have no level %d", size.X, size.Y, n)
+		case img.Rect != want || img.Stride != 4*want.Dx() || len(img.Pix) != img.Stride*want.Dy():
+			return fmt.Errorf("texture: level %d has %d bytes for %v, want tight rows for %v", n, len(img.Pix), img.Rect, want)
+		}
+	}
+	t.state.set(textureState{pixels: func() *image.NRGBA { return top }, size: size, mipmaps: slices.Clone(levels[1:])})
+	return nil
+}
+
 // SetEncoded is SetImage for loaders, and keeps the bytes of the image's file, so that the texture
 // can be saved as it came. They must not be written to. Decode returns the image, which has this
 // size. It is called once, on any goroutine, when the pixels are first needed.
 func (t *Texture) SetEncoded(file []byte, size image.Point, decode func() image.Image) {
-	t.state.set(textureState{sync.OnceValue(func() *image.NRGBA { return straightCopy(decode()) }), size, file})
+	t.state.set(textureState{pixels: sync.OnceValue(func() *image.NRGBA { return straightCopy(decode()) }), size: size, encoded: file})
 }
 
 // Encoded returns the file that [Texture.SetEncoded] gave, or nil if the pixels are from elsewhere.
@@ -53,9 +80,17 @@ func (t *Texture) Encoded() []byte { return t.state.get().encoded }
 func (t *Texture) Size() image.Point { return t.state.get().size }
 
 // Image returns the texture's pixels, which are shared and must not be written to.
-func (t *Texture) Image() *image.NRGBA {
-	if pixels := t.state.get().pixels; pixels != nil {
-		return pixels()
+func (t *Texture) Image() *image.NRGBA { return t.state.get().image() }
+
+// Levels returns the texture's image, and after it any mipmaps that [Texture.SetLevels] gave.
+func (t *Texture) Levels() []*image.NRGBA {
+	s := t.state.get()
+	return append([]*image.NRGBA{s.image()}, s.mipmaps...)
+}
+
+func (s textureState) image() *image.NRGBA {
+	if s.pixels != nil {
+		return s.pixels()
 	}
 	return &image.NRGBA{}
 }

@@ -74,3 +74,25 @@ func TestPremultipliedPixelsConvertAsTheLibraryDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestSetLevels(t *testing.T) {
+	sized := func(width, height int) *image.NRGBA { return image.NewNRGBA(image.Rect(0, 0, width, height)) }
+	texture, levels := &asset.Texture{}, []*image.NRGBA{sized(5, 2), sized(2, 1), sized(1, 1)}
+	if err := texture.SetLevels(levels...); err != nil {
+		t.Fatal(err)
+	}
+	for name, wrong := range map[string][]*image.NRGBA{
+		"none": nil, "nil": {nil}, "empty": {{}}, "rounded up": {sized(5, 2), sized(3, 1)}, "too many": {sized(1, 1), sized(1, 1)},
+		"off the corner": {image.NewNRGBA(image.Rect(1, 1, 2, 2))}, "with gaps": {sized(4, 4).SubImage(image.Rect(0, 0, 2, 2)).(*image.NRGBA)},
+	} {
+		if texture.SetLevels(wrong...) == nil {
+			t.Errorf("%s: accepted", name)
+		}
+	}
+	if !slices.Equal(texture.Levels(), levels) || texture.Image() != levels[0] || texture.Size() != image.Pt(5, 2) {
+		t.Error("the texture does not have the very images that it was given")
+	}
+	if texture.SetImage(levels[0]); len(texture.Levels()) != 1 {
+		t.Error("a new image kept the old mipmaps")
+	}
+}

@@ -88,6 +88,11 @@ var fixtures = map[string][]fact{
 		{"a shadow", 52, 60, func(c color.NRGBA) bool { return c.R == c.B && c.R < 200 }},
 		{"no ground", 20, 80, testkit.Is(color.NRGBA{255, 255, 255, 255})},
 	},
+	// Two cards share a red texture whose own mipmaps are green. The small one slides right.
+	"version7/mipmaps": {
+		{"the large card", 45, 45, reddish},
+		{"the small card", 125, 45, greenish},
+	},
 }
 
 func TestStoredRecordingsShowWhatTheyDid(t *testing.T) {

@@ -119,9 +119,15 @@ func (d *Decoder) checkTexture(t *arbiter.Texture) error {
 		return errors.New("a texture's pixels do not fit its size")
 	}
 	if t.Patch {
-		return need(!t.Image.Rect.Empty() && t.Image.Rect.In(d.textures[t.ID]), "a patch does not fit its texture")
+		return need(len(t.Mipmaps) == 0 && !t.Image.Rect.Empty() && t.Image.Rect.In(d.textures[t.ID]), "a patch does not fit its texture")
 	}
 	d.textures[t.ID] = t.Image.Rect
+	if len(t.Mipmaps) > 0 {
+		d.textures[t.ID] = image.Rectangle{} // which no patch fits
+		if err := new(asset.Texture).SetLevels(append([]*image.NRGBA{t.Image}, t.Mipmaps...)...); err != nil {
+			return err
+		}
+	}
 	return cmp.Or(checkID(&t.ID), need(t.Image.Rect.Min == image.Point{}, "a texture does not start at its corner"))
 }
 

@@ -59,7 +59,7 @@ func (s *store) painted(t arbiter.Texture) (arbiter.ID, arbiter.Texture) {
 	whole := s.textures[t.ID]
 	if !t.Patch || t.Image.Rect == whole.Image.Rect {
 		delete(s.ownTextures, t.ID)
-		return t.ID, arbiter.Texture{ID: t.ID, Image: t.Image}
+		return t.ID, arbiter.Texture{ID: t.ID, Image: t.Image, Mipmaps: t.Mipmaps}
 	}
 	if !s.ownTextures[t.ID] {
 		whole.Image, s.ownTextures[t.ID] = whole.Copy(whole.Image.Rect), true

@@ -120,6 +120,9 @@ func sameRows(t *testing.T, got, want *arbiter.Batch) {
 		}
 		for _, texture := range a.Textures {
 			lines = append(lines, string(texture.Image.Pix))
+			for _, level := range texture.Mipmaps {
+				lines = append(lines, string(level.Pix))
+			}
 		}
 		return slices.Sorted(slices.Values(lines))
 	}
@@ -204,6 +207,10 @@ func TestBatchesThatNoSceneMakesAreRefused(t *testing.T) {
 		}
 		return b
 	}
+	dot := image.NewNRGBA(image.Rect(0, 0, 1, 1))
+	textures := func(all ...arbiter.Texture) arbiter.Batch {
+		return arbiter.Batch{Assets: arbiter.Assets{Textures: all}}
+	}
 	for phrase, b := range map[string]arbiter.Batch{
 		"own ancestor":          parents(4, 1, 1, 2, 2, 3, 3, 1),
 		"no such parent":        parents(1, 9),
@@ -214,6 +221,8 @@ func TestBatchesThatNoSceneMakesAreRefused(t *testing.T) {
 		"out of range":          {Assets: arbiter.Assets{Shaders: []arbiter.Shader{{ID: 1 << 30}}}},
 		"only 0 positions":      {Assets: arbiter.Assets{Meshes: []arbiter.Mesh{{ID: 1, Geometry: asset.Geometry{Indices: []uint32{0, 1, 2}}}}}},
 		"fit its size":          {Assets: arbiter.Assets{Textures: []arbiter.Texture{{ID: 1, Image: &image.NRGBA{Rect: image.Rect(0, 0, 1<<16, 1<<16)}}}}},
+		"have no level 1":       textures(arbiter.Texture{ID: 1, Image: dot, Mipmaps: []*image.NRGBA{dot}}),
+		"a level is missing":    textures(arbiter.Texture{ID: 1, Image: dot, Mipmaps: []*image.NRGBA{nil}}),
 		"lacks a pass":          {Assets: arbiter.Assets{Materials: []*arbiter.Material{{ID: 1}}}},
 		"lacks a material":      {Plan: &arbiter.Plan{Materials: []arbiter.ID{7}}},
 		"the frame graph lacks": {Plan: &arbiter.Plan{Materials: []arbiter.ID{7}, Steps: []plan.Step{{Action: plan.TakeBuffer}}}},

@@ -1,6 +1,7 @@
 package materials_test
 
 import (
+	"bytes"
 	"image"
 	"image/color"
 	"math"
@@ -86,6 +87,37 @@ func TestTexturesAreUprightAndTheirMipmapsAverageLight(t *testing.T) {
 
 	texture.SetImage(checks)
 	stage.ExpectPixel(t, stage.Image(t, e), 20, 20, stage.Grey(0.5))
+}
+
+func TestATexturesOwnMipmapsAreShown(t *testing.T) {
+	filled := func(side int, texel ...byte) *image.NRGBA {
+		return &image.NRGBA{Pix: bytes.Repeat(texel, side*side), Stride: 4 * side, Rect: image.Rect(0, 0, side, side)}
+	}
+	// The card shows level 3 or so, which only the longer chain has.
+	red := filled(512, 255, 0, 0, 255)
+	short := []*image.NRGBA{red, filled(256, 0, 0, 255, 255)}
+	full := slices.Clone(short)
+	for side := 128; side > 0; side /= 2 {
+		full = append(full, filled(side, 0, 255, 0, 255))
+	}
+	for _, mode := range []asset.AlphaMode{asset.Opaque, asset.Blend, asset.Mask} {
+		texture := asset.NewTexture(red)
+		scene, _ := stage.New(t)
+		scene.Spawn(stage.Card(2, asset.NewMaterial(asset.MaterialOptions{Shading: asset.Unlit, AlphaMode: mode, ColorMap: asset.Map{Texture: texture}})))
+		e := stage.NewEngine(t, scene, diorama.Options{})
+		for _, step := range []struct {
+			levels []*image.NRGBA
+			want   asset.Color
+		}{{full[:1], stage.Red}, {full, stage.Green}, {short, stage.Blue}, {full[:1], stage.Red}} {
+			if err := texture.SetLevels(step.levels...); err != nil {
+				t.Fatal(err)
+			}
+			if mode == asset.Mask { // whose mipmaps must keep its coverage
+				step.want = stage.Red
+			}
+			stage.ExpectPixel(t, stage.Image(t, e), 20, 20, step.want)
+		}
+	}
 }
 
 func TestTintsAreExactAndShareADrawCall(t *testing.T) {

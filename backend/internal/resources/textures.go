@@ -20,7 +20,9 @@ type texture struct {
 	// image is the asset's own, which must not be written to, unless owned.
 	image *image.NRGBA
 	owned bool
-	onGPU []*gpuTexture
+	// mipmaps are the asset's, if it has its own.
+	mipmaps []*image.NRGBA
+	onGPU   []*gpuTexture
 	// changed is the last frame in which a texel did.
 	changed uint64
 }
@@ -65,7 +67,7 @@ func (a *Assets) applyTextures(textures []arbiter.Texture, r *report.Report) (em
 		a.resourcesReplaced = a.FrameNumber
 		emptinessChanged = emptinessChanged || old.image != nil && old.empty() != t.Image.Rect.Empty()
 		old.replace(t.Image, a.gpu)
-		old.changed = a.FrameNumber
+		old.mipmaps, old.changed = t.Mipmaps, a.FrameNumber
 	}
 	return emptinessChanged
 }
@@ -111,7 +113,7 @@ func (a *Assets) upload(id arbiter.ID, e encoding) *gpuTexture {
 	if at < 0 {
 		// The upload reads the pixels later, so the next patch must copy them again.
 		at, t.owned = len(t.onGPU), false
-		t.onGPU = append(t.onGPU, &gpuTexture{encoding: e, id: a.gpu.NewTexture(e.describe(t.image, a.gpu.Limits.TextureSize))})
+		t.onGPU = append(t.onGPU, &gpuTexture{encoding: e, id: a.gpu.NewTexture(e.describe(t.image, a.gpu.Limits.TextureSize, t.mipmaps...))})
 	}
 	if wanted.cutoff > 0 {
 		t.onGPU[at].users.Add(1)
@@ -119,8 +121,9 @@ func (a *Assets) upload(id arbiter.ID, e encoding) *gpuTexture {
 	return t.onGPU[at]
 }
 
-// describe returns an image as a texture, scaled down if a side is over the limit.
-func (e encoding) describe(img *image.NRGBA, limit int) frame.Texture {
+// describe returns an image as a texture, scaled down if a side is over the limit. Then, and
+// where they must keep coverage, the mipmaps are the GPU's to make.
+func (e encoding) describe(img *image.NRGBA, limit int, mipmaps ...*image.NRGBA) frame.Texture {
 	t := frame.Texture{Label: "texture", Format: frame.RGBA8, Width: min(img.Rect.Dx(), limit), Height: min(img.Rect.Dy(), limit), Pixels: e.texels(img.Pix), Cutoff: e.cutoff}
 	if e.srgb {
 		t.Format = frame.SRGBA8
@@ -130,6 +133,12 @@ func (e encoding) describe(img *image.NRGBA, limit int) frame.Texture {
 		scaled := image.NewRGBA(image.Rect(0, 0, t.Width, t.Height))
 		draw.ApproxBiLinear.Scale(scaled, scaled.Rect, &image.RGBA{Pix: t.Pixels, Stride: img.Stride, Rect: img.Rect}, img.Rect, draw.Src, nil)
 		t.Pixels = scaled.Pix
+	} else if len(mipmaps) > 0 && e.cutoff == 0 {
+		levels := [][]byte{t.Pixels}
+		for _, level := range mipmaps {
+			levels = append(levels, e.texels(level.Pix))
+		}
+		t.Pixels, t.Levels = slices.Concat(levels...), len(levels)
 	}
 	return t
 }

@@ -128,6 +128,9 @@ func (c *Churn) assetChanges() []func(ecs.Entity) {
 				img.SetNRGBA(at+i%20, at+i/20, color.NRGBA{uint8(5 * at), 200, 0, 255})
 			}
 			v.texture.SetImage(&img)
+			if at%4 == 0 {
+				must(v.texture.SetLevels(&img, image.NewNRGBA(image.Rectangle{Max: img.Rect.Max.Div(2)})))
+			}
 		},
 		func(ecs.Entity) {
 			v.buffer.SetBytes([]byte{0, 0, 0, 63, 0, 0, byte(c.random.IntN(128)), 63, 0, 0, 0, 0, 0, 0, 128, 63})
