@@ -137,7 +137,6 @@ func TestUnsupportedFiles(t *testing.T) {
 	requiring := func(name string) *file { return triangle().list("extensionsRequired", `"`+name+`"`) }
 	wantRefused(t, map[string]*file{
 		`required extension "ACME_glitter" is not supported`: requiring("ACME_glitter"),
-		"gltf-transform ktxdecompress in.glb out.glb":        requiring("KHR_texture_basisu"),
 		"glTF 1.0 is not supported":                          triangle().set("asset", `{"version":"1.0"}`).set("scene", `"main"`).set("nodes", `{}`),
 		"glTF 3.0 is not supported":                          triangle().set("asset", `{"version":"3.0"}`),
 		"glTF 2.1 is not supported":                          triangle().set("asset", `{"version":"2.1","minVersion":"2.1"}`),

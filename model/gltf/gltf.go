@@ -1,7 +1,6 @@
 package gltf
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -168,8 +167,6 @@ func geometryBudget(f *source.Source, doc *document) *source.Budget {
 	return f.Budget("decoded geometry", 16*mebibyte, each)
 }
 
-const ktx2 = "KHR_texture_basisu"
-
 // applied are the extensions that the loader acts on, and those that are only metadata.
 var applied = []string{
 	"KHR_lights_punctual", "KHR_materials_emissive_strength", "KHR_materials_unlit", "KHR_mesh_quantization",
@@ -177,18 +174,7 @@ var applied = []string{
 	"KHR_materials_transmission", "KHR_materials_volume", "KHR_materials_ior", "KHR_materials_dispersion",
 	"KHR_materials_specular", "KHR_materials_clearcoat", "KHR_materials_sheen", "KHR_materials_iridescence",
 	"KHR_materials_anisotropy", "KHR_materials_pbrSpecularGlossiness", "KHR_materials_variants",
-	dracoExtension, "KHR_xmp", "KHR_xmp_json_ld",
-}
-
-// remedy says how to get a file that does without an extension.
-func remedy(extension string) string {
-	return cmp.Or(map[string]string{
-		ktx2: "convert its KTX2 textures with: gltf-transform ktxdecompress in.glb out.glb",
-	}[extension], "export the file without it")
-}
-
-func noFallback(extension string) error {
-	return fmt.Errorf("it has %s, which is not supported, and no fallback; %s", extension, remedy(extension))
+	dracoExtension, "KHR_texture_basisu", "KHR_xmp", "KHR_xmp_json_ld",
 }
 
 // checkFeatures refuses a file that cannot be shown, and warns of what will be
@@ -196,7 +182,7 @@ func noFallback(extension string) error {
 func (l *loader) checkFeatures() error {
 	for _, extension := range l.doc.ExtensionsRequired {
 		if !slices.Contains(applied, extension) {
-			return fmt.Errorf("the required extension %.80q is not supported; %s", extension, remedy(extension))
+			return fmt.Errorf("the required extension %.80q is not supported; export the file without it", extension)
 		}
 	}
 	for _, extension := range l.doc.ExtensionsUsed {

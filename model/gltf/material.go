@@ -101,7 +101,7 @@ func (m *materialJSON) maps(o *asset.MaterialOptions) []mapSlot {
 func (l *loader) addMaps(o *asset.MaterialOptions, m *materialJSON, warn func(string)) (err error) {
 	layout := layoutOf(m)
 	for _, slot := range m.maps(o) {
-		if *slot.to, err = l.textureMap(*slot.from, layout, func(message string) { warn(slot.key + ": " + message) }); err != nil {
+		if *slot.to, err = l.textureMap(*slot.from, uses[slot.key], layout, func(message string) { warn(slot.key + ": " + message) }); err != nil {
 			return fmt.Errorf("%s: %w", slot.key, err)
 		}
 	}

@@ -111,11 +111,11 @@ func TestModelDrawsWithoutABadTexture(t *testing.T) {
 		"URLs and absolute paths are not opened":              textured(`{"uri":"file:///a.png"}`),
 		"outside the model's folder":                          textured(`{"uri":"../a.png"}`),
 		"data URI is damaged":                                 textured(`{"uri":"data:image/png;base64,@@"}`),
-		`TIFF image: it starts with "8BPS"`:                   holding([]byte("8BPS")),
+		`TGA image: it starts with "8BPS"`:                    holding([]byte("8BPS")),
 		"png: invalid format":                                 holding(dot(red())[:45]),
 		"20000×1 pixels, outside the limit":                   holding(claiming(20_000, 1)),
 		"says 16000×16000 pixels, which its":                  holding(claiming(16_000, 16_000)),
-		"textures[0] has no PNG, JPEG or WebP source":         holding(nil).list("textures", `{}`),
+		"textures[0] has no PNG, JPEG, WebP or KTX2 source":   holding(nil).list("textures", `{}`),
 	} {
 		f.list("materials", `{"emissiveFactor":[1,1,1],"emissiveTexture":{"index":0},"normalTexture":{"index":0}}`)
 		warnings := []string{warning}

@@ -139,7 +139,7 @@ type textureJSON struct {
 	Source, Sampler *whole
 	Extensions      struct {
 		WebP struct{ Source *whole } `json:"EXT_texture_webp"`
-		KTX2 *struct{}               `json:"KHR_texture_basisu"`
+		KTX2 struct{ Source *whole } `json:"KHR_texture_basisu"`
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/model"
+	"github.com/diorama3d/diorama/model/internal/images"
 	"github.com/go-gl/mathgl/mgl32"
 )
 
@@ -41,18 +42,16 @@ var (
 
 // textureMap returns a map whose texture is empty until finishTextures has run,
 // and for good if it cannot be shown.
-func (l *loader) textureMap(info *textureInfoJSON, layout uvLayout, warn func(string)) (asset.Map, error) {
+func (l *loader) textureMap(info *textureInfoJSON, use images.Use, layout uvLayout, warn func(string)) (asset.Map, error) {
 	transform, err := info.transform()
 	if err != nil {
 		return asset.Map{}, fmt.Errorf("KHR_texture_transform: %w", err)
 	}
 	return follow("textures", l.doc.Textures, info.Index, func(t *textureJSON) (m asset.Map, err error) {
-		image, uv := cmp.Or(t.Extensions.WebP.Source, t.Source), slices.Index(layout.sets[:], info.set())
+		plain, ktx2, uv := cmp.Or(t.Extensions.WebP.Source, t.Source), t.Extensions.KTX2.Source, slices.Index(layout.sets[:], info.set())
 		switch {
-		case image == nil && t.Extensions.KTX2 != nil:
-			return m, noFallback(ktx2)
-		case image == nil:
-			warn(fmt.Sprintf("textures[%d] has no PNG, JPEG or WebP source, and is left out", info.Index))
+		case plain == nil && ktx2 == nil:
+			warn(fmt.Sprintf("textures[%d] has no PNG, JPEG, WebP or KTX2 source, and is left out", info.Index))
 			return asset.Map{Texture: &asset.Texture{}}, nil
 		case uv < 0:
 			warn(fmt.Sprintf("texCoord is %d, but a material can read only two sets; it is left out", info.set()))
@@ -67,9 +66,32 @@ func (l *loader) textureMap(info *textureInfoJSON, layout uvLayout, warn func(st
 			}
 		}
 		m.UV, m.Transform = uint8(uv), transform
-		m.Texture, err = l.texture(*image)
+		if m.Texture, err = l.betterTexture(plain, ktx2); err == nil {
+			l.pending.Use(m.Texture, use)
+		}
 		return m, err
 	})
+}
+
+// uses has the maps that are not plain numbers.
+var uses = map[string]images.Use{
+	"baseColorTexture": images.Color, "emissiveTexture": images.Color, "sheenColorTexture": images.Color,
+	"specularColorTexture": images.Color, "diffuseTexture": images.Color, "specularGlossinessTexture": images.Color,
+	"normalTexture": images.Normals, "clearcoatNormalTexture": images.Normals,
+}
+
+// betterTexture takes one image or both. A KTX2 is usually made from its fallback, with loss,
+// and saves no memory here. So it wins only over one that is smaller or cannot be read.
+func (l *loader) betterTexture(plain, ktx2 *whole) (*asset.Texture, error) {
+	first, err := l.texture(*cmp.Or(plain, ktx2))
+	if err != nil || plain == nil || ktx2 == nil {
+		return first, err
+	}
+	second, err := l.texture(*ktx2)
+	if err != nil {
+		return nil, err
+	}
+	return l.pending.Better(l.files, first, second), nil
 }
 
 func sampler(s *samplerJSON, warn func(string)) asset.Sampler {

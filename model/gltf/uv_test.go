@@ -44,9 +44,6 @@ func TestTextureFallbacks(t *testing.T) {
 	} {
 		equal(t, texture, material(f.list("textures", texture).model(t)).EmissiveMap.Texture.Image().NRGBAAt(0, 0), red())
 	}
-	wantRefused(t, map[string]*file{
-		"textures[0]: it has KHR_texture_basisu, which is not supported, and no fallback; convert": f.list("textures", `{"extensions":{"KHR_texture_basisu":{"source":1}}}`),
-	})
 }
 
 // mirrored returns two triangles that face +Z, whose U runs away from the edge that they share.

@@ -22,6 +22,9 @@ type materials struct {
 	warnings       *warnings
 }
 
+// uses has the maps that are not plain numbers.
+var uses = map[string]images.Use{"map_kd": images.Color, "map_ke": images.Color, "norm": images.Normals, "bump": images.Normals}
+
 // variants are a material, and the same without maps for the parts that have no texture coordinates.
 type variants struct{ textured, bare *asset.Material }
 
@@ -51,6 +54,7 @@ func readMaterials(s *source.Source, c *contents, geometries []asset.Geometry) (
 		}
 		for _, slot := range slices.Sorted(maps.Keys(d.maps)) {
 			sheet.textures[d.maps[slot]] = set.AddFile(s, d.library, d.maps[slot].path)
+			set.Use(sheet.textures[d.maps[slot]], uses[slot])
 		}
 	}
 	failures, err := set.Decode(s)

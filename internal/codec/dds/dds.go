@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"math"
 
 	"github.com/diorama3d/diorama/internal/codec/bc"
 )
@@ -140,14 +139,5 @@ func redFromAlpha(rgba []byte) {
 func fromSigned(rgba []byte) {
 	for ; len(rgba) >= 4; rgba = rgba[4:] {
 		rgba[0], rgba[1] = rgba[0]^0x80, rgba[1]^0x80
-	}
-}
-
-// addZ makes blue what gives each normal unit length.
-func addZ(rgba []byte) {
-	for ; len(rgba) >= 4; rgba = rgba[4:] {
-		x, y := 2*int32(rgba[0])-255, 2*int32(rgba[1])-255
-		z := float32(math.Sqrt(float64(float32(max(255*255-x*x-y*y, 0)))))
-		rgba[2] = uint8((int32(z) + 256) >> 1)
 	}
 }

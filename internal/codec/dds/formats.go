@@ -52,9 +52,9 @@ func dxgi(number uint32) (format, error) {
 	case 81:
 		return compressed(bc.BC4Signed, greyFromRed)
 	case 82, 83:
-		return compressed(bc.BC5, addZ)
+		return compressed(bc.BC5, packed.AddZ)
 	case 84:
-		return compressed(bc.BC5Signed, addZ)
+		return compressed(bc.BC5Signed, packed.AddZ)
 	case 97, 98, 99:
 		return compressed(bc.BC7)
 	case 11:
@@ -64,13 +64,13 @@ func dxgi(number uint32) (format, error) {
 	case 27, 28, 29:
 		return plain(4, 0xff, 0xff00, 0xff0000, 0xff000000)
 	case 35:
-		return plain(4, 0xffff, 0xffff0000, 0, 0, addZ)
+		return plain(4, 0xffff, 0xffff0000, 0, 0, packed.AddZ)
 	case 37:
-		return plain(4, 0xff00, 0xff000000, 0, 0, fromSigned, addZ)
+		return plain(4, 0xff00, 0xff000000, 0, 0, fromSigned, packed.AddZ)
 	case 48, 49:
-		return plain(2, 0xff, 0xff00, 0, 0, addZ)
+		return plain(2, 0xff, 0xff00, 0, 0, packed.AddZ)
 	case 51:
-		return plain(2, 0xff, 0xff00, 0, 0, fromSigned, addZ)
+		return plain(2, 0xff, 0xff00, 0, 0, fromSigned, packed.AddZ)
 	case 56:
 		return plain(2, 0xffff, 0xffff, 0xffff, 0)
 	case 60, 61:
@@ -139,7 +139,7 @@ func (p *pixelFormat) format() (format, error) {
 	case code == "RXGB":
 		return compressed(bc.BC3, redFromAlpha)
 	case code == "DXT5" && p.Flags&normalMap != 0:
-		return compressed(bc.BC3, redFromAlpha, addZ)
+		return compressed(bc.BC3, redFromAlpha, packed.AddZ)
 	case codes[code] != 0:
 		return dxgi(codes[code])
 	}
@@ -160,7 +160,7 @@ func (p *pixelFormat) masked() (format, error) {
 	case p.Flags&luminance != 0, p.Flags&rgb != 0 && r != 0 && g|b == 0:
 		return plain(bytes, r, r, r, a)
 	case p.Flags&rgb != 0 && r != 0 && b|a == 0:
-		return plain(bytes, r, g, 0, 0, addZ)
+		return plain(bytes, r, g, 0, 0, packed.AddZ)
 	case p.Flags&rgb != 0 && r|g|b|a != 0:
 		return plain(bytes, r, g, b, a)
 	case p.Flags&onlyAlpha != 0 && a != 0:

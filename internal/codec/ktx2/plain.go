@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/diorama3d/diorama/internal/arrays"
+	"github.com/diorama3d/diorama/internal/codec/packed"
 	"github.com/x448/float16"
 )
 
@@ -79,28 +80,35 @@ func (p plain) texelBytes() int {
 }
 
 func (p plain) format() format {
-	channels := map[int]Channels{1: Red, 2: RedGreen}[len(p.channels)]
-	return format{side: 1, blockBytes: p.texelBytes(), channels: channels, deep: p.bits[0] > 8, paint: p.paint}
-}
-
-func (p plain) paint(texels []uint32, data []byte, curves *[4]Curve) error {
-	out, size, asBytes := arrays.Cast[byte](texels), p.texelBytes(), p.bits == bits8 && p.number == unsigned
-	if asBytes && p.channels == "rgba" {
-		copy(out, data)
+	f := format{side: 1, blockBytes: p.texelBytes(), deep: p.bits[0] > 8, paint: p.paint}
+	f.channels = map[int]Channels{1: Red, 2: RedGreen}[len(p.channels)]
+	if p.bits != bits8 || p.number != unsigned {
+		return f
+	}
+	layout := packed.Layout{Bytes: f.blockBytes}
+	for i, name := range p.channels {
+		layout.Masks[strings.IndexRune("rgba", name)] = 0xff << (8 * i)
+	}
+	unpacker := layout.Unpacker()
+	f.paint = func(texels []uint32, data []byte, _ *[4]Curve) error {
+		if p.channels == "rgba" {
+			copy(arrays.Cast[byte](texels), data)
+		} else {
+			unpacker.Unpack(arrays.Cast[byte](texels), data)
+		}
 		return nil
 	}
+	return f
+}
+
+// paint rounds each field to the nearest byte, as a GPU does, or takes it through a curve.
+func (p plain) paint(texels []uint32, data []byte, curves *[4]Curve) error {
 	for i := range texels {
 		texels[i] = 0xff << 24
 	}
-	at := 0
+	out, size, at := arrays.Cast[byte](texels), p.texelBytes(), 0
 	for i, name := range p.channels {
 		channel := strings.IndexRune("rgba", name)
-		if asBytes {
-			for x := range texels {
-				out[4*x+channel] = data[x*size+i]
-			}
-			continue
-		}
 		value, curve := p.field(at, p.bits[i]), curves[channel]
 		for x := range texels {
 			out[4*x+channel] = curve(value(data[x*size:][:size]))

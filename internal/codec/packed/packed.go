@@ -4,6 +4,7 @@ package packed
 import (
 	"encoding/binary"
 	"fmt"
+	"math"
 	"math/bits"
 )
 
@@ -98,6 +99,15 @@ func Unpremultiply(rgba []byte) {
 		for i, alpha := 0, uint32(rgba[3]); i < 3 && alpha != 0 && alpha != 255; i++ {
 			rgba[i] = uint8(min((uint32(rgba[i])*255+alpha/2)/alpha, 255))
 		}
+	}
+}
+
+// AddZ makes blue what gives each normal unit length.
+func AddZ(rgba []byte) {
+	for ; len(rgba) >= 4; rgba = rgba[4:] {
+		x, y := 2*int32(rgba[0])-255, 2*int32(rgba[1])-255
+		z := float32(math.Sqrt(float64(float32(max(255*255-x*x-y*y, 0)))))
+		rgba[2] = uint8((int32(z) + 256) >> 1)
 	}
 }
 

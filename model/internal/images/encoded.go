@@ -27,7 +27,10 @@ func (p *pending) fill(img image.Image, file []byte) {
 	const pixelsPerByte = 4
 	kind := MediaType(file)
 	if kind == "" || kind == "image/png" && len(file) > p.size.X*p.size.Y/pixelsPerByte {
-		p.texture.SetImage(img)
+		// An image that is already laid out as a texture needs no copy.
+		if straight, ok := img.(*image.NRGBA); !ok || p.texture.SetLevels(straight) != nil {
+			p.texture.SetImage(img)
+		}
 		return
 	}
 	p.texture.SetEncoded(bytes.Clone(file), p.size, func() image.Image { return img }) // or it would keep its whole buffer alive

@@ -53,7 +53,7 @@ func formatOf(data []byte) (format, error) {
 	if _, err := tga.DecodeConfig(data); err == nil { // which has no magic number
 		return format{"", tga.DecodeConfig, tga.Decode, perByte(tga.PixelsPerByte)}, nil
 	}
-	return format{}, fmt.Errorf("not a PNG, JPEG, WebP, GIF, BMP, TIFF, DDS or TGA image: it starts with %.16q", data)
+	return format{}, fmt.Errorf("not a PNG, JPEG, WebP, GIF, BMP, TIFF, KTX2, DDS or TGA image: it starts with %.16q", data)
 }
 
 func reading[T any](read func(io.Reader) (T, error)) func([]byte) (T, error) {

@@ -2,10 +2,8 @@
 package images
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"image"
 	"runtime"
 	"slices"
 
@@ -29,27 +27,59 @@ const (
 
 // Set is the images of one model. The zero value is empty.
 type Set struct {
-	pending []*pending
-	files   map[string]*asset.Texture
+	pending   []*pending
+	byTexture map[*asset.Texture]*pending
+	// room is nil until it is first needed.
+	room  *source.Budget
+	files map[string]*asset.Texture
 }
 
-// pending is an image on its way into a texture. Once err is set, it goes no further.
-type pending struct {
-	label   string
-	texture *asset.Texture
-	data    []byte
-	format  format
-	size    image.Point
-	lazy    bool
-	err     error
-}
+// Use is how materials read a texture, besides as plain numbers. Only KTX2 images depend on it.
+type Use uint8
+
+// The uses, as bits.
+const (
+	Color Use = 1 << iota
+	Normals
+)
 
 // Add returns the texture that Decode will fill from data. An image that could
 // not be read is added with its error, which becomes a warning under the label.
 func (s *Set) Add(label string, data []byte, err error) *asset.Texture {
 	p := &pending{label: label, texture: &asset.Texture{}, data: data, err: err}
-	s.pending = append(s.pending, p)
+	if s.byTexture == nil {
+		s.byTexture = map[*asset.Texture]*pending{}
+	}
+	s.pending, s.byTexture[p.texture] = append(s.pending, p), p
 	return p.texture
+}
+
+// Use notes that a material reads one of the set's textures, and how.
+func (s *Set) Use(texture *asset.Texture, use Use) {
+	p := s.byTexture[texture]
+	p.use, p.used = p.use|use, true
+}
+
+// Better returns one of two forms of a picture: the first, unless the second has more pixels or
+// only its header can be read. From then on, neither is decoded or warned of without [Set.Use].
+func (s *Set) Better(from *source.Source, first, second *asset.Texture) *asset.Texture {
+	pixels := func(texture *asset.Texture) int {
+		p := s.byTexture[texture]
+		p.optional = true
+		p.measure(s.budget(from))
+		return p.size.X * p.size.Y
+	}
+	if pixels(first) < pixels(second) {
+		return second
+	}
+	return first
+}
+
+func (s *Set) budget(from *source.Source) *source.Budget {
+	if s.room == nil {
+		s.room = from.Budget("textures", freeBytes, bytesPerInput)
+	}
+	return s.room
 }
 
 // Decode fills the textures, several at a time, and returns a warning for each
@@ -65,6 +95,7 @@ func (s *Set) Decode(from *source.Source) (warnings []string, err error) {
 // those, so as not to crowd them out, and those that pass are postponed.
 func (s *Set) DecodeOnly(from *source.Source, wanted func(*asset.Texture) bool) (later Postponed, warnings []string, err error) {
 	var now, rest []*pending
+	s.pending = slices.DeleteFunc(s.pending, func(p *pending) bool { return p.optional && !p.used })
 	for _, p := range s.pending {
 		if wanted(p.texture) {
 			now = append(now, p)
@@ -72,26 +103,26 @@ func (s *Set) DecodeOnly(from *source.Source, wanted func(*asset.Texture) bool) 
 			rest = append(rest, p)
 		}
 	}
-	room := from.Budget("textures", freeBytes, bytesPerInput)
 	for _, p := range slices.Concat(now, rest) {
-		if p.err == nil {
-			p.lazy, p.err = from.LazyTextures, p.admit(room)
+		if p.measure(s.budget(from)); p.err == nil {
+			p.lazy, p.err = from.LazyTextures, p.admit(s.room)
 		}
 	}
 	later = Postponed{}
 	for _, p := range rest {
 		if p.err == nil {
-			p.data, later[p.texture] = bytes.Clone(p.data), p // or it would keep its whole buffer alive
+			p.detach()
+			later[p.texture] = p
 		}
 	}
 	err = decodeAll(from.Context, now)
-	warnings, s.pending = warningsOf(s.pending), nil
+	warnings, s.pending, s.byTexture = warningsOf(s.pending), nil, nil
 	return later, warnings, err
 }
 
 func decodeAll(ctx context.Context, images []*pending) error {
-	return parallel.For(ctx, len(images), min(runtime.GOMAXPROCS(0), maxDecoders), func(_ context.Context, i int) error {
-		images[i].decode()
+	return parallel.For(ctx, len(images), min(runtime.GOMAXPROCS(0), maxDecoders), func(ctx context.Context, i int) error {
+		images[i].decode(ctx)
 		return nil
 	})
 }
@@ -100,52 +131,13 @@ func warningsOf(images []*pending) (warnings []string) {
 	for _, p := range images {
 		if p.err != nil {
 			warnings = append(warnings, fmt.Sprintf("%s is left out: %v", p.label, p.err))
+			continue
+		}
+		for _, note := range p.notes {
+			warnings = append(warnings, p.label+" "+note)
 		}
 	}
 	return warnings
-}
-
-// admit checks an image's header against the limits.
-func (p *pending) admit(room *source.Budget) (err error) {
-	if p.format, err = formatOf(p.data); err != nil {
-		return err
-	}
-	// Images may overlap in a buffer, so even scanning them has to be paid for.
-	if err := room.Spend(int64(len(p.data)), scanCost); err != nil {
-		return err
-	}
-	size, err := p.format.config(p.data)
-	if err != nil {
-		return err
-	}
-	if min(size.Width, size.Height) < 1 || max(size.Width, size.Height) > maxSide {
-		return fmt.Errorf("it is %d×%d pixels, outside the limit of 1 to %d a side", size.Width, size.Height, maxSide)
-	}
-	p.size = image.Pt(size.Width, size.Height)
-	pixels := int64(size.Width * size.Height)
-	if pixels > p.format.capacity(p.data) {
-		return fmt.Errorf("its header says %d×%d pixels, which its %d bytes cannot hold", size.Width, size.Height, len(p.data))
-	}
-	if err := room.Spend(pixels, texelBytes); err != nil {
-		return fmt.Errorf("at %d×%d pixels, %w", size.Width, size.Height, err)
-	}
-	return nil
-}
-
-// decode does nothing the second time.
-func (p *pending) decode() {
-	if p.err != nil || p.data == nil {
-		return
-	}
-	data := p.data
-	if p.data = nil; p.lazy && isWhole(data) {
-		p.decodeLater(data)
-		return
-	}
-	img, err := p.format.decode(data)
-	if p.err = err; err == nil {
-		p.fill(img, data)
-	}
 }
 
 // AddFile is like Add, for the image that the file called from means by a path.

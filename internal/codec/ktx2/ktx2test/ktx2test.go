@@ -14,9 +14,15 @@ import (
 
 // Some of Vulkan's formats, the colour model of UASTC, and the schemes of supercompression.
 const (
-	R8, RG8, RGBA8, RGBA32Float = 9, 16, 43, 109
-	UASTC                       = 166
-	Zstandard, Zlib             = 2, 3
+	R8          = 9
+	RG8         = 16
+	RGBA8       = 43
+	RGBA32Float = 109
+
+	UASTC = 166
+
+	Zstandard = 2
+	Zlib      = 3
 )
 
 // File is a texture to write. Its levels are given before supercompression.
