@@ -35,12 +35,12 @@ linters:
             - &row4 "!${config-path}/{*.go,internal/replica/**,internal/desktop/**}"
             - &row5 "!${config-path}/{internal/gpu,internal/install}/**"
             - &row6 "!${config-path}/{frontend,backend,internal/recording}/**"
-            - &row7 "!${config-path}/{extension,internal/camera,internal/simplify,internal/wire}/**"
+            - &row7 "!${config-path}/{extension,internal/camera,internal/wire}/**"
             - &row8 "!${config-path}/{arbiter,internal/frame,internal/spatial}/**"
             - &row9 "!${config-path}/model/*/**"
             - &row10 "!${config-path}/{model/*.go,framegraph/**}"
             - &row10b "!${config-path}/internal/plan/**"
-            - &row11 "!${config-path}/{components,internal/deform}/**"
+            - &row11 "!${config-path}/{components,internal/deform,internal/simplify}/**"
             - &row12 "!${config-path}/asset/**"
             - &row13 "!${config-path}/{ecs,jobs,internal/wgpu,internal/crs,internal/wgsl,internal/bvh,internal/progress,internal/outfile,internal/codec,internal/archive,internal/advice,internal/endings}/**"
           deny:
@@ -126,9 +126,6 @@ linters:
         camera:
           files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6]
           deny: [{pkg: github.com/diorama3d/diorama/internal/camera, desc: *down}]
-        simplify:
-          files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6]
-          deny: [{pkg: github.com/diorama3d/diorama/internal/simplify, desc: *down}]
         wire:
           files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6]
           deny: [{pkg: github.com/diorama3d/diorama/internal/wire, desc: *down}]
@@ -174,6 +171,9 @@ linters:
         deform:
           files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, *row8, *row9, *row10, *row10b]
           deny: [{pkg: github.com/diorama3d/diorama/internal/deform, desc: *down}]
+        simplify:
+          files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, *row8, *row9, *row10, *row10b]
+          deny: [{pkg: github.com/diorama3d/diorama/internal/simplify, desc: *down}]
 
         # Row 12
         asset:

@@ -16,7 +16,9 @@ type Model struct {
 	Name string
 	// Format is that of its file, by its package's name: "gltf", "obj" and so on.
 	Format string
-	Roots  []*Node
+	// ConvertedFrom is the Format that it had before it was saved as glTF, if its file says.
+	ConvertedFrom string
+	Roots         []*Node
 	// Clips are its animations, in the order of its file.
 	Clips []*Clip
 	// Scenes are the names of all its file's scenes, for [Options] to pick from.

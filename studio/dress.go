@@ -43,7 +43,7 @@ func (p *Plan) pointSize(coverage float64) float32 {
 // isBare reports whether a model is from a format that often has nothing but a shape. In glTF, a
 // mesh with no normals is meant to be flat.
 func isBare(m *model.Model) bool {
-	return slices.Contains([]string{"stl", "obj", "ply", "drc"}, m.Format)
+	return slices.Contains([]string{"stl", "obj", "ply", "drc"}, cmp.Or(m.ConvertedFrom, m.Format))
 }
 
 // dresser makes each new mesh and material once, so that what a model shares stays shared.

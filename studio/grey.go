@@ -26,4 +26,8 @@ func unsaid(fromFile bool) asset.MaterialOptions {
 }
 
 // isUnsaid reports whether a material is the one that the loaders of STL, OBJ and PLY fall back on.
-func isUnsaid(m *asset.Material) bool { return reflect.DeepEqual(m.Options(), unsaid(true)) }
+func isUnsaid(m *asset.Material) bool {
+	o := m.Options()
+	o.Emissive.A = 0 // which means nothing, and is 1 once it has been saved
+	return reflect.DeepEqual(o, unsaid(true))
+}

@@ -1,9 +1,9 @@
 package studio
 
 import (
+	"cmp"
 	"errors"
 	"iter"
-	"math"
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
@@ -75,14 +75,9 @@ func (s *Subject) place() components.Transform {
 	if s.Place != nil {
 		return *s.Place
 	}
-	stand := components.At(0, 0, 0)
-	if s.Up == ZUp || s.Up == OwnUp && s.Model != nil && s.Model.ZUp {
-		stand.Rotation = mgl64.QuatRotate(-math.Pi/2, mgl64.Vec3{1, 0, 0})
-	}
-	if s.Model != nil {
-		stand.Scale = s.Model.Survey.Scale()
-	}
-	return stand
+	m := *cmp.Or(s.Model, &model.Model{})
+	m.ZUp = s.Up == ZUp || s.Up == OwnUp && m.ZUp
+	return m.Upright()
 }
 
 // corners yields points in the world that it lies among, at a time in its clip.

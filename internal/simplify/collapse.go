@@ -55,8 +55,9 @@ type collapser struct {
 	pairs  [][2]uint32
 
 	area float32
-	// worst holds the greatest costs so far.
-	worst Error
+	// worst holds the greatest costs so far. No move may cost mostCost.
+	worst    Error
+	mostCost float32
 }
 
 type pointState struct {
@@ -72,7 +73,7 @@ type pointState struct {
 
 func newCollapser(p *patch, s *source) *collapser {
 	c := &collapser{
-		patch: *p, source: s, shading: s.shading(), scale: 1 / s.radius,
+		patch: *p, source: s, shading: s.shading(), scale: 1 / s.radius, mostCost: math.MaxFloat32,
 		shapes: make([]quadric, len(p.points)), looks: make([]quadric, len(p.wedges)), slopes: make([]slope, len(p.attributes)),
 		onBorder: make([]bool, len(p.points)), states: make([]pointState, len(p.points)), mergedInto: make([]uint32, len(p.wedges)), fanStarts: make([]uint32, len(p.points)+2),
 	}
@@ -134,6 +135,11 @@ func (c *collapser) relink() {
 
 // reduce returns the patch with about this many triangles, or with as few as it can.
 func (c *collapser) reduce(triangles int) *patch {
+	c.collapse(triangles)
+	return c.fitted()
+}
+
+func (c *collapser) collapse(triangles int) {
 	const mostPasses = 24
 	for p := range c.states {
 		c.states[p].refused = 0
@@ -153,7 +159,6 @@ func (c *collapser) reduce(triangles int) *patch {
 		}
 		c.relink()
 	}
-	return c.fitted()
 }
 
 // Costs are sorted by costBits of their bits, which leaves out the sign and those of costStep.
@@ -164,7 +169,7 @@ func (c *collapser) rank() {
 	c.ranked = c.ranked[:0]
 	for p := range uint32(len(c.points)) {
 		if fan := c.fan(p); len(fan) > 0 && len(fan) <= largestFan && !c.points[p].locked {
-			if cost := c.aim(p, fan); cost < math.MaxFloat32 {
+			if cost := c.aim(p, fan); max(cost, c.states[p].floor) < c.mostCost {
 				c.ranked = append(c.ranked, uint64(math.Float32bits(max(cost, c.states[p].floor, 0)))<<33|uint64(p))
 			}
 		}

@@ -68,22 +68,10 @@ func (e Error) atLeast(other Error) Error {
 
 // Build simplifies valid geometry, of which it keeps nothing. It fails only if the context ends.
 func Build(ctx context.Context, g *asset.Geometry, pool *jobs.Pool) (*Hierarchy, error) {
-	var (
-		h Hierarchy
-		b = builder{ctx: ctx, pool: pool}
-	)
-	pool.For(2, 1, func(lo, hi int) {
-		for job := lo; job < hi; job++ {
-			if job == 0 {
-				b.source = newSource(g)
-			} else {
-				b.indices, h.Root = divide(g, pool)
-			}
-		}
-	})
+	b := builder{ctx: ctx, pool: pool}
+	h := Hierarchy{Root: b.prepare(g)}
 	if len(h.Root.Children) > 0 {
 		h.Indices = b.indices
-		b.source.findUsers(b.indices)
 	}
 	b.build(&h.Root, true)
 	return &h, context.Cause(ctx)
@@ -96,24 +84,46 @@ type builder struct {
 	indices []uint32
 }
 
-// build gives a part its levels and its sphere, and returns its coarsest form.
-func (b *builder) build(part *Part, root bool) *patch {
-	if b.ctx.Err() != nil {
-		return &patch{}
+// prepare cuts a mesh into parts.
+func (b *builder) prepare(g *asset.Geometry) (root Part) {
+	b.pool.For(2, 1, func(lo, hi int) {
+		for job := lo; job < hi; job++ {
+			if job == 0 {
+				b.source = newSource(g)
+			} else {
+				b.indices, root = divide(g, b.pool)
+			}
+		}
+	})
+	if len(root.Children) > 0 {
+		b.source.findUsers(b.indices)
 	}
-	var p *patch
+	return root
+}
+
+// gather returns a part's own triangles or, if it has children, what simplify makes of those.
+func (b *builder) gather(part *Part, simplify func(child *Part) *patch) (p *patch) {
 	if len(part.Children) == 0 {
 		p = b.source.patch(b.indices[part.First:][:part.Count])
 	} else {
 		children := make([]*patch, len(part.Children))
 		b.pool.For(len(children), 1, func(lo, hi int) {
 			for i := lo; i < hi; i++ {
-				children[i] = b.build(&part.Children[i], false)
+				children[i] = simplify(&part.Children[i])
 			}
 		})
 		p = b.source.join(children)
 	}
 	b.source.lock(p, part.First, part.First+part.Count)
+	return p
+}
+
+// build gives a part its levels and its sphere, and returns its coarsest form.
+func (b *builder) build(part *Part, root bool) *patch {
+	if b.ctx.Err() != nil {
+		return &patch{}
+	}
+	p := b.gather(part, func(child *Part) *patch { return b.build(child, false) })
 	box, least := p.box(), fewestTriangles
 	if !root {
 		least = max(p.triangles()/branches, PartTriangles/branches/2) * 5 / 4

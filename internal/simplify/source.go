@@ -236,16 +236,12 @@ func (w *welder) add(p point, vertex uint32, attributes []float32) uint32 {
 
 // geometry returns a patch as a mesh. Whatever moves a vertex is its point's, so that no pose opens a seam.
 func (s *source) geometry(p *patch) asset.Geometry {
-	own, moving := make([]uint32, len(p.wedges)), make([]uint32, len(p.wedges))
-	g := asset.Geometry{Indices: slices.Clone(p.corners), Positions: make([]mgl32.Vec3, len(p.wedges))}
+	own, moving, positions := make([]uint32, len(p.wedges)), make([]uint32, len(p.wedges)), make([]mgl32.Vec3, len(p.wedges))
 	for i, w := range p.wedges {
-		own[i], moving[i], g.Positions[i] = w.vertex, p.points[w.point].vertex, p.points[w.point].at.array()
+		own[i], moving[i], positions[i] = w.vertex, p.points[w.point].vertex, p.points[w.point].at.array()
 	}
-	g.Normals, g.Colors, g.Tangents = pick(s.Normals, own), pick(s.Colors, own), pick(s.Tangents, own)
-	g.UVs, g.Joints, g.Weights = [2][]mgl32.Vec2{pick(s.UVs[0], own), pick(s.UVs[1], own)}, pick(s.Joints, moving), pick(s.Weights, moving)
-	for _, t := range s.Targets {
-		g.Targets = append(g.Targets, asset.MorphTarget{Positions: pick(t.Positions, moving), Normals: pick(t.Normals, own), Tangents: pick(t.Tangents, own)})
-	}
+	g := pickVertices(s.Geometry, own, moving)
+	g.Indices, g.Positions = slices.Clone(p.corners), positions
 	for i := range p.wedges {
 		a := p.attributesOf(uint32(i))
 		if len(g.Normals) > 0 {
@@ -254,6 +250,16 @@ func (s *source) geometry(p *patch) asset.Geometry {
 		if len(g.Colors) > 0 {
 			g.Colors[i] = asset.Color{R: max(a[0], 0) / colorWeight, G: max(a[1], 0) / colorWeight, B: max(a[2], 0) / colorWeight, A: mgl32.Clamp(a[3]/colorWeight, 0, 1)}
 		}
+	}
+	return g
+}
+
+// pickVertices returns all but the positions of some vertices, which move as some others do.
+func pickVertices(from *asset.Geometry, own, moving []uint32) (g asset.Geometry) {
+	g.Normals, g.Colors, g.Tangents = pick(from.Normals, own), pick(from.Colors, own), pick(from.Tangents, own)
+	g.UVs, g.Joints, g.Weights = [2][]mgl32.Vec2{pick(from.UVs[0], own), pick(from.UVs[1], own)}, pick(from.Joints, moving), pick(from.Weights, moving)
+	for _, t := range from.Targets {
+		g.Targets = append(g.Targets, asset.MorphTarget{Name: t.Name, Positions: pick(t.Positions, moving), Normals: pick(t.Normals, own), Tangents: pick(t.Tangents, own)})
 	}
 	return g
 }
