@@ -27,7 +27,7 @@ type drawables struct {
 func newDrawables(w *ecs.World, waker *Waker, pool *jobs.Pool) *drawables {
 	d := &drawables{
 		tracker: ecs.NewTracker[components.Drawable](w),
-		plain:   asset.NewMaterial(asset.MaterialOptions{Color: asset.RGB(0.8, 0.8, 0.8), Roughness: 1}),
+		plain:   asset.NewMaterial(components.Drawable{}.MaterialOptions()),
 	}
 	d.meshes.pool, d.meshes.waker, d.materials.waker = pool, waker, waker
 	d.meshes.background, d.meshes.cancel = context.WithCancel(context.Background())

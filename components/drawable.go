@@ -17,6 +17,14 @@ type Drawable struct {
 	Material *asset.Material
 }
 
+// MaterialOptions returns those of its Material, or of the grey that nil means.
+func (d Drawable) MaterialOptions() asset.MaterialOptions {
+	if d.Material == nil {
+		return asset.NewMaterial(asset.MaterialOptions{Color: asset.RGB(0.8, 0.8, 0.8), Roughness: 1}).Options()
+	}
+	return d.Material.Options()
+}
+
 // Tint multiplies the colour of an entity's [Drawable], and not of its children. On an
 // entity with none, such as a model's root, it multiplies that of every descendant.
 // Entities with different tints still share a draw call.

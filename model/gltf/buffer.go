@@ -107,17 +107,25 @@ func resolve(uri string) (text string, embedded bool) {
 
 // mentionFiles counts every buffer and image among the model's files, whichever scene uses it.
 func (l *loader) mentionFiles() {
-	mention := func(uri string) {
+	for _, reference := range l.doc.neighbours() {
+		l.files.Mention(l.files.Name, reference)
+	}
+}
+
+// neighbours returns the paths of the buffers and images that are files of their own.
+func (d *document) neighbours() (paths []string) {
+	add := func(uri string) {
 		if reference, embedded := resolve(uri); !embedded && uri != "" {
-			l.files.Mention(l.files.Name, reference)
+			paths = append(paths, reference)
 		}
 	}
-	for _, b := range l.doc.Buffers {
-		mention(b.URI)
+	for _, b := range d.Buffers {
+		add(b.URI)
 	}
-	for _, image := range l.doc.Images {
-		mention(image.URI)
+	for _, image := range d.Images {
+		add(image.URI)
 	}
+	return paths
 }
 
 // fetch returns what the URI of a buffer or an image stands for.

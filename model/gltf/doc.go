@@ -1,10 +1,11 @@
-// Package gltf reads glTF 2.0 files, as text (.gltf) or binary (.glb).
+// Package gltf reads and writes glTF 2.0 files, as text (.gltf) or binary (.glb).
 //
 //   - A file on disk, embedded or archived, with its hierarchy and materials: [Load].
 //   - Another of its scenes or looks: the Scene and the Variant of [model.Options].
 //   - Only its shape, loaded in the background: [Mesh].
+//   - Any model, or part of a scene, as a file: [Save]; to a stream, [Write] and [WriteText].
 //
-// They read the default scene: failing that the first scene, and failing that every
+// Load and Mesh read the default scene: failing that the first scene, and failing that every
 // root node. What the scene does not use is not decoded, and what the file shares,
 // the model shares. Both are safe to call from any goroutine.
 //

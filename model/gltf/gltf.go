@@ -38,7 +38,7 @@ func loadModel(f *source.Source, chosen model.Options) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &model.Model{Roots: l.roots, Clips: clips, Scenes: l.doc.sceneNames(), Variants: l.doc.variantNames()}
+	m := &model.Model{Roots: l.roots, Clips: clips, Scenes: l.doc.sceneNames(), Variants: l.doc.variantNames(), ConvertedFrom: l.doc.Asset.Extras.ConvertedFrom}
 	if err := l.finishTextures(m); err != nil {
 		return nil, err
 	}

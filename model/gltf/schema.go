@@ -1,5 +1,7 @@
 package gltf
 
+import "encoding/json"
+
 // document is the part of glTF's JSON that is read and written. Fields match keys
 // without regard to case. A pointer or a slice is nil when its key is absent.
 // Those tagged "-" are only written: see [jsonEncoder].
@@ -32,6 +34,16 @@ type document struct {
 type assetJSON struct {
 	Version, MinVersion string
 	Generator           string `json:"-"`
+	Extras              assetExtras
+}
+
+// assetExtras holds what saving notes of a model. Extras may be anything, so whatever else is there is no error.
+type assetExtras struct{ ConvertedFrom string }
+
+func (e *assetExtras) UnmarshalJSON(text []byte) error {
+	type plain assetExtras
+	_ = json.Unmarshal(text, (*plain)(e))
+	return nil
 }
 
 type sceneJSON struct {
