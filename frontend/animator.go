@@ -174,8 +174,18 @@ type targets struct {
 	walked  int
 }
 
-// targetsOf returns the entity that each track moves under root, or zero.
+// targetsOf is findTargets for a clip that is to be played.
 func (s *Scene) targetsOf(clip *model.Clip, root ecs.Entity) []ecs.Entity {
+	found := s.findTargets(clip, root)
+	if len(found) > 0 && slices.Max(found) == 0 {
+		panic(fmt.Sprintf("frontend: the clip %q moves nothing under %v; play it on an entity that has its targets, such as %q",
+			clip.Name(), root, clip.Tracks()[0].Target))
+	}
+	return found
+}
+
+// findTargets returns the entity that each track moves under root, or zero.
+func (s *Scene) findTargets(clip *model.Clip, root ecs.Entity) []ecs.Entity {
 	known := &s.animator.targets
 	if known.root != root || known.version != s.tree.version || known.renamed == nil || known.renamed.Pending() {
 		known.index(s, root)
@@ -191,10 +201,6 @@ func (s *Scene) targetsOf(clip *model.Clip, root ecs.Entity) []ecs.Entity {
 		default:
 			found[i] = known.named[t.Target]
 		}
-	}
-	if len(found) > 0 && slices.Max(found) == 0 {
-		panic(fmt.Sprintf("frontend: the clip %q moves nothing under %v; play it on an entity that has its targets, such as %q",
-			clip.Name(), root, tracks[0].Target))
 	}
 	return found
 }

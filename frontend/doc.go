@@ -3,6 +3,7 @@
 //
 //   - Fill a scene: [Scene.Spawn], [Scene.SpawnChild], [Scene.Instantiate].
 //   - Give a model's copy another look: [Scene.SetVariant].
+//   - Take some or all of it as a model, to save: [Scene.Model].
 //   - Read and write components: package ecs, on [Scene.World].
 //   - Shape the tree: [Scene.SetParent], [Scene.Destroy], [Scene.SetHidden].
 //   - Look around it: [Scene.Find], [Scene.Children], [Scene.NextChild], [Scene.WorldMatrix].
