@@ -29,6 +29,8 @@ type loading struct {
 	Encoding  dem.Encoding `placeholder:"HOW" help:"How an elevation file's pixels hold heights, if it cannot say: terrarium, terrain-rgb or gray16[:SCALE[:OFFSET]]."`
 	Animation string       `placeholder:"INDEX|NAME" help:"A clip, of those that info lists."`
 	Time      *float64     `placeholder:"SECONDS" help:"How far into the clip (default 0). With no --animation, it is the first clip."`
+
+	lazyTextures bool
 }
 
 func (l *loading) check(files ...string) error {
@@ -57,7 +59,7 @@ func (l *loading) clip(m *model.Model) (*model.Clip, error) {
 func (l *loading) load(ctx context.Context, path string) (*model.Model, error) {
 	bar := progress.Bar{Label: filepath.Base(path), Bytes: true}
 	defer bar.Close()
-	options := &model.Options{Root: l.Root, Scene: l.Scene, Variant: l.Variant, Progress: bar.Set}
+	options := &model.Options{Root: l.Root, Scene: l.Scene, Variant: l.Variant, Progress: bar.Set, LazyTextures: l.lazyTextures}
 	return formats.LoadBy(ctx, path, options, colorings[l.ColorBy])
 }
 

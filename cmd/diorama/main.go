@@ -8,14 +8,15 @@ import (
 )
 
 type commands struct {
-	Render renderCommand     `cmd:"" help:"Draw models or terrain into a picture or a video. Needs no display or GPU."`
-	View   viewCommand       `cmd:"" help:"Show models or terrain in a window."`
-	Info   infoCommand       `cmd:"" help:"Say what a model or an elevation file holds."`
-	Replay app.ReplayCommand `cmd:"" help:"Play what a program saved with --record, in a window or into pictures."`
-	Node   app.NodeCommand   `cmd:"" help:"Draw some screens of a wall, for a program that runs with --wall."`
-	Wall   wallCommands      `cmd:"" help:"Describe, try and watch a wall of screens."`
-	Setup  setupCommand      `cmd:"" help:"Install wgpu-native in your cache folder."`
-	Doctor doctorCommand     `cmd:"" help:"Say what was found, what is missing, and how to get it."`
+	Render  renderCommand     `cmd:"" help:"Draw models or terrain into a picture or a video. Needs no display or GPU."`
+	View    viewCommand       `cmd:"" help:"Show models or terrain in a window."`
+	Info    infoCommand       `cmd:"" help:"Say what a model or an elevation file holds."`
+	Convert convertCommand    `cmd:"" help:"Save models as one .glb or .gltf, simplified if you like."`
+	Replay  app.ReplayCommand `cmd:"" help:"Play what a program saved with --record, in a window or into pictures."`
+	Node    app.NodeCommand   `cmd:"" help:"Draw some screens of a wall, for a program that runs with --wall."`
+	Wall    wallCommands      `cmd:"" help:"Describe, try and watch a wall of screens."`
+	Setup   setupCommand      `cmd:"" help:"Install wgpu-native in your cache folder."`
+	Doctor  doctorCommand     `cmd:"" help:"Say what was found, what is missing, and how to get it."`
 }
 
 const description = `Render, view and describe models in glTF, OBJ, PLY, STL and LAS, and elevation in GeoTIFF, HGT, ASC and PNG.
@@ -26,6 +27,7 @@ Examples:
   diorama render helmet.glb -o helmet.png
   diorama view helmet.glb
   diorama info helmet.glb --json
+  diorama convert part.stl -o part.glb
   diorama view helmet.glb --wall 2x2`
 
 func main() {
