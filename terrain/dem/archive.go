@@ -74,7 +74,7 @@ func holdsHeights(outer, inner string) bool {
 		return false
 	}
 	// A scan in text may come with a preview.
-	return slices.ContainsFunc(found, func(name string) bool { return endings.Of(name) != ".png" }) ||
+	return slices.ContainsFunc(found, func(name string) bool { return !isPreview(name) }) ||
 		len(found) > 0 && !slices.ContainsFunc(a.Names(), func(name string) bool { return endings.Of(name) == ".csv" })
 }
 
@@ -115,6 +115,10 @@ var (
 	sideBand = regexp.MustCompile(`(?i)[_-](num|msk|stk)\.\w+$`)
 )
 
+func isPreview(name string) bool {
+	return slices.Contains([]string{".png", ".jpg", ".jpeg", ".webp"}, endings.Of(name))
+}
+
 func (r request) choose(a *archive.Archive, outer string) (string, error) {
 	found, err := a.Find(r.reads)
 	switch {
@@ -129,7 +133,6 @@ func (r request) choose(a *archive.Archive, outer string) (string, error) {
 		}
 	}
 	found = slices.Compact(found)
-	isPreview := func(name string) bool { return slices.Contains([]string{".png", ".jpg", ".jpeg"}, endings.Of(name)) }
 	if slices.ContainsFunc(found, func(name string) bool { return !isPreview(name) }) {
 		found = slices.DeleteFunc(found, isPreview)
 	}

@@ -12,7 +12,7 @@
 // Terrain-RGB, and [OpenImagery] GeoTIFF, PNG, JPEG and WebP. Both read a z/x/y folder of tiles,
 // and a .zip or a .gz of any of these; a path such as tiles.zip/north.tif picks one of several.
 // A small raster is held in memory. A large one is read through a pyramid on disk, which
-// is built the first time that it is opened.
+// is built the first time that it is opened, or from its own [Overviews].
 package dem
 
 import (
@@ -43,6 +43,8 @@ type Options struct {
 	// bytes each. A larger one gets a pyramid on disk, whose building is saved after every four
 	// times as many. Zero means 16,777,216.
 	MemoryPixels int64
+	// Overviews says when those of a large TIFF stand in for its pyramid. Zero means for imagery.
+	Overviews Overviews
 	// Progress, if not nil, is called on the opening goroutine while a pyramid is built
 	// on disk: up to 1,001 times, and last with done equal to total. They have no unit.
 	Progress func(done, total int64)
@@ -61,6 +63,8 @@ type layer struct {
 	// depths says that the file counts downward.
 	depths  bool
 	pyramid *pyramid.Pyramid
+	// release closes the file, if the pyramid goes on reading it.
+	release func()
 }
 
 func openLayer(ctx context.Context, path string, kind pyramid.Kind, options *Options) (l layer, err error) {
@@ -83,9 +87,13 @@ func openLayer(ctx context.Context, path string, kind pyramid.Kind, options *Opt
 		in, err = r.open(path)
 	}
 	if err != nil {
-		return l, advise(path, err)
+		return l, err
 	}
-	defer in.close()
+	defer func() {
+		if l.release == nil {
+			in.close()
+		}
+	}()
 	if err := in.settleStretch(ctx); err != nil {
 		return l, err
 	}
@@ -97,6 +105,8 @@ func openLayer(ctx context.Context, path string, kind pyramid.Kind, options *Opt
 	}
 	if int64(in.Grid.Width)*int64(in.Grid.Height) <= options.memoryPixels() {
 		l.pyramid, err = pyramid.InMemory(ctx, in.Source, kind)
+	} else if l.pyramid = options.Overviews.open(ctx, in.Source, kind, options.memoryPixels()); l.pyramid != nil {
+		l.release = in.close
 	} else {
 		l.pyramid, err = r.onDisk(ctx, filepath.Join(l.files[0], inner), in, options)
 	}
@@ -154,4 +164,9 @@ func (l *layer) Files() []string { return slices.Clone(l.files) }
 func (l *layer) Warnings() []string { return slices.Clone(l.warnings) }
 
 // Close releases the pyramid, which may then be evicted. Reading afterwards may fail.
-func (l *layer) Close() error { return named(l.path, l.pyramid.Close()) }
+func (l *layer) Close() error {
+	if l.release != nil {
+		l.release()
+	}
+	return named(l.path, l.pyramid.Close())
+}

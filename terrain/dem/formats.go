@@ -69,14 +69,13 @@ func (r request) open(path string) (input, error) {
 // openBeside opens a file whose sidecars are those of a path in some store.
 func (r request) openBeside(name string, files store, path string) (input, error) {
 	in, err := r.openFile(name)
-	if err != nil {
-		return in, err
+	own := r.files
+	if r.files = files; err == nil {
+		if err = r.readSidecars(&in, path); err != nil {
+			in.close()
+		}
 	}
-	r.files = files
-	if err = r.readSidecars(&in, path); err != nil {
-		in.close()
-	}
-	return in, err
+	return in, advise(own, name, err)
 }
 
 // settleScale makes a source's heights metres, once all that the files say of them is known.

@@ -22,7 +22,8 @@ type Summary struct {
 }
 
 // Open reads an elevation file or a z/x/y folder. The first call for a large one takes
-// as long as reading all of it; if it is cancelled or killed, the next goes on from there.
+// as long as reading all of it, unless [OverviewsAlways] allows less; if it is cancelled or
+// killed, the next goes on from there.
 func Open(ctx context.Context, path string, options *Options) (*Elevation, error) {
 	l, err := openLayer(ctx, path, pyramid.Heights, options)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
@@ -32,6 +33,8 @@ type Home struct {
 // that have reached the disk. Indexed bytes never change, so readers need no lock.
 type disk struct {
 	index
+	// mu guards the entries, which builders read while tiles are saved.
+	mu     sync.RWMutex
 	folder string
 	file   *os.File
 	// readers keeps the pyramid from being evicted, until it is closed or its process ends.
@@ -106,7 +109,7 @@ func (d *disk) open(stamp string, leaves int) error {
 func (d *disk) finish(ctx context.Context, p *Pyramid, source *raster.Source, home Home) error {
 	const reports = 1000
 	reported := int64(-1)
-	err := p.build(ctx, source, func(done, total int64) error {
+	err := p.build(ctx, source, d, func(done, total int64) error {
 		if share := done * reports / total; home.Progress != nil && share != reported {
 			reported = share
 			home.Progress(done, total)
@@ -138,26 +141,37 @@ func (d *disk) checkpoint(f facts) error {
 	return nil
 }
 
+func (d *disk) entry(k key) (entry, bool) {
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	e, ok := d.Entries[k]
+	return e, ok
+}
+
 func (d *disk) has(k key) bool {
-	_, ok := d.Entries[k]
+	_, ok := d.entry(k)
 	return ok
 }
 
-func (d *disk) save(k key, pixels []raster.Pixel) error {
-	room := scratches.Get().(*scratch)
-	defer scratches.Put(room)
-	packed := pack(pixels, room)
-	if _, err := d.file.WriteAt(packed, d.Length); err != nil {
+func (d *disk) prepare(t *madeTile, pixels []raster.Pixel) {
+	t.packed = pack(pixels, resized(t.packed, maxPackedBytes))
+	t.sum = checksum(t.packed)
+}
+
+func (d *disk) save(t *madeTile) error {
+	if _, err := d.file.WriteAt(t.packed, d.Length); err != nil {
 		return fmt.Errorf("writing its pyramid: %w", err)
 	}
-	d.Entries[k] = entry{d.Length, uint32(len(packed)), checksum(packed)}
-	d.Length += int64(len(packed))
-	d.unsaved += int64(len(pixels))
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.Entries[t.key] = entry{d.Length, uint32(len(t.packed)), t.sum}
+	d.Length += int64(len(t.packed))
+	d.unsaved += int64(area(t.bounds.Size()))
 	return nil
 }
 
-func (d *disk) load(k key, room *scratch) ([]raster.Pixel, error) {
-	e := d.Entries[k]
+func (d *disk) load(_ context.Context, k key, room *scratch) ([]raster.Pixel, error) {
+	e, _ := d.entry(k)
 	packed := room.packed[:min(e.Size, maxPackedBytes-4)]
 	_, err := d.file.ReadAt(packed, e.Offset)
 	if err != nil && !errors.Is(err, io.EOF) {

@@ -11,8 +11,6 @@ import (
 // on, so with a margin as wide a tile comes out as if its whole level were relaxed at once.
 const sweeps = 16
 
-// fill gives a tile's voids the heights of the filled level above, and then relaxes
-// them toward the membrane that their rim would hold.
 func (b *builder) fill(level int, window image.Rectangle) error {
 	result := filled
 	if level == 0 {
@@ -24,6 +22,16 @@ func (b *builder) fill(level int, window image.Rectangle) error {
 	if !b.facts.Holed[keyAt(measured, level, window.Min)] || b.tiles.has(keyAt(result, level, window.Min)) {
 		return nil
 	}
+	if err := b.relax(level, window); err != nil {
+		return err
+	}
+	b.keep(result, level)
+	return nil
+}
+
+// relax makes a tile whose voids start from the heights of the filled level above, and
+// are then drawn toward the membrane that their rim would hold.
+func (b *builder) relax(level int, window image.Rectangle) error {
 	fine := &b.input
 	if err := b.load(fine, measured, level, window.Inset(-sweeps)); err != nil {
 		return err
@@ -47,7 +55,7 @@ func (b *builder) fill(level int, window image.Rectangle) error {
 		fine.relax(b.voids[sweep%2])
 	}
 	b.tile.cut(fine, window)
-	return b.keep(result, level)
+	return nil
 }
 
 // upsample interpolates bilinearly at a pixel of the level below.

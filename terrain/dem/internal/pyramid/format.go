@@ -68,18 +68,19 @@ func varyingRun(varying uint32) (shift, size int) {
 	return shift, (bits.Len32(varying>>shift) + 7) / 8
 }
 
-func pack(pixels []raster.Pixel, room *scratch) []byte {
+// pack takes room for maxPackedBytes.
+func pack(pixels []raster.Pixel, packed []byte) []byte {
 	first, varying := pixels[0], uint32(0)
 	for _, pixel := range pixels {
 		varying |= uint32(pixel ^ first)
 	}
-	packed := room.packed[:]
 	for i, word := range [...]uint32{uint32(len(pixels)), uint32(first), varying} {
 		binary.LittleEndian.PutUint32(packed[4*i:], word)
 	}
 	shift, size := varyingRun(varying)
 	for i, pixel := range pixels {
-		binary.LittleEndian.PutUint32(packed[packedHeadBytes+i*size:], uint32(pixel^first)>>shift)
+		at := packedHeadBytes + i*size
+		binary.LittleEndian.PutUint32(packed[at:at+4], uint32(pixel^first)>>(shift&31))
 	}
 	return packed[:packedHeadBytes+len(pixels)*size]
 }

@@ -22,7 +22,7 @@ func TestPackingKeepsEveryBitInTheBytesThatVary(t *testing.T) {
 		for i := range pixels {
 			pixels[i] = raster.Pixel(shared ^ random.Uint32()&varying)
 		}
-		length := len(pack(pixels, room))
+		length := len(pack(pixels, room.packed[:]))
 		if length != packedHeadBytes+size*len(pixels) || !slices.Equal(unpack(room, length), pixels) {
 			t.Errorf("bits %#x: %d bytes, or other pixels", varying, length)
 		}
@@ -30,11 +30,11 @@ func TestPackingKeepsEveryBitInTheBytesThatVary(t *testing.T) {
 }
 
 func FuzzUnpack(f *testing.F) {
-	f.Add(slices.Clone(pack([]raster.Pixel{1, 500, 3}, new(scratch))))
+	f.Add(slices.Clone(pack([]raster.Pixel{1, 500, 3}, make([]byte, maxPackedBytes))))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		room := new(scratch)
 		pixels := slices.Clone(unpack(room, copy(room.packed[:maxPackedBytes-4], data)))
-		if len(pixels) > 0 && !slices.Equal(unpack(room, len(pack(pixels, room))), pixels) {
+		if len(pixels) > 0 && !slices.Equal(unpack(room, len(pack(pixels, room.packed[:]))), pixels) {
 			t.Error("packing them again changes the pixels")
 		}
 	})

@@ -1,4 +1,4 @@
-// Package pyramid keeps a raster and its halvings as tiles, in memory or on disk.
+// Package pyramid keeps a raster and its halvings as tiles: in memory, on disk, or made on demand from its overviews.
 package pyramid
 
 import (
@@ -48,12 +48,19 @@ func keyOf(s stage, level int, tile image.Point) key {
 	return key{s, uint8(level), int32(tile.X), int32(tile.Y)}
 }
 
+// store may be read by any goroutine.
 type store interface {
 	has(key) bool
 	// load returns a tile that the store has, which may lie in the scratch.
-	load(key, *scratch) ([]raster.Pixel, error)
-	save(key, []raster.Pixel) error
+	load(context.Context, key, *scratch) ([]raster.Pixel, error)
 	close() error
+}
+
+// keeper is a store that is being built.
+type keeper interface {
+	// prepare gives a tile its pixels in the form that save takes. Any goroutine may call it.
+	prepare(*madeTile, []raster.Pixel)
+	save(*madeTile) error
 }
 
 type scratch struct {
@@ -71,6 +78,9 @@ type Pyramid struct {
 	facts facts
 	// spans has the facts' leaves and then their halvings.
 	spans [][]span
+	// upper has the levels from upperLevel on, if the rest are made on demand.
+	upper      *Pyramid
+	upperLevel int
 }
 
 // facts are what a build learns of heights.
@@ -81,16 +91,6 @@ type facts struct {
 	// Leaves bound squares of the filled level 0, row by row.
 	Leaves []span
 }
-
-// Totals cover the heights that the source has.
-type Totals struct {
-	Min, Max     float32
-	Sum          float64
-	Count, Voids int64
-}
-
-// Totals returns those of a pyramid of heights.
-func (p *Pyramid) Totals() Totals { return p.facts.Totals }
 
 // Close releases the file, if there is one.
 func (p *Pyramid) Close() error { return p.tiles.close() }
@@ -131,7 +131,7 @@ func gather[T any](ctx context.Context, p *Pyramid, s stage, level int, window i
 		if !p.tiles.has(k) {
 			k.Stage = measured
 		}
-		pixels, err := p.tiles.load(k, room)
+		pixels, err := p.tiles.load(ctx, k, room)
 		if err != nil {
 			return err
 		}
@@ -149,23 +149,39 @@ func gather[T any](ctx context.Context, p *Pyramid, s stage, level int, window i
 
 // InMemory builds a source's pyramid, and writes nothing.
 func InMemory(ctx context.Context, source *raster.Source, kind Kind) (*Pyramid, error) {
-	p := &Pyramid{grid: source.Grid, kind: kind, tiles: memory{}}
-	if err := p.build(ctx, source, func(int64, int64) error { return nil }); err != nil {
+	m := &memory{tiles: map[key][]raster.Pixel{}}
+	p := &Pyramid{grid: source.Grid, kind: kind, tiles: m}
+	if err := p.build(ctx, source, m, func(int64, int64) error { return nil }); err != nil {
 		return nil, err
 	}
 	p.halveSpans()
 	return p, nil
 }
 
-type memory map[key][]raster.Pixel
+type memory struct {
+	mu    sync.RWMutex
+	tiles map[key][]raster.Pixel
+}
 
-func (m memory) has(k key) bool { return m[k] != nil }
+func (m *memory) tile(k key) []raster.Pixel {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return m.tiles[k]
+}
 
-func (m memory) load(k key, _ *scratch) ([]raster.Pixel, error) { return m[k], nil }
+func (m *memory) has(k key) bool { return m.tile(k) != nil }
 
-func (m memory) save(k key, pixels []raster.Pixel) error {
-	m[k] = slices.Clone(pixels)
+func (m *memory) load(_ context.Context, k key, _ *scratch) ([]raster.Pixel, error) {
+	return m.tile(k), nil
+}
+
+func (m *memory) prepare(t *madeTile, pixels []raster.Pixel) { t.pixels = slices.Clone(pixels) }
+
+func (m *memory) save(t *madeTile) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.tiles[t.key] = t.pixels
 	return nil
 }
 
-func (m memory) close() error { return nil }
+func (m *memory) close() error { return nil }

@@ -3,6 +3,7 @@ package pyramid
 import (
 	"image"
 	"math"
+	"slices"
 
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
 )
@@ -32,25 +33,36 @@ func (p *Pyramid) leafCount() int {
 	return width * height
 }
 
-// boundLeaves sets the leaves under a tile of level 0.
-func (p *Pyramid) boundLeaves(tile *patch) {
-	level := p.leafLevel()
-	size, across := image.Pt(1<<level, 1<<level), p.bounds(level).Dx()
-	for leaf, square := range raster.Blocks(tile.Rectangle, size) {
-		part, s := square.Intersect(tile.Rectangle), noSpan
-		for y := part.Min.Y; y < part.Max.Y; y++ {
-			for _, pixel := range tile.row(part, y) {
-				// Comparisons are several times faster than min and max, which mind NaNs.
-				height := pixel.Height()
-				if height < s.Lo {
-					s.Lo = height
-				}
-				if height > s.Hi {
-					s.Hi = height
+// ordered turns a height's bits into an integer that sorts as it does, and back. The least of
+// two integers takes no branch, and is several times faster to find than that of two floats.
+func ordered(bits int32) int32 { return bits ^ bits>>31&math.MaxInt32 }
+
+// appendLeaves adds those under a tile of level 0 that has no voids, row by row.
+func (p *Pyramid) appendLeaves(leaves []span, tile *patch) []span {
+	side, width := 1<<p.leafLevel(), tile.Dx()
+	for rows := range slices.Chunk(tile.pixels, side*width) {
+		for left := 0; left < width; left += side {
+			lo, hi, count := int32(math.MaxInt32), int32(math.MinInt32), min(side, width-left)
+			for at := left; at < len(rows); at += width {
+				for _, pixel := range rows[at : at+count] {
+					v := ordered(int32(pixel))
+					lo, hi = min(lo, v), max(hi, v)
 				}
 			}
+			leaves = append(leaves, span{raster.Pixel(ordered(lo)).Height(), raster.Pixel(ordered(hi)).Height()})
 		}
-		p.facts.Leaves[leaf.Y*across+leaf.X] = s
+	}
+	return leaves
+}
+
+func (p *Pyramid) setLeaves(t *madeTile) {
+	if len(t.leaves) == 0 {
+		return
+	}
+	level := p.leafLevel()
+	part := covering(t.bounds, 1<<level)
+	for y := part.Min.Y; y < part.Max.Y; y++ {
+		copy(raster.Row(p.facts.Leaves, p.bounds(level), part, y), raster.Row(t.leaves, part, part, y))
 	}
 }
 
@@ -83,6 +95,9 @@ func unite(spans []span, across int, window image.Rectangle) span {
 // Range bounds the filled heights in a window of level 0. What lies outside the grid
 // counts as the nearest edge.
 func (p *Pyramid) Range(window image.Rectangle) (lo, hi float32) {
+	if p.upper != nil {
+		return p.upper.Range(covering(window, 1<<p.upperLevel).Inset(-1))
+	}
 	const mostAcross = 8
 	clamp := func(at image.Point) image.Point {
 		return image.Pt(min(max(at.X, 0), p.grid.Width-1), min(max(at.Y, 0), p.grid.Height-1))

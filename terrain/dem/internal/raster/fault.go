@@ -9,7 +9,7 @@ type Convertible struct {
 	Remedy, Command string
 }
 
-func (c *Convertible) Error() string { return c.Fault + ": " + c.Remedy + " with " + c.Command }
+func (c *Convertible) Error() string { return c.Fault }
 
 const creation = "-co COMPRESS=DEFLATE -co TILED=YES -co BIGTIFF=IF_SAFER"
 

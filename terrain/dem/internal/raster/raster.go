@@ -121,6 +121,7 @@ func (s *Source) turnOver() {
 		s.Overviews = func() []*Source {
 			all := overviews()
 			for _, overview := range all {
+				overview.Turned = true
 				overview.turnOver()
 			}
 			return all

@@ -183,7 +183,7 @@ func (p *painter) paintStretched(r *rowReader, into []raster.Pixel) {
 	for i := range into {
 		red, green, blue := reds[i], greens[i], blues[i]
 		into[i] = raster.FromColor(color.NRGBA{stretch.Shade(red) ^ flip, stretch.Shade(green) ^ flip, stretch.Shade(blue) ^ flip, 255})
-		if red == p.noData && red == green && green == blue || math.IsNaN(red) && math.IsNaN(green) && math.IsNaN(blue) {
+		if red == p.noData && green == p.noData && blue == p.noData || math.IsNaN(red) && math.IsNaN(green) && math.IsNaN(blue) {
 			into[i] = 0
 		}
 	}

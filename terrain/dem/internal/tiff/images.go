@@ -58,7 +58,7 @@ func firstPage(file *io.SectionReader) (all []*directory, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for found := false; len(all) < mostImages && !(found && d.role() == 0); {
+	for found := false; len(all) < mostImages && (!found || d.role() != 0); {
 		if all, found = append(all, d), found || d.role() == 0; d.next == 0 {
 			break
 		}
