@@ -16,7 +16,7 @@ func TestScans(t *testing.T) {
 	wantPhrases(t, program.Start(t, "info", scan("test1_4.las")).Succeeds().Stdout,
 		"points 1000", "bounds [1694038.4456 1816492.7063 5592.7499", "origin [1694289 1816495 5596]", "system EPSG:2903")
 	wantPhrases(t, program.Start(t, "info", scan("test1_4.las"), "--json").Succeeds().Stdout, `"epsg": 2903`, `"wkt": "PROJCS`)
-	program.Start(t, "info", scan("simple.laz")).Fails("laszip -i")
+	wantPhrases(t, program.Start(t, "info", scan("simple.laz")).Succeeds().Stdout, "points 1065")
 
 	draw := func(flags ...string) []uint8 {
 		return render(t, scan("simple.las"), append(flags, "--plain", "--size", "64x64")...).Pix

@@ -41,7 +41,7 @@ func TestEveryFormatFromAZipInUpperCase(t *testing.T) {
 }
 
 func TestOtherExtensions(t *testing.T) {
-	loadtest.Format{Loader: formats.Load, Name: "scan.LAZ"}.Refuses(t, map[string]string{"laszip": "LASF" + strings.Repeat("\x83", 300)})
+	loadtest.Format{Loader: formats.Load, Name: "scan.LAZ"}.Refuses(t, map[string]string{"is LAS 131.131": "LASF" + strings.Repeat("\x83", 300)})
 	if _, err := formats.Load(t.Context(), "gone", &model.Options{FS: fstest.MapFS{}}); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("error %v is not fs.ErrNotExist", err)
 	}

@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/diorama3d/diorama/internal/codec/laz"
 	"github.com/diorama3d/diorama/internal/crs"
 	"github.com/diorama3d/diorama/model"
 	"github.com/diorama3d/diorama/model/internal/mesh"
@@ -22,7 +22,8 @@ import (
 type header struct {
 	common
 	since14
-	count int
+	count      int
+	compressed bool
 }
 
 // common is the part of the header that all versions have.
@@ -84,11 +85,14 @@ type reader struct {
 	at   int64
 }
 
-// section returns the next bytes, all of which must be read.
-func (r *reader) section(size int64) io.Reader {
-	r.at += size
-	return io.LimitReader(r.file, size)
+func (r *reader) Read(p []byte) (int, error) {
+	n, err := r.file.Read(p)
+	r.at += int64(n)
+	return n, err
 }
+
+// section returns the next bytes.
+func (r *reader) section(size int64) io.Reader { return io.LimitReader(r, size) }
 
 // read fills a struct of fixed size.
 func read[T any](r *reader, what string, into *T) error {
@@ -111,17 +115,16 @@ func (r *reader) skipTo(what string, at uint64) error {
 	return err
 }
 
-func (r *reader) header(name string) (*header, error) {
+func (r *reader) header() (*header, error) {
 	const compressed = 0xc0
 	h := &header{}
 	if err := read(r, "the header of a LAS file", &h.common); err != nil {
 		return nil, err
 	}
+	h.compressed, h.Format = h.Format&compressed != 0, h.Format&^compressed
 	switch {
 	case string(h.Signature[:]) != "LASF":
 		return nil, fmt.Errorf("not a LAS file: it starts with %q", h.Signature)
-	case h.Format&compressed != 0:
-		return nil, compressedError(name)
 	case h.Major != 1 || h.Minor > 4:
 		return nil, fmt.Errorf("is LAS %d.%d, and only 1.0 to 1.4 are read", h.Major, h.Minor)
 	case int(h.Format) >= len(layouts):
@@ -137,14 +140,6 @@ func (r *reader) header(name string) (*header, error) {
 	return h, errors.Join(h.checkScale(), h.setCount(r.file.Size))
 }
 
-func compressedError(name string) error {
-	converted := strings.TrimSuffix(name, filepath.Ext(name)) + ".las"
-	if strings.EqualFold(converted, name) {
-		converted = filepath.Join(filepath.Dir(name), "plain-"+filepath.Base(name))
-	}
-	return fmt.Errorf("is compressed (LAZ), which is not read; convert it with: laszip -i %q -o %q", name, converted)
-}
-
 func (h *header) checkScale() error {
 	for axis, scale := range h.Scale {
 		if offset := h.Offset[axis]; scale == 0 || !(math.Abs(scale) <= 1e12 && math.Abs(offset) <= 1e24) {
@@ -156,7 +151,7 @@ func (h *header) checkScale() error {
 
 func (h *header) setCount(fileSize int64) error {
 	count := cmp.Or(h.Count, uint64(h.LegacyCount))
-	if held := max(fileSize-int64(h.PointsAt), 0) / int64(h.RecordBytes); count > uint64(held) {
+	if held := max(fileSize-int64(h.PointsAt), 0) / int64(h.RecordBytes); !h.compressed && count > uint64(held) {
 		return fmt.Errorf("is truncated: the header says %d points from byte %d, but its %d bytes hold %d", count, h.PointsAt, fileSize, held)
 	}
 	h.count = int(count)
@@ -172,30 +167,47 @@ type recordHeader[Length uint16 | uint64] struct {
 	_      [32]byte
 }
 
+// kept is what is kept of the variable-length records.
+type kept struct {
+	system      system
+	compression []byte
+}
+
+// keeper returns what takes the data of a record, or nil if it is of no use.
+func (k *kept) keeper(user string, id uint16) func(data []byte) {
+	switch {
+	case user == "LASF_Projection":
+		return func(data []byte) { k.system.add(id, data) }
+	case user == laz.RecordUser && id == laz.RecordID:
+		return func(data []byte) { k.compression = data }
+	}
+	return nil
+}
+
 // preamble reads up to the points.
-func (r *reader) preamble(h *header, s *system) error {
+func (r *reader) preamble(h *header, k *kept) error {
 	if err := r.skipTo("the end of the header", uint64(h.HeaderBytes)); err != nil {
 		return err
 	}
-	if err := readRecords[uint16](r, h.Records, min(int64(h.PointsAt), r.file.Size), s); err != nil {
+	if err := readRecords[uint16](r, h.Records, min(int64(h.PointsAt), r.file.Size), k); err != nil {
 		return err
 	}
 	return r.skipTo("the points", uint64(h.PointsAt))
 }
 
 // appendix reads the records after the points.
-func (r *reader) appendix(h *header, s *system) error {
+func (r *reader) appendix(h *header, k *kept) error {
 	if h.Extended == 0 {
 		return nil
 	}
 	if err := r.skipTo("the extended records", h.ExtendedAt); err != nil {
 		return err
 	}
-	return readRecords[uint64](r, h.Extended, r.file.Size, s)
+	return readRecords[uint64](r, h.Extended, r.file.Size, k)
 }
 
 // readRecords reads variable-length records that must not pass the byte end.
-func readRecords[Length uint16 | uint64](r *reader, count uint32, end int64, s *system) error {
+func readRecords[Length uint16 | uint64](r *reader, count uint32, end int64, k *kept) error {
 	const maxKept = 1 << 20
 	for i := range count {
 		var h recordHeader[Length]
@@ -206,12 +218,13 @@ func readRecords[Length uint16 | uint64](r *reader, count uint32, end int64, s *
 		if r.at > end || uint64(h.Length) > uint64(end-r.at) {
 			return fmt.Errorf("%s runs past byte %d, where they must end; the file may be truncated", what, end)
 		}
-		if user, _, _ := bytes.Cut(h.User[:], []byte{0}); string(user) == "LASF_Projection" && uint64(h.Length) <= maxKept {
+		user, _, _ := bytes.Cut(h.User[:], []byte{0})
+		if keep := k.keeper(string(user), h.ID); keep != nil && uint64(h.Length) <= maxKept {
 			data := make([]byte, h.Length)
 			if _, err := io.ReadFull(r.section(int64(h.Length)), data); err != nil {
 				return err
 			}
-			s.add(h.ID, data)
+			keep(data)
 		} else if err := r.skipTo(what, uint64(r.at)+uint64(h.Length)); err != nil {
 			return err
 		}

@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/diorama3d/diorama/asset"
@@ -269,8 +268,8 @@ func sample() string {
 func TestFaults(t *testing.T) {
 	whole := sample()
 	format.Refuses(t, map[string]string{
-		`not a LAS file: it starts with "PK`:       "PK" + whole,
-		`laszip -i "test.las" -o "plain-test.las"`: patch(whole, 104, uint8(0x87)),
+		`not a LAS file: it starts with "PK`:         "PK" + whole,
+		"no LASzip record says how":                  patch(whole, 104, uint8(0x87)),
 		"is LAS 2.4":                                 patch(whole, 24, uint8(2)),
 		"point format 11 does not exist":             patch(whole, 104, uint8(11)),
 		"gives points 0 bytes, and format 7 needs":   patch(whole, 105, uint16(0)),
@@ -292,6 +291,7 @@ func TestRealScans(t *testing.T) {
 		min, max     mgl64.Vec3
 	}{
 		"simple.las":         {1065, 0, mgl64.Vec3{635619.85, 848899.70, 406.59}, mgl64.Vec3{638982.55, 853535.43, 586.38}},
+		"simple.laz":         {1065, 0, mgl64.Vec3{635619.85, 848899.70, 406.59}, mgl64.Vec3{638982.55, 853535.43, 586.38}},
 		"vegetation_1_3.las": {10683, 0, mgl64.Vec3{-98451.205, -55975.417, -81460.091}, mgl64.Vec3{-98447.447, -55969.405, -81455.203}},
 		"test1_4.las":        {1000, 2903, mgl64.Vec3{1694038.446, 1816492.706, 5592.750}, mgl64.Vec3{1694539.677, 1816497.976, 5599.070}},
 	} {
@@ -303,9 +303,6 @@ func TestRealScans(t *testing.T) {
 	}
 	// Its WKT names the survey foot for heights, with a size of 1.
 	loadtest.Equal(t, "scale", loadtest.Must(las.Load(t.Context(), filepath.Join(folder, "test1_4.las"), nil)).Survey.Scale(), mgl64.Vec3{1, 1, 1})
-	if _, err := las.Load(t.Context(), filepath.Join(folder, "simple.laz"), nil); !strings.Contains(fmt.Sprint(err), fmt.Sprintf(`laszip -i "%s.laz" -o "%[1]s.las"`, filepath.Join(folder, "simple"))) {
-		t.Errorf("error %v, want the command that converts it", err)
-	}
 }
 
 func FuzzLoad(f *testing.F) {

@@ -1,7 +1,6 @@
 package laz
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -9,7 +8,7 @@ import (
 
 var (
 	errShort   = errors.New("is truncated or damaged: its bytes end before its points do")
-	errLong    = errors.New("is damaged: its points end before its bytes do")
+	errAstray  = errors.New("is damaged: its points do not end where its bytes do")
 	errDamaged = errors.New("is damaged")
 )
 
@@ -24,13 +23,19 @@ func (c *coder) check() error {
 	return nil
 }
 
-// checkEnd is the format's only guard against damage, since it has no checksum:
-// the coder takes just the bytes that were written, and others would lead it astray.
+// ending is the last that an encoder writes, and the last that the coder takes in.
+const ending = "\x00\x00"
+
+// checkEnd stands in for a checksum, which the format lacks. A wrong byte leads the
+// coder astray for good, so that it does not stop where the encoder did.
 func (c *coder) checkEnd() error {
-	if c.at < len(c.data) {
-		return errLong
+	if err := c.check(); err != nil {
+		return err
 	}
-	return c.check()
+	if string(c.data[c.at-len(ending):c.at]) != ending {
+		return errAstray
+	}
+	return nil
 }
 
 // chunkDecoder gives the points of a chunk after its first.
@@ -89,7 +94,10 @@ func (d *Decoder) Decode(records, chunk []byte) error {
 	if _, err := points.decode(records[d.format.recordBytes:]); err != nil {
 		return err
 	}
-	return cmp.Or(points.finish(), d.in.checkEnd())
+	if d.in.at < len(chunk) {
+		return errAstray
+	}
+	return points.finish()
 }
 
 // Reader decodes a file's points in order as they arrive, for when the chunks are too
@@ -168,15 +176,14 @@ func (r *Reader) step(records []byte) (n int, err error) {
 }
 
 func (r *Reader) finish() error {
-	in := &r.decoder.in
-	switch used := in.position() - r.began; {
+	switch used := r.decoder.in.position() - r.began; {
 	case r.chunk.Points == 0:
 		return nil
 	case r.chunk.Bytes == 0:
 	case used < r.chunk.Bytes:
-		return errLong
+		return errAstray
 	case used > r.chunk.Bytes:
 		return errShort
 	}
-	return cmp.Or(in.check(), r.current.finish())
+	return r.current.finish()
 }

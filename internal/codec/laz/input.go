@@ -33,8 +33,9 @@ func (in *input) fill(n int64) {
 	if in.from == nil || int64(len(in.data)-in.at) >= n {
 		return
 	}
-	in.data, in.at, in.dropped = slices.Delete(in.data, 0, in.at), 0, in.position()
-	for in.from != nil && int64(len(in.data)) < n {
+	drop := max(in.at-len(ending), 0)
+	in.data, in.at, in.dropped = slices.Delete(in.data, 0, drop), in.at-drop, in.dropped+int64(drop)
+	for in.from != nil && int64(len(in.data)-in.at) < n {
 		in.data = slices.Grow(in.data, readBytes)
 		got, err := in.from.Read(in.data[len(in.data):][:readBytes])
 		in.data = in.data[:len(in.data)+got]

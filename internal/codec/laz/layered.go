@@ -148,14 +148,16 @@ func (p *layeredChunk) decode(records []byte) (n int, err error) {
 			l.decode(record, context)
 		}
 	}
-	return len(records), p.check((*coder).check)
+	return len(records), p.check(func(c *coder) bool { return c.check() == nil })
 }
 
-func (p *layeredChunk) finish() error { return p.check((*coder).checkEnd) }
+func (p *layeredChunk) finish() error {
+	return p.check(func(c *coder) bool { return c.at == len(c.data) && c.checkEnd() == nil })
+}
 
-func (p *layeredChunk) check(check func(*coder) error) error {
+func (p *layeredChunk) check(sound func(*coder) bool) error {
 	for _, l := range p.used {
-		if err := check(&l.coder); err != nil {
+		if !sound(&l.coder) {
 			return fmt.Errorf("%w, in its layer of %s", errDamaged, layerNames[bits.Len16(uint16(l.field))])
 		}
 	}

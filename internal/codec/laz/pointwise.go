@@ -55,4 +55,4 @@ func (p *pointwiseChunk) decode(records []byte) (n int, err error) {
 	}
 }
 
-func (*pointwiseChunk) finish() error { return nil }
+func (p *pointwiseChunk) finish() error { return p.coder.checkEnd() }
