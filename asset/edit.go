@@ -122,7 +122,7 @@ func (g *Geometry) fits(part Geometry, complete bool) (count int, err error) {
 			return 0, fmt.Errorf("%d %s for %d vertices", a.count, a.name, count)
 		}
 	}
-	return count, checkFinite("position", part.Positions)
+	return count, g.checkPositions(part.Positions)
 }
 
 func (g *Geometry) vertices() (count int) {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -21,7 +22,8 @@ const (
 	Triangles Topology = iota
 	// Lines takes vertices in pairs.
 	Lines
-	// Points takes each vertex alone.
+	// Points takes each vertex alone. One whose position has a NaN or an infinity keeps
+	// its number, but is not drawn and has no part in bounds.
 	Points
 )
 
@@ -32,7 +34,7 @@ func (t Topology) corners() int { return 3 - int(t) }
 // attribute is either empty or as long as Positions.
 type Geometry struct {
 	Topology Topology
-	// Positions are in metres.
+	// Positions are in metres. Those of triangles and lines must be finite.
 	Positions []mgl32.Vec3
 	// Normals point out of the front. Without them, triangles are shaded flat.
 	Normals []mgl32.Vec3
@@ -55,19 +57,31 @@ type Geometry struct {
 	Targets []MorphTarget
 }
 
-// Primitives returns the number of triangles, lines or points.
+// Primitives returns the number of triangles, lines or points, finite or not.
 func (g Geometry) Primitives() int {
 	return cmp.Or(len(g.Indices), len(g.Positions)) / g.Topology.corners()
 }
 
-// Corners yields the position of each corner of each primitive, in order.
-func (g Geometry) Corners() iter.Seq[mgl32.Vec3] {
-	if len(g.Indices) == 0 {
-		return slices.Values(g.Positions)
+// FinitePrimitives is like Primitives, but leaves out the points that are not finite, which takes a pass over them.
+func (g Geometry) FinitePrimitives() (count int) {
+	if g.Topology != Points {
+		return g.Primitives()
 	}
+	for range g.Corners() {
+		count++
+	}
+	return count
+}
+
+// Corners yields the position of each corner of each primitive, in order, but
+// for points that are not finite.
+func (g Geometry) Corners() iter.Seq[mgl32.Vec3] {
 	return func(yield func(mgl32.Vec3) bool) {
-		for _, index := range g.Indices {
-			if !yield(g.Positions[index]) {
+		for vertex := range cmp.Or(len(g.Indices), len(g.Positions)) {
+			if len(g.Indices) > 0 {
+				vertex = int(g.Indices[vertex])
+			}
+			if p := &g.Positions[vertex]; (g.Topology != Points || affine.Finite(p)) && !yield(*p) {
 				return
 			}
 		}
@@ -85,7 +99,7 @@ func (g Geometry) Validate() error {
 			return fmt.Errorf("%d %s for %d positions", a.count, a.name, vertices)
 		}
 	}
-	return cmp.Or(g.checkCorners(vertices, len(g.Indices), g.Indices), checkFinite("position", g.Positions), g.checkSkin(), g.checkTargets())
+	return cmp.Or(g.checkCorners(vertices, len(g.Indices), g.Indices), g.checkPositions(g.Positions), g.checkSkin(), g.checkTargets())
 }
 
 type attribute struct {
@@ -114,10 +128,18 @@ func (g *Geometry) checkCorners(vertices, indices int, some []uint32) error {
 	return nil
 }
 
+// checkPositions checks some that are meant for g.
+func (g *Geometry) checkPositions(positions []mgl32.Vec3) error {
+	if g.Topology == Points {
+		return nil
+	}
+	return checkFinite("position", positions)
+}
+
 func checkFinite(what string, vectors []mgl32.Vec3) error {
-	for i, v := range vectors {
-		if sum := float64(v[0]) + float64(v[1]) + float64(v[2]); math.IsNaN(sum) || math.IsInf(sum, 0) {
-			return fmt.Errorf("%s %d is %v, which is not finite", what, i, v)
+	for i := range vectors {
+		if !affine.Finite(&vectors[i]) {
+			return fmt.Errorf("%s %d is %v, which is not finite", what, i, vectors[i])
 		}
 	}
 	return nil

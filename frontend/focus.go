@@ -146,7 +146,9 @@ func (s *Scene) samplePoints(e ecs.Entity, d components.Drawable, most int, visi
 	} else if d.Mesh != nil {
 		g, _ := d.Mesh.Geometry()
 		for i := 0; i < len(g.Positions); i += len(g.Positions)/most + 1 {
-			visit(affine.Widen(g.Positions[i]))
+			if affine.Finite(&g.Positions[i]) {
+				visit(affine.Widen(g.Positions[i]))
+			}
 		}
 	}
 }

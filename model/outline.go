@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/internal/parallel"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -149,8 +150,10 @@ func (p *countedPart) each(lo, hi int, batch []mgl64.Vec3, visit func([]mgl64.Ve
 				}
 				seen[vertex] = true
 			}
-			batch[n][0], batch[n][1], batch[n][2] = p.place(&g.Positions[vertex])
-			n++
+			if at := &g.Positions[vertex]; affine.Finite(at) {
+				batch[n][0], batch[n][1], batch[n][2] = p.place(at)
+				n++
+			}
 		}
 		visit(batch[:n])
 	}

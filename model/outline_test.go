@@ -9,6 +9,7 @@ import (
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/internal/testkit"
+	"github.com/diorama3d/diorama/internal/testkit/shapes"
 	"github.com/diorama3d/diorama/model"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -63,5 +64,22 @@ func BenchmarkOutline(b *testing.B) {
 	pose := blobs(5_000_000)
 	for b.Loop() {
 		pose.Outline()
+	}
+}
+
+func TestPointsThatAreNotFiniteAreNeitherCountedNorFramed(t *testing.T) {
+	poseOf := func(g asset.Geometry) *model.Pose {
+		return (&model.Model{Roots: []*model.Node{{Drawables: []components.Drawable{{Mesh: testkit.Must(asset.AdoptMesh(g))}}}}}).Pose(nil, 0)
+	}
+	for side, missing := range map[int]float64{20: 0.3, 600: 0.1, 601: 1} {
+		g := shapes.DepthFrame(rand.New(rand.NewPCG(1, 2)), side, missing)
+		finite := slices.DeleteFunc(slices.Clone(g.Positions), func(p mgl32.Vec3) bool { return !(p.Len() < math.MaxFloat32) })
+		got, want := poseOf(g), poseOf(asset.Geometry{Topology: asset.Points, Positions: finite})
+		if a, b := got.Summarize(), want.Summarize(); a.Points != len(finite) || a.Bounds != b.Bounds {
+			t.Errorf("got %+v, want %+v", a, b)
+		}
+		if !slices.Equal(got.Outline(), want.Outline()) || !slices.Equal(slices.Collect(got.Corners()), slices.Collect(want.Corners())) {
+			t.Errorf("with %d×%[1]d points, the outline or the corners differ", side)
+		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 // Summary says how big a model is.
 type Summary struct {
 	// Triangles, Lines, Points and Vertices count a mesh once for each node and
-	// instance that draws it.
+	// instance that draws it. Points leaves out those that are not finite.
 	Triangles, Lines, Points, Vertices int
 	// Meshes, Materials and Textures count a shared asset once.
 	Nodes, Meshes, Materials, Textures int
@@ -41,7 +41,7 @@ func (p *Pose) Summarize() Summary {
 	for part := range p.Parts() {
 		meshes[part.Mesh], materials[part.Material] = true, true
 		geometry, _ := part.Mesh.Geometry()
-		*primitives[geometry.Topology] += geometry.Primitives()
+		*primitives[geometry.Topology] += geometry.FinitePrimitives()
 		s.Vertices += len(geometry.Positions)
 	}
 	delete(materials, nil)

@@ -128,7 +128,7 @@ func takeCensus(subjects []Subject, camera *model.Node) (c census) {
 			}
 			g, loaded := d.Mesh.Geometry()
 			c.others = c.others || !loaded
-			switch count := g.Primitives() * max(len(node.Instances), 1); g.Topology {
+			switch count := g.FinitePrimitives() * max(len(node.Instances), 1); g.Topology {
 			case asset.Triangles:
 				c.triangles += count
 			case asset.Points:

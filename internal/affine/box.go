@@ -25,6 +25,21 @@ func BoxOf(points []mgl32.Vec3) Box {
 	return b
 }
 
+// Finite reports whether a point has no NaN and no infinity.
+func Finite(p *mgl32.Vec3) bool { return p[0]*0+p[1]*0+p[2]*0 == 0 }
+
+// FiniteBoxOf is BoxOf for the points that are finite, which it counts.
+func FiniteBoxOf(points []mgl32.Vec3) (b Box, count int) {
+	b = EmptyBox()
+	for i := range points {
+		if Finite(&points[i]) {
+			b.Extend(&points[i])
+			count++
+		}
+	}
+	return b, count
+}
+
 // Extend grows b to hold p.
 func (b *Box) Extend(p *mgl32.Vec3) { b.extend(p, p) }
 

@@ -98,6 +98,8 @@ func (s *Scene) whyNowhere(i uint32) string {
 		return who + " has a broken transform"
 	case hider != 0:
 		return who + " is hidden"
+	case !mesh.Bounds.Solid && mesh.Fault == "" && len(mesh.Geometry.Positions) > 0:
+		return "none of its mesh's points is finite"
 	case !mesh.Bounds.Solid:
 		return cmp.Or(mesh.Fault, "its mesh is empty")
 	case modified != nil && modified.Fault != nil:

@@ -23,21 +23,28 @@ type Bounds struct {
 	Half mgl32.Vec3
 }
 
-// Enclose returns the bounds of some points.
+// Enclose returns the bounds of the points that are finite.
 func Enclose(positions []mgl32.Vec3) Bounds {
-	if len(positions) == 0 {
-		return Bounds{}
+	b, _ := enclose(positions)
+	return b
+}
+
+// enclose also counts the others.
+func enclose(positions []mgl32.Vec3) (_ Bounds, gaps int) {
+	box, count := affine.FiniteBoxOf(positions)
+	if count == 0 {
+		return Bounds{}, len(positions)
 	}
-	b, farthest := boundsOf(affine.BoxOf(positions)), 0.0
+	b, farthest := boundsOf(box), 0.0
 	for i := range positions {
 		p := &positions[i]
 		x, y, z := float64(p[0])-b.Center[0], float64(p[1])-b.Center[1], float64(p[2])-b.Center[2]
-		if squared := x*x + y*y + z*z; squared > farthest {
+		if squared := x*x + y*y + z*z; squared > farthest && affine.Finite(p) {
 			farthest = squared
 		}
 	}
 	b.Radius = math.Sqrt(farthest)
-	return b
+	return b, len(positions) - count
 }
 
 // Widen returns a box in float64.
@@ -80,12 +87,13 @@ const PageSize = 1 << 14
 // Page is a run of a mesh's vertices with their box. An edit bounds only the pages that it touches.
 type Page struct {
 	affine.Box
+	// Count leaves out those that are not finite, as the box does.
 	First, Count uint32
 }
 
 func pageAt(positions []mgl32.Vec3, first int) Page {
-	own := positions[first:min(first+PageSize, len(positions))]
-	return Page{affine.BoxOf(own), uint32(first), uint32(len(own))}
+	box, count := affine.FiniteBoxOf(positions[first:min(first+PageSize, len(positions))])
+	return Page{box, uint32(first), uint32(count)}
 }
 
 // PagesOf cuts vertices into pages, in their order.
@@ -96,12 +104,17 @@ func PagesOf(positions []mgl32.Vec3) (pages []Page) {
 	return pages
 }
 
-func enclosePages(pages []Page) Bounds {
-	whole := affine.EmptyBox()
+// enclosePages also returns how many of some vertices the pages leave out.
+func enclosePages(pages []Page, vertices int) (_ Bounds, gaps int) {
+	whole, count := affine.EmptyBox(), 0
 	for i := range pages {
 		whole.Union(&pages[i].Box)
+		count += int(pages[i].Count)
 	}
-	return boundsOf(whole)
+	if count == 0 {
+		return Bounds{}, vertices
+	}
+	return boundsOf(whole), max(vertices-count, 0)
 }
 
 // updatePages returns the indices of those that an edit changed.

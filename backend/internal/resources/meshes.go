@@ -28,6 +28,8 @@ type Mesh struct {
 	Collider Collider
 	// Pages, if there are any, cover the vertices in the GPU's order.
 	Pages []Page
+	// Gaps counts the points among Vertices that are not finite, which the vertex stage drops.
+	Gaps int
 	// Parts are what features have made of it.
 	Parts []Part
 
@@ -66,6 +68,7 @@ type MeshLoad struct {
 	Parts []Part
 
 	bounds          Bounds
+	gaps            int
 	collider        Collider
 	packed, faceted Packed
 }
@@ -116,9 +119,10 @@ func (l *MeshLoad) run(hooks []MeshHooks, w *welder) {
 		l.Pages = PagesOf(l.Upload.Positions)
 	}
 	if l.Pages != nil {
-		l.bounds = enclosePages(l.Pages)
+		l.bounds, l.gaps = enclosePages(l.Pages, len(l.Upload.Positions))
 	} else {
-		l.bounds, l.faceted = Enclose(l.Upload.Positions), Pack(w.weld(l.Upload), false)
+		l.bounds, l.gaps = enclose(l.Upload.Positions)
+		l.faceted = Pack(w.weld(l.Upload), false)
 	}
 	l.packed, l.collider = Pack(l.Upload, l.Edited), newCollider(&l.Geometry, l.Lazy, &l.bounds)
 }
@@ -141,7 +145,7 @@ func (a *Assets) finishLoad(l *MeshLoad) {
 		a.failed[m.ID] = m.Fault
 	default:
 		m.Changed, m.Bounds, m.Topology, m.Collider, m.Pages, m.Parts = a.FrameNumber, l.bounds, l.Geometry.Topology, l.collider, l.Pages, l.Parts
-		m.Vertices, m.Faceted = l.packed.Upload(l.Edited, a.gpu), l.faceted.Upload(false, a.gpu)
+		m.Vertices, m.Faceted, m.Gaps = l.packed.Upload(l.Edited, a.gpu), l.faceted.Upload(false, a.gpu), l.gaps
 	}
 }
 
@@ -189,6 +193,7 @@ func (a *Assets) editMesh(change *arbiter.MeshEdit, hooks []MeshHooks) {
 	}
 	m.Faceted.Release(a.gpu)
 	m.Vertices.Count = uint32(cmp.Or(len(g.Indices), len(g.Positions)))
-	m.Bounds, m.Changed, a.BoundsChanged = enclosePages(m.Pages), a.FrameNumber, true
+	m.Bounds, m.Gaps = enclosePages(m.Pages, len(g.Positions))
+	m.Changed, a.BoundsChanged = a.FrameNumber, true
 	m.Collider = newCollider(g, false, &m.Bounds).ShortLived()
 }

@@ -33,8 +33,8 @@ type variant struct {
 	// Standard says that the built-in material's parameters are declared.
 	Standard bool
 
-	Lit, PBR, ShadowOnly, Mask, Blend, TwoSided, SidesApart, Upright, Lines bool
-	Normals, Tangents, UV0, UV1, Colors                                     bool
+	Lit, PBR, ShadowOnly, Mask, Blend, TwoSided, SidesApart, Upright, Lines, Points bool
+	Normals, Tangents, UV0, UV1, Colors                                             bool
 	// Premultiplied and CutOut say what the colour map holds. Samples is how many of a
 	// pixel's samples a cut-out keeps or drops one by one.
 	Premultiplied, CutOut bool
@@ -128,7 +128,7 @@ func (l *Library) variant(k *Key, p *Program, standard bool) *variant {
 		ExtensionUVs: map[string]string{}, extensionReads: map[string]string{},
 		Lit:  k.Shading != asset.Unlit && k.Topology == asset.Triangles,
 		Mask: k.AlphaMode == asset.Mask, Blend: k.AlphaMode == asset.Blend, TwoSided: k.DoubleSided || k.State.Cull != asset.CullBack,
-		SidesApart: k.DrawsSidesApart(), Upright: k.Billboard == asset.FaceUpright, Lines: k.Topology == asset.Lines,
+		SidesApart: k.DrawsSidesApart(), Upright: k.Billboard == asset.FaceUpright, Lines: k.Topology == asset.Lines, Points: k.Topology == asset.Points,
 		Over: k.State.Blending == asset.BlendOver, UV0: k.Has[UV0], UV1: k.Has[UV1], Colors: k.Has[Color],
 	}
 	if v.Custom {

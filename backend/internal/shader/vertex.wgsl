@@ -130,6 +130,12 @@ fn place_vertex(in: Attributes) -> Fragment {
         out.clip = vec4f(0.0, 0.0, 2.0, 1.0);
     }
     {{end}}
+    {{if .Points}}
+    // A point that is not finite is dropped. Its bits tell, since a compiler may assume that no float is NaN.
+    if any((bitcast<vec3u>(in.position) & vec3u(0x7f800000u)) == vec3u(0x7f800000u)) {
+        out.clip = vec4f(0.0, 0.0, 2.0, 1.0);
+    }
+    {{end}}
     return out;
 }
 

@@ -174,6 +174,7 @@ func (d *drawing) drawMesh(mesh *resources.Mesh, m *resources.Material, batch *D
 				p.Count = p.Vertices.Count
 			}
 			d.emitRange(Range{FirstSlot: batch.FirstSlot, Slots: batch.Slots, Count: p.Count}, extension)
+			v.Counts.Points -= mesh.Gaps * int(batch.Slots)
 		}
 		for _, r := range batch.Ranges {
 			d.emitRange(r, nil)

@@ -91,6 +91,9 @@ func (t *thinner) appendPages(pages []seenPage, v *views.RenderView, o rendertre
 	t.tree.Matrix(o, &world)
 	stretch, d := world.Stretch(), t.tree.Drawable(o.Entity)
 	for n, p := range d.Mesh.Pages {
+		if p.Count == 0 {
+			continue
+		}
 		bounds := resources.Widen(p.Box)
 		size := bounds.Size().Mul(stretch)
 		x, y, z := world.Apply(bounds.Center().Elem())

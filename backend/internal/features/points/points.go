@@ -14,6 +14,7 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/views"
 	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/frame"
+	"github.com/go-gl/mathgl/mgl32"
 )
 
 // cloud marks a mesh that may be thinned.
@@ -70,7 +71,7 @@ func load(l *resources.MeshLoad, limits frame.Limits) {
 	c := &cloud{sorted: !l.Edited}
 	if l.Parts = append(l.Parts, c); l.Edited {
 		l.Pages = resources.PagesOf(g.Positions)
-		*g = resources.Gather(g, shuffle(l.Pages), l.Pool)
+		*g = resources.Gather(g, shuffle(g.Positions, l.Pages), l.Pool)
 		return
 	}
 	s := &stock{source: *g}
@@ -91,18 +92,25 @@ func edit(e *resources.MeshEdit, gpu *frame.Builder) bool {
 		return false
 	}
 	for _, n := range e.Pages {
-		m.Vertices.Overwrite(&asset.MeshPatch{FirstVertex: n * resources.PageSize, Geometry: resources.Gather(&m.Geometry, shuffle(m.Pages[n:][:1]), nil)}, gpu)
+		m.Vertices.Overwrite(&asset.MeshPatch{FirstVertex: n * resources.PageSize, Geometry: resources.Gather(&m.Geometry, shuffle(m.Geometry.Positions, m.Pages[n:][:1]), nil)}, gpu)
 	}
 	e.Uploaded = true
 	return true
 }
 
-// shuffle returns the places of each page's points, in the order in which they are drawn.
-func shuffle(pages []resources.Page) (places []uint32) {
+// shuffle returns the places of each page's finite points, in the order in which they are drawn.
+// Zeros follow for its other points, so that every page stays where it is.
+func shuffle(positions []mgl32.Vec3, pages []resources.Page) (places []uint32) {
 	for _, p := range pages {
-		first := len(places)
-		places = arrays.Resized(places, first+int(p.Count))
-		sample(places[first:], p)
+		first, own := len(places), positions[p.First:min(int(p.First)+resources.PageSize, len(positions))]
+		places = arrays.Resized(places, first+len(own))
+		drawn := places[first:][:p.Count]
+		if sample(drawn, p); len(drawn) < len(own) {
+			finite := finiteAmong(own, p.Count)
+			for i, place := range drawn {
+				drawn[i] = p.First + finite[place-p.First]
+			}
+		}
 	}
 	return places
 }

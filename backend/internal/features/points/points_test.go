@@ -47,8 +47,12 @@ func TestSortingACloudKeepsEveryPointInsideItsPage(t *testing.T) {
 			}
 		}
 		seen := make([]bool, len(positions))
-		for _, place := range shuffle(pages) {
-			seen[order[place]] = true
+		for _, p := range pages {
+			places := make([]uint32, p.Count)
+			sample(places, p)
+			for _, place := range places {
+				seen[order[place]] = true
+			}
 		}
 		if len(sorted.Positions) != len(positions) || slices.Contains(seen, false) {
 			t.Errorf("%s: not every point is left once", name)

@@ -18,17 +18,38 @@ const (
 	mostPieces, leastPiece = 16, 1 << 18
 )
 
-// sortCloud returns the points' indices, in pages that each have a small box.
+// sortCloud returns the finite points' indices, in pages that each have a small box.
 func sortCloud(positions []mgl32.Vec3, pool *jobs.Pool) (order []uint32, pages []resources.Page) {
-	s := sorter{positions: positions, order: arrays.Resized(order, len(positions)), pool: pool}
-	whole := affine.EmptyBox()
+	whole := resources.Page{Box: affine.EmptyBox()}
 	grain, pieces := piecesOf(len(positions))
-	boxes := make([]affine.Box, pieces)
-	pool.For(len(positions), grain, func(lo, hi int) { boxes[lo/grain] = affine.BoxOf(positions[lo:hi]) })
+	boxes, counts := make([]affine.Box, pieces), make([]int, pieces)
+	pool.For(len(positions), grain, func(lo, hi int) { boxes[lo/grain], counts[lo/grain] = affine.FiniteBoxOf(positions[lo:hi]) })
 	for i := range boxes {
 		whole.Union(&boxes[i])
+		whole.Count += uint32(counts[i])
 	}
-	return s.order, s.divide(resources.Page{Box: whole, Count: uint32(len(positions))}, nil)
+	var from []uint32
+	switch int(whole.Count) {
+	case 0:
+		return nil, nil
+	case len(positions):
+	default:
+		from = finiteAmong(positions, whole.Count)
+	}
+	s := sorter{positions: positions, order: arrays.Resized(order, int(whole.Count)), pool: pool}
+	return s.order, s.divide(whole, from)
+}
+
+// finiteAmong returns the indices of the finite points, of which there are this many.
+func finiteAmong(positions []mgl32.Vec3, count uint32) []uint32 {
+	indices, n := make([]uint32, count+1), 0
+	for i := range positions {
+		// Always storing it spares a branch, which scattered gaps would mispredict.
+		if indices[n] = uint32(i); affine.Finite(&positions[i]) {
+			n++
+		}
+	}
+	return indices[:n]
 }
 
 func piecesOf(points int) (grain, pieces int) {
