@@ -37,7 +37,7 @@
 //	depth of the node tree          1,024
 //	decoded geometry and clips      16 MiB + 32 × the input
 //	  if compressed or sparse       16 MiB + 128 × the input
-//	  with Draco, and again for     256 MiB + 2,048 × the input
+//	  with Draco, and again for     256 MiB + 1,024 × the input
 //	  decoding it and for Mesh
 //	each side of an image           16,384 pixels
 //	textures, at 4 bytes a pixel    512 MiB + 256 × the input

@@ -22,7 +22,7 @@ const (
 
 // A fair limit on what decoding may spend is FreeBytes, and BytesPerByte for each byte of input.
 // Most streams need under 200 for each, but a flat and regular grid takes next to no room.
-const FreeBytes, BytesPerByte = 256 << 20, 2048
+const FreeBytes, BytesPerByte = 256 << 20, 1024
 
 // Geometry is a mesh or a point cloud.
 type Geometry struct {
@@ -109,7 +109,7 @@ const grain = 1 << 14
 // inOrder calls do for each run of n items in turn, until it fails or the context ends.
 func inOrder(ctx context.Context, n int, do func(lo, hi int) error) error {
 	for lo := 0; lo < n; lo += grain {
-		if err := cmp.Or(ctx.Err(), do(lo, min(lo+grain, n))); err != nil {
+		if err := cmp.Or(do(lo, min(lo+grain, n)), ctx.Err()); err != nil {
 			return err
 		}
 	}

@@ -35,8 +35,10 @@ func (d *decoder) method(c *column) (method, transform int) {
 		method = byDifference // which stands in for any method that cannot be used
 	case method == byAllParallelograms || method == byFloatTexCoords || method >= byTexCoords && d.version < v2_0:
 		d.retired("prediction method")
-	case method == byFaceNormals && !forNormals || method == byTexCoords && c.Components != 2:
-		d.fail("prediction method %d does not suit its values", method)
+	case method == byFaceNormals && !forNormals:
+		d.fail("the encoder has spoilt these integer normals, as it does from level 7 up; encode them as floats")
+	case method == byTexCoords && c.Components != 2:
+		d.fail("it has %d components, but is predicted as texture coordinates", c.Components)
 	}
 	return method, transform
 }
@@ -121,18 +123,12 @@ func (p *predictor) differences(lo, hi int) error {
 // parallelograms predicts each value from the triangle that the walk came from.
 func (p *predictor) parallelograms(lo, hi int) error {
 	for i := int32(lo); i < int32(hi); i++ {
-		across := p.opposite[p.corners[i]]
-		if across == none {
+		base := p.bases[i]
+		if !base.precedes(i) {
 			p.follow(i, i-1)
 			continue
 		}
-		after, before := others(across)
-		a, b, far := p.valueAt(after), p.valueAt(before), p.valueAt(across)
-		if max(a, b, far) >= i {
-			p.follow(i, i-1)
-			continue
-		}
-		value, first, second, third := p.value(i), p.value(a), p.value(b), p.value(far)
+		value, first, second, third := p.value(i), p.value(base.a), p.value(base.b), p.value(base.far)
 		for k := range value {
 			value[k] = p.correct(first[k]+second[k]-third[k], value[k])
 		}
@@ -176,45 +172,68 @@ func (d *decoder) creasePrediction(c *column, count int) func([]int32) error {
 	}
 }
 
-// parallelogram is the values at the ends of an edge, and across it.
-type parallelogram struct{ a, b, far int32 }
-
-func (p *creasePredictor) restore(ctx context.Context) error {
-	var found [maxParallelograms]parallelogram
-	return inOrder(ctx, len(p.corners), func(lo, hi int) error {
-		for i := int32(lo); i < int32(hi); i++ {
-			if !p.average(i, found[:p.around(i, &found)]) {
-				return p.errorf("value %d lacks its crease flags", i)
-			}
-		}
-		return nil
-	})
+// fan is the parallelograms that can predict a value.
+type fan struct {
+	found [maxParallelograms]parallelogram
+	count int32
 }
 
-// around finds the first parallelograms of earlier values around one. It turns left from where
-// the walk met the value, and if that leads to an open edge, right.
-func (w *walk) around(i int32, found *[maxParallelograms]parallelogram) (n int) {
-	first := w.corners[i]
-	for corner, left := first, true; ; {
-		after, before := others(corner)
-		a, b := w.valueAt(after), w.valueAt(before)
-		if across := w.opposite[corner]; max(a, b) < i && across != none && w.valueAt(across) < i {
-			found[n] = parallelogram{a, b, w.valueAt(across)}
-			if n++; n == maxParallelograms {
-				return n
+func (p *creasePredictor) restore(ctx context.Context) error {
+	// Finding them is most of the work, and needs no values, so it is shared out a block at a time.
+	const block = 4 * grain
+	fans := make([]fan, min(len(p.values), block))
+	for first := 0; first < len(p.values); first += block {
+		fans = fans[:min(block, len(p.values)-first)]
+		err := inAnyOrder(ctx, len(fans), func(lo, hi int) {
+			for i := lo; i < hi; i++ {
+				p.around(int32(first+i), &fans[i])
+			}
+		})
+		if err != nil {
+			return err
+		}
+		for i := range fans {
+			if !p.average(int32(first+i), fans[i].found[:fans[i].count]) {
+				return p.errorf("value %d lacks its crease flags", first+i)
 			}
 		}
-		switch beside := w.opposite[after]; {
-		case !left:
-			corner = w.turnRight(corner)
-		case beside == none:
-			corner, left = w.turnRight(first), false
-		default:
-			corner, _ = others(beside)
+	}
+	return nil
+}
+
+// around finds the parallelograms of earlier values around one. It turns left from where
+// the walk met the value, and if that leads to an open edge, right.
+func (w *walk) around(i int32, f *fan) {
+	first, base := w.corners[i], w.bases[i]
+	f.found[0], f.count = base, oneIf(base.precedes(i))
+	after, before := others(first)
+	// Each triangle shares a vertex with the last, and the corner across their edge has its other one.
+	for beside, shared := w.opposite[after], base.b; beside != none; {
+		corner, ahead := others(beside)
+		if corner == first {
+			return
 		}
-		if corner == none || corner == first {
-			return n
+		added := w.valueAt(beside)
+		if max(uint32(shared), uint32(added)) < uint32(i) {
+			f.add(w, i, corner, shared, added)
 		}
+		beside, shared = w.opposite[ahead], added
+	}
+	for beside, shared := w.opposite[before], base.a; beside != none; {
+		ahead, corner := others(beside)
+		added := w.valueAt(beside)
+		if max(uint32(shared), uint32(added)) < uint32(i) {
+			f.add(w, i, corner, shared, added)
+		}
+		beside, shared = w.opposite[ahead], added
+	}
+}
+
+func (f *fan) add(w *walk, i, corner, a, b int32) {
+	if across := w.opposite[corner]; across != none && f.count < maxParallelograms {
+		far := w.valueAt(across)
+		f.found[f.count] = parallelogram{a, b, far}
+		f.count += oneIf(far < i)
 	}
 }
 

@@ -2,6 +2,8 @@ package draco
 
 import (
 	"context"
+	"encoding/binary"
+	"math/bits"
 
 	"github.com/diorama3d/diorama/internal/arrays"
 )
@@ -97,11 +99,11 @@ type symbol struct {
 }
 
 // symbolStream opens one whose count of different symbols has this many bits.
-func (r *reader) symbolStream(bits int) *symbolStream {
+func (r *reader) symbolStream(countBits int) *symbolStream {
 	const maxAlphabet, zeroRun = 1 << 30, 3
-	s := &symbolStream{precision: uint(min(max(3*bits/2, 12), 20))}
+	s := &symbolStream{precision: uint(min(max(3*countBits/2, 12), 20))}
 	alphabet, taken := r.count("symbols", v2_0, maxAlphabet), uint32(0)
-	s.symbols = make([]symbol, 0, min(alphabet, 1<<bits, len(r.data)-r.at))
+	s.symbols = make([]symbol, 0, min(alphabet, 1<<countBits, len(r.data)-r.at))
 	for value := 0; value < alphabet && taken <= 1<<s.precision && r.err == nil; value++ {
 		head := r.uint8()
 		if head&3 == zeroRun {
@@ -120,34 +122,49 @@ func (r *reader) symbolStream(bits int) *symbolStream {
 
 // decode returns all the stream's n symbols.
 func (s *symbolStream) decode(ctx context.Context, n int) ([]int32, error) {
-	owners := make([]uint32, 1<<s.precision)
+	// The search for a slot's owner starts from an index, which is kept small enough to stay
+	// in the cache, and to be worth making.
+	const maxIndexBits = 12
+	shift := s.precision - min(maxIndexBits, uint(bits.Len(uint(n))))
+	index, at := make([]indexed, 1<<(s.precision-shift)), uint32(0)
 	for i, symbol := range s.symbols {
-		slots := owners[symbol.firstSlot:][:symbol.slots]
-		for j := range slots {
-			slots[j] = uint32(i)
+		for ; at<<shift < symbol.firstSlot+symbol.slots; at++ {
+			index[at] = indexed{symbol, uint32(i)}
 		}
 	}
 	out := arrays.Resized[int32](nil, n)
-	if err := inOrder(ctx, n, func(lo, hi int) error { s.fill(out[lo:hi], owners); return nil }); err != nil {
+	if err := inOrder(ctx, n, func(lo, hi int) error { s.fill(out[lo:hi], index, shift); return nil }); err != nil {
 		return nil, err
 	}
 	return out, s.checkEnd()
 }
 
-func (s *symbolStream) fill(out []int32, owners []uint32) {
-	state, floor, precision, symbols := s.state, s.floor, s.precision%32, s.symbols
-	data, last := s.data, len(s.data)-1
+type indexed struct {
+	symbol
+	number uint32
+}
+
+func (s *symbolStream) fill(out []int32, index []indexed, shift uint) {
+	state, floor, left := s.state, s.floor, len(s.data)
 	for i := range out {
-		slot := state & uint32(len(owners)-1)
-		symbol := &symbols[owners[slot]]
-		out[i] = symbol.value
-		state = state>>precision*symbol.slots + slot - symbol.firstSlot
-		for state < floor && last >= 0 {
-			state = state<<8 | uint32(data[last])
-			last--
+		slot := state & (floor/4 - 1)
+		first := &index[slot>>(shift%32)]
+		owner := first.symbol
+		for number := first.number; slot-owner.firstSlot >= owner.slots; owner = s.symbols[number] {
+			number++
+		}
+		out[i] = owner.value
+		state = state>>(s.precision%32)*owner.slots + (slot - owner.firstSlot)
+		if left >= 2 { // A branch on how many bytes the state needs would often be mispredicted.
+			needed := (state-floor)>>31 + (state-floor>>8)>>31
+			state = uint32((uint64(state)<<16 | uint64(binary.LittleEndian.Uint16(s.data[left-2:left]))) >> ((16 - 8*needed) % 64))
+			left -= int(needed)
+		}
+		for ; state < floor && left > 0; left-- {
+			state = state<<8 | uint32(s.data[left-1])
 		}
 	}
-	s.state, s.data = state, data[:last+1]
+	s.state, s.data = state, s.data[:left]
 }
 
 // numbers reads count groups of width unsigned numbers.

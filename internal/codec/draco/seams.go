@@ -2,6 +2,7 @@ package draco
 
 import (
 	"context"
+	"slices"
 
 	"github.com/diorama3d/diorama/internal/arrays"
 )
@@ -20,7 +21,7 @@ func seamEdges(s *flagStream, limit int) (edges []int32) {
 // cut returns a table in which some inner edges are open, and each fan of triangles around a
 // vertex has a vertex of its own. Edges are numbered by their lower corner, or by both.
 func (s *surface) cut(edges []int32, byBoth bool) *table {
-	t := &table{arrays.Resized(s.vertex[:0:0], len(s.vertex)), arrays.Resized(s.opposite[:0:0], len(s.opposite)), append([]bool(nil), s.open...)}
+	t := &table{arrays.Resized[int32](nil, len(s.vertex)), arrays.Resized[int32](nil, len(s.opposite)), slices.Clone(s.open)}
 	copy(t.vertex, s.vertex)
 	copy(t.opposite, s.opposite)
 	sides := make([]int32, 0, 2*len(edges))

@@ -26,7 +26,7 @@ type rimVertex struct {
 }
 
 // vertexBytes is a rimVertex, and what a surface and a walk keep for a vertex.
-const vertexBytes = 32
+const vertexBytes = 44
 
 // builder grows a surface a triangle at a time.
 type builder struct {

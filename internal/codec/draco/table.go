@@ -21,24 +21,15 @@ type table struct {
 // tableBytes is what a table holds for each triangle.
 const tableBytes = 24
 
-func next(corner int32) int32 {
-	if uint32(corner)%3 == 2 {
-		return corner - 2
-	}
-	return corner + 1
-}
-
-func previous(corner int32) int32 {
-	if uint32(corner)%3 == 0 {
-		return corner + 2
-	}
-	return corner - 1
-}
-
 // others returns the next and the previous corner, without a branch.
 func others(corner int32) (after, before int32) {
 	place := uint32(corner) % 3
 	return corner + 1 - 3*int32(place>>1), corner - 1 + 3*int32((place-1)>>31)
+}
+
+func previous(corner int32) int32 {
+	_, before := others(corner)
+	return before
 }
 
 // turnRight returns the corner of the same vertex in the next triangle clockwise, or none.
@@ -62,7 +53,7 @@ func (b *builder) surface(ctx context.Context) (*surface, error) {
 	numbers := arrays.Resized[int32](nil, len(b.rim))
 	for number, v := range b.survivors() {
 		edge := b.rim[v].edge
-		_, s.first[number] = others(edge)
+		s.first[number] = previous(edge)
 		numbers[v], s.open[number] = int32(number), s.opposite[edge] == none
 	}
 	if len(b.merged) == 0 {

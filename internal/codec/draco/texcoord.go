@@ -29,10 +29,9 @@ type places struct {
 	positions [][3]int32
 }
 
-func (p *places) at(corner int32) vector {
-	v := &p.positions[p.valueAt(corner)]
-	return vector{int64(v[0]), int64(v[1]), int64(v[2])}
-}
+func (p *places) at(corner int32) vector { return widen(&p.positions[p.valueAt(corner)]) }
+
+func widen(v *[3]int32) vector { return vector{int64(v[0]), int64(v[1]), int64(v[2])} }
 
 func (d *decoder) places(c *column) task[places] {
 	if c == nil || c.numbers == nil || c.stride != 3 {
@@ -52,7 +51,8 @@ func (d *decoder) places(c *column) task[places] {
 type texCoordPredictor struct {
 	*predictor
 	place
-	places places
+	// positions has that of each value.
+	positions [][3]int32
 	// sides says on which side of its known edge each triangle lies, last first.
 	sides []bool
 }
@@ -72,7 +72,17 @@ func (d *decoder) texCoordPrediction(c, positions *column, count int) func([]int
 		if p.walk, err = c.walk(); err != nil {
 			return err
 		}
-		if p.places, err = places(); err != nil {
+		from, err := places()
+		if err != nil {
+			return err
+		}
+		p.positions = arrays.Resized(p.positions, count)
+		err = inAnyOrder(d.ctx, count, func(lo, hi int) {
+			for i := lo; i < hi; i++ {
+				p.positions[i] = from.positions[from.valueAt(p.corners[i])]
+			}
+		})
+		if err != nil {
 			return err
 		}
 		return inOrder(d.ctx, count, p.restore)
@@ -82,25 +92,23 @@ func (d *decoder) texCoordPrediction(c, positions *column, count int) func([]int
 func (p *texCoordPredictor) restore(lo, hi int) error {
 	uvs := arrays.Cast[[2]int32](p.numbers)
 	for i := int32(lo); i < int32(hi); i++ {
-		corner := p.corners[i]
-		after, before := others(corner)
-		a, b := p.valueAt(after), p.valueAt(before)
-		if a >= i {
+		a, b := p.bases[i].a, p.bases[i].b
+		if a < 0 {
 			p.follow(i, i-1)
 			continue
 		}
-		origin := p.places.at(after)
-		edge := p.places.at(before).sub(origin)
-		square := edge.dot(edge)
-		if b >= i || uvs[a] == uvs[b] || square == 0 {
+		if b < 0 || uvs[a] == uvs[b] || p.positions[a] == p.positions[b] {
 			p.follow(i, a)
 			continue
 		}
-		if len(p.sides) == 0 {
-			return p.errorf("value %d lacks its orientation", i)
+		origin := widen(&p.positions[a])
+		edge := widen(&p.positions[b]).sub(origin)
+		square := edge.dot(edge)
+		if len(p.sides) == 0 || square == 0 {
+			return p.errorf("value %d cannot be predicted", i)
 		}
 		// The new corner is so far along the known edge and so far out from it, both times the edge's square.
-		tip := p.places.at(corner).sub(origin)
+		tip := widen(&p.positions[i]).sub(origin)
 		along := edge.dot(tip)
 		height := tip.sub(edge.scaled(along, square))
 		out := root(uint64(height.dot(height)*square)) * int64(2*oneIf(pop(&p.sides))-1)

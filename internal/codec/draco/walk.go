@@ -20,6 +20,25 @@ type walk struct {
 	corners []int32
 	// values has the number of each vertex's value.
 	values []int32
+	// bases has the triangle that the walk came to each value from.
+	bases []parallelogram
+}
+
+// parallelogram is the values at the ends of an edge, and across it. Any that has yet to be met is negative.
+type parallelogram struct{ a, b, far int32 }
+
+func (p parallelogram) precedes(value int32) bool {
+	return max(uint32(p.a), uint32(p.b), uint32(p.far)) < uint32(value)
+}
+
+// facing returns the parallelogram on the edge that a corner faces.
+func (w *walk) facing(corner int32) parallelogram {
+	after, before := others(corner)
+	p := parallelogram{w.valueAt(after), w.valueAt(before), none}
+	if across := w.opposite[corner]; across != none {
+		p.far = w.valueAt(across)
+	}
+	return p
 }
 
 func (w *walk) valueAt(corner int32) int32 { return w.values[w.vertex[corner]] }
@@ -37,9 +56,13 @@ func (w *walk) ofPoints(whole task[shape]) ([]int32, error) {
 	return values, err
 }
 
+// These stand for the value of a vertex until it is met.
+const unmetInner, unmetOpen = -1, -2
+
 // walker enters each triangle by an edge, and knows it by the corner that faces that edge.
 type walker struct {
 	walk
+	ctx     context.Context
 	entered []bool
 	// stacks has the triangles to come back to, by rank. Walking depth first needs only one.
 	stacks [3][]int32
@@ -48,9 +71,10 @@ type walker struct {
 }
 
 func (t *table) walk(ctx context.Context, way int) (*walk, error) {
-	w := &walker{walk: walk{t, arrays.Resized[int32](nil, len(t.open))[:0], arrays.Resized[int32](nil, len(t.open))}}
-	for v := range w.values {
-		w.values[v] = none
+	count := len(t.open)
+	w := &walker{ctx: ctx, walk: walk{t, arrays.Resized[int32](nil, count)[:0], arrays.Resized[int32](nil, count), arrays.Resized[parallelogram](nil, count)}}
+	for v, open := range t.open {
+		w.values[v] = unmetInner - oneIf(open)
 	}
 	w.entered = make([]bool, len(t.vertex)/3)
 	spread := w.depthFirst
@@ -69,27 +93,33 @@ func (t *table) walk(ctx context.Context, way int) (*walk, error) {
 	})
 }
 
-// meet reports whether a corner's vertex is new.
-func (w *walker) meet(corner int32) bool {
-	value := &w.values[w.vertex[corner]]
-	if *value != none {
-		return false
+// meet gives a corner's vertex the next value, unless it has one, and returns what it had.
+func (w *walker) meet(corner int32) int32 {
+	had := w.valueAt(corner)
+	if had < 0 {
+		w.add(corner)
 	}
-	*value, w.corners = int32(len(w.corners)), append(w.corners, corner)
-	return true
+	return had
 }
+
+func (w *walker) add(corner int32) {
+	w.bases[len(w.corners)] = w.facing(corner)
+	w.values[w.vertex[corner]], w.corners = int32(len(w.corners)), append(w.corners, corner)
+}
+
+func (w *walker) goesOn(steps int) bool { return steps%grain != 0 || w.ctx.Err() == nil }
 
 func (w *walker) canEnter(corner int32) bool { return corner != none && !w.entered[uint32(corner)/3] }
 
 // depthFirst goes right where it can, and comes back for what it passed on the left.
 func (w *walker) depthFirst(corner int32) {
 	stack := &w.stacks[0]
-	for {
+	for steps := 1; w.goesOn(steps); steps++ {
 		w.entered[uint32(corner)/3] = true
 		after, before := others(corner)
 		right := w.opposite[after]
 		// Going right around a new inner vertex will lead to the triangle on the left.
-		if w.meet(corner) && !w.open[w.vertex[corner]] {
+		if w.meet(corner) == unmetInner {
 			corner = right
 			continue
 		}
@@ -112,29 +142,43 @@ func (w *walker) depthFirst(corner int32) {
 
 // bestPredictedFirst prefers a triangle with no new vertex, and then one whose new vertex has two predictions.
 func (w *walker) bestPredictedFirst(corner int32) {
-	for best := 0; corner != none; {
+	for best, steps := 0, 1; w.goesOn(steps); steps++ {
 		w.entered[uint32(corner)/3] = true
 		w.meet(corner)
 		after, before := others(corner)
-		for _, side := range [2]int32{w.opposite[before], w.opposite[after]} {
-			if w.canEnter(side) {
-				rank := w.rank(w.vertex[side])
-				w.stacks[rank], best = append(w.stacks[rank], side), min(best, rank)
-			}
+		left, right := w.opposite[before], w.opposite[after]
+		if !w.canEnter(right) {
+			left, right = none, left
 		}
-		for corner = none; corner == none && best < len(w.stacks); {
-			if len(w.stacks[best]) == 0 {
-				best++
-			} else if top := pop(&w.stacks[best]); w.canEnter(top) {
-				corner = top
+		if w.canEnter(left) {
+			best = min(best, w.postpone(left, w.rank(left)))
+		}
+		if corner = right; w.canEnter(corner) {
+			rank := w.rank(corner)
+			if rank <= best {
+				continue
+			}
+			w.postpone(corner, rank)
+		}
+		for corner = none; !w.canEnter(corner); corner = pop(&w.stacks[best]) {
+			for len(w.stacks[best]) == 0 {
+				if best++; best == len(w.stacks) {
+					return
+				}
 			}
 		}
 	}
 }
 
-func (w *walker) rank(vertex int32) int {
+func (w *walker) postpone(corner int32, rank int) int {
+	w.stacks[rank] = append(w.stacks[rank], corner)
+	return rank
+}
+
+func (w *walker) rank(corner int32) int {
+	vertex := w.vertex[corner]
 	switch {
-	case w.values[vertex] != none:
+	case w.values[vertex] >= 0:
 		return 0
 	case w.approached[vertex]:
 		return 1

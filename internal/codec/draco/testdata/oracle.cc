@@ -1,8 +1,11 @@
 // Makes the fixtures here with the makers' library, 1.5.7, and says what its decoder finds in them.
 //
 //   g++ -O2 -std=c++17 oracle.cc -ldraco -o oracle
-//   ./oracle make SEED SIZE > SEED.drc    a random mesh or cloud, with random settings
-//   ./oracle dump < FILE | sha256sum      a line of sums.txt
+//   ./oracle make SEED 6 > SEED.drc     a random mesh or cloud, with random settings
+//   ./oracle dump < FILE | sha256sum    a line of sums.txt or corpus-sums.txt
+//
+// The seeds were picked so that together they reach each method. The old-*.drc are such meshes
+// in bitstream 2.1, encoded again by npm's draco3d 1.1.0.
 #include <cmath>
 #include <cstring>
 #include <iostream>
