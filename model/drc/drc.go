@@ -131,8 +131,14 @@ func (b *builder) uvs() []mgl32.Vec2 {
 func (b *builder) colors() []asset.Color {
 	a := b.attribute(draco.Color, 3)
 	colors := convert(b, a, func(v [4]float64) asset.Color { return asset.RGB(float32(v[0]), float32(v[1]), float32(v[2])) })
-	if colors == nil {
+	if len(colors) == 0 {
 		return nil
+	}
+	for point := 1; a.Components > 3 && point < b.Points; point++ {
+		if a.Number(point*a.Components+3) != a.Number(3) {
+			b.warnings = append(b.warnings, "its colours' alpha is not read, so it is opaque")
+			break
+		}
 	}
 	full := mesh.WholeScale(mesh.Peak(colors))
 	if a.Type == draco.Float32 || a.Type == draco.Float64 {

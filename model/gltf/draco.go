@@ -26,8 +26,9 @@ type dracoJSON struct {
 // dracoStream is a buffer view, decoded. Its error waits for a primitive to give it a place.
 type dracoStream struct {
 	*draco.Geometry
-	data []byte
-	err  error
+	index whole
+	data  []byte
+	err   error
 }
 
 func (d *document) usesDraco() bool {
@@ -44,7 +45,7 @@ func (l *loader) decodeDraco(roots []whole) error {
 		for _, p := range l.doc.Meshes[mesh].Primitives {
 			if e := p.Extensions.Draco; e != nil && e.BufferView != nil && l.dracoStreams[*e.BufferView] == nil {
 				v, err := l.view(*e.BufferView)
-				s := &dracoStream{data: v.data, err: err}
+				s := &dracoStream{index: *e.BufferView, data: v.data, err: err}
 				l.dracoStreams[*e.BufferView], streams = s, append(streams, s)
 			}
 		}
@@ -60,7 +61,9 @@ func (l *loader) decodeDraco(roots []whole) error {
 	}
 	return parallel.For(l.files.Context, len(streams), runtime.GOMAXPROCS(0), func(ctx context.Context, i int) error {
 		if s := streams[i]; s.err == nil {
-			s.Geometry, s.err = draco.Decode(ctx, s.data, spend)
+			if s.Geometry, s.err = draco.Decode(ctx, s.data, spend); s.err != nil {
+				s.err = fmt.Errorf("bufferViews[%d]: %w", s.index, s.err)
+			}
 		}
 		return nil
 	})
@@ -114,7 +117,7 @@ func (l *loader) fromStream(p primitiveJSON, warn func(string)) (*primitiveJSON,
 	}
 	s := l.dracoStreams[*e.BufferView]
 	if s.err != nil {
-		return nil, fmt.Errorf("bufferViews[%d]: %w", *e.BufferView, s.err)
+		return nil, s.err
 	}
 	u := &unpacked{accessors: map[whole]*elements{}, identity: fmt.Sprint(*e.BufferView, e.Attributes)}
 	for _, name := range slices.Sorted(maps.Keys(e.Attributes)) {

@@ -22,6 +22,7 @@ func seeds() []*file {
 		morphing().animated("weights", "CUBICSPLINE", 1, make([]float32, 12)...).animated("rotation", "LINEAR", 4, 0, 0, 0, 1, 1, 0, 0, 0),
 		mirrored().list("materials", `{"normalTexture":{"index":0,"extensions":{"KHR_texture_transform":{"scale":[2,3],"texCoord":0}}}}`),
 		varied(redAndBumpy), mirrored().list("materials", extended(strings.ReplaceAll(everyMap, "%s", `{"index":0}`))),
+		withDraco(dracoTriangle(dracoCorners(1))).primitives(dracoPrimitive(1, `,"NORMAL":0`, `,"NORMAL":11`, `,"mode":4,"targets":[{"POSITION":0}]`)),
 		instanced(`"TRANSLATION":0,"ROTATION":1`), compressed(""), lit(`{"type":"spot","spot":{"outerConeAngle":1}}`),
 		filmed(`{"type":"perspective","perspective":{"yfov":1,"znear":1}}`),
 		nodes(`{"children":[1],"rotation":[0,1,0,0]}`, `{"mesh":0,"matrix":[-1,0,0,0,0,2,0,0,0,0,0,0,1,2,3,1]}`).list("scenes", `{"nodes":[0]}`),

@@ -174,11 +174,17 @@ func TestDamageIsSurvived(t *testing.T) {
 	}
 }
 
+// The format has no checksum, but damage that puts the entropy decoder out of step shows at its end.
 func TestDamagedSymbolsAreNoticed(t *testing.T) {
-	data := encoded(t, torus(t, 40), "-cl", "5", "--skip", "NORMAL", "--skip", "TEX_COORD")
-	data[len(data)*3/4] ^= 0x10
-	_, err := decode(data)
-	testkit.ExpectError(t, err, "attribute 0 (position), at byte ", "the entropy-coded data is damaged")
+	// Three numbers that cost a bit each: 0, -1 and 0, and then the same with a state that is too high.
+	const head = "\x04\x05\x01\x00\x00\x01" + "\xfe\x01\x01\x01\x02\x01\x20\x01\x20"
+	g, err := decode(cloud(3, 1, head+"\x03\x00\xd0\x81"))
+	testkit.OK(t, err)
+	if !bytes.Equal(g.Attributes[0].Data, pack([]int32{0, -1, 0})) {
+		t.Errorf("the numbers are %v", g.Attributes[0].Data)
+	}
+	_, err = decode(cloud(3, 1, head+"\x03\x01\xd0\x81"))
+	testkit.ExpectError(t, err, "attribute 0 (generic), at byte 33: the entropy-coded data is damaged")
 }
 
 func FuzzDecode(f *testing.F) {
