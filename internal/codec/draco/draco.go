@@ -22,7 +22,10 @@ const (
 
 // A fair limit on what decoding may spend is FreeBytes, and BytesPerByte for each byte of input.
 // Most streams need under 200 for each, but a flat and regular grid takes next to no room.
-const FreeBytes, BytesPerByte = 256 << 20, 1024
+const (
+	FreeBytes    = 256 << 20
+	BytesPerByte = 1024
+)
 
 // Geometry is a mesh or a point cloud.
 type Geometry struct {
