@@ -117,7 +117,8 @@ func (c *snapshot) frozen(mesh *asset.Mesh, e, repeater ecs.Entity, weights []fl
 			var local affine.Matrix
 			fillBlank(&t)
 			local.Compose(&t.Position, &t.Rotation, &t.Scale)
-			place.Mul(&local, &place)
+			local.Mul(&local, &place)
+			place = local
 		}
 	}
 	if skin, ok := ecs.Lookup[components.Skin](c.world, e); ok {
@@ -209,7 +210,8 @@ func (c *snapshot) foldParts(e ecs.Entity, n *model.Node, tint asset.Color) {
 	if !slices.ContainsFunc(n.Tints, func(own asset.Color) bool { return own != asset.White() }) {
 		n.Tints = nil
 	}
-	n.Children = slices.DeleteFunc(n.Children, func(child *model.Node) bool { return gone[child] })
+	// A copy, or it would keep the room of all those that have gone.
+	n.Children = append([]*model.Node(nil), slices.DeleteFunc(n.Children, func(child *model.Node) bool { return gone[child] })...)
 }
 
 func (c *snapshot) canFold(parts []ecs.Entity, places int) bool {

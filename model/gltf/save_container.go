@@ -6,7 +6,6 @@ import (
 	"math"
 	"net/url"
 	"path/filepath"
-	"strings"
 )
 
 const (
@@ -80,8 +79,7 @@ func (w *writer) separate(to *destination) (files []outputFile, err error) {
 	beside := func(label, ending string, content pieces) (uri string) {
 		path := to.claim(label, ending)
 		files = append(files, outputFile{path, content})
-		// A colon in a first segment would make a scheme of it.
-		return strings.ReplaceAll(url.PathEscape(filepath.Base(path)), ":", "%3A")
+		return url.PathEscape(filepath.Base(path))
 	}
 	for i, buffer := range w.layOut(largestBuffer) {
 		w.doc.Buffers[i].URI = beside("", ".bin", buffer)

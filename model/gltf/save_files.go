@@ -75,6 +75,8 @@ func (d *destination) claim(label, ending string) string {
 	// A reader looks beside a link's target first.
 	folder, name := filepath.Split(d.place.Path)
 	stem := strings.ToValidUTF8(strings.TrimSuffix(name, filepath.Ext(name)), "_") + label
+	// Readers take these for the end of a scheme and of a folder, even when they are escaped.
+	stem = strings.NewReplacer(":", "_", `\`, "_").Replace(stem)
 	for n := 1; ; n++ {
 		if name = stem + ending; n > 1 {
 			name = fmt.Sprintf("%s-%d%s", stem, n, ending)

@@ -73,7 +73,7 @@ func TestAModelsOwnFilesAreNeverReplaced(t *testing.T) {
 func TestNamesAreEscapedInURIs(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "data:50% é#?.gltf")
 	saveAndLoad(t, path, painted())
-	if text := string(testkit.Must(os.ReadFile(path))); !strings.Contains(text, `"uri":"data%3A50%25%20%C3%A9%23%3F.bin"`) {
+	if text := string(testkit.Must(os.ReadFile(path))); !strings.Contains(text, `"uri":"data_50%25%20%C3%A9%23%3F.bin"`) {
 		t.Error(text)
 	}
 }

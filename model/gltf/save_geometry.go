@@ -171,14 +171,14 @@ func (w *writer) unitNormals(g *asset.Geometry) []mgl32.Vec3 {
 	}
 	normals := make([]mgl32.Vec3, len(g.Normals))
 	for i, n := range g.Normals {
-		normals[i] = unit(affine.Widen(n))
+		normals[i] = affine.Unit(affine.Widen(n))
 	}
 	for i := 0; i < g.Primitives() && g.Topology == asset.Triangles; i++ {
 		corners := triangleOf(g, i)
 		for _, vertex := range corners {
 			if normals[vertex] == (mgl32.Vec3{}) {
 				a, b, c := affine.Widen(g.Positions[corners[0]]), affine.Widen(g.Positions[corners[1]]), affine.Widen(g.Positions[corners[2]])
-				normals[vertex] = unit(b.Sub(a).Cross(c.Sub(a)))
+				normals[vertex] = affine.Unit(b.Sub(a).Cross(c.Sub(a)))
 			}
 		}
 	}
@@ -196,7 +196,7 @@ func unitTangents(tangents []mgl32.Vec4, normals []mgl32.Vec3) []mgl32.Vec4 {
 	}
 	mended := make([]mgl32.Vec4, len(tangents))
 	for i, t := range tangents {
-		direction := unit(affine.Widen(t.Vec3()))
+		direction := affine.Unit(affine.Widen(t.Vec3()))
 		if direction == (mgl32.Vec3{}) {
 			direction = affine.Narrow(across(affine.Widen(normals[i]), mgl64.Vec3{}, 0))
 		}

@@ -165,7 +165,11 @@ func (d dice) track(node *model.Node) model.Track {
 		t.Node, t.Target = nil, node.Name
 	}
 	width := []int{3, 4, 3, 1 + d.IntN(4)}[t.Property]
-	for time := -float64(d.IntN(2)) / 3; len(t.Times) == 0 || !d.oneIn(4); time += float64(d.IntN(3)) / 4 {
+	time := -float64(d.IntN(2)) / 3
+	if t.Property == model.Rotation && t.Interpolation == model.Cubic {
+		time = 0 // Such a spline leaves the unit sphere, and a key may not, so it cannot be cut exactly.
+	}
+	for ; len(t.Times) == 0 || !d.oneIn(4); time += float64(d.IntN(3)) / 4 {
 		t.Times = append(t.Times, time)
 		for i := range width * []int{1, 1, 3}[t.Interpolation] {
 			t.Values = append(t.Values, d.Float64()+float64(i%width/3))
@@ -256,6 +260,12 @@ func sameTexture(got, want *asset.Texture) bool {
 // factorsOf leaves out the maps, and what has no effect.
 func factorsOf(d components.Drawable) asset.MaterialOptions {
 	o := d.MaterialOptions()
+	if o.NormalMap.Texture == nil {
+		o.NormalScale = 0
+	}
+	if o.OcclusionMap.Texture == nil {
+		o.OcclusionStrength = 0
+	}
 	clearMaps(reflect.ValueOf(&o).Elem())
 	if o.Emissive.A = 1; o.Shading == asset.Unlit {
 		o.Metallic, o.Roughness = 0, 0
