@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"sync"
 )
 
 // maxChannelBits bounds a channel's width.
@@ -47,18 +48,18 @@ func (c *channel) of(word uint64) uint8 {
 type Unpacker struct {
 	bytes    int
 	channels [4]channel
-	// whole says that every channel is a byte or is absent. Fill is the alpha, if that is absent.
-	whole bool
-	fill  uint8
+	// bgr marks the commonest layouts: bytes of blue, green, red and perhaps alpha. Fill is the alpha, if that is absent.
+	bgr  bool
+	fill uint8
 }
 
 // Unpacker takes a layout that passes Check.
 func (l Layout) Unpacker() *Unpacker {
-	u := &Unpacker{bytes: l.Bytes, whole: true}
+	u := &Unpacker{bytes: l.Bytes, bgr: l.Bytes <= 4 && [3]uint64(l.Masks[:]) == [3]uint64{0xff0000, 0xff00, 0xff} && (l.Masks[3] == 0 || l.Masks[3] == 0xff000000)}
 	for i, mask := range l.Masks {
 		if mask != 0 {
 			shift := uint8(bits.TrailingZeros64(mask))
-			u.channels[i], u.whole = channel{mask, 255<<point/(mask>>shift) + 1, shift}, u.whole && mask>>shift == 255
+			u.channels[i] = channel{mask, 255<<point/(mask>>shift) + 1, shift}
 		}
 	}
 	if l.Masks[3] == 0 {
@@ -69,18 +70,27 @@ func (l Layout) Unpacker() *Unpacker {
 
 // Unpack fills rgba from the pixels that data starts with.
 func (u *Unpacker) Unpack(rgba, data []byte) {
-	r, g, b, a := u.channels[0], u.channels[1], u.channels[2], u.channels[3]
-	if u.whole {
-		for ; len(rgba) >= 4 && len(data) >= 8; rgba, data = rgba[4:], data[u.bytes:] {
-			w := binary.LittleEndian.Uint64(data)
-			pixel := w&r.mask>>(r.shift&63) | w&g.mask>>(g.shift&63)<<8 | w&b.mask>>(b.shift&63)<<16 | w&a.mask>>(a.shift&63)<<24
-			binary.LittleEndian.PutUint32(rgba, uint32(pixel)|uint32(u.fill)<<24)
-		}
+	if u.bgr {
+		done := unpackBGR(rgba, data, u.bytes, uint32(u.fill)<<24)
+		rgba, data = rgba[4*done:], data[u.bytes*done:]
 	}
+	r, g, b, a := u.channels[0], u.channels[1], u.channels[2], u.channels[3]
 	for ; len(rgba) >= 4; rgba, data = rgba[4:], data[u.bytes:] {
 		w := word(data)
 		rgba[0], rgba[1], rgba[2], rgba[3] = r.of(w), g.of(w), b.of(w), a.of(w)|u.fill
 	}
+}
+
+// unpackBGR takes pixels two at a time, and returns how many it did. It leaves the last few.
+func unpackBGR(rgba, data []byte, size int, fill uint32) (done int) {
+	const green, blue = 0xff00ff00_ff00ff00, 0x000000ff_000000ff
+	fills, second := uint64(fill)<<32|uint64(fill), uint(8*size)&63
+	for at := 0; 4*done+8 <= len(rgba) && at+8 <= len(data); done, at = done+2, at+2*size {
+		w := binary.LittleEndian.Uint64(data[at:])
+		w = uint64(uint32(w)) | w>>second<<32
+		binary.LittleEndian.PutUint64(rgba[4*done:], w&green|w&blue<<16|w>>16&blue|fills)
+	}
+	return done
 }
 
 // word returns up to the first eight bytes.
@@ -104,12 +114,20 @@ func Unpremultiply(rgba []byte) {
 
 // AddZ makes blue what gives each normal unit length.
 func AddZ(rgba []byte) {
-	for ; len(rgba) >= 4; rgba = rgba[4:] {
-		x, y := 2*int32(rgba[0])-255, 2*int32(rgba[1])-255
-		z := float32(math.Sqrt(float64(float32(max(255*255-x*x-y*y, 0)))))
-		rgba[2] = uint8((int32(z) + 256) >> 1)
+	for blues := zOfSquare(); len(rgba) >= 4; rgba = rgba[4:] {
+		x, y := 2*int(rgba[0])-255, 2*int(rgba[1])-255
+		rgba[2] = blues[(x*x+y*y)>>3]
 	}
 }
+
+// zOfSquare is by an eighth of X² + Y², where a unit is 255. Both are odd, so that sum is always 2 over a multiple of 8.
+var zOfSquare = sync.OnceValue(func() *[1 << 14]uint8 {
+	var blues [1 << 14]uint8
+	for i := range blues {
+		blues[i] = uint8(128 + math.Sqrt(float64(max(255*255-8*i-2, 0)))/2)
+	}
+	return &blues
+})
 
 // MakeOpaque sets each pixel's alpha to 255.
 func MakeOpaque(rgba []byte) {

@@ -2,6 +2,7 @@ package packed
 
 import (
 	"encoding/binary"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -10,18 +11,20 @@ import (
 func TestChannelsOfEveryWidthAndPlace(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 2000 {
-		l, bytesOnly := Layout{Bytes: 1 + random.IntN(8)}, random.IntN(2) == 0
+		l := Layout{Bytes: 1 + random.IntN(8)}
 		var fulls, shifts [4]uint64
 		for i := range l.Masks {
 			width := random.IntN(min(maxChannelBits, 8*l.Bytes) + 1)
-			if bytesOnly {
-				width = min(width, 1) * 8
-			}
 			fulls[i], shifts[i] = 1<<width-1, random.Uint64N(uint64(8*l.Bytes-width+1))
+		}
+		if l.Bytes >= 3 && random.IntN(2) == 0 {
+			fulls, shifts = [4]uint64{255, 255, 255, 255 * random.Uint64N(uint64(min(l.Bytes-2, 2)))}, [4]uint64{16, 8, 0, 24}
+		}
+		for i := range l.Masks {
 			l.Masks[i] = fulls[i] << shifts[i]
 		}
 		var data, want []byte
-		for range 20 {
+		for range random.IntN(20) {
 			word, pixel := random.Uint64(), [4]byte{3: 255}
 			for i, full := range fulls {
 				if full != 0 {
@@ -34,6 +37,17 @@ func TestChannelsOfEveryWidthAndPlace(t *testing.T) {
 		l.Unpacker().Unpack(got, data)
 		if err := l.Check(); err != nil || !slices.Equal(got, want) {
 			t.Fatalf("%x: got %v and the error %v, want %v", l, got, err, want)
+		}
+	}
+}
+
+func TestEveryNormalGetsItsZ(t *testing.T) {
+	for i := range 1 << 16 {
+		pixel := []byte{byte(i), byte(i >> 8), 0, 9}
+		x, y := float64(pixel[0])/127.5-1, float64(pixel[1])/127.5-1
+		want := (math.Sqrt(max(1-x*x-y*y, 0)) + 1) * 127.5
+		if AddZ(pixel); math.Abs(float64(pixel[2])-want) > 0.5001 || pixel[3] != 9 {
+			t.Fatalf("got %v, want a Z of %.2f", pixel, want)
 		}
 	}
 }
