@@ -1,11 +1,9 @@
 package las
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"slices"
 
 	"github.com/diorama3d/diorama/internal/arrays"
@@ -19,12 +17,12 @@ const (
 	// drawn are the fields that decide where a point is drawn, whether, and in what colour.
 	drawn = laz.Z | laz.Class | laz.Flags | laz.Intensity | laz.RGB
 
-	// batchBytes is the least of records that is worth a goroutine, if there are more.
-	batchBytes = 1 << 20
+	// batchBytes is how much of the records is worth a goroutine.
+	batchBytes = 512 << 10
 	// maxChunkBytes bounds the records of a chunk that is decoded whole.
 	maxChunkBytes = 64 << 20
 
-	// Records may take freeBytes, and bytesPerInput more for each byte read. A real scan
+	// Points may take freeBytes, and bytesPerInput more for each byte read. A real scan
 	// needs about 10, and a flat and even grid about 3,000.
 	freeBytes, bytesPerInput = 64 << 20, 8 << 10
 )
@@ -54,7 +52,7 @@ func (r *reader) compressedPoints(s *source.Source, h *header, description []byt
 		table, err = format.Table(file, r.at, h.count)
 		return err
 	})
-	if errors.Is(err, laz.ErrCut) {
+	if errors.Is(err, laz.ErrCut) { // Only decoding can tell in which chunk.
 		d.yield = func([]byte) error { return nil }
 		if place := d.inOrder(nil, 0); place != nil {
 			return nil, fmt.Errorf("%w; %w", err, place)
@@ -74,6 +72,13 @@ func (r *reader) compressedPoints(s *source.Source, h *header, description []byt
 	return h.tiles(records)
 }
 
+// spend counts points by their records or by what they take in a model, whichever is more.
+func (d *decompressor) spend(points int) error {
+	const modelBytes = 28
+	return d.budget.Spend(int64(points), max(int64(d.header.RecordBytes), modelBytes))
+}
+
+// inOrder decodes on one goroutine, and needs no table.
 func (d *decompressor) inOrder(table []laz.Chunk, want laz.Fields) error {
 	h, end := d.header, d.file.Size
 	if h.Extended > 0 && h.ExtendedAt < uint64(end) {
@@ -84,7 +89,7 @@ func (d *decompressor) inOrder(table []laz.Chunk, want laz.Fields) error {
 	for left := h.count; left > 0; {
 		count := min(left, batchBytes/int(h.RecordBytes))
 		left -= count
-		if err := d.budget.Spend(int64(count), int64(h.RecordBytes)); err != nil {
+		if err := d.spend(count); err != nil {
 			return err
 		}
 		records = arrays.Resized(records, int(d.header.bytesOf(count)))
@@ -101,7 +106,7 @@ func (d *decompressor) inOrder(table []laz.Chunk, want laz.Fields) error {
 // batch returns the first chunks of some, which one goroutine decodes, with their points and bytes.
 func (d *decompressor) batch(chunks []laz.Chunk) (_ []laz.Chunk, points int, bytes int64) {
 	for i, c := range chunks {
-		if points, bytes = points+c.Points, bytes+c.Bytes; d.header.bytesOf(points) >= batchBytes/2 {
+		if points, bytes = points+c.Points, bytes+c.Bytes; d.header.bytesOf(points) >= batchBytes {
 			return chunks[:i+1], points, bytes
 		}
 	}
@@ -126,7 +131,7 @@ func (d *decompressor) inParallel(table []laz.Chunk) error {
 		if _, err := io.ReadFull(d.section(bytes), b.Data); err != nil {
 			return fmt.Errorf("%v: %w", chunks[0], err)
 		}
-		return d.budget.Spend(int64(points), int64(d.header.RecordBytes))
+		return d.spend(points)
 	}
 	decode := func(b *stream.Block, w *worker) error {
 		if w.decoder == nil {
@@ -138,43 +143,11 @@ func (d *decompressor) inParallel(table []laz.Chunk) error {
 		for _, c := range chunks {
 			size := d.header.bytesOf(c.Points)
 			if err := w.decoder.Decode(records[:size], data[:c.Bytes]); err != nil {
-				return fmt.Errorf("%v %w", c, err)
+				return fmt.Errorf("%v: %w", c, err)
 			}
 			data, records = data[c.Bytes:], records[size:]
 		}
 		return nil
 	}
 	return stream.Run(next, decode, func(_ *stream.Block, w *worker) error { return d.yield(w.records) })
-}
-
-// puller reads what a function yields, and runs that function only while it is being read.
-type puller struct {
-	next func() ([]byte, bool)
-	stop func()
-	rest []byte
-	err  error
-}
-
-func pull(produce func(yield func([]byte) error) error) *puller {
-	p := &puller{}
-	p.next, p.stop = iter.Pull(func(yield func([]byte) bool) {
-		p.err = produce(func(data []byte) error {
-			if !yield(data) {
-				return io.ErrClosedPipe
-			}
-			return nil
-		})
-	})
-	return p
-}
-
-func (p *puller) Read(into []byte) (int, error) {
-	for more := true; len(p.rest) == 0; {
-		if p.rest, more = p.next(); !more {
-			return 0, cmp.Or(p.err, io.EOF)
-		}
-	}
-	n := copy(into, p.rest)
-	p.rest = p.rest[n:]
-	return n, nil
 }

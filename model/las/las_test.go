@@ -294,6 +294,10 @@ func TestRealScans(t *testing.T) {
 		"simple.laz":         {1065, 0, mgl64.Vec3{635619.85, 848899.70, 406.59}, mgl64.Vec3{638982.55, 853535.43, 586.38}},
 		"vegetation_1_3.las": {10683, 0, mgl64.Vec3{-98451.205, -55975.417, -81460.091}, mgl64.Vec3{-98447.447, -55969.405, -81455.203}},
 		"test1_4.las":        {1000, 2903, mgl64.Vec3{1694038.446, 1816492.706, 5592.750}, mgl64.Vec3{1694539.677, 1816497.976, 5599.070}},
+
+		"../laz/autzen_trim.laz":    {110000, 0, mgl64.Vec3{636001.76, 848935.2, 406.26}, mgl64.Vec3{637179.22, 849497.9, 520.51}},
+		"../laz/ellipsoid.copc.laz": {100000, 3857, mgl64.Vec3{-8242746, 4966506, -50}, mgl64.Vec3{-8242446, 4966706, 50}},
+		"../laz/lone-star.copc.laz": {518862, 0, mgl64.Vec3{515368.602, 4918340.364, 2322.896}, mgl64.Vec3{515401.043, 4918381.124, 2338.576}},
 	} {
 		m := loadtest.Must(las.Load(t.Context(), filepath.Join(folder, file), nil))
 		s := m.Summarize()
@@ -306,5 +310,5 @@ func TestRealScans(t *testing.T) {
 }
 
 func FuzzLoad(f *testing.F) {
-	format.Fuzz(f, sample(), scan{minor: 2, format: 1, points: pair}.String())
+	format.Fuzz(f, sample(), scan{minor: 2, format: 1, points: pair}.String(), fixture(f, "pair.laz"), fixture(f, "pair.copc.laz"))
 }

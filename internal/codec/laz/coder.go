@@ -1,13 +1,9 @@
 package laz
 
-import (
-	"encoding/binary"
-	"math/bits"
-	"unsafe"
-)
+const minLength = 1 << 24
 
 // coder is an arithmetic decoder. Each step narrows an interval to the part that holds
-// the value, and shifts in bytes until the interval is at least 2^24 long again.
+// the value, and shifts in bytes until the interval is at least minLength long again.
 type coder struct {
 	value, length uint32
 	input
@@ -18,21 +14,19 @@ type coder struct {
 
 // start begins decoding where the input is.
 func (c *coder) start(models *modelPool) {
-	c.value, c.length, c.models = c.peek(), 1<<32-1, models
-	c.at += 4
+	c.models, c.length = models, 1<<32-1
+	for range 2 {
+		c.value = c.value<<16 | uint32(c.peek())
+		c.at += 2
+	}
 	c.damaged = c.value == c.length
 }
 
-// narrow sets the interval. How many bytes that takes is too random to branch on.
-func (c *coder) narrow(value, length uint32) {
-	var next uint32
-	if at := c.at; at+4 <= len(c.data) {
-		next = binary.BigEndian.Uint32(c.data[at : at+4])
-	} else {
-		next = c.peek()
-	}
-	shift := uint(bits.LeadingZeros32(length|1)) & 24
-	c.value, c.length = uint32((uint64(value)<<32|uint64(next))<<shift>>32), length<<shift
+// narrow sets the interval, and shifts in up to two of the next bytes. Their number
+// is too random to branch on, so it comes from the signs of two differences.
+func (c *coder) narrow(value, length uint32, next uint16) {
+	shift := (uint64(length)-minLength)>>60&8 + (uint64(length)-minLength>>8)>>60&8
+	c.value, c.length = uint32((uint64(value)<<16|uint64(next))<<shift>>16), length<<shift
 	c.at += int(shift / 8)
 }
 
@@ -44,21 +38,24 @@ func (c *coder) symbol(model **symbolModel, n uint32) uint32 {
 		*model = m
 	}
 	unit := c.length >> symbolBits
-	target := min(c.value/unit, 1<<symbolBits-1)
-	s := uint32(m.guesses[target>>(m.guessShift&15)])
-	for uint32(m.symbols[s+1].start) <= target {
-		s++
+	// The usual symbol need not wait for the division.
+	target := c.value / unit
+	s, low, length := uint(m.usual), m.usualStart*unit, m.usualShare*unit
+	if c.value-low >= length {
+		s = m.find(min(target, 1<<symbolBits-1), n)
+		high := uint32(m.starts[s+1]) * unit
+		if s+1 == uint(n) {
+			high = c.length
+		}
+		low = uint32(m.starts[s]) * unit
+		length = high - low
 	}
-	low, high := uint32(m.symbols[s].start)*unit, uint32(m.symbols[s+1].start)*unit
-	if s+1 == n {
-		high = c.length
-	}
-	m.symbols[s].count++
+	c.narrow(c.value-low, length, c.peek())
+	m.counts[s]++
 	if m.untilUpdate--; m.untilUpdate == 0 {
 		m.update()
 	}
-	c.narrow(c.value-low, high-low)
-	return s
+	return uint32(s)
 }
 
 func (c *coder) byte(model **symbolModel) uint8 { return uint8(c.symbol(model, 256)) }
@@ -68,12 +65,10 @@ func (c *coder) bit(m *bitModel) (bit uint32) {
 		m.update()
 	}
 	m.untilUpdate--
-	value, length := c.value, m.zeroShare*(c.length>>bitBits)
-	if value >= length {
-		bit, value, length = 1, value-length, c.length-length
-	}
+	split := m.zeroShare * (c.length >> bitBits)
+	bit = flag(c.value >= split)
 	m.zeros += 1 - bit
-	c.narrow(value, length)
+	c.narrow(c.value-split&-bit, split+(c.length-2*split)&-bit, c.peek())
 	return bit
 }
 
@@ -88,7 +83,10 @@ func (c *coder) raw(n uint32) uint32 {
 	if v>>n != 0 {
 		c.damaged = true
 	}
-	c.narrow(c.value-v*length, length)
+	c.narrow(c.value-v*length, length, c.peek())
+	if c.length < minLength {
+		c.narrow(c.value, c.length, c.peek())
+	}
 	return v
 }
 
@@ -97,37 +95,32 @@ func (c *coder) raw64() uint64 {
 	return uint64(c.raw(32))<<32 | uint64(low)
 }
 
-// residuals has the models for the errors of a field's predictions. An error is coded as its
-// size in bits, in a context that the field picks, and then as its place among those of that size.
-type residuals struct {
-	sizes  [22]*symbolModel
-	places [32]*symbolModel
-	// small tells apart 0 and 1, whose size counts as 0.
-	small bitModel
-}
-
-// residual decodes the error of a field that is this many bits wide.
-func (c *coder) residual(r *residuals, width, context uint32) (residual int32, size uint32) {
-	const modelled = 8 // The lower bits of a place are noise.
-	var place uint32
-	switch size = c.symbol(&r.sizes[context], width+1); {
-	case size == 0:
-		return int32(c.bit(&r.small)), 0
-	case size <= modelled:
-		place = c.symbol(&r.places[size], 1<<size)
-	case size < 32:
-		place = c.symbol(&r.places[size], 1<<modelled) << (size - modelled)
-		place |= c.raw(size - modelled)
-	default:
-		return -1 << 31, size
+// check says whether all that has been decoded could have been written.
+func (c *coder) check() error {
+	switch {
+	case c.overrun():
+		return errShort
+	case c.damaged:
+		return errDamaged
 	}
-	// The upper half of the places is for positive errors.
-	negative := place>>((size-1)&31) - 1
-	return int32(place + 1 - negative&(1<<(size&31))), size
+	return nil
 }
 
-// correct decodes a number from its prediction.
-func correct[T uint8 | uint16 | int32 | uint32](c *coder, r *residuals, prediction T, context uint32) T {
-	residual, _ := c.residual(r, 8*uint32(unsafe.Sizeof(prediction)), context)
-	return prediction + T(residual)
+// ending is the last that an encoder writes, and the last that the coder takes in.
+const ending = "\x00\x00"
+
+// checkEnd stands in for the checksum that the format lacks. An encoder ends on a round number
+// near the start of its interval, and a wrong byte leads the coder astray for good.
+func (c *coder) checkEnd() error {
+	if err := c.check(); err != nil {
+		return err
+	}
+	offset, rounding := uint32(minLength), uint32(minLength)
+	if c.length <= 2*minLength {
+		offset, rounding = minLength/2, minLength>>8
+	}
+	if offset-c.value >= rounding || string(c.data[c.at-len(ending):c.at]) != ending {
+		return errAstray
+	}
+	return nil
 }

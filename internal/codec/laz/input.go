@@ -56,10 +56,17 @@ func (in *input) take(n int64) (_ []byte, ok bool) {
 	return in.data[in.at-int(n) : in.at], true
 }
 
-// peek returns the next four bytes, with zeros for those past the end.
-func (in *input) peek() uint32 {
-	var word [4]byte
-	in.fill(4)
-	copy(word[:], in.data[min(in.at, len(in.data)):])
-	return binary.BigEndian.Uint32(word[:])
+// peek returns the next two bytes, with zeros for those past the end.
+func (in *input) peek() uint16 {
+	if in.at+2 > len(in.data) {
+		return in.peekAtEnd()
+	}
+	return binary.BigEndian.Uint16(in.data[in.at:])
+}
+
+func (in *input) peekAtEnd() uint16 {
+	var pair [2]byte
+	in.fill(2)
+	copy(pair[:], in.data[min(in.at, len(in.data)):])
+	return binary.BigEndian.Uint16(pair[:])
 }

@@ -25,12 +25,12 @@ type layer struct {
 	lasts      [4][]byte
 }
 
-// layers lists those of a chunk, in its order.
-func (f *Format) layers() (layers []layer) {
+// appendLayers adds those of a chunk, in its order.
+func (f *Format) appendLayers(layers []layer) []layer {
 	for i := range pointLayers {
-		layers = append(layers, layer{field: 1 << i >> 1})
+		layers = append(layers, layer{field: Z << i >> 1})
 	}
-	at := int(f.items[0].Bytes)
+	at := point14Bytes
 	for _, it := range f.items[1:] {
 		add := func(field Fields, bytes int) {
 			layers, at = append(layers, layer{field: field, at: at, bytes: bytes, version: it.Version}), at+bytes
@@ -98,13 +98,13 @@ type layeredChunk struct {
 
 // startLayered takes the rest of a chunk from the input. It also returns the count of points that the chunk states.
 func (d *Decoder) startLayered() (_ *layeredChunk, points int, err error) {
-	layers := append(d.layers[:0], d.blankLayers...)
-	d.layers = layers
+	d.layers = d.format.appendLayers(d.layers[:0])
+	layers := d.layers
 	head, ok := d.in.take(int64(4 + 4*len(layers)))
 	if !ok {
 		return nil, 0, errShort
 	}
-	head = slices.Clone(head)
+	head = slices.Clone(head) // The count of points, and then each layer's size.
 	var total int64
 	for i := range layers {
 		total += int64(le.Uint32(head[4+4*i:]))
@@ -135,10 +135,10 @@ func (d *Decoder) startLayered() (_ *layeredChunk, points int, err error) {
 func (p *layeredChunk) decode(records []byte) (n int, err error) {
 	for record := range slices.Chunk(records, len(p.first)) {
 		switched := p.point.decode(record)
-		if len(record) == 30 {
+		if len(record) == point14Bytes {
 			continue
 		}
-		copy(record[30:], p.first[30:])
+		copy(record[point14Bytes:], p.first[point14Bytes:])
 		// Version 3 tells the other layers of a channel only at the point that switches to it.
 		var context uint32
 		if switched || p.version > 3 {
@@ -158,7 +158,7 @@ func (p *layeredChunk) finish() error {
 func (p *layeredChunk) check(sound func(*coder) bool) error {
 	for _, l := range p.used {
 		if !sound(&l.coder) {
-			return fmt.Errorf("%w, in its layer of %s", errDamaged, layerNames[bits.Len16(uint16(l.field))])
+			return fmt.Errorf("its layer of %s is damaged", layerNames[bits.Len16(uint16(l.field))])
 		}
 	}
 	return nil

@@ -19,6 +19,8 @@ const (
 	RecordID   = 22204
 )
 
+var le = binary.LittleEndian
+
 // maxExtraBytes bounds what a record holds beyond its format, since each such byte has a model.
 const maxExtraBytes = 4096
 
@@ -71,7 +73,7 @@ type item struct{ Kind, Bytes, Version uint16 }
 var (
 	itemBytes = [...]uint16{
 		pointItem: 20, timeItem: 8, rgbItem: 6, waveformItem: 29,
-		point14Item: 30, rgb14Item: 6, rgbInfraredItem: 8, waveform14Item: 29,
+		point14Item: point14Bytes, rgb14Item: 6, rgbInfraredItem: 8, waveform14Item: 29,
 	}
 	// itemsOf lists the kinds of item in each format of point.
 	itemsOf = [...][]uint16{
@@ -103,20 +105,25 @@ func Parse(record []byte, pointFormat, recordBytes int) (*Format, error) {
 		_                 [16]byte
 		Items             uint16
 	}
-	n, err := binary.Decode(record, binary.LittleEndian, &head)
+	n, err := binary.Decode(record, le, &head)
 	f := &Format{head.Compressor, head.ChunkPoints, make([]item, head.Items), recordBytes}
 	if err == nil {
-		_, err = binary.Decode(record[n:], binary.LittleEndian, f.items)
+		_, err = binary.Decode(record[n:], le, f.items)
 	}
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("the LASzip record is too short, at %d bytes", len(record))
 	case f.compressor < unchunked || f.compressor > layered || head.Coder != 0:
 		return nil, fmt.Errorf("the LASzip record's compressor %d with coder %d is not known", f.compressor, head.Coder)
-	case f.compressor != unchunked && f.chunkPoints == 0:
+	case f.compressor == unchunked:
+		f.chunkPoints = math.MaxInt32
+	case f.chunkPoints == 0:
 		f.chunkPoints = variable
 	}
-	return f, f.checkItems(pointFormat)
+	if err := f.checkItems(pointFormat); err != nil {
+		return nil, err
+	}
+	return f, nil
 }
 
 func (f *Format) checkItems(pointFormat int) error {

@@ -8,6 +8,7 @@ const (
 	source14At = 20
 	time14At   = 22
 
+	point14Bytes = 30
 	channelShift = 4
 )
 
@@ -52,7 +53,7 @@ type point14 struct {
 }
 
 type channel struct {
-	last [30]byte
+	last [point14Bytes]byte
 	// timeChanged is 1 if the last point began a pulse.
 	timeChanged uint32
 
@@ -71,7 +72,7 @@ func (p *point14) enter(number uint32, before []byte) *channel {
 	if p.current = number; p.channels[number] != nil {
 		return p.channels[number]
 	}
-	ch := &channel{last: [30]byte(before), time: newClock(before[time14At:], false)}
+	ch := &channel{last: [point14Bytes]byte(before), time: newClock(before[time14At:], false)}
 	ch.last[flags14At] = ch.last[flags14At]&^(3<<channelShift) | uint8(number)<<channelShift
 	for i := range 8 {
 		ch.position.heights[i], ch.intensities[i] = int32(le.Uint32(before[8:])), le.Uint16(before[intensityAt:])
@@ -98,7 +99,7 @@ func (p *point14) decode(record []byte) (switched bool) {
 		ch.position.decodeZ(c, ch.last[:], r, n, size)
 	}
 	ch.decodeAttributes(&p.coders, changes, 2*flag(r == 1)+flag(r >= n))
-	*(*[30]byte)(record) = ch.last
+	*(*[point14Bytes]byte)(record) = ch.last
 	return switched
 }
 

@@ -1,9 +1,5 @@
 package laz
 
-import "encoding/binary"
-
-var le = binary.LittleEndian
-
 // median is near the middle of the latest steps along an axis. It keeps five in order,
 // and makes room at the end that the last step leaned away from.
 type median struct {
@@ -46,9 +42,12 @@ func (p *position) decodeXY(c *coder, point []byte, sort, n uint32) (size uint32
 	return (xSize + ySize) / 2
 }
 
+// levels has min(|d|, 7) at d modulo 32. Looking that up is quicker than a branch.
+var levels = [32]uint8{0, 1, 2, 3, 4, 5, 6, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 6, 5, 4, 3, 2, 1}
+
 // decodeZ sets the height of return r of n, after an error of this size in X and Y.
 func (p *position) decodeZ(c *coder, point []byte, r, n, size uint32) {
-	height := &p.heights[min(max(n, r)-min(n, r), 7)]
+	height := &p.heights[levels[(n-r)%32]%8]
 	residual, _ := c.residual(&p.z, 32, flag(n == 1)+min(size&^1, 18))
 	*height += residual
 	le.PutUint32(point[8:], uint32(*height))
@@ -57,9 +56,4 @@ func (p *position) decodeZ(c *coder, point []byte, r, n, size uint32) {
 func move(point []byte, dx, dy int32) {
 	le.PutUint32(point[4:], le.Uint32(point[4:])+uint32(dy))
 	le.PutUint32(point, le.Uint32(point)+uint32(dx))
-}
-
-// correct16 decodes a field of two bytes that is predicted to stay as it is.
-func correct16(c *coder, r *residuals, field []byte, context uint32) {
-	le.PutUint16(field, correct(c, r, le.Uint16(field), context))
 }
