@@ -28,7 +28,8 @@ func pull(produce func(yield func([]byte) error) error) *puller {
 }
 
 func (p *puller) Read(into []byte) (int, error) {
-	for more := true; len(p.rest) == 0; {
+	for len(p.rest) == 0 {
+		var more bool
 		if p.rest, more = p.next(); !more {
 			return 0, cmp.Or(p.err, io.EOF)
 		}

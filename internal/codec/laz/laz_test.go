@@ -62,8 +62,8 @@ func open(t testing.TB, path ...string) file {
 	if data[25] == 4 {
 		f.points = int(le.Uint64(data[247:]))
 	}
-	record := data[bytes.Index(data, []byte(laz.RecordUser)):]
-	f.description = record[52:][:le.Uint16(record[18:])]
+	_, record, _ := bytes.Cut(data, []byte(laz.RecordUser))
+	f.description = record[38:][:le.Uint16(record[4:])]
 	return f
 }
 
