@@ -47,14 +47,23 @@ func (b block) from(at uint8) uint64 {
 
 // decoder is the room for one block's work.
 type decoder struct {
+	// ends has each subset's endpoints.
+	ends [3]struct{ low, high uint64 }
 	// palette has the colour for each subset<<weightBits | weight.
-	palette [32]uint32
+	palette [16]uint32
 }
 
 func (d *decoder) paint(out *rows, m *mode, b block) bool {
 	choice := uint8(b.low>>(m.choiceAt&63)) & m.choiceMask
-	d.fillPalette(m, b)
+	d.readEndpoints(m, b)
 	n, weights := m.weightBits&7, b.from(m.weightsAt)
+	if n >= 4 { // which is as many colours as texels, or more, and always in one subset
+		// The lower half is fetched by itself, since weights of five bits overflow a word.
+		d.mixHalf(out[0], out[1], m, withZero(weights, n-1))
+		d.mixHalf(out[2], out[3], m, b.from(m.weightsAt+8*n-1))
+		return true
+	}
+	d.fillPalette(m)
 	switch {
 	case m.dual:
 		if m.channels == grayAlpha {
@@ -62,9 +71,7 @@ func (d *decoder) paint(out *rows, m *mode, b block) bool {
 		}
 		d.paintDual(out, withZero(withZero(weights, n-1), 2*n-1), n, 0xff<<(8*choice))
 	case m.subsets == 1:
-		// The lower half is fetched by itself, since weights of five bits overflow a word.
-		d.paintHalf(out[0], out[1], withZero(weights, n-1), n)
-		d.paintHalf(out[2], out[3], b.from(m.weightsAt+8*n-1), n)
+		d.paintWhole(out, withZero(weights, n-1), n)
 	case int(choice) < len(m.patterns):
 		p := &m.patterns[choice]
 		for _, texel := range p.anchors[:m.subsets] {
@@ -90,14 +97,13 @@ const (
 
 func pack(color uint64) uint32 { return uint32(color | color>>24) }
 
-func (d *decoder) fillPalette(m *mode, b block) {
+func (d *decoder) readEndpoints(m *mode, b block) {
 	var digits uint64
 	if m.groups > 0 {
 		digits = m.digitsIn(b)
 	}
 	n, at := m.valueBits&15, m.valuesAt
 	mask := uint64(1)<<n - 1
-	last := uint8(1)<<(m.weightBits&7) - 1
 	for subset := range m.subsets {
 		values := b.from(at)
 		at += 2 * m.channels * n
@@ -118,10 +124,18 @@ func (d *decoder) fillPalette(m *mode, b block) {
 		} else {
 			low, high = low|next()<<alphaAt, high|next()<<alphaAt
 		}
-		first := subset * (last + 1)
-		d.palette[first&31], d.palette[(first+last)&31] = pack(low), pack(high)
-		for i := uint8(1); i < last; i++ {
-			d.palette[(first+i)&31] = mix(low<<6 + (high-low)*uint64(m.weights[i&31]))
+		d.ends[subset].low, d.ends[subset].high = low, high
+	}
+}
+
+func (d *decoder) fillPalette(m *mode) {
+	last := 1<<(m.weightBits&7) - 1
+	for subset, ends := range d.ends[:m.subsets] {
+		first, from, step := subset*(last+1), ends.low<<6, ends.high-ends.low
+		d.palette[first&15], d.palette[(first+last)&15] = pack(ends.low), pack(ends.high)
+		for i := 1; i < last; i += 2 {
+			d.palette[(first+i)&15] = mix(from + step*uint64(m.weights[i&31]))
+			d.palette[(first+i+1)&15] = mix(from + step*uint64(m.weights[(i+1)&31]))
 		}
 	}
 }
@@ -142,23 +156,36 @@ func (m *mode) digitsIn(b block) (digits uint64) {
 	return digits
 }
 
-func (d *decoder) paintHalf(upper, lower *row, weights uint64, n uint8) {
+func (d *decoder) mixHalf(upper, lower *row, m *mode, weights uint64) {
+	from, step, n := d.ends[0].low<<6, d.ends[0].high-d.ends[0].low, m.weightBits&7
+	mask := uint64(1)<<n - 1
+	next := func() uint64 {
+		weight := m.weights[weights&mask&31]
+		weights >>= n
+		return from + step*uint64(weight)
+	}
+	upper[0], upper[1], upper[2], upper[3] = mix(next()), mix(next()), mix(next()), mix(next())
+	lower[0], lower[1], lower[2], lower[3] = mix(next()), mix(next()), mix(next()), mix(next())
+}
+
+func (d *decoder) paintWhole(out *rows, weights uint64, n uint8) {
 	n &= 7
-	mask := (uint64(1)<<n - 1) & 31
+	mask := uint64(1)<<n - 1
 	next := func() uint32 {
-		color := d.palette[weights&mask&31]
+		color := d.palette[weights&mask&15]
 		weights >>= n
 		return color
 	}
-	upper[0], upper[1], upper[2], upper[3] = next(), next(), next(), next()
-	lower[0], lower[1], lower[2], lower[3] = next(), next(), next(), next()
+	for _, r := range out {
+		r[0], r[1], r[2], r[3] = next(), next(), next(), next()
+	}
 }
 
 func (d *decoder) paintSplit(out *rows, weights uint64, n uint8, subsets uint32) {
 	n &= 7
 	mask := uint32(1)<<n - 1
 	next := func() uint32 {
-		color := d.palette[(subsets&3<<n|uint32(weights)&mask)&31]
+		color := d.palette[(subsets&3<<n|uint32(weights)&mask)&15]
 		weights, subsets = weights>>n, subsets>>2
 		return color
 	}
