@@ -46,6 +46,9 @@ func (w *writer) textureInfo(m asset.Map) *textureInfoJSON {
 	info := &textureInfoJSON{TexCoord: whole(m.UV)}
 	info.Extensions.Transform = uvTransformJSON{Offset: unlessAll(m.Transform.Offset[:], 0), Scale: unlessAll(m.Transform.Scale[:], 0), Rotation: m.Transform.Rotation}
 	info.Index = cached(w.textures, textureKey{m.Texture, m.Sampler}, func() whole {
+		if m.Texture.Encoded() == nil && len(m.Texture.Levels()) > 1 { // asking would decode a file, which has none
+			w.warn("the mipmaps that textures came with are left out")
+		}
 		image := cached(w.images, m.Texture, func() whole { return push(&w.imageTextures, m.Texture) })
 		return push(&w.doc.Textures, textureJSON{Source: &image, Sampler: new(w.sampler(m.Sampler))})
 	})
