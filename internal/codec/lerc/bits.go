@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+
+	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // slack lets eight bytes be loaded from any place in the data.
@@ -39,7 +41,7 @@ func (u *unpacker) read(r *reader, length int) []uint32 {
 	if stated := r.unsigned([...]int{4, 2, 1, 0}[head>>6]); stated != uint64(length) {
 		r.fail("a list has %d numbers, and must have %d", stated, length)
 	}
-	u.list = resized(u.list, length)
+	u.list = arrays.Resized(u.list, length)
 	if head&hasTable == 0 {
 		u.unpack(r, u.list, uint(head&widthBits))
 		return u.list
@@ -68,11 +70,24 @@ func (u *unpacker) unpack(r *reader, into []uint32, width uint) {
 			into[i] = uint32(peek(u.room, uint(i)*width) >> (64 - width))
 		}
 	default:
-		u.room = append(append(u.room[:0], data...), make([]byte, slack)...)
-		room, mask, bit := u.room, uint32(1)<<width-1, uint(0)
-		for i := range into {
-			into[i] = uint32(binary.LittleEndian.Uint64(room[bit>>3:])>>(bit&7)) & mask
-			bit += width
+		if cap(data) < len(data)+slack {
+			u.room = append(append(u.room[:0], data...), make([]byte, slack)...)
+			data = u.room
 		}
+		unpackLowFirst(into, data, width)
+	}
+}
+
+// unpackLowFirst loads bytes past the end of data, which must have the capacity, and ignores them.
+func unpackLowFirst(into []uint32, data []byte, width uint) {
+	mask, bit := uint32(1)<<width-1, uint(0)
+	load := func() uint64 { return binary.LittleEndian.Uint64(data[bit>>3:bit>>3+8]) >> (bit & 7) }
+	for ; len(into) >= 4 && width <= 14; into, bit = into[4:], bit+4*width {
+		four := load()
+		into[0], into[1], into[2], into[3] = uint32(four)&mask, uint32(four>>width)&mask, uint32(four>>(2*width))&mask, uint32(four>>(3*width))&mask
+	}
+	for i := range into {
+		into[i] = uint32(load()) & mask
+		bit += width
 	}
 }

@@ -1,5 +1,7 @@
 package lerc
 
+import "github.com/diorama3d/diorama/internal/arrays"
+
 // A block's first byte has its coding in bits 0 and 1, some bits of its column as a check,
 // and in bits 6 and 7 the type of its base. From version 5 on, bit 2 says that its values add to those at the depth before.
 const (
@@ -75,7 +77,7 @@ func (r *Raster[T]) readBlock(b *block[T], depth int) {
 	first := (b.top*r.Width+b.left)*r.Depth + depth
 	values := r.Values[first:]
 	if coding == blockPlain {
-		b.plain = resized(b.plain, len(b.places))
+		b.plain = arrays.Resized(b.plain, len(b.places))
 		r.readPlain(b.plain)
 		for i, place := range b.places {
 			values[place] = b.plain[i]

@@ -3,6 +3,8 @@ package lerc
 import (
 	"math"
 	"slices"
+
+	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // Lossless floats are coded as a plane for each of their bytes, after one of these predictors.
@@ -29,7 +31,7 @@ func (r *Raster[T]) readFloats() {
 		r.fail("there is no predictor %d", predictor)
 	}
 	r.unpacker.highFirst = false
-	r.words, r.symbols = resized(r.words, len(r.Values)), resized(r.symbols, len(r.Values))
+	r.words, r.symbols = arrays.Resized(r.words, len(r.Values)), arrays.Resized(r.symbols, len(r.Values))
 	words, plane := r.words, r.symbols
 	clear(words)
 	for range r.kind.bytes() {

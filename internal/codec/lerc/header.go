@@ -2,6 +2,7 @@ package lerc
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -96,8 +97,16 @@ func fletcher32(data []byte) uint32 {
 	fold := func(sum uint32) uint32 { return sum&0xffff + sum>>16 }
 	low, high := uint32(0xffff), uint32(0xffff)
 	for part := range slices.Chunk(data[:len(data)&^1], 2*pairsBetweenFolds) {
-		for i := 1; i < len(part); i += 2 {
-			low += uint32(part[i-1])<<8 | uint32(part[i])
+		for ; len(part) >= 8; part = part[8:] {
+			four := binary.BigEndian.Uint64(part)
+			a := low + uint32(four>>48)
+			b := a + uint32(uint16(four>>32))
+			c := b + uint32(uint16(four>>16))
+			low = c + uint32(uint16(four))
+			high += a + b + c + low
+		}
+		for ; len(part) > 0; part = part[2:] {
+			low += uint32(binary.BigEndian.Uint16(part))
 			high += low
 		}
 		low, high = fold(low), fold(high)

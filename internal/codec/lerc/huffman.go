@@ -3,6 +3,8 @@ package lerc
 import (
 	"io"
 	"slices"
+
+	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // quickBits is the length of the codes that one look-up finds.
@@ -102,7 +104,7 @@ func (h *huffman) decodeShort(next uint64, into []byte) (n int, used uint) {
 // the pixel to the left, or else the one above, or else the last valid one.
 func (r *Raster[T]) readBytes(asSteps bool) {
 	r.unpacker.highFirst = r.version < 3
-	r.symbols = resized(r.symbols, r.validCount*r.Depth)
+	r.symbols = arrays.Resized(r.symbols, r.validCount*r.Depth)
 	r.huffman.read(&r.reader, &r.unpacker, r.symbols)
 	symbols, values := r.symbols, r.Values
 	var zero byte

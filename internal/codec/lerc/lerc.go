@@ -2,11 +2,12 @@
 package lerc
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // MaxBytes limits the values of a blob. A constant one of any size takes under 100 bytes.
@@ -68,7 +69,7 @@ func (r *Raster[T]) Decode(data []byte) (rest []byte, err error) {
 		return nil, errors.New("LERC: the checksum is wrong")
 	}
 	if r.readMask(); r.err == nil {
-		r.Values = resized(r.Values, r.pixels()*r.Depth)
+		r.Values = arrays.Resized(r.Values, r.pixels()*r.Depth)
 		r.readValues()
 	}
 	if r.err != nil {
@@ -77,8 +78,6 @@ func (r *Raster[T]) Decode(data []byte) (rest []byte, err error) {
 	r.markMissing()
 	return data[r.size:], nil
 }
-
-func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 func (r *Raster[T]) isValid(pixel int) bool { return len(r.Valid) == 0 || r.Valid[pixel] }
 
@@ -121,9 +120,7 @@ func (r *Raster[T]) readCoded() {
 }
 
 func (r *Raster[T]) readPlain(into []T) {
-	if data := r.take(len(into) * r.kind.bytes()); data != nil {
-		_, r.err = binary.Decode(data, binary.LittleEndian, into)
-	}
+	copy(arrays.Cast[byte](into), r.take(len(into)*r.kind.bytes()))
 }
 
 // spread moves the valid pixels from the start of the values to their places.
@@ -164,15 +161,15 @@ func (r *Raster[T]) readMask() {
 		r.Valid = r.Valid[:0]
 		return
 	case r.validCount == 0 && size == 0:
-		r.Valid = resized(r.Valid, r.pixels())
+		r.Valid = arrays.Resized(r.Valid, r.pixels())
 		clear(r.Valid)
 		return
 	case size != 0:
-		r.symbols = resized(r.symbols, (r.pixels()+7)/8)
+		r.symbols = arrays.Resized(r.symbols, (r.pixels()+7)/8)
 		if r.within(size, func() { r.maskRuns(r.symbols) }); r.err != nil {
 			return
 		}
-		r.Valid = resized(r.Valid, r.pixels())
+		r.Valid = arrays.Resized(r.Valid, r.pixels())
 		for i := range r.Valid {
 			r.Valid[i] = r.symbols[i>>3]<<(i&7) >= 0x80
 		}

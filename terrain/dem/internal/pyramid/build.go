@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
 )
 
@@ -152,7 +153,7 @@ func (b *builder) keep(s stage, level int) {
 	if b.tiles.has(k) {
 		return
 	}
-	b.made = resized(b.made, len(b.made)+1)
+	b.made = arrays.Resized(b.made, len(b.made)+1)
 	t := &b.made[len(b.made)-1]
 	t.key, t.bounds, t.leaves = k, b.tile.Rectangle, t.leaves[:0]
 	if b.into.prepare(t, b.tile.pixels); b.kind == Heights {

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2/maybe"
@@ -128,11 +129,10 @@ func (d *disk) finish(ctx context.Context, p *Pyramid, source *raster.Source, ho
 
 func (d *disk) checkpoint(f facts) error {
 	d.Facts, d.unsaved = f, 0
+	synced := make(chan error, 1)
+	go func() { synced <- d.file.Sync() }()
 	data, err := d.encode()
-	if err == nil {
-		err = d.file.Sync()
-	}
-	if err == nil {
+	if err = errors.Join(err, <-synced); err == nil {
 		err = maybe.WriteFile(d.indexPath(), data, 0o666)
 	}
 	if err != nil {
@@ -154,7 +154,7 @@ func (d *disk) has(k key) bool {
 }
 
 func (d *disk) prepare(t *madeTile, pixels []raster.Pixel) {
-	t.packed = pack(pixels, resized(t.packed, maxPackedBytes))
+	t.packed = pack(pixels, arrays.Resized(t.packed, maxPackedBytes))
 	t.sum = checksum(t.packed)
 }
 

@@ -5,8 +5,10 @@ import (
 	"encoding/binary"
 	"encoding/gob"
 	"hash/crc32"
+	"math"
 	"math/bits"
 
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
 )
 
@@ -70,18 +72,24 @@ func varyingRun(varying uint32) (shift, size int) {
 
 // pack takes room for maxPackedBytes.
 func pack(pixels []raster.Pixel, packed []byte) []byte {
-	first, varying := pixels[0], uint32(0)
-	for _, pixel := range pixels {
-		varying |= uint32(pixel ^ first)
+	// Pixels go two at a time, and an odd last one by itself.
+	first, last, pairs := pixels[0], pixels[len(pixels)-1], arrays.Cast[uint64](pixels)
+	firsts, differences := uint64(first)<<32|uint64(first), uint64(last^first)
+	for _, pair := range pairs {
+		differences |= pair ^ firsts
 	}
+	varying := uint32(differences>>32 | differences)
 	for i, word := range [...]uint32{uint32(len(pixels)), uint32(first), varying} {
 		binary.LittleEndian.PutUint32(packed[4*i:], word)
 	}
 	shift, size := varyingRun(varying)
-	for i, pixel := range pixels {
-		at := packedHeadBytes + i*size
-		binary.LittleEndian.PutUint32(packed[at:at+4], uint32(pixel^first)>>(shift&31))
+	at, low, high := packedHeadBytes, uint(shift)&63, uint(8*size)&63
+	for _, pair := range pairs {
+		pair = (pair ^ firsts) >> low
+		binary.LittleEndian.PutUint64(packed[at:at+8], pair&math.MaxUint32|pair>>32<<high)
+		at += 2 * size
 	}
+	binary.LittleEndian.PutUint32(packed[packedHeadBytes+(len(pixels)-1)*size:], uint32(last^first)>>shift)
 	return packed[:packedHeadBytes+len(pixels)*size]
 }
 

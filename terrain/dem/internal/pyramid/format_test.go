@@ -22,6 +22,7 @@ func TestPackingKeepsEveryBitInTheBytesThatVary(t *testing.T) {
 		for i := range pixels {
 			pixels[i] = raster.Pixel(shared ^ random.Uint32()&varying)
 		}
+		pixels = pixels[:len(pixels)-size%2]
 		length := len(pack(pixels, room.packed[:]))
 		if length != packedHeadBytes+size*len(pixels) || !slices.Equal(unpack(room, length), pixels) {
 			t.Errorf("bits %#x: %d bytes, or other pixels", varying, length)

@@ -4,15 +4,12 @@ import (
 	"image"
 	"image/color"
 	"math"
-	"slices"
 	"sync"
 
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/srgb"
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
 )
-
-// resized keeps what lies in a slice's spare room.
-func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 func scaled(window image.Rectangle, by int) image.Rectangle {
 	return image.Rectangle{window.Min.Mul(by), window.Max.Mul(by)}
@@ -31,7 +28,7 @@ type patch struct {
 
 // cover makes the patch one of another window, with undefined pixels.
 func (p *patch) cover(window image.Rectangle) {
-	p.Rectangle, p.pixels = window, resized(p.pixels, window.Dx()*window.Dy())
+	p.Rectangle, p.pixels = window, arrays.Resized(p.pixels, window.Dx()*window.Dy())
 }
 
 func (p *patch) row(part image.Rectangle, y int) []raster.Pixel {

@@ -22,7 +22,11 @@ func Linear(white float64) *Stretch { return newStretch(0, white, 1, int(min(max
 func newStretch(black, white, gamma float64, steps int) *Stretch {
 	s := &Stretch{black: black, white: white, gamma: gamma, shades: make([]uint8, steps+1), perUnit: float64(steps) / (white - black)}
 	for i := range s.shades {
-		s.shades[i] = uint8(math.Round(255 * math.Pow(float64(i)/float64(steps), 1/gamma)))
+		share := float64(i) / float64(steps)
+		if gamma != 1 {
+			share = math.Pow(share, 1/gamma)
+		}
+		s.shades[i] = uint8(float64(255*share) + 0.5)
 	}
 	return s
 }

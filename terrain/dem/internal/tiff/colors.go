@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image/color"
 	"math"
 	"slices"
 	"strconv"
@@ -44,20 +43,11 @@ func (l *Layout) white() float64 {
 	return 255
 }
 
-// painter makes colours of samples.
-type painter struct {
-	// shades has a byte for each sample's value, in each of the three bands read, unless they are stretched.
-	shades [3][]uint8
-	// stretches returns that of the colours, and that of a fourth band, which is opacity.
-	stretches               func() (*raster.Stretch, *raster.Stretch)
-	inverted, premultiplied bool
-	noData                  float64
-}
-
 // Colors returns the image as colours.
 func (f *File) Colors() (*raster.Source, error) {
 	s, p := &raster.Source{Scale: raster.Unscaled}, &painter{}
-	r := recipe{wanted: []int{0, 0, 0}, convert: p.paintStretched}
+	r := recipe{wanted: []int{0, 0, 0}, convert: p.paint}
+	var shades []uint8
 	p.noData, r.blank = f.noData()
 	photometric := f.integer(tagPhotometric, blackIsZero)
 	switch {
@@ -70,31 +60,17 @@ func (f *File) Colors() (*raster.Source, error) {
 		if !f.HasWhite() || len(table) != 3<<f.bits {
 			return nil, cmp.Or(f.err, errors.New("the palette is missing or has the wrong size"))
 		}
-		shades := paletteShades(table)
-		p.shades, r.convert = [3][]uint8{shades, shades[1<<f.bits:], shades[2<<f.bits:]}, p.paintFromTables
+		shades = paletteShades(table)
 	default:
 		return nil, fmt.Errorf("photometric interpretation %d with %d bands is not supported: convert the file to RGB", photometric, f.bands)
 	}
 	if alpha, premultiplied := f.alphaBand(r.wanted); alpha > 0 {
 		r.wanted, p.premultiplied = append(r.wanted, alpha), premultiplied
 	}
-	linear := sync.OnceValue(func() *raster.Stretch { return raster.Linear(f.white()) })
-	p.stretches = sync.OnceValues(func() (colors, opacity *raster.Stretch) {
-		if s.Stretch != nil && s.Stretch.Opaque != 0 {
-			return s.Stretch, raster.Linear(s.Stretch.Opaque)
-		}
-		return cmp.Or(s.Stretch, linear()), linear()
-	})
-	_, profiled := f.fields[tagICCProfile] // A colour profile says that the samples are meant to be looked at.
-	switch {
-	case photometric == palette:
-	case f.HasWhite() && f.bits <= 8:
-		p.tabulate(linear())
-		r.convert = p.paintFromTables
-	case !profiled || !f.HasWhite():
-		plain := *p
-		plain.stretches = func() (colors, opacity *raster.Stretch) { return linear(), linear() }
-		s.Survey = func(ctx context.Context, into *raster.Survey) error { return f.survey(ctx, r, &plain, into) }
+	p.look = sync.OnceValue(func() look { return f.lookOf(s.Stretch, shades, p.flip()) })
+	// A colour profile says that the samples are meant to be looked at.
+	if _, profiled := f.fields[tagICCProfile]; shades == nil && (!f.HasWhite() || f.bits > 8 && !profiled) {
+		s.Survey = func(ctx context.Context, into *raster.Survey) error { return f.survey(ctx, r, *p, into) }
 	}
 	return f.source(s, r)
 }
@@ -147,60 +123,4 @@ func (l *Layout) alphaBand(taken []int) (index int, premultiplied bool) {
 		}
 	}
 	return 0, false
-}
-
-// tabulate sets the shades for samples of a byte or less.
-func (p *painter) tabulate(linear *raster.Stretch) {
-	shades := make([]uint8, 256)
-	for i := range shades {
-		shades[i] = linear.Shade(float64(i)) ^ p.flip()
-	}
-	p.shades = [3][]uint8{shades, shades, shades}
-}
-
-func (p *painter) flip() uint8 {
-	if p.inverted {
-		return 255
-	}
-	return 0
-}
-
-func (p *painter) paintFromTables(r *rowReader, into []raster.Pixel) {
-	reds, greens, blues := r.row[0], r.row[1], r.row[2]
-	for i := range into {
-		red, green, blue := reds.at(i), greens.at(i), blues.at(i)
-		into[i] = raster.FromColor(color.NRGBA{p.shades[0][red], p.shades[1][green], p.shades[2][blue], 255})
-		if float64(red) == p.noData && red == green && green == blue {
-			into[i] = 0
-		}
-	}
-	p.fade(r, into)
-}
-
-func (p *painter) paintStretched(r *rowReader, into []raster.Pixel) {
-	stretch, _ := p.stretches()
-	reds, greens, blues, flip := r.values(0, len(into)), r.values(1, len(into)), r.values(2, len(into)), p.flip()
-	for i := range into {
-		red, green, blue := reds[i], greens[i], blues[i]
-		into[i] = raster.FromColor(color.NRGBA{stretch.Shade(red) ^ flip, stretch.Shade(green) ^ flip, stretch.Shade(blue) ^ flip, 255})
-		if red == p.noData && green == p.noData && blue == p.noData || math.IsNaN(red) && math.IsNaN(green) && math.IsNaN(blue) {
-			into[i] = 0
-		}
-	}
-	p.fade(r, into)
-}
-
-// fade gives opaque pixels the alpha of the fourth band, if there is one.
-func (p *painter) fade(r *rowReader, pixels []raster.Pixel) {
-	if len(r.row) < 4 {
-		return
-	}
-	_, opacity := p.stretches()
-	for i, alpha := range r.values(3, len(pixels)) {
-		c := pixels[i].Color()
-		if c.A &= opacity.Shade(alpha); p.premultiplied && c.A < 255 {
-			c = color.NRGBAModel.Convert(color.RGBA{min(c.R, c.A), min(c.G, c.A), min(c.B, c.A), c.A}).(color.NRGBA)
-		}
-		pixels[i] = raster.FromColor(c)
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/crs"
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
 )
@@ -24,13 +25,7 @@ func (f *File) Heights() (*raster.Source, error) {
 		s.Warn("it has a palette, so it may be a picture; the numbers of its colours are read as heights")
 	}
 	r.convert = func(reader *rowReader, into []raster.Pixel) {
-		scale := s.Scale
-		for i, v := range reader.values(0, len(into)) {
-			if into[i] = scale.Height(v); v == noData {
-				into[i] = raster.Void
-			}
-		}
-		if len(reader.row) == 1 {
+		if reader.heights(s.Scale, noData, into); len(reader.row) == 1 {
 			return
 		}
 		for i, alpha := range reader.values(1, len(into)) {
@@ -43,6 +38,31 @@ func (f *File) Heights() (*raster.Source, error) {
 		return nil, cmp.Or(f.err, err)
 	}
 	return f.source(s, r)
+}
+
+// heights converts the row's first band.
+func (r *rowReader) heights(scale raster.Scale, noData float64, into []raster.Pixel) {
+	height := func(v float64) raster.Pixel {
+		if v == noData {
+			return raster.Void
+		}
+		return scale.Height(v)
+	}
+	// The two usual types of a lone band save a pass.
+	switch b := r.row[0]; {
+	case r.sampleType == sampleType{formatFloat, 32} && b.step == b.size:
+		for i, v := range arrays.Cast[float32](b.data)[:len(into)] {
+			into[i] = height(float64(v))
+		}
+	case r.sampleType == sampleType{formatSigned, 16} && b.step == b.size:
+		for i, v := range arrays.Cast[int16](b.data)[:len(into)] {
+			into[i] = height(float64(v))
+		}
+	default:
+		for i, v := range r.values(0, len(into)) {
+			into[i] = height(v)
+		}
+	}
 }
 
 // readScale takes the first band's scale, offset and unit from GDAL's metadata and GeoTIFF's tags.

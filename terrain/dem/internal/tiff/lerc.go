@@ -2,12 +2,11 @@ package tiff
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"image"
 	"io"
-	"slices"
 
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/codec/lerc"
 )
 
@@ -44,8 +43,6 @@ type lercBlock[T lerc.Number] struct {
 	blob   lerc.Raster[T]
 	packed bytes.Buffer
 	merged []T
-	// pending are the values that are yet to be read.
-	pending []T
 }
 
 func newLERC[T lerc.Number](l *Layout) lercDecoder { return &lercBlock[T]{Layout: l} }
@@ -74,24 +71,28 @@ func (b *lercBlock[T]) decode(blobs io.Reader, least image.Point) (io.Reader, er
 		if data, err = b.blob.Decode(data); err != nil {
 			return nil, err
 		}
-		if b.pending = b.blob.Values; shape.Depth < bands {
+		if shape.Depth < bands {
 			b.merge(band, shape.Depth, least.X*least.Y)
 		}
 		band += shape.Depth
 	}
-	return b, nil
+	values := b.blob.Values
+	if b.blob.Depth < bands {
+		values = b.merged
+	}
+	// In a big-endian file, the bytes of each value were swapped before it was coded.
+	return bytes.NewReader(arrays.Cast[byte](values)), nil
 }
 
 // merge puts the blob's values among the other bands'.
 func (b *lercBlock[T]) merge(first, depth, pixels int) {
 	bands := b.stride()
-	b.merged = slices.Grow(b.merged[:0], pixels*bands)[:pixels*bands]
+	b.merged = arrays.Resized(b.merged, pixels*bands)
 	for band := range depth {
 		for i := range pixels {
 			b.merged[i*bands+first+band] = b.blob.Values[i*depth+band]
 		}
 	}
-	b.pending = b.merged
 }
 
 func (b *lercBlock[T]) alphaFromMask() {
@@ -102,14 +103,4 @@ func (b *lercBlock[T]) alphaFromMask() {
 			b.merged[i*bands+bands-1] = 0
 		}
 	}
-}
-
-// Read gives whole values, little-endian. In a big-endian file their bytes were swapped before they were coded.
-func (b *lercBlock[T]) Read(into []byte) (int, error) {
-	values := b.pending[:min(len(b.pending), len(into)/b.sampleBytes())]
-	if len(values) == 0 {
-		return 0, io.EOF
-	}
-	b.pending = b.pending[len(values):]
-	return binary.Encode(into, binary.LittleEndian, values)
 }

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"image"
 	"io"
-	"slices"
 	"sync"
 
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
 )
 
@@ -99,7 +99,7 @@ func (r *rowReader) read(ctx context.Context, window image.Rectangle, into []ras
 	if r.mask == nil {
 		return nil
 	}
-	r.shown = slices.Grow(r.shown[:0], len(into))[:len(into)]
+	r.shown = arrays.Resized(r.shown, len(into))
 	if err := r.mask.read(ctx, window, r.shown); err != nil {
 		return fmt.Errorf("the mask: %w", err)
 	}
@@ -133,7 +133,7 @@ func (r *rowReader) readRow(from image.Point) error {
 
 // values returns the first few of one of the row's bands.
 func (r *rowReader) values(band, count int) []float64 {
-	r.numbers[band] = slices.Grow(r.numbers[band][:0], count)[:count]
+	r.numbers[band] = arrays.Resized(r.numbers[band], count)
 	r.row[band].values(r.sampleType, r.numbers[band])
 	return r.numbers[band]
 }

@@ -13,9 +13,12 @@ import (
 const usualReach, longestReach = 1 << 22, 1 << 26
 
 // survey takes pixels from all over the image. The painter tells which of them show.
-func (f *File) survey(ctx context.Context, r recipe, p *painter, into *raster.Survey) error {
+func (f *File) survey(ctx context.Context, r recipe, p painter, into *raster.Survey) error {
 	into.MayBePhotograph = f.sampleType == sampleType{formatUnsigned, 16}
-	r.convert = p.paintStretched
+	// Without tables, painting leaves the row's values in the reader.
+	linear := raster.Linear(f.white())
+	p.look = func() look { return look{colors: linear, opacity: linear} }
+	r.convert = p.paint
 	reader, windows := r.reader(f.Layout, f.mask), f.surveyWindows()
 	pixels, area := make([]raster.Pixel, f.block.X), 0
 	for _, w := range windows {
