@@ -128,7 +128,7 @@ func TestOverviewsThatAreUnfitAreNotUsed(t *testing.T) {
 		"stale":          {layered{factors: []int{2, 4}, imagery: true, stale: 30}.images(), []string{"do not match"}},
 		"blank":          {change(2, func(f *tiffFile) { f.values = []float64{0} }), []string{"do not match"}},
 		"hidden":         {change(3, func(f *tiffFile) { f.values = []float64{0} }), []string{"do not match"}},
-		"damaged":        {change(2, func(f *tiffFile) { f.block = func(_ int, b []byte) []byte { return b[:9] } }), []string{"are not used: tile"}},
+		"damaged":        {change(2, func(f *tiffFile) { f.block = func(_ int, b []byte) []byte { return b[:9] } }), []string{"are not used: the overview of 101 × 81 pixels: tile"}},
 		"not supported":  {change(2, func(f *tiffFile) { f.compression = 4 }), nil},
 		"another type":   {change(2, func(f *tiffFile) { f.bits = 16 }), nil},
 		"another shape":  {change(2, func(f *tiffFile) { f.size.Y = 50 }), nil},
@@ -174,7 +174,7 @@ func TestHeightsAreExactUnlessOverviewsAreAskedFor(t *testing.T) {
 	}
 
 	options, built = asLarge(t, dem.OverviewsAlways)
-	warns(t, open(t, write(t, "a.tif", joined(layered{factors: []int{2, 4}, stale: 10}.images())), options).Warnings(), "do not match")
+	warns(t, open(t, write(t, "a.tif", joined(layered{factors: []int{2, 4}, stale: 5}.images())), options).Warnings(), "do not match")
 	equal(t, "built if they are stale", built(), true)
 }
 
@@ -215,9 +215,9 @@ func TestWindowsFromOverviewsDoNotDependOnWhatWasReadBefore(t *testing.T) {
 
 func TestADamagedTileThatIsReadOnDemandFailsItsRead(t *testing.T) {
 	images := layered{factors: []int{2, 4}, imagery: true}.images()
-	images[0].block = func(i int, packed []byte) []byte { return packed[:max(len(packed)*min(i, 1), 1)] }
+	images[0].block = func(i int, packed []byte) []byte { return packed[:max(len(packed)*min(98-i, 1), 1)] } // the last
 	path := write(t, "a.tif", joined(images))
 	m, _ := largeImagery(t, path, dem.OverviewsForImagery)
-	testkit.ExpectError(t, m.Read(t.Context(), 0, image.Rect(0, 0, 1, 1), make([]color.NRGBA, 1)), path, "tile 0 is damaged")
+	testkit.ExpectError(t, m.Read(t.Context(), 0, image.Rect(400, 321, 401, 322), make([]color.NRGBA, 1)), path, "tile 98 is damaged")
 	testkit.OK(t, m.Read(t.Context(), 0, image.Rect(300, 300, 301, 301), make([]color.NRGBA, 1)))
 }

@@ -2,6 +2,7 @@ package pyramid
 
 import (
 	"context"
+	"fmt"
 	"image"
 	"slices"
 	"sync"
@@ -37,8 +38,8 @@ type chunkKey struct {
 }
 
 // OnDemand returns a pyramid that goes on reading the source, and needs little of it at first.
-// Its totals and ranges are estimates. It is nil if the source lacks overviews that are fit for
-// that, and leave at most so many pixels to be read at once.
+// Its totals and ranges are estimates. It is nil unless the source has overviews in tiles,
+// down to one of at most memoryPixels.
 func OnDemand(ctx context.Context, source *raster.Source, kind Kind, memoryPixels int64) (*Pyramid, error) {
 	layers := fitLayers(source, memoryPixels)
 	if layers == nil {
@@ -51,12 +52,8 @@ func OnDemand(ctx context.Context, source *raster.Source, kind Kind, memoryPixel
 	d.chunks, _ = lru.New[chunkKey, func() (*patch, error)](max(keptPixels/area(largest.Block), 16))
 	d.made, _ = lru.New[key, []raster.Pixel](keptTiles)
 	p.tiles = d
-	switch agree, err := d.agree(ctx); {
-	case err != nil:
+	if err := d.checkOverviews(ctx); err != nil {
 		return nil, err
-	case !agree:
-		source.Warn("its overviews do not match it, and are not used")
-		return nil, nil
 	}
 	for int64(area(p.bounds(p.upperLevel).Size())) > max(min(mostTopPixels, memoryPixels/16), 1) {
 		p.upperLevel++
@@ -125,7 +122,9 @@ func (d *onDemand) read(ctx context.Context, layer *raster.Source, into *patch) 
 		}
 		chunk, err := decode()
 		if err != nil {
-			d.chunks.Remove(k)
+			if d.chunks.Remove(k); layer != d.layers[0] {
+				err = fmt.Errorf("the overview of %d × %d pixels: %w", layer.Grid.Width, layer.Grid.Height, err)
+			}
 			return err
 		}
 		into.paste(chunk)

@@ -29,12 +29,14 @@ const (
 	maxWholePixels = 1 << 26
 	// maxZstdWindow is what the highest level uses.
 	maxZstdWindow = 1 << 27
+
+	jpegXL = "JPEG XL, which needs a GDAL that has libjxl"
 )
 
 // otherCompressions are those that GDAL reads.
 var otherCompressions = map[int]string{
 	2: "CCITT", 3: "CCITT", 4: "CCITT", 6: "old JPEG", 32766: "NeXT", 32771: "CCITT", 32809: "ThunderScan", 32909: "PixarLog",
-	34676: "SGILog", 34677: "SGILog", 34925: "LZMA", 50002: "JPEG XL", 52546: "JPEG XL",
+	34676: "SGILog", 34677: "SGILog", 34925: "LZMA", 50002: jpegXL, 52546: jpegXL,
 }
 
 // decodedWhole reports whether no row of a block can be had without all the rest.

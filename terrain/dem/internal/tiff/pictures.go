@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"image"
+	"image/draw"
 	"image/jpeg"
 	"io"
 	"slices"
 
 	"github.com/diorama3d/diorama/internal/codec/webp"
-	"github.com/diorama3d/diorama/terrain/dem/internal/raster"
 )
 
 const (
@@ -61,16 +61,14 @@ func (l *Layout) decodePicture(name string, data []byte, measure func(io.Reader)
 // interleave returns the first few of each pixel's red, green, blue and alpha. It may use up the picture.
 func interleave(picture image.Image, bands int) []byte {
 	size := picture.Bounds().Size()
-	full, ok := picture.(*image.NRGBA)
-	if !ok {
-		full = image.NewNRGBA(picture.Bounds())
-		for y := range size.Y {
-			for x := range size.X {
-				full.SetNRGBA(x, y, raster.ColorAt(picture, x, y).Color())
-			}
-		}
+	var samples []byte
+	if straight, ok := picture.(*image.NRGBA); ok {
+		samples = straight.Pix[:4*size.X*size.Y]
+	} else { // a JPEG, which is opaque
+		opaque := image.NewRGBA(picture.Bounds())
+		draw.Draw(opaque, opaque.Rect, picture, opaque.Rect.Min, draw.Src)
+		samples = opaque.Pix
 	}
-	samples := full.Pix[:4*size.X*size.Y]
 	for from, to := 0, 0; bands < 4 && from < len(samples); from, to = from+4, to+bands {
 		samples[to], samples[to+1], samples[to+2] = samples[from], samples[from+1], samples[from+2]
 	}

@@ -55,8 +55,8 @@ func (r recipe) describe(s *raster.Source, l, mask *Layout) *raster.Source {
 
 // quickToEnter reports whether any row can be reached without decoding very much before it.
 func (l *Layout) quickToEnter() bool {
-	const mostPixels, mostRows = 1 << 22, 64
-	return l.compression == uncompressed || l.block.Y <= mostPixels/l.block.X && (l.tiled || l.block.Y <= mostRows)
+	const mostBytes, mostRows = 32 << 20, 64
+	return l.compression == uncompressed || l.block.Y <= mostBytes/l.rowBytes() && (l.tiled || l.block.Y <= mostRows)
 }
 
 // rowReader reads some of an image's bands, for one goroutine.
