@@ -78,6 +78,7 @@ func newCollapser(p *patch, s *source) *collapser {
 		onBorder: make([]bool, len(p.points)), states: make([]pointState, len(p.points)), mergedInto: make([]uint32, len(p.wedges)), fanStarts: make([]uint32, len(p.points)+2),
 	}
 	c.wedges, c.corners = slices.Clone(p.wedges), slices.Clone(p.corners)
+	c.cornerPoints, c.ranked = make([]uint32, 0, len(p.corners)), make([]uint64, 0, len(p.points))
 	for w := range c.mergedInto {
 		c.mergedInto[w] = uint32(w)
 	}
@@ -135,30 +136,39 @@ func (c *collapser) relink() {
 
 // reduce returns the patch with about this many triangles, or with as few as it can.
 func (c *collapser) reduce(triangles int) *patch {
-	c.collapse(triangles)
-	return c.fitted()
-}
-
-func (c *collapser) collapse(triangles int) {
-	const mostPasses = 24
-	for p := range c.states {
-		c.states[p].refused = 0
-	}
+	c.forgetRefusals()
 	for pass := 0; pass < mostPasses && c.triangles() > triangles+triangles/32; pass++ {
 		if c.rank(); len(c.ranked) == 0 {
 			break
 		}
 		// A collapse takes two triangles, and keeps some of the next cheapest from this pass.
 		wanted := (c.triangles() - triangles + 1) / 2
-		tries := c.ranked[:min(wanted+wanted/2+pass*c.triangles()/256, len(c.ranked))]
-		limit := math.Float32frombits(uint32(tries[len(tries)-1]>>33) | costStep)
-		for i := 0; i < len(tries) && wanted > 0; i++ {
-			if c.try(uint32(tries[i]), math.Float32frombits(uint32(tries[i]>>33)), limit) {
-				wanted--
-			}
-		}
-		c.relink()
+		c.tryCheapest(min(triesFor(wanted, pass, c.triangles()), len(c.ranked)), wanted)
 	}
+	return c.fitted()
+}
+
+const mostPasses = 24
+
+func (c *collapser) forgetRefusals() {
+	for p := range c.states {
+		c.states[p].refused = 0
+	}
+}
+
+// triesFor returns how many moves to try in a pass. Each pass looks further, in case the cheapest all fail.
+func triesFor(wanted, pass, triangles int) int { return wanted + wanted/2 + pass*triangles/256 }
+
+// tryCheapest ends a pass, with up to wanted moves from the first of the ranked.
+func (c *collapser) tryCheapest(count, wanted int) {
+	tries := c.ranked[:count]
+	limit := math.Float32frombits(uint32(tries[len(tries)-1]>>33) | costStep)
+	for i := 0; i < len(tries) && wanted > 0; i++ {
+		if c.try(uint32(tries[i]), math.Float32frombits(uint32(tries[i]>>33)), limit) {
+			wanted--
+		}
+	}
+	c.relink()
 }
 
 // Costs are sorted by costBits of their bits, which leaves out the sign and those of costStep.
@@ -186,10 +196,7 @@ func (c *collapser) aim(p uint32, fan []uint32) float32 {
 		after := next(corner)
 		plain, open = plain && c.corners[corner] == first, open^c.cornerPoints[after]^c.cornerPoints[next(after)]
 	}
-	best, weight := float32(math.MaxFloat32), float32(1)
-	if len(c.source.Normals) == 0 {
-		weight = facetWeight
-	}
+	best, weight := float32(math.MaxFloat32), c.source.shapeWeight()
 	for n := range len(fan) * (1 + int(min(open, 1))) {
 		var at uint32
 		if n < len(fan) {

@@ -32,6 +32,14 @@ type point struct {
 // wedge is a point with one set of attributes. A point on a seam or a crease has several.
 type wedge struct{ point, vertex uint32 }
 
+// newPatch returns an empty one with some room.
+func newPatch(wedges, stride, corners int) patch {
+	return patch{
+		points: make([]point, 0, wedges), wedges: make([]wedge, 0, wedges), attributes: make([]float32, 0, wedges*stride),
+		stride: stride, corners: make([]uint32, 0, corners),
+	}
+}
+
 func (p *patch) triangles() int { return len(p.corners) / 3 }
 
 func (p *patch) attributesOf(wedge uint32) []float32 {
@@ -49,7 +57,8 @@ func (p *patch) box() affine.Box {
 // subset returns the patch of some corners, with only the points and wedges that those use.
 // It calls keep for each of those wedges, in order, with whether its point is new.
 func (p *patch) subset(corners []uint32, keep func(to *patch, wedge uint32, newPoint bool)) *patch {
-	to := &patch{stride: p.stride, corners: make([]uint32, len(corners)), Error: p.Error, lost: p.lost}
+	to := new(newPatch(min(len(corners)/5, len(p.wedges)), p.stride, len(corners)))
+	to.corners, to.Error, to.lost = to.corners[:len(corners)], p.Error, p.lost
 	// These hold new numbers plus one.
 	points, wedges := make([]uint32, len(p.points)), make([]uint32, len(p.wedges))
 	for i, w := range corners {

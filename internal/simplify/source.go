@@ -168,13 +168,23 @@ func (s *source) appendAttributes(to []float32, v uint32) []float32 {
 	return to
 }
 
+// shapeWeight is how many times the cost of a change of shape counts.
+func (s *source) shapeWeight() float32 {
+	if len(s.Normals) == 0 {
+		return facetWeight
+	}
+	return 1
+}
+
 // shading counts the attributes that are normals and colours.
 func (s *source) shading() int { return 3*min(len(s.Normals), 1) + 4*min(len(s.Colors), 1) }
 
 // patch returns some of the mesh's triangles.
 func (s *source) patch(indices []uint32) *patch {
-	w := s.newWelder(len(indices))
-	seen, vertices, wedges := newTable(len(indices)), []uint32(nil), []uint32(nil)
+	// A closed surface has a vertex for every six corners.
+	usual := len(indices) / 5
+	w := s.newWelder(len(indices), usual, len(indices))
+	seen, vertices, wedges := newTable(len(indices)), make([]uint32, 0, usual), make([]uint32, 0, usual)
 	var attributes [maxAttributes]float32
 	for _, v := range indices {
 		n := seen.first(mix(v), uint32(len(vertices)), func(other uint32) bool { return vertices[other] == v })
@@ -189,11 +199,11 @@ func (s *source) patch(indices []uint32) *patch {
 
 // join returns the patches as one.
 func (s *source) join(patches []*patch) *patch {
-	count := 0
+	count, corners := 0, 0
 	for _, p := range patches {
-		count += len(p.wedges)
+		count, corners = count+len(p.wedges), corners+len(p.corners)
 	}
-	w := s.newWelder(count)
+	w := s.newWelder(count, count, corners)
 	for _, p := range patches {
 		wedges := make([]uint32, len(p.wedges))
 		for i, own := range p.wedges {
@@ -214,8 +224,9 @@ type welder struct {
 	knownPoints, knownWedges table
 }
 
-func (s *source) newWelder(most int) *welder {
-	return &welder{patch{stride: s.attributes}, s, newTable(most), newTable(most)}
+// newWelder takes the most wedges that there can be, and how many wedges and corners to make room for.
+func (s *source) newWelder(most, wedges, corners int) *welder {
+	return &welder{newPatch(wedges, s.attributes, corners), s, newTable(most), newTable(most)}
 }
 
 func (w *welder) add(p point, vertex uint32, attributes []float32) uint32 {
