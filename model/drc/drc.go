@@ -10,6 +10,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
@@ -49,28 +51,26 @@ func Load(ctx context.Context, path string, options *model.Options) (*model.Mode
 type builder struct {
 	*draco.Geometry
 	ctx context.Context
-	// kept are the points to draw, or nil for all.
-	kept     []int
+	// lost marks the points to leave out, or is nil.
+	lost     []bool
 	warnings []string
 }
 
 func (b *builder) model(origin *mesh.Origin) (*model.Model, error) {
-	places := b.attribute(draco.Position, 2)
+	places := b.attribute(draco.Position, 3)
 	if places == nil {
-		return nil, errors.New("it has no positions")
+		return nil, errors.New("it has no positions in three dimensions")
 	}
 	positions, err := b.positions(places, origin)
 	if err != nil || len(positions) == 0 {
 		return &model.Model{Warnings: b.warnings}, err
 	}
-	g := asset.Geometry{Topology: asset.Points, Positions: positions, Colors: b.colors()}
-	g.Normals = convert(b, b.attribute(draco.Normal, 3), func(v [4]float64) mgl32.Vec3 {
-		return mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])}
-	})
+	g := asset.Geometry{Topology: asset.Points, Positions: positions}
+	g.Normals = arrays.Cast[mgl32.Vec3](b.numbers(b.attribute(draco.Normal, 3), 3))
 	if len(b.Indices) > 0 {
 		g.Topology, g.Indices, g.UVs[0] = asset.Triangles, b.Indices, b.uvs()
 	}
-	if err := b.ctx.Err(); err != nil {
+	if g.Colors, err = b.colors(); err != nil {
 		return nil, err
 	}
 	drawable, err := mesh.Drawable(g, asset.NewMaterial(mesh.Matte(g.Colors != nil)))
@@ -92,47 +92,72 @@ func (b *builder) attribute(kind draco.Kind, least int) *draco.Attribute {
 func (b *builder) positions(a *draco.Attribute, origin *mesh.Origin) ([]mgl32.Vec3, error) {
 	const samples = 256
 	at := func(point int) mgl64.Vec3 {
-		v := a.Value(point)
-		return mgl64.Vec3(v[:3])
+		return mgl64.Vec3{a.Number(point * a.Components), a.Number(point*a.Components + 1), a.Number(point*a.Components + 2)}
 	}
 	var some []mgl64.Vec3
 	for point := 0; point < b.Points; point += b.Points/samples + 1 {
 		some = append(some, at(point))
 	}
-	origin.Choose(some)
-	positions := arrays.Resized[mgl32.Vec3](nil, b.Points)[:0]
-	for point := range b.Points {
+	if origin.Choose(some); origin.Transform() == nil && a.Type == draco.Float32 {
+		// Most files hold just what is wanted.
+		if numbers := b.numbers(a, 3); !slices.ContainsFunc(numbers, func(n float32) bool { return !(n*n <= math.MaxFloat32) }) {
+			return arrays.Cast[mgl32.Vec3](numbers), nil
+		}
+	}
+	positions := make([]mgl32.Vec3, 0, b.Points)
+	lost := make([]bool, b.Points)
+	for point := range lost {
 		if p := at(point); mesh.Finite(p) {
 			positions = append(positions, origin.Offset(p))
-		} else if len(b.Indices) > 0 {
+		} else if lost[point] = true; len(b.Indices) > 0 {
 			return nil, fmt.Errorf("vertex %d: its position is not finite as a float32", point)
 		}
 	}
-	if lost := b.Points - len(positions); lost > 0 {
-		b.warnings = append(b.warnings, fmt.Sprintf("points that are not finite are left out: %d of them", lost))
-		for point := range b.Points {
-			if mesh.Finite(at(point)) {
-				b.kept = append(b.kept, point)
-			}
-		}
+	if count := b.Points - len(positions); count > 0 {
+		b.lost, b.warnings = lost, append(b.warnings, fmt.Sprintf("points that are not finite are left out: %d of them", count))
 	}
 	return positions, nil
 }
 
-func (b *builder) uvs() []mgl32.Vec2 {
-	a, full := b.attribute(draco.TexCoord, 2), 1.0
-	if a != nil && a.Normalized {
-		full = a.Type.Full()
+// numbers returns the first components of each point that is kept, or nil for no attribute.
+func (b *builder) numbers(a *draco.Attribute, width int) (kept []float32) {
+	if a == nil {
+		return nil
 	}
-	return convert(b, a, func(v [4]float64) mgl32.Vec2 { return mesh.UV(v[0]/full, v[1]/full) })
+	all := a.Floats()
+	if b.lost == nil && a.Components == width {
+		return all
+	}
+	kept = make([]float32, 0, b.Points*width)
+	for point := range b.Points {
+		if b.lost == nil || !b.lost[point] {
+			kept = append(kept, all[point*a.Components:][:width]...)
+		}
+	}
+	return kept
+}
+
+func (b *builder) uvs() []mgl32.Vec2 {
+	a, scale := b.attribute(draco.TexCoord, 2), 1.0
+	if a == nil {
+		return nil
+	}
+	if a.Normalized {
+		scale /= a.Type.Full()
+	}
+	uvs := make([]mgl32.Vec2, b.Points)
+	for i, uv := range arrays.Cast[mgl32.Vec2](b.numbers(a, 2)) {
+		uvs[i] = mesh.UV(float64(uv[0])*scale, float64(uv[1])*scale)
+	}
+	return uvs
 }
 
 // colors finds their scale from the values, as for PLY, which is what most were made from.
-func (b *builder) colors() []asset.Color {
+func (b *builder) colors() ([]asset.Color, error) {
+	const grain = 1 << 16
 	a := b.attribute(draco.Color, 3)
-	colors := convert(b, a, func(v [4]float64) asset.Color { return asset.RGB(float32(v[0]), float32(v[1]), float32(v[2])) })
-	if len(colors) == 0 {
-		return nil
+	if a == nil {
+		return nil, nil
 	}
 	for point := 1; a.Components > 3 && point < b.Points; point++ {
 		if a.Number(point*a.Components+3) != a.Number(3) {
@@ -140,34 +165,19 @@ func (b *builder) colors() []asset.Color {
 			break
 		}
 	}
-	full := mesh.WholeScale(mesh.Peak(colors))
+	stored := arrays.Cast[[3]float32](b.numbers(a, 3))
+	colors := make([]asset.Color, len(stored))
+	for i, c := range stored {
+		colors[i] = asset.RGB(c[0], c[1], c[2])
+	}
+	scale := mesh.WholeScale
 	if a.Type == draco.Float32 || a.Type == draco.Float64 {
-		full = mesh.RealScale(mesh.Peak(colors))
+		scale = mesh.RealScale
 	}
-	b.each(len(colors), func(i int) { colors[i] = mesh.SRGB(colors[i].R, colors[i].G, colors[i].B, full) })
-	return colors
-}
-
-// convert returns an item for each point that is kept, or nil for no attribute.
-func convert[T any](b *builder, a *draco.Attribute, item func([4]float64) T) []T {
-	if a == nil {
-		return nil
-	}
-	count, point := b.Points, func(i int) int { return i }
-	if b.kept != nil {
-		count, point = len(b.kept), func(i int) int { return b.kept[i] }
-	}
-	out := arrays.Resized[T](nil, count)
-	b.each(count, func(i int) { out[i] = item(a.Value(point(i))) })
-	return out
-}
-
-// each works on every core, and stops early if the context ends.
-func (b *builder) each(n int, do func(i int)) {
-	const grain = 1 << 16
-	_ = parallel.Runs(b.ctx, n, grain, func(lo, hi int) error {
-		for i := lo; i < hi; i++ {
-			do(i)
+	full := scale(mesh.Peak(colors))
+	return colors, parallel.Runs(b.ctx, len(colors), grain, func(lo, hi int) error {
+		for i, c := range stored[lo:hi] {
+			colors[lo+i] = mesh.SRGB(c[0], c[1], c[2], full)
 		}
 		return nil
 	})

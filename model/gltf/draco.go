@@ -188,7 +188,7 @@ func (l *loader) standIn(index whole, g *draco.Geometry, id whole, isColor bool)
 			if err := l.geometryBudget.Spend(int64(e.count), int64(e.size())); err != nil {
 				return nil, err
 			}
-			e.stored.data = asFloats(a, g.Points, e.normalized)
+			e.stored.data = asFloats(a, e.normalized)
 		}
 		e.normalized, e.stored.stride = e.normalized && e.component != float, e.size()
 		return e, nil
@@ -196,13 +196,10 @@ func (l *loader) standIn(index whole, g *draco.Geometry, id whole, isColor bool)
 }
 
 // asFloats converts numbers of a type that glTF's attributes cannot have.
-func asFloats(a *draco.Attribute, points int, normalized bool) []byte {
-	out, full := make([]float32, points*a.Components), 1.0
-	if normalized {
-		full = a.Type.Full()
-	}
-	for i := range out {
-		out[i] = float32(a.Number(i) / full)
+func asFloats(a *draco.Attribute, normalized bool) []byte {
+	out, full := a.Floats(), float32(a.Type.Full())
+	for i := 0; normalized && i < len(out); i++ {
+		out[i] /= full
 	}
 	return arrays.Cast[byte](out)
 }

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+
+	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // Attribute is a value for each point.
@@ -67,12 +69,16 @@ func (t Type) Full() float64 {
 	return math.Ldexp(1, 8*t.Size()-int(oneIf(t.isSigned()))) - 1
 }
 
-// Value returns the first four components of a point's value, and zero for any that it lacks.
-func (a *Attribute) Value(point int) (v [4]float64) {
-	for i := range min(a.Components, len(v)) {
-		v[i] = a.Number(point*a.Components + i)
+// Floats returns all the numbers in Data. If they are of this type already, they share its memory.
+func (a *Attribute) Floats() []float32 {
+	if a.Type == Float32 {
+		return arrays.Cast[float32](a.Data)
 	}
-	return v
+	out := make([]float32, len(a.Data)/a.Type.Size())
+	for i := range out {
+		out[i] = float32(a.Number(i))
+	}
+	return out
 }
 
 // Number returns one of the numbers in Data.

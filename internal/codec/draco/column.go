@@ -140,7 +140,7 @@ func (d *decoder) finish(columns []*column, points int) ([]Attribute, error) {
 				}
 			}
 			a, size := c.Attribute, c.Components*c.Type.Size()
-			a.Data = arrays.Cast[byte](arrays.Resized[uint64](nil, (points*size+7)/8))[:points*size]
+			a.Data = arrays.Cast[byte](make([]uint64, (points*size+7)/8))[:points*size]
 			return a, inAnyOrder(d.ctx, points, func(lo, hi int) { c.write(a.Data[lo*size:hi*size], &v, lo) })
 		})
 	}

@@ -85,9 +85,9 @@ func TestFindingAndReadingAttributes(t *testing.T) {
 	if g.ByID(0) != nil || g.ByKind(Position) != nil || g.ByKind(Color).ID != 9 || g.Indices != nil {
 		t.Errorf("found the wrong things in %+v", g)
 	}
-	for id, want := range map[uint32][5]float64{7: {3, math.MinInt16, 0, 0, math.MaxInt16}, 9: {255, 0, 0, 0, 255}, 8: {-7, 0, 0, 0, 1}} {
-		if a := g.ByID(id); a.Value(1) != [4]float64(want[:4]) || a.Type.Full() != want[4] {
-			t.Errorf("attribute %d has %v out of %v, want %v", id, a.Value(1), a.Type.Full(), want)
+	for id, want := range map[uint32][]float32{7: {1, -2, 3, math.MinInt16, math.MaxInt16}, 9: {5, 255, 255}, 8: {0.1, -7, 1}} {
+		if got := append(g.ByID(id).Floats(), float32(g.ByID(id).Type.Full())); !slices.Equal(got, want) {
+			t.Errorf("attribute %d has the numbers and the full scale %v, want %v", id, got, want)
 		}
 	}
 }

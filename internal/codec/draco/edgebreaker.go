@@ -1,10 +1,6 @@
 package draco
 
-import (
-	"slices"
-
-	"github.com/diorama3d/diorama/internal/arrays"
-)
+import "slices"
 
 // connectivity is the parts of an Edgebreaker stream that describe its triangles.
 type connectivity struct {
@@ -132,7 +128,7 @@ func (d *decoder) closings() func() bool {
 
 // standardList unpacks steps that are a clear bit, or a set bit and two more.
 func standardList(bits []byte, steps int) []int32 {
-	list := arrays.Resized[int32](nil, max(steps-1, 0))
+	list := make([]int32, max(steps-1, 0))
 	const perWord = 10
 	at := uint(3)
 	for rest := list; len(rest) > 0; rest = rest[:max(len(rest)-perWord, 0)] {

@@ -171,7 +171,7 @@ func (o *octahedron) restore(ctx context.Context, values [][2]int32, w *walk, po
 	if err != nil {
 		return err
 	}
-	sums := arrays.Resized[vector](nil, len(values))
+	sums := make([]vector, len(values))
 	err = inOrder(ctx, len(w.vertex)/3, func(lo, hi int) error {
 		for corner := int32(3 * lo); corner < int32(3*hi); corner += 3 {
 			origin := p.at(corner)

@@ -4,8 +4,6 @@ import (
 	"context"
 	"encoding/binary"
 	"math/bits"
-
-	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // rans is a stream of range asymmetric numeral system codes. It is read from its end. An encoder
@@ -132,7 +130,7 @@ func (s *symbolStream) decode(ctx context.Context, n int) ([]int32, error) {
 			index[at] = indexed{symbol, uint32(i)}
 		}
 	}
-	out := arrays.Resized[int32](nil, n)
+	out := make([]int32, n)
 	if err := inOrder(ctx, n, func(lo, hi int) error { s.fill(out[lo:hi], index, shift); return nil }); err != nil {
 		return nil, err
 	}
@@ -208,7 +206,7 @@ func (d *decoder) taggedNumbers(count, width int) task[[]int32] {
 		return nil
 	}
 	return start(d, func() ([]int32, error) {
-		out, at := arrays.Resized[int32](nil, count*width), uint(0)
+		out, at := make([]int32, count*width), uint(0)
 		for i, length := range lengths {
 			group := out[i*width:][:width]
 			for j := range group {
@@ -227,7 +225,7 @@ func (d *decoder) plainNumbers(n, size int) task[[]int32] {
 		return nil
 	}
 	return start(d, func() ([]int32, error) {
-		out := arrays.Resized[int32](nil, n)
+		out := make([]int32, n)
 		for i := range out {
 			out[i] = int32(bitsAt(data, uint(8*size*i), uint(8*size)))
 		}

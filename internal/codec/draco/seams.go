@@ -21,9 +21,7 @@ func seamEdges(s *flagStream, limit int) (edges []int32) {
 // cut returns a table in which some inner edges are open, and each fan of triangles around a
 // vertex has a vertex of its own. Edges are numbered by their lower corner, or by both.
 func (s *surface) cut(edges []int32, byBoth bool) *table {
-	t := &table{arrays.Resized[int32](nil, len(s.vertex)), arrays.Resized[int32](nil, len(s.opposite)), slices.Clone(s.open)}
-	copy(t.vertex, s.vertex)
-	copy(t.opposite, s.opposite)
+	t := &table{slices.Clone(s.vertex), slices.Clone(s.opposite), slices.Clone(s.open)}
 	sides := make([]int32, 0, 2*len(edges))
 	seen, mask := int32(0), -oneIf(byBoth)
 	for corner := int32(0); len(edges) > 0 && int(corner) < len(s.opposite); corner++ {
@@ -56,10 +54,10 @@ func (s *surface) points(ctx context.Context, cuts []*table) (shape, error) {
 	if len(cuts) == 0 {
 		return shape{points: len(s.open), indices: arrays.Cast[uint32](s.vertex)}, nil
 	}
-	indices := arrays.Resized[uint32](nil, len(s.vertex))
-	corners := arrays.Resized[int32](nil, len(cuts[0].open))[:0]
+	indices := make([]uint32, len(s.vertex))
+	corners := make([]int32, 0, len(cuts[0].open))
 	// only has the point of each vertex that is on no seam, and none for the rest.
-	only := arrays.Resized[int32](nil, len(s.first))
+	only := make([]int32, len(s.first))
 	for v, first := range s.first {
 		if only[v] = int32(len(corners)); !isOpen(cuts, v) {
 			corners = append(corners, first)

@@ -73,7 +73,7 @@ func (d *decoder) varints(n int) task[[]int32] {
 	if !d.afford(n, 4) {
 		return nil
 	}
-	out := arrays.Resized[int32](nil, n)
+	out := make([]int32, n)
 	for i := 0; i < n && d.err == nil; i++ {
 		out[i] = int32(d.varint())
 	}

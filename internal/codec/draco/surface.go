@@ -1,10 +1,6 @@
 package draco
 
-import (
-	"context"
-
-	"github.com/diorama3d/diorama/internal/arrays"
-)
+import "context"
 
 // The steps, which Edgebreaker's papers call C, S, L, R and E.
 const (
@@ -46,8 +42,8 @@ type builder struct {
 }
 
 func (c *connectivity) build(ctx context.Context) (_ *surface, err error) {
-	b := &builder{connectivity: c, rim: arrays.Resized[rimVertex](nil, c.vertices+c.merges)[:0], step: stepBegin}
-	b.vertex, b.opposite = arrays.Resized[int32](nil, 3*c.triangles), arrays.Resized[int32](nil, 3*c.triangles)
+	b := &builder{connectivity: c, rim: make([]rimVertex, 0, c.vertices+c.merges), step: stepBegin}
+	b.vertex, b.opposite = make([]int32, 3*c.triangles), make([]int32, 3*c.triangles)
 	if b.stepLists, err = all(c.lists); err != nil {
 		return nil, err
 	}

@@ -3,8 +3,6 @@ package draco
 import (
 	"context"
 	"slices"
-
-	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // none stands for a corner or a vertex that there is not.
@@ -49,8 +47,8 @@ type surface struct {
 
 // surface numbers the vertices that were not merged away.
 func (b *builder) surface(ctx context.Context) (*surface, error) {
-	s := &surface{table{b.vertex, b.opposite, make([]bool, b.vertices)}, arrays.Resized[int32](nil, b.vertices)}
-	numbers := arrays.Resized[int32](nil, len(b.rim))
+	s := &surface{table{b.vertex, b.opposite, make([]bool, b.vertices)}, make([]int32, b.vertices)}
+	numbers := make([]int32, len(b.rim))
 	for number, v := range b.survivors() {
 		edge := b.rim[v].edge
 		s.first[number] = previous(edge)
@@ -73,7 +71,7 @@ func (b *builder) surface(ctx context.Context) (*surface, error) {
 // survivors lists them in the order of the makers' decoder. If the stream has any seams, even
 // empty ones, they close ranks. Otherwise the last one moves into each gap in turn.
 func (b *builder) survivors() []int32 {
-	list := arrays.Resized[int32](nil, len(b.rim))
+	list := make([]int32, len(b.rim))
 	for v := range list {
 		list[v] = int32(v)
 	}

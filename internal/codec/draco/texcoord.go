@@ -76,7 +76,7 @@ func (d *decoder) texCoordPrediction(c, positions *column, count int) func([]int
 		if err != nil {
 			return err
 		}
-		p.positions = arrays.Resized(p.positions, count)
+		p.positions = make([][3]int32, count)
 		err = inAnyOrder(d.ctx, count, func(lo, hi int) {
 			for i := lo; i < hi; i++ {
 				p.positions[i] = from.positions[from.valueAt(p.corners[i])]

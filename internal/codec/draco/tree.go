@@ -4,8 +4,6 @@ import (
 	"context"
 	"encoding/binary"
 	"math/bits"
-
-	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // maxAxes bounds the components of a cloud's attributes together, and so the depth of its tree.
@@ -109,7 +107,7 @@ func (t *tree) decode(points int) ([]int32, error) {
 	if points == 0 {
 		return nil, nil
 	}
-	rows := arrays.Resized[int32](nil, points*len(t.corner))
+	rows := make([]int32, points*len(t.corner))
 	if t.out = rows; !t.cell(uint32(points), 0) || t.overran() {
 		return nil, t.errorf("it is damaged at point %d", points-len(t.out)/len(t.corner))
 	}

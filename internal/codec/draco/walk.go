@@ -1,10 +1,6 @@
 package draco
 
-import (
-	"context"
-
-	"github.com/diorama3d/diorama/internal/arrays"
-)
+import "context"
 
 // The ways to walk.
 const (
@@ -49,7 +45,7 @@ func (w *walk) ofPoints(whole task[shape]) ([]int32, error) {
 	if s.corners == nil {
 		return w.values, err
 	}
-	values := arrays.Resized[int32](nil, s.points)
+	values := make([]int32, s.points)
 	for point, corner := range s.corners {
 		values[point] = w.valueAt(corner)
 	}
@@ -72,7 +68,7 @@ type walker struct {
 
 func (t *table) walk(ctx context.Context, way int) (*walk, error) {
 	count := len(t.open)
-	w := &walker{ctx: ctx, walk: walk{t, arrays.Resized[int32](nil, count)[:0], arrays.Resized[int32](nil, count), arrays.Resized[parallelogram](nil, count)}}
+	w := &walker{ctx: ctx, walk: walk{t, make([]int32, 0, count), make([]int32, count), make([]parallelogram, count)}}
 	for v, open := range t.open {
 		w.values[v] = unmetInner - oneIf(open)
 	}
