@@ -61,7 +61,7 @@ func TestEveryFormatCanBeCancelledWhileItReads(t *testing.T) {
 		}
 		cancel()
 	}
-	if len(seen) != 6 {
+	if len(seen) != 7 {
 		t.Errorf("only %v have samples", seen)
 	}
 }
