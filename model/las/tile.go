@@ -9,8 +9,8 @@ import (
 )
 
 func stored(record []byte) (x, y, z int32) {
-	u32 := binary.LittleEndian.Uint32
-	return int32(u32(record)), int32(u32(record[4:])), int32(u32(record[8:]))
+	le := binary.LittleEndian
+	return int32(le.Uint32(record)), int32(le.Uint32(record[4:])), int32(le.Uint32(record[8:]))
 }
 
 func (h *header) along(axis int, stored int32) float64 {
@@ -64,16 +64,16 @@ func (h *header) grid(records []byte) []*cloud.Tile {
 
 func (h *header) tile(records []byte, bounds asset.Bounds) *cloud.Tile {
 	const intensityAt = 12
-	l, size, u16 := layouts[h.Format], int(h.RecordBytes), binary.LittleEndian.Uint16
+	l, size, le := layouts[h.Format], int(h.RecordBytes), binary.LittleEndian
 	t := cloud.NewTile(len(records)/size, bounds)
 	samples := t.Samples()
 	for i := range samples {
 		record, s, p := records[i*size:], &samples[i], &t.Positions[i]
 		x, y, z := stored(record)
 		p[0], p[1], p[2] = float32(h.along(0, x)-t.Origin[0]), float32(h.along(1, y)-t.Origin[1]), float32(h.along(2, z)-t.Origin[2])
-		s.Intensity, s.Class = float32(u16(record[intensityAt:])), l.class(record)
+		s.Intensity, s.Class = float32(le.Uint16(record[intensityAt:])), l.class(record)
 		if l.colorAt != 0 {
-			s.RGB[0], s.RGB[1], s.RGB[2] = u16(record[l.colorAt:]), u16(record[l.colorAt+2:]), u16(record[l.colorAt+4:])
+			s.RGB[0], s.RGB[1], s.RGB[2] = le.Uint16(record[l.colorAt:]), le.Uint16(record[l.colorAt+2:]), le.Uint16(record[l.colorAt+4:])
 		}
 		t.Note(s)
 	}
