@@ -14,10 +14,8 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
-	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/codec/draco"
-	"github.com/diorama3d/diorama/internal/parallel"
 	"github.com/diorama3d/diorama/model"
 	"github.com/diorama3d/diorama/model/internal/mesh"
 	"github.com/diorama3d/diorama/model/internal/source"
@@ -73,9 +71,17 @@ func (b *builder) model(origin *mesh.Origin) (*model.Model, error) {
 	if g.Colors, err = b.colors(); err != nil {
 		return nil, err
 	}
-	drawable, err := mesh.Drawable(g, asset.NewMaterial(mesh.Matte(g.Colors != nil)))
-	root := &model.Node{Transform: origin.Transform(), Drawables: []components.Drawable{drawable}}
-	return &model.Model{Roots: []*model.Node{root}, Warnings: append(b.warnings, origin.Warnings()...)}, err
+	root := &model.Node{Transform: origin.Transform()}
+	for _, part := range mesh.PartByAlpha(g) {
+		options := mesh.Matte(part.Colors != nil)
+		options.AlphaMode = mesh.AlphaMode(part.Colors)
+		drawable, err := mesh.Drawable(part, asset.NewMaterial(options))
+		if err != nil {
+			return nil, err
+		}
+		root.Drawables = append(root.Drawables, drawable)
+	}
+	return &model.Model{Roots: []*model.Node{root}, Warnings: append(b.warnings, origin.Warnings()...)}, nil
 }
 
 // attribute returns the first of a kind, if it has enough components.
@@ -154,31 +160,24 @@ func (b *builder) uvs() []mgl32.Vec2 {
 
 // colors finds their scale from the values, as for PLY, which is what most were made from.
 func (b *builder) colors() ([]asset.Color, error) {
-	const grain = 1 << 16
 	a := b.attribute(draco.Color, 3)
 	if a == nil {
 		return nil, nil
 	}
-	for point := 1; a.Components > 3 && point < b.Points; point++ {
-		if a.Number(point*a.Components+3) != a.Number(3) {
-			b.warnings = append(b.warnings, "its colours' alpha is not read, so it is opaque")
-			break
-		}
-	}
-	stored := arrays.Cast[[3]float32](b.numbers(a, 3))
-	colors := make([]asset.Color, len(stored))
-	for i, c := range stored {
-		colors[i] = asset.RGB(c[0], c[1], c[2])
+	width := min(a.Components, 4)
+	stored := b.numbers(a, width)
+	colors := make([]asset.Color, len(stored)/width)
+	for i := range colors {
+		c := stored[i*width:][:width]
+		colors[i] = asset.Color{R: c[0], G: c[1], B: c[2], A: c[width-1]}
 	}
 	scale := mesh.WholeScale
 	if a.Type == draco.Float32 || a.Type == draco.Float64 {
 		scale = mesh.RealScale
 	}
 	full := scale(mesh.Peak(colors))
-	return colors, parallel.Runs(b.ctx, len(colors), grain, func(lo, hi int) error {
-		for i, c := range stored[lo:hi] {
-			colors[lo+i] = mesh.SRGB(c[0], c[1], c[2], full)
-		}
-		return nil
-	})
+	if width == 3 {
+		scale = nil
+	}
+	return colors, mesh.DecodeColors(b.ctx, colors, full, scale)
 }

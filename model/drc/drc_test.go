@@ -66,7 +66,14 @@ func TestColoursOfAnyScale(t *testing.T) {
 
 func TestWhatIsLeftOutIsAWarning(t *testing.T) {
 	format.Good(t, triangle(loadtest.DracoAttribute[uint8](draco.Color, 1, 1, 2, 3)), "colour attribute is left out: it has 1 components")
-	format.Good(t, triangle(loadtest.DracoAttribute[uint8](draco.Color, 4, 1, 1, 1, 255, 2, 2, 2, 255, 3, 3, 3, 9)), "alpha")
+}
+
+func TestAlphaBlendsWhereItIsMeant(t *testing.T) {
+	m := format.Good(t, triangle(loadtest.DracoAttribute[uint8](draco.Color, 4, 1, 1, 1, 255, 2, 2, 2, 255, 3, 3, 3, 51)))
+	loadtest.Equal(t, "mode", loadtest.Material(m, 0).AlphaMode, asset.Blend)
+	loadtest.Equal(t, "alpha", loadtest.Geometry(m, 0).Colors[2].A, 0.2)
+	m = format.Good(t, triangle(loadtest.DracoAttribute[uint8](draco.Color, 4, 1, 1, 1, 0, 2, 2, 2, 0, 3, 3, 3, 0)))
+	loadtest.Equal(t, "mode when all is zero", loadtest.Material(m, 0).AlphaMode, asset.Opaque)
 }
 
 func TestCloudDropsPointsThatAreNotFinite(t *testing.T) {

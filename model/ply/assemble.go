@@ -31,7 +31,7 @@ func (c *contents) model(s *source.Source, textureFiles []string) (*model.Model,
 		return nil, err
 	}
 	if c.isCloud() {
-		c.geometry = pointsWithout(c.geometry, c.unseen())
+		c.geometry = mesh.PointsWithout(c.geometry, c.unseen())
 	}
 	if err := cmp.Or(c.vertices.palette.decode(s.Context, c.geometry.Colors), c.faces.palette.decode(s.Context, c.colors)); err != nil {
 		return nil, err
@@ -44,9 +44,7 @@ func (c *contents) model(s *source.Source, textureFiles []string) (*model.Model,
 		}
 		options := mesh.Matte(p.texture != nil || p.Colors != nil)
 		options.ColorMap.Texture = p.texture
-		if hasAlpha(p.Colors) {
-			options.AlphaMode = asset.Blend
-		}
+		options.AlphaMode = mesh.AlphaMode(p.Colors)
 		drawable, err := mesh.Drawable(p.Geometry, asset.NewMaterial(options))
 		if err != nil {
 			return nil, err
@@ -114,45 +112,11 @@ func textureAt(textures []*asset.Texture, i int32) *asset.Texture {
 	return textures[i]
 }
 
-// cloudPieces parts the solid points from those that blend. Points are not sorted, so
-// only solid ones that are drawn first can hide what is behind them.
-func cloudPieces(g asset.Geometry) []piece {
-	if !hasAlpha(g.Colors) {
-		return []piece{{Geometry: g}}
+func cloudPieces(g asset.Geometry) (pieces []piece) {
+	for _, part := range mesh.PartByAlpha(g) {
+		pieces = append(pieces, piece{Geometry: part})
 	}
-	var solid, blended []int
-	for i, c := range g.Colors {
-		if c.A < 1 {
-			blended = append(blended, i)
-		} else {
-			solid = append(solid, i)
-		}
-	}
-	if solid == nil {
-		return []piece{{Geometry: g}}
-	}
-	other := g.Clone()
-	return []piece{{Geometry: pointsWithout(g, blended)}, {Geometry: pointsWithout(other, solid)}}
-}
-
-func pointsWithout(g asset.Geometry, indices []int) asset.Geometry {
-	return asset.Geometry{Topology: asset.Points, Positions: without(g.Positions, indices), Normals: without(g.Normals, indices), Colors: without(g.Colors, indices)}
-}
-
-// without removes the items at some rising indices, in place.
-func without[T any](items []T, indices []int) []T {
-	if len(indices) == 0 {
-		return items
-	}
-	kept := items[:0]
-	for i, item := range items {
-		if len(indices) > 0 && indices[0] == i {
-			indices = indices[1:]
-		} else {
-			kept = append(kept, item)
-		}
-	}
-	return kept
+	return pieces
 }
 
 // polygons yields where each face's corners start, and what they are.

@@ -3,10 +3,8 @@ package ply
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/diorama3d/diorama/asset"
-	"github.com/diorama3d/diorama/internal/parallel"
 	"github.com/diorama3d/diorama/model/internal/mesh"
 )
 
@@ -67,46 +65,9 @@ func (p palette) appendAll(to []asset.Color, r *record) []asset.Color {
 
 // decode converts all of the element's colours in place, since only together do they tell their scale.
 func (p palette) decode(ctx context.Context, colors []asset.Color) error {
-	const grain = 1 << 16
-	full := p.value.fullScale(func() float32 { return mesh.Peak(colors) })
-	fullAlpha, meant := p.alphaScale(colors)
-	return parallel.Runs(ctx, len(colors), grain, func(lo, hi int) error {
-		some := colors[lo:hi]
-		for i, c := range some {
-			if some[i] = mesh.SRGB(c.R, c.G, c.B, full); meant && c.A < fullAlpha {
-				some[i].A = max(c.A/fullAlpha, 0)
-			}
-		}
-		return nil
-	})
-}
-
-// alphaScale returns the alpha that means opaque. Alpha is not meant if it would hide nearly everything or
-// nearly nothing: writers with none to give fill it with 0, with 1 whatever its type, or with 254 or 255.
-func (p palette) alphaScale(colors []asset.Color) (full float32, meant bool) {
-	const slack = 0.02
-	if p.alphaValue == none {
-		return 1, false
+	var alphaScale func(float32) float32
+	if p.alphaValue != none {
+		alphaScale = func(peak float32) float32 { return p.alphaValue.fullScale(func() float32 { return peak }) }
 	}
-	least, most := alphaRange(colors)
-	full = p.alphaValue.fullScale(func() float32 { return most })
-	return full, most > slack*full && least < (1-slack)*full
-}
-
-// alphaRange passes over those that are not finite.
-func alphaRange(colors []asset.Color) (least, most float32) {
-	least = math.MaxFloat32
-	for _, c := range colors {
-		if c.A < least {
-			least = c.A
-		}
-		if c.A > most && c.A <= math.MaxFloat32 {
-			most = c.A
-		}
-	}
-	return least, most
-}
-
-func hasAlpha(colors []asset.Color) bool {
-	return slices.ContainsFunc(colors, func(c asset.Color) bool { return c.A < 1 })
+	return mesh.DecodeColors(ctx, colors, p.value.fullScale(func() float32 { return mesh.Peak(colors) }), alphaScale)
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/model/internal/mesh"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -101,7 +102,7 @@ func (v *vertices) unseen() []int {
 		return v.lost
 	}
 	var unseen []int
-	_, strongest := alphaRange(v.geometry.Colors)
+	_, strongest := mesh.AlphaRange(v.geometry.Colors)
 	lost := v.lost
 	for i, c := range v.geometry.Colors {
 		switch {
