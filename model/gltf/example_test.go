@@ -1,11 +1,15 @@
 package gltf_test
 
 import (
+	"bytes"
 	"context"
 	"embed"
 	"fmt"
 	"log"
 
+	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/model"
 	"github.com/diorama3d/diorama/model/gltf"
 )
@@ -48,4 +52,18 @@ func ExampleMesh() {
 	}
 	fmt.Println(geometry.Primitives(), "triangles")
 	// Output: 2 triangles
+}
+
+func ExampleWrite() {
+	scene := frontend.NewScene()
+	scene.Spawn(components.Name("crate"), components.Drawable{Mesh: asset.Box(1, 1, 1)}, components.At(0, 0.5, 0))
+	scene.Spawn(components.Fog{})
+
+	var file bytes.Buffer
+	warnings, err := gltf.Write(context.Background(), &file, scene.Model(0))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%s %q\n", file.Next(4), warnings)
+	// Output: glTF ["fog is left out"]
 }

@@ -89,6 +89,8 @@ type loader struct {
 	// dracoStreams are by buffer view. Unpacked is from that of the primitive that is being read.
 	dracoStreams map[whole]*dracoStream
 	unpacked     unpacked
+	// sameNames is by mesh: see [loader.firstWithTargetNames].
+	sameNames []whole
 	// jointsNeeded is one more than the highest joint that each mesh uses.
 	jointsNeeded map[*asset.Mesh]int
 	// pending are the images whose textures are still empty.
@@ -151,6 +153,8 @@ func checkIndex(array string, index whole, length int) error {
 const (
 	mebibyte     = 1 << 20
 	maxNodeDepth = 1024
+	// Decoded geometry may take freeGeometry, and geometryPerByte for each byte of input.
+	freeGeometry, geometryPerByte = 16 * mebibyte, 32
 	// An array of objects may have freeItems, and one more for each bytesPerItem.
 	freeItems, bytesPerItem = 10_000, 8
 )
@@ -159,12 +163,12 @@ func geometryBudget(f *source.Source, doc *document) *source.Budget {
 	if doc.usesDraco() {
 		return f.Budget("decoded geometry", draco.FreeBytes, draco.BytesPerByte)
 	}
-	each := int64(32)
+	each := int64(geometryPerByte)
 	if slices.ContainsFunc(doc.Accessors, func(a accessorJSON) bool { return a.Sparse != nil }) ||
 		slices.ContainsFunc(doc.BufferViews, func(v bufferViewJSON) bool { return v.Extensions.Meshopt != nil }) {
 		each *= 4 // a face's morph targets or a regular grid take that much less room
 	}
-	return f.Budget("decoded geometry", 16*mebibyte, each)
+	return f.Budget("decoded geometry", freeGeometry, each)
 }
 
 // applied are the extensions that the loader acts on, and those that are only metadata.

@@ -84,7 +84,7 @@ func (l *loader) primitive(mesh whole, p *primitiveJSON, material whole, warn fu
 	if !l.shapeOnly && material != absent && material < whole(len(l.doc.Materials)) {
 		layout = layoutOf(&l.doc.Materials[material])
 	}
-	key := keyOf(mesh, p, layout)
+	key := keyOf(l.firstWithTargetNames(mesh), p, layout)
 	d.Mesh, err = l.geometries.Get(key, func() (*asset.Mesh, error) {
 		return l.geometry(key, p, l.doc.Meshes[mesh].Extras.TargetNames, warn)
 	})

@@ -36,6 +36,19 @@ func (e *meshExtras) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
+// firstWithTargetNames returns the first mesh whose targets have the names that this one's do, so
+// that meshes which differ only in their materials can share their geometry.
+func (l *loader) firstWithTargetNames(mesh whole) whole {
+	if l.sameNames == nil {
+		firsts := map[string]whole{}
+		for i := range l.doc.Meshes {
+			names := fmt.Sprintf("%q", l.doc.Meshes[i].Extras.TargetNames)
+			l.sameNames = append(l.sameNames, cached(firsts, names, func() whole { return whole(i) }))
+		}
+	}
+	return l.sameNames[mesh]
+}
+
 func (l *loader) addTargets(g *asset.Geometry, targets []targetJSON, names []string, from *vertexReader) error {
 	if err := l.geometryBudget.Spend(int64(len(targets)), targetBytes); err != nil {
 		return err

@@ -171,6 +171,13 @@ func risingTimes(seconds []float64) []float32 {
 
 // storeKeys writes the same numbers once, since tracks mostly share their times, and copies of a model all their keys.
 func (w *writer) storeKeys(use string, a accessorJSON, numbers []float32) *whole {
+	const loadedBytes = 8
 	numbers = w.finite(numbers)
-	return new(cached(w.keys, use+string(arrays.Cast[byte](numbers)), func() whole { return store(w, a, 0, numbers) }))
+	key := use + string(arrays.Cast[byte](numbers))
+	index, known := w.keys[key]
+	if !known || !w.mayOmit(loadedBytes*len(numbers)) {
+		index = store(w, a, 0, numbers)
+		w.keys[key] = index
+	}
+	return &index
 }

@@ -18,9 +18,10 @@ type shape struct {
 	indices     *whole
 	targets     []targetJSON
 	targetNames []string
-	// These add theirs when a primitive first needs them.
-	zeroUVs, noMoves func() whole
-	influences       func() influences
+	vertices    int
+	// These add theirs when a primitive first needs them. Zeros is a view with a VEC3 for each vertex.
+	zeroUVs, zeros func() whole
+	influences     func() influences
 }
 
 type shapeKey struct {
@@ -36,23 +37,25 @@ func (w *writer) newShape(key shapeKey) (_ *shape, err error) {
 			return nil, err
 		}
 	}
-	s := &shape{attributes: w.storeAttributes(&g), indices: w.storeIndices(&g)}
+	s := &shape{attributes: w.storeAttributes(&g), indices: w.storeIndices(&g), vertices: len(g.Positions)}
 	s.zeroUVs = sync.OnceValue(func() whole {
 		return store(w, accessorOf("VEC2", float), vertexTarget, make([]mgl32.Vec2, len(g.Positions)))
 	})
-	s.noMoves = sync.OnceValue(func() whole { return w.storeMoves(make([]mgl32.Vec3, len(g.Positions))) })
+	s.zeros = sync.OnceValue(func() whole {
+		view := w.view(arrays.Cast[byte](make([]mgl32.Vec3, s.vertices)), vertexTarget)
+		w.doc.BufferViews[view].ByteStride = whole(position.bytes()) // as accessors share it
+		return view
+	})
 	s.influences = sync.OnceValue(func() influences { return w.storeInfluences(&g) })
 	for _, target := range g.Targets {
 		moves := func(all []mgl32.Vec3, wanted bool) *whole {
 			if !wanted || unlessAll(all, mgl32.Vec3{}) == nil {
 				return nil
 			}
-			return new(w.storeMoves(all))
+			return new(w.storeMoves(s, all))
 		}
-		t := targetJSON{Position: moves(target.Positions, true), Normal: moves(target.Normals, len(g.Normals) > 0), Tangent: moves(target.Tangents, hasTangents(&g))}
-		if t.Position == nil { // which some readers cannot do without
-			t.Position = new(s.noMoves())
-		}
+		// A target cannot be empty, so it always has positions.
+		t := targetJSON{Position: new(w.storeMoves(s, target.Positions)), Normal: moves(target.Normals, len(g.Normals) > 0), Tangent: moves(target.Tangents, hasTangents(&g))}
 		s.targets, s.targetNames = append(s.targets, t), append(s.targetNames, target.Name)
 	}
 	return s, nil
@@ -99,27 +102,28 @@ func (w *writer) storeIndices(g *asset.Geometry) *whole {
 	return new(store(w, accessorOf("SCALAR", unsignedShort), indexTarget, short))
 }
 
-// storeMoves writes a target's displacements. If few vertices move, as in a face, it lists only those.
-func (w *writer) storeMoves(moves []mgl32.Vec3) whole {
-	a, moved := boundedAccessor(moves), []uint32(nil)
+// storeMoves writes a target's displacements, which may be none. If few vertices move, as in a face,
+// it lists only those. The rest are a view of zeros, since assimp and VTK cannot do without one.
+func (w *writer) storeMoves(s *shape, moves []mgl32.Vec3) whole {
+	var moved []uint32
+	var values []mgl32.Vec3
 	for i, move := range moves {
 		if move != (mgl32.Vec3{}) {
-			moved = append(moved, uint32(i))
+			moved, values = append(moved, uint32(i)), append(values, move)
 		}
 	}
-	if len(moved) == 0 { // A list cannot be empty, and some readers need one.
-		moved = []uint32{0}
+	if len(moves) == 0 {
+		moves = make([]mgl32.Vec3, s.vertices)
 	}
-	if 2*len(moved) > len(moves) {
+	a := boundedAccessor(moves)
+	if 2*len(moved) > len(moves) || !w.mayOmit(len(moves)*int(position.bytes())) {
 		return store(w, a, vertexTarget, moves)
 	}
-	values := make([]mgl32.Vec3, len(moved))
-	for i, vertex := range moved {
-		values[i] = moves[vertex]
+	if a.BufferView, a.Count = new(s.zeros()), whole(len(moves)); len(moved) > 0 {
+		a.Sparse = &sparseJSON{Count: whole(len(moved))}
+		a.Sparse.Indices.BufferView, a.Sparse.Indices.ComponentType = new(w.view(arrays.Cast[byte](moved), 0)), whole(unsignedInt)
+		a.Sparse.Values.BufferView = new(w.view(arrays.Cast[byte](values), 0))
 	}
-	a.Count, a.Sparse = whole(len(moves)), &sparseJSON{Count: whole(len(moved))}
-	a.Sparse.Indices.BufferView, a.Sparse.Indices.ComponentType = new(w.view(arrays.Cast[byte](moved), 0)), whole(unsignedInt)
-	a.Sparse.Values.BufferView = new(w.view(arrays.Cast[byte](values), 0))
 	return push(&w.doc.Accessors, a)
 }
 

@@ -150,7 +150,7 @@ func (w *writer) addMesh(n *model.Node, holder whole, primitives []*primitive) {
 	weights := make([]float32, targets)
 	copy(weights, n.Weights)
 	weights = w.finite(weights)
-	mesh := cached(w.meshes, string(key), func() whole { return push(&w.doc.Meshes, newMesh(primitives, weights)) })
+	mesh := cached(w.meshes, string(key), func() whole { return push(&w.doc.Meshes, w.newMesh(primitives, weights)) })
 
 	node := &w.doc.Nodes[holder]
 	node.Mesh, node.Extras.ScanNoise = &mesh, n.Noise
@@ -166,12 +166,12 @@ func (w *writer) addMesh(n *model.Node, holder whole, primitives []*primitive) {
 }
 
 // newMesh gives each primitive a target for each weight, as glTF demands.
-func newMesh(primitives []*primitive, weights []float32) meshJSON {
+func (w *writer) newMesh(primitives []*primitive, weights []float32) meshJSON {
 	mesh, names := meshJSON{Weights: weights}, make([]string, len(weights))
 	for _, p := range primitives {
 		own := p.json
 		for own.Targets = slices.Clip(own.Targets); len(own.Targets) < len(weights); {
-			own.Targets = append(own.Targets, targetJSON{Position: new(p.shape.noMoves())})
+			own.Targets = append(own.Targets, targetJSON{Position: new(w.storeMoves(p.shape, nil))})
 		}
 		for i, name := range p.shape.targetNames {
 			if names[i] == "" {

@@ -137,6 +137,25 @@ func TestWhatIsSharedIsWrittenOnce(t *testing.T) {
 	equal(t, "loads, triangles, meshes, materials and textures", []int{loads, s.Triangles, s.Meshes, s.Materials, s.Textures}, []int{1, 6, 1, 2, 1})
 }
 
+func TestACrowdStaysWithinTheLoadersLimits(t *testing.T) {
+	g := asset.Geometry{Topology: asset.Points, Positions: make([]mgl32.Vec3, 30_000)}
+	g.Targets = []asset.MorphTarget{{Name: "smile", Positions: slices.Repeat([]mgl32.Vec3{{1}}, len(g.Positions))}}
+	g.Targets = append(g.Targets, make([]asset.MorphTarget, 200)...)
+	m, face, walk := of(), testkit.Must(asset.NewMesh(g)), model.Track{Values: make([]float64, 3*5000)}
+	for key := range 5000 {
+		walk.Times = append(walk.Times, float64(key))
+	}
+	var tracks []model.Track
+	for range 400 {
+		walk.Node = &model.Node{Drawables: []components.Drawable{{Mesh: face, Material: &asset.Material{}}}}
+		m.Roots, tracks = append(m.Roots, walk.Node), append(tracks, walk)
+	}
+	m.Clips = []*model.Clip{testkit.Must(model.NewClip("walk", tracks...))}
+	back := outAndBack(t, m)
+	equal(t, "tracks", len(back.Clips[0].Tracks()), 400)
+	equal(t, "the mesh is shared", back.Roots[0].Drawables[0].Mesh == back.Roots[399].Drawables[0].Mesh, true)
+}
+
 func TestAJPEGKeepsItsBytesUntilItIsChanged(t *testing.T) {
 	var photo bytes.Buffer
 	testkit.OK(t, jpeg.Encode(&photo, image.NewGray(image.Rect(0, 0, 9, 5)), nil))

@@ -22,6 +22,8 @@ type writer struct {
 	doc   document
 	// views has the bytes of each buffer view.
 	views [][]byte
+	// stored counts those bytes, and omitted what loading will make of data that they hold only once.
+	stored, omitted int
 	// Each image has a texture, and in the end a file.
 	imageTextures []*asset.Texture
 	imageFiles    [][]byte
@@ -121,8 +123,18 @@ func cached[K comparable, V any](known map[K]V, key K, build func() V) V {
 const vertexTarget, indexTarget = 34962, 34963
 
 func (w *writer) view(data []byte, target whole) whole {
-	w.views = append(w.views, data)
+	w.views, w.stored = append(w.views, data), w.stored+len(data)
 	return push(&w.doc.BufferViews, bufferViewJSON{Target: target})
+}
+
+// mayOmit reports whether the file can leave out a repeat that takes this many bytes once it is
+// loaded. It stays within half of what [geometryBudget] allows a file of its size.
+func (w *writer) mayOmit(bytes int) bool {
+	if w.omitted+bytes > freeGeometry/2+geometryPerByte/2*w.stored {
+		return false
+	}
+	w.omitted += bytes
+	return true
 }
 
 // store adds an accessor like a, with a view of its own that holds the elements.

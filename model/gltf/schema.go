@@ -102,8 +102,9 @@ type accessorJSON struct {
 type sparseJSON struct {
 	Count           whole
 	Indices, Values struct {
-		BufferView                *whole
-		ByteOffset, ComponentType whole
+		BufferView    *whole
+		ByteOffset    whole `write:"always"` // which VTK cannot do without
+		ComponentType whole
 	}
 }
 
