@@ -7,7 +7,7 @@
 // The model keeps the file's axes and units, so Z is up. Its one root is at the
 // origin, and each child holds a stretch of the file. Withheld points are left out,
 // and noise has children of its own. A compressed file gives the same model as the plain
-// one, whatever its name. docs/formats.md gives the limits.
+// one, whatever its name. docs/scans.md gives the limits.
 package las
 
 import (

@@ -4,7 +4,7 @@
 //   - One coloured by its intensity, class or height: [LoadBy].
 //
 // The separator, the decimal mark and the columns are found from the start of the file. The
-// model is laid out and coloured as a LAS scan is, with Z up. docs/formats.md gives the rules.
+// model is laid out and coloured as a LAS scan is, with Z up. docs/scans.md gives the rules.
 package xyz
 
 import (
