@@ -19,7 +19,8 @@
 // So are KHR_materials_transmission, volume, dispersion, ior, specular, clearcoat, sheen,
 // iridescence, anisotropy and pbrSpecularGlossiness, which become parts of
 // [asset.MaterialOptions], and KHR_materials_variants, whose images are decoded when
-// [model.Model.Variant] first needs them. KHR_xmp and KHR_xmp_json_ld are only metadata.
+// [model.Model.Variant] first needs them. KHR_xmp, KHR_xmp_json_ld and
+// FB_ngon_encoding are only metadata.
 //
 // Any other extension is left out, with a line in the model's Warnings. So is a
 // texture, a light or a camera that cannot be read. A file that requires another

@@ -178,7 +178,7 @@ var applied = []string{
 	"KHR_materials_transmission", "KHR_materials_volume", "KHR_materials_ior", "KHR_materials_dispersion",
 	"KHR_materials_specular", "KHR_materials_clearcoat", "KHR_materials_sheen", "KHR_materials_iridescence",
 	"KHR_materials_anisotropy", "KHR_materials_pbrSpecularGlossiness", "KHR_materials_variants",
-	dracoExtension, "KHR_texture_basisu", "KHR_xmp", "KHR_xmp_json_ld",
+	dracoExtension, "KHR_texture_basisu", "KHR_xmp", "KHR_xmp_json_ld", "FB_ngon_encoding",
 }
 
 // checkFeatures refuses a file that cannot be shown, and warns of what will be

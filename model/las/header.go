@@ -14,6 +14,7 @@ import (
 	"github.com/diorama3d/diorama/internal/codec/laz"
 	"github.com/diorama3d/diorama/internal/crs"
 	"github.com/diorama3d/diorama/model"
+	"github.com/diorama3d/diorama/model/internal/cloud"
 	"github.com/diorama3d/diorama/model/internal/mesh"
 	"github.com/diorama3d/diorama/model/internal/source"
 	"github.com/go-gl/mathgl/mgl64"
@@ -269,7 +270,7 @@ func (s *system) survey() (_ *model.Survey, warnings []string) {
 		warnings = append(warnings, fmt.Sprintf("its coordinate system is not understood in full: %v", err))
 	}
 	if stated.Kind == crs.Geographic {
-		warnings = append(warnings, "X and Y are degrees, and are drawn as lengths; reproject the file to see its shape")
+		warnings = append(warnings, cloud.InDegrees)
 	} else {
 		survey.MapUnit = stated.Unit.Size
 	}

@@ -33,13 +33,11 @@ func Load(ctx context.Context, path string, options *model.Options) (*model.Mode
 // LoadBy is like [Load], but says what colours the points. It panics if that is
 // not one of the constants.
 func LoadBy(ctx context.Context, path string, options *model.Options, by Coloring) (*model.Model, error) {
-	if by > Height {
-		panic(fmt.Sprintf("las: there is no coloring %d; use the named constants", by))
-	}
-	return source.Load(ctx, "las", path, options, func(s *source.Source) (*model.Model, error) { return load(s, by) })
+	coloring := cloud.Coloring(by).Checked()
+	return source.Load(ctx, "las", path, options, func(s *source.Source) (*model.Model, error) { return load(s, coloring) })
 }
 
-func load(s *source.Source, by Coloring) (*model.Model, error) {
+func load(s *source.Source, by cloud.Coloring) (*model.Model, error) {
 	f, err := s.Open(s.Name)
 	if err != nil {
 		return nil, err
@@ -67,7 +65,7 @@ func load(s *source.Source, by Coloring) (*model.Model, error) {
 	if withheld := h.count - cloud.Count(tiles); withheld > 0 {
 		m.Warnings = append(m.Warnings, fmt.Sprintf("points that are flagged as withheld are left out: %d of them", withheld))
 	}
-	return m, cloud.Assemble(s.Context, m, tiles, cloud.Coloring(by))
+	return m, cloud.Assemble(s.Context, m, tiles, by)
 }
 
 func (r *reader) points(s *source.Source, h *header, k *kept) ([]*cloud.Tile, error) {
