@@ -203,7 +203,7 @@ func (c *infoCommand) describeElevation(ctx context.Context) error {
 	if c.namesClip() {
 		return errors.New("--animation and --time need a model")
 	}
-	heights, err := openLayer(ctx, dem.Open, c.File, c.Encoding)
+	heights, err := openLayer(ctx, dem.Open, c.File, dem.Options{Encoding: c.Encoding})
 	if err != nil {
 		return err
 	}

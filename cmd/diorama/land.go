@@ -42,6 +42,8 @@ func (l *landscaping) check(hasElevation bool) error {
 	return nil
 }
 
+var overviews = map[string]dem.Overviews{"always": dem.OverviewsAlways, "imagery": dem.OverviewsForImagery, "never": dem.OverviewsNever}
+
 // land is the terrain of one elevation file.
 type land struct {
 	*terrain.Terrain
@@ -68,10 +70,11 @@ type layer interface {
 	Files() []string
 }
 
-func openLayer[T layer](ctx context.Context, open func(context.Context, string, *dem.Options) (T, error), path string, encoding dem.Encoding) (T, error) {
+func openLayer[T layer](ctx context.Context, open func(context.Context, string, *dem.Options) (T, error), path string, options dem.Options) (T, error) {
 	bar := progress.Bar{Label: filepath.Base(path)}
 	defer bar.Close()
-	return open(ctx, path, &dem.Options{Encoding: encoding, Progress: bar.Set})
+	options.Progress = bar.Set
+	return open(ctx, path, &options)
 }
 
 // useLayer prints a layer's warnings. Frames under way may still read a terrain that has been
@@ -84,7 +87,7 @@ func useLayer[T layer](l *land, opened T, path string) {
 }
 
 func (s *staging) loadLand(ctx context.Context, path string) (*land, error) {
-	heights, err := openLayer(ctx, dem.Open, path, s.Encoding)
+	heights, err := openLayer(ctx, dem.Open, path, dem.Options{Encoding: s.Encoding, Overviews: overviews[s.Overviews]})
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +111,7 @@ func (s *staging) loadLand(ctx context.Context, path string) (*land, error) {
 		}
 	}
 	if s.Imagery != "" {
-		if o.Imagery, err = l.openImagery(ctx, s.Imagery); err != nil {
+		if o.Imagery, err = l.openImagery(ctx, s.Imagery, overviews[s.Overviews]); err != nil {
 			return nil, err
 		}
 	}
@@ -119,8 +122,8 @@ func (s *staging) loadLand(ctx context.Context, path string) (*land, error) {
 }
 
 // openImagery returns nil for a picture of somewhere else, which another file's ground may show.
-func (l *land) openImagery(ctx context.Context, path string) (terrain.Imagery, error) {
-	picture, err := openLayer(ctx, dem.OpenImagery, path, "")
+func (l *land) openImagery(ctx context.Context, path string, use dem.Overviews) (terrain.Imagery, error) {
+	picture, err := openLayer(ctx, dem.OpenImagery, path, dem.Options{Overviews: use})
 	if err != nil {
 		return nil, err
 	}

@@ -20,6 +20,7 @@ type staging struct {
 	Files []string `arg:"" sep:"none" name:"file" help:"Models in .gltf, .glb, .obj, .ply, .stl, .drc, .las, .laz, .xyz, .pts or .csv, and elevation in .tif, .hgt, .asc, .png or a z/x/y folder, or a .zip or .gz of one. Each is shown at its own coordinates."`
 	loading
 	landscaping
+	Overviews   string      `enum:"auto,always,imagery,never" default:"auto" placeholder:"WHEN" help:"When a large TIFF is read through its own overviews, which is quick but estimates distant heights: always, imagery or never (default: always in a window, and for imagery in a saved picture)."`
 	Size        app.Size    `default:"1280x720" placeholder:"WxH" help:"Size in pixels (default ${default})."`
 	Up          upAxis      `placeholder:"y|z" help:"The model's upward axis (default: z for a scan in LAS, LAZ or text, else y). Over elevation, z makes --eye and --target map coordinates."`
 	Eye         *vector     `placeholder:"X,Y,Z" help:"Where the camera is (default: where it sees the whole model)."`

@@ -50,6 +50,9 @@ func (c *viewCommand) Run(ctx context.Context) error {
 	} else if w != nil {
 		c.Size = app.Size{Width: w.Size().X, Height: w.Size().Y}
 	}
+	if c.Overviews == "auto" { // Someone is waiting at the window.
+		c.Overviews = "always"
+	}
 	v, err := newViewer(ctx, &c.staging)
 	if err != nil {
 		return err
