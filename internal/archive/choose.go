@@ -57,7 +57,7 @@ func (a *Archive) Lacks(kind string) string {
 // Remedy says how to make a file that is read from one of the archive's, or returns "".
 func (a *Archive) Remedy(name string) string {
 	beside := func(output string) bool { return a.entries[output] != nil }
-	if remedy := endings.Remedy(name, beside); remedy != "" {
+	if remedy := endings.Remedy(name, beside); remedy != "" && !endings.IsTexture(name) {
 		return "unpack the archive in a new folder, and there " + remedy
 	}
 	return ""

@@ -58,10 +58,15 @@ func IsModel(name string) bool {
 	return slices.Contains(Models, Of(name)) || ok && slices.Contains(Models, c.output)
 }
 
+// IsTexture reports whether a file is in a format that only a model can name.
+func IsTexture(name string) bool { return slices.Contains([]string{".ktx2", ".dds", ".tga"}, Of(name)) }
+
 // Remedy says how to make a file that is read from one that is not, or returns "". The command's
 // output is a path for which exists is false.
 func Remedy(path string, exists func(path string) bool) string {
 	switch c, ok := converterOf(path); {
+	case IsTexture(path):
+		return "this is a texture, which is read through the model that names it"
 	case !ok:
 		return ""
 	case c.output == "":

@@ -64,7 +64,7 @@ func (w *writer) geometry(mesh *asset.Mesh) (*asset.Geometry, error) {
 			return nil, err
 		}
 		g, err := mesh.Load(w.ctx)
-		return &g, err
+		return new(withFinitePoints(g)), err
 	})
 }
 
