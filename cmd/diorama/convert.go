@@ -31,7 +31,7 @@ type convertCommand struct {
 }
 
 func (*convertCommand) Help() string {
-	return `What glTF cannot say is a warning. --animation keeps only that clip, and --time saves its pose then, with no clips. A scan is stood upright and scaled to metres.
+	return `What glTF cannot say is a warning. --animation keeps only that clip, and --time saves its pose then, with no clips. Other programs see a scan upright and in metres.
 
 Examples:
 
@@ -74,7 +74,7 @@ func (c *convertCommand) Run(ctx context.Context) error {
 		models = append(models, c.prepare(p))
 	}
 	m := models[0]
-	if len(models) > 1 {
+	if len(models) > 1 || c.Up.Axis == studio.ZUp && m.Survey == nil { // which turns it for good
 		m = model.Join(models...)
 	}
 	if err := cmp.Or(c.simplify(ctx, m), c.smooth(m)); err != nil {

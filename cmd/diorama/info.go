@@ -171,7 +171,7 @@ func (r *report) rows(row rowPrinter) {
 
 // unit is empty for the formats that do not fix one.
 func (r *report) unit() string {
-	if r.Format == "gltf" {
+	if r.Format == "gltf" && r.Survey == nil {
 		return " m"
 	}
 	return ""

@@ -39,6 +39,7 @@ func loadModel(f *source.Source, chosen model.Options) (*model.Model, error) {
 		return nil, err
 	}
 	m := &model.Model{Roots: l.roots, Clips: clips, Scenes: l.doc.sceneNames(), Variants: l.doc.variantNames(), ConvertedFrom: l.doc.Asset.Extras.ConvertedFrom}
+	m.ZUp, m.Survey = l.stand.ZUp, l.stand.Survey
 	if err := l.finishTextures(m); err != nil {
 		return nil, err
 	}
@@ -76,6 +77,7 @@ type loader struct {
 	// nodes are by index, and nil outside the scene. A root's parent is absent.
 	roots, nodes []*model.Node
 	parents      []whole
+	stand        standJSON
 
 	buffers      memo.Map[whole, []byte]
 	decompressed memo.Map[whole, []byte]

@@ -17,9 +17,12 @@ import (
 // and an entity once the model is instantiated.
 const drawableBytes = 64
 
-// nodeExtras marks a scan's stray points, as saving does. Extras may be anything, so whatever
+// nodeExtras holds what saving notes of a scan. Extras may be anything, so whatever
 // else is there is no error.
-type nodeExtras struct{ ScanNoise bool }
+type nodeExtras struct {
+	ScanNoise bool
+	Stand     *standJSON
+}
 
 func (e *nodeExtras) UnmarshalJSON(text []byte) error {
 	type plain nodeExtras

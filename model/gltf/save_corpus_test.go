@@ -41,17 +41,13 @@ func TestTheCorpusGoesOutAndBack(t *testing.T) {
 			testkit.OK(t, err)
 			equal(t, "warnings from reading", back.Warnings, nil)
 
-			stand := m.Upright()
-			if m.Survey == nil {
-				equal(t, "warnings", warnings, nil)
-				checkSameNodes(t, back, m)
-			} else if m.Survey.MapUnit != 0 {
-				stand.Scale = stand.Scale.Mul(m.Survey.MapUnit)
-			}
+			equal(t, "warnings", warnings, nil)
+			equal(t, "map", []any{back.ZUp, back.Survey}, []any{m.ZUp, m.Survey})
+			checkSameNodes(t, back, m)
 			tolerance := 1e-6 * back.Summarize().Bounds.Size().Len()
-			checkSameShape(t, back.Pose(nil, 0), m.Pose(nil, 0), stand.Matrix(), tolerance)
+			checkSameShape(t, back.Pose(nil, 0), m.Pose(nil, 0), tolerance)
 			for i, clip := range m.Clips[:min(len(m.Clips), 3)] {
-				checkSameShape(t, back.Pose(back.Clips[i], 0.4*clip.Duration()), m.Pose(clip, 0.4*clip.Duration()), stand.Matrix(), tolerance)
+				checkSameShape(t, back.Pose(back.Clips[i], 0.4*clip.Duration()), m.Pose(clip, 0.4*clip.Duration()), tolerance)
 			}
 		})
 	}

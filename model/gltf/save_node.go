@@ -69,8 +69,9 @@ func (w *writer) addScene() error {
 	if w.tree.needsTop {
 		roots = []*model.Node{w.tree.top}
 	}
-	if stand := w.stand(); stand != components.At(0, 0, 0) && len(roots) > 0 {
-		roots = []*model.Node{{Name: w.model.Name, Transform: &stand, Children: roots}}
+	stand := standJSON{w.model.ZUp, w.model.Survey}
+	if stand != (standJSON{}) {
+		roots = []*model.Node{{Name: w.model.Name, Transform: new(stand.transform()), Children: roots}}
 	}
 	scene := sceneJSON{Name: w.model.Name}
 	for _, root := range roots {
@@ -80,22 +81,11 @@ func (w *writer) addScene() error {
 		}
 		scene.Nodes = append(scene.Nodes, index)
 	}
+	if stand != (standJSON{}) {
+		w.doc.Nodes[scene.Nodes[0]].Extras.Stand = &stand
+	}
 	push(&w.doc.Scenes, scene)
 	return nil
-}
-
-// stand returns what takes the model to glTF's space, which has Y up and is in metres.
-func (w *writer) stand() components.Transform {
-	stand := w.model.Upright()
-	if s := w.model.Survey; s != nil {
-		if s.MapUnit != 0 {
-			stand.Scale = stand.Scale.Mul(s.MapUnit)
-		}
-		if s.EPSG != 0 || s.WKT != "" {
-			w.warn("glTF names no coordinate system, so the map's coordinates are kept without theirs")
-		}
-	}
-	return stand
 }
 
 // node adds a node and its descendants, but for their skins.

@@ -184,14 +184,13 @@ func (d dice) track(node *model.Node) model.Track {
 }
 
 // checkSameShape wants the same primitives in the same places, once the model has been stood up.
-func checkSameShape(t *testing.T, got, want *model.Pose, stand mgl64.Mat4, tolerance float64) {
+func checkSameShape(t *testing.T, got, want *model.Pose, tolerance float64) {
 	t.Helper()
 	a, b := got.Summarize(), want.Summarize()
 	equal(t, "triangles, lines, points and lights", []int{a.Triangles, a.Lines, a.Points, a.Lights}, []int{b.Triangles, b.Lines, b.Points, b.Lights})
 	var gotSum, wantSum mgl64.Vec3
 	bounds, count := asset.EmptyBounds(), 0.0
 	for corner := range want.Corners() {
-		corner = mgl64.TransformCoordinate(corner, stand)
 		bounds.Extend(corner)
 		wantSum, count = wantSum.Add(corner.Sub(a.Bounds.Min)), count+1
 	}
@@ -212,9 +211,9 @@ func TestRandomModelsKeepTheirShapeAndMotion(t *testing.T) {
 		back := testkit.Must(loadBytes(file))
 		equal(t, "warnings", back.Warnings, nil)
 		equal(t, "variants", back.Variants, m.Variants)
-		checkSameShape(t, back.Pose(nil, 0), m.Pose(nil, 0), m.Upright().Matrix(), 1e-4)
+		checkSameShape(t, back.Pose(nil, 0), m.Pose(nil, 0), 1e-4)
 		for _, time := range []float64{0.1, 0.6, 9} {
-			checkSameShape(t, back.Pose(back.Clips[0], time), m.Pose(m.Clips[0], time), m.Upright().Matrix(), 1e-4)
+			checkSameShape(t, back.Pose(back.Clips[0], time), m.Pose(m.Clips[0], time), 1e-4)
 		}
 		if t.Failed() {
 			t.Fatal("seed", seed)
@@ -231,8 +230,8 @@ func TestWhatLiesFarOutKeepsItsMillimetres(t *testing.T) {
 	m := of(trees, ship)
 	m.Clips = []*model.Clip{testkit.Must(model.NewClip("sail", model.PositionTrack("ship", []float64{0, 1}, d.place(7e6).Position, d.place(7e6+900).Position)))}
 	back := outAndBack(t, m)
-	checkSameShape(t, back.Pose(nil, 0), m.Pose(nil, 0), mgl64.Ident4(), 0.001)
-	checkSameShape(t, back.Pose(back.Clips[0], 0.3), m.Pose(m.Clips[0], 0.3), mgl64.Ident4(), 0.001)
+	checkSameShape(t, back.Pose(nil, 0), m.Pose(nil, 0), 0.001)
+	checkSameShape(t, back.Pose(back.Clips[0], 0.3), m.Pose(m.Clips[0], 0.3), 0.001)
 }
 
 func checkSameMaterial(t *testing.T, what string, got, want components.Drawable) {

@@ -34,7 +34,11 @@ func (l *loader) scene(choice string) (err error) {
 	if err := l.addSkins(); err != nil {
 		return err
 	}
-	return l.rejoin(roots)
+	if err := l.rejoin(roots); err != nil {
+		return err
+	}
+	l.unstand()
+	return nil
 }
 
 // rejoin puts a scene's roots back under their parents, where a skin has brought in the tree
