@@ -7,9 +7,12 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/internal/progress"
+	"github.com/diorama3d/diorama/model/formats"
 	"github.com/diorama3d/diorama/studio"
 	"github.com/diorama3d/diorama/terrain"
 	"github.com/diorama3d/diorama/terrain/dem"
@@ -43,6 +46,11 @@ func (l *landscaping) check(hasElevation bool) error {
 }
 
 var overviews = map[string]dem.Overviews{"always": dem.OverviewsAlways, "imagery": dem.OverviewsForImagery, "never": dem.OverviewsNever}
+
+// mayBeElevation holds for a format that is not read too, since loading that says how to convert it.
+func mayBeElevation(path string) bool {
+	return dem.Recognizes(path) || !slices.Contains(formats.Extensions(), strings.ToLower(filepath.Ext(path)))
+}
 
 // land is the terrain of one elevation file.
 type land struct {

@@ -19,7 +19,7 @@ type commands struct {
 	Doctor  doctorCommand     `cmd:"" help:"Say what was found, what is missing, and how to get it."`
 }
 
-const description = `Render, view and describe models in glTF, OBJ, PLY, STL and LAS, and elevation in GeoTIFF, HGT, ASC and PNG.
+const description = `Render, view, describe and convert models in glTF, OBJ, PLY, STL and Draco, and scans in LAS, LAZ and text. Show elevation in GeoTIFF, HGT, ASC and PNG. Any of them may be in a zip or a gzip.
 
 Examples:
 

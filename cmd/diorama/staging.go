@@ -11,7 +11,6 @@ import (
 	"github.com/diorama3d/diorama/app"
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/studio"
-	"github.com/diorama3d/diorama/terrain/dem"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -73,7 +72,7 @@ func (s *staging) check() error {
 	case s.PointBudget < 1:
 		return fmt.Errorf("--point-budget is %d; it must be at least 1", s.PointBudget)
 	}
-	return errors.Join(s.loading.check(s.Files...), s.landscaping.check(slices.ContainsFunc(s.Files, dem.Recognizes)))
+	return errors.Join(s.loading.check(s.Files...), s.landscaping.check(slices.ContainsFunc(s.Files, mayBeElevation)))
 }
 
 // named returns the files and folders that the flags give to be read.

@@ -37,7 +37,7 @@ type service struct {
 func newService(device *diorama.Device, pool *jobs.Pool, limit int64) http.Handler {
 	mux := http.NewServeMux()
 	options := diorama.Options{Width: side, Height: side, Device: device, Jobs: pool}
-	mux.Handle("POST /thumbnail/{name}", &service{options, limit, make(chan struct{}, atOnce)})
+	mux.Handle("POST /thumbnail/{name...}", &service{options, limit, make(chan struct{}, atOnce)})
 	return mux
 }
 

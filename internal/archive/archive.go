@@ -12,7 +12,6 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -36,7 +35,7 @@ const (
 	maxNameBytes = 1024
 )
 
-var hidden = regexp.MustCompile(`(^|/)(\.[^./]|__MACOSX/)`)
+var hidden = regexp.MustCompile(`(^|/)(\._|\.DS_Store$|\.git/|__MACOSX/)`)
 
 // Recognizes reports whether a name ends in .zip or .gz, in any letter case. A tar is not read.
 func Recognizes(name string) bool {
@@ -57,6 +56,8 @@ type Archive struct {
 	ctx context.Context
 	// entries has every file and folder by its name, and "." for the top.
 	entries map[string]*entry
+	// scope is the folder that the user has named, with a slash, or empty.
+	scope string
 
 	limit, spent int64
 	// held is the bytes in memory, and spool has the rest.
@@ -75,19 +76,19 @@ func Open(ctx context.Context, name string, data *io.SectionReader, maxBytes int
 	if endings.Of(name) == ".zip" {
 		name = path.Base(name)
 	}
-	if err := a.list(path.Dir(name), path.Base(name), data); err != nil {
+	if err := a.list(path.Dir(name), path.Base(name), data, 1); err != nil {
 		return nil, err
 	}
 	return a, nil
 }
 
 // list adds an archive's files to a folder.
-func (a *Archive) list(folder, name string, data *io.SectionReader) error {
+func (a *Archive) list(folder, name string, data *io.SectionReader, depth int) error {
 	if data.Size() == 0 {
 		return errors.New("the file is empty")
 	}
 	if endings.Of(name) == ".zip" {
-		return a.listZip(folder, data)
+		return a.listZip(folder, data, depth)
 	}
 	unpack := func() (io.Reader, error) { return gzip.NewReader(io.NewSectionReader(data, 0, data.Size())) }
 	stream, err := gzip.NewReader(io.NewSectionReader(data, 0, data.Size()))
@@ -97,10 +98,10 @@ func (a *Archive) list(folder, name string, data *io.SectionReader) error {
 	if name = strings.TrimSuffix(name, path.Ext(name)); path.Ext(name) == "" && stream.Name != "" {
 		name = path.Base(strings.ReplaceAll(stream.Name, `\`, "/"))
 	}
-	return a.add(folder, name, &entry{size: unknown, unpack: unpack})
+	return a.add(folder, name, &entry{depth: depth, size: unknown, unpack: unpack})
 }
 
-func (a *Archive) listZip(folder string, data *io.SectionReader) error {
+func (a *Archive) listZip(folder string, data *io.SectionReader, depth int) error {
 	metered := &meter{ReaderAt: data, left: maxListBytes}
 	r, err := zip.NewReader(metered, data.Size())
 	switch metered.lifted = true; {
@@ -122,7 +123,7 @@ func (a *Archive) listZip(folder string, data *io.SectionReader) error {
 		if name = strings.ReplaceAll(name, `\`, "/"); !f.Mode().IsRegular() || strings.HasSuffix(name, "/") {
 			continue
 		}
-		e := &entry{size: int64(min(f.UncompressedSize64, 1<<62)), unpack: func() (io.Reader, error) { return openZipped(f) }}
+		e := &entry{depth: depth, size: int64(min(f.UncompressedSize64, 1<<62)), unpack: func() (io.Reader, error) { return openZipped(f) }}
 		e.hidden = hidden.MatchString(name)
 		if err := a.add(folder, name, e); err != nil {
 			return err
@@ -138,6 +139,9 @@ func openZipped(f *zip.File) (io.Reader, error) {
 	r, err := f.Open()
 	if errors.Is(err, zip.ErrAlgorithm) {
 		return nil, fmt.Errorf("is packed by method %d, and only deflate and zstd are read; unpack the zip first", f.Method)
+	}
+	if errors.Is(err, zip.ErrFormat) {
+		return nil, errors.New("is not where the list says: the zip is damaged, or is one part of a split one")
 	}
 	return r, err
 }
@@ -180,42 +184,6 @@ func (a *Archive) add(folder, name string, e *entry) error {
 		return fmt.Errorf("has more files and folders than the limit of %d", maxEntries)
 	}
 	return nil
-}
-
-// Names returns those of its files, in order, but for hidden ones and those that macOS adds.
-func (a *Archive) Names() (names []string) {
-	for name, e := range a.entries {
-		if !e.folder && !e.hidden {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return names
-}
-
-// Find returns the names that are wanted. If there are none, the files of the archives within
-// are first added beside those.
-func (a *Archive) Find(wanted func(name string) bool) ([]string, error) {
-	entered := map[string]bool{}
-	for depth := 1; ; depth++ {
-		names := a.Names()
-		if found := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !wanted(name) }); len(found) > 0 || depth == maxNesting {
-			return found, nil
-		}
-		for _, name := range names {
-			if !Recognizes(name) || entered[name] {
-				continue
-			}
-			entered[name] = true
-			data, err := a.contents(a.entries[name])
-			if err == nil {
-				err = a.list(path.Dir(name), path.Base(name), data)
-			}
-			if err != nil {
-				return nil, fmt.Errorf("%.200q: %w", name, err)
-			}
-		}
-	}
 }
 
 // Close frees what was unpacked.

@@ -17,6 +17,9 @@ type entry struct {
 	name           string
 	folder, hidden bool
 	children       []string
+	// depth counts the archives that it is in, and entered says that it is one whose files are listed.
+	depth   int
+	entered bool
 
 	size   int64
 	unpack func() (io.Reader, error)

@@ -54,13 +54,14 @@ func TestAZipIsItsOwnRootAndAGzipHasNeighbours(t *testing.T) {
 	for name, data := range map[string]string{
 		"a.png": png, "a.mtl": library("a.png"), "a.obj.gz": testkit.Gzip(textured),
 		"whole.zip":    testkit.Zip("m/a.obj", textured, "m/a.mtl", library(`..\Textures\A.png`), "textures/a.png", png),
+		"store.zip":    testkit.Zip("source/a.zip", testkit.Zip("a.obj", textured, "a.mtl", library("A.png")), "textures/a.png", png),
 		"beside.zip":   testkit.Zip("a.obj", textured, "a.mtl", library("a.png")),
 		"climbing.zip": testkit.Zip("a.obj", textured, "a.mtl", library("../a.png")),
 		"absolute.zip": testkit.Zip("a.obj", textured, "a.mtl", library(filepath.Join(folder, "a.png"))),
 	} {
 		testkit.OK(t, os.WriteFile(filepath.Join(folder, name), []byte(data), 0o666))
 	}
-	for name, textures := range map[string]int{"a.obj.gz": 1, "whole.zip": 1, "beside.zip": 0, "climbing.zip": 0, "absolute.zip": 0} {
+	for name, textures := range map[string]int{"a.obj.gz": 1, "whole.zip": 1, "store.zip": 1, "beside.zip": 0, "climbing.zip": 0, "absolute.zip": 0} {
 		for _, options := range []*model.Options{nil, {Root: filepath.Dir(folder)}} {
 			m := loadtest.Must(formats.Load(t.Context(), filepath.Join(folder, name), options))
 			loadtest.Equal(t, name, []int{m.Summarize().Textures, len(m.Warnings)}, []int{textures, 1 - textures})
@@ -81,6 +82,13 @@ func TestOneOfSeveralModelsIsChosenOrNamed(t *testing.T) {
 	_, err := formats.Decode(t.Context(), "parts.zip/top.obj", []byte(parts), nil)
 	testkit.ExpectError(t, err, "no such file", `"lid.obj"`)
 
+	nested := testkit.Zip("a.zip", testkit.Zip("m.obj", triangle), "b.zip", testkit.Zip("m.obj", "v 1 2 3\n"), "c.xyz.gz", testkit.Gzip("1 2 3\n"))
+	named("n.zip").Refuses(t, map[string]string{`"a.zip/m.obj", "b.zip/m.obj", "c.xyz"`: nested})
+	for _, inner := range []string{"b.zip/m.obj", "b.zip", "c.xyz.gz"} {
+		loadtest.Equal(t, inner, loadtest.Must(formats.Decode(t.Context(), "n.zip/"+inner, []byte(nested), nil)).Summarize().Points, 1)
+	}
+	named("a.zip").Good(t, testkit.Zip("a.xyz", "1 2 3\n", "dem.tif", ""), `"a.zip/dem.tif"`)
+
 	twins := named("a.zip").Good(t, testkit.Zip("xyz/a.xyz", "1 2 3\n", "obj/A.obj", triangle, "a.fbx", ""), `2 formats, of which "obj/A.obj"`)
 	loadtest.Equal(t, "triangles", twins.Summarize().Triangles, 1)
 	loadtest.Equal(t, "a table", named("a.zip").Good(t, testkit.Zip("README.txt", "", "a.csv", "1,2,3\n")).Summarize().Points, 1)
@@ -90,6 +98,8 @@ func TestTheLimitsHoldAfterUnpacking(t *testing.T) {
 	padding := strings.Repeat(" ", 8<<20)
 	_, err := formats.Decode(t.Context(), "a.obj.gz", []byte(testkit.Gzip(triangle+padding)), &model.Options{MaxBytes: 4 << 20})
 	testkit.ExpectError(t, err, "limit of 1048576 bytes")
+
+	named("a.xyz.gz").Refuses(t, map[string]string{"would pass the limit": testkit.Gzip("1 2 3\n" + strings.Repeat("\n", 2<<20))})
 
 	// Unpacked, the padding would pay for these zeros.
 	const zeros = `{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"mode": 0,
@@ -104,7 +114,7 @@ func TestWhatIsNotReadGetsACommandThatReplacesNothing(t *testing.T) {
 	}
 	testkit.OK(t, os.WriteFile("a.zip", []byte(testkit.Zip("license.txt", "", "a.dem", "", "b/c.fbx", "")), 0o666))
 	for name, command := range map[string]string{
-		"my chair.FBX": "assimp export 'my chair.FBX' 'my chair-converted-2.glb'", "a.step": "-o a-converted.stl", "a.e57": "pdal translate a.e57 a-converted.ply",
+		"my chair.FBX": "assimp export 'my chair.FBX' 'my chair-converted-2.glb'", "a.step": "-o a-converted.stl", "a.e57": "pdal translate a.e57 a-converted.xyz",
 		"a.usdz": "-- a.usdz a-converted.glb", "a.vrt": "gdal_translate a.vrt a-converted.tif", "a.tar.gz": "tar -xkf a.tar.gz",
 		"a.zip": "assimp export b/c.fbx b/c-converted.glb", "a.doc": "not one of .csv, ",
 	} {

@@ -12,10 +12,19 @@ const smallCode = 31
 // guess gives roles to columns that have no names, by their order and by what they hold.
 func (t *table) guess(columns []column, numeric []int, ending string) {
 	t.guessed = true
-	if len(numeric) > 3 && areNumbered(columns[numeric[0]].numbers, columns[numeric[1]].numbers) {
+	whole := func(i int) bool { return all(columns[numeric[i]].numbers, isWhole) }
+	first := columns[numeric[0]].numbers
+	differ := len(first) > 1 && len(slices.Compact(slices.Sorted(slices.Values(first)))) == len(first)
+	switch {
+	case len(numeric) > 3 && differ && whole(0) && !whole(1):
 		numeric = numeric[1:]
 		t.doubt("the first column is taken for the points' numbers, and the next three for x, y and z")
-	} else if len(numeric) > 3 && t.header != nil {
+	case len(numeric) > 4 && whole(0) && whole(1) && !whole(2) && !whole(3) && !whole(4) && !areNormals(columns, numeric[3:]):
+		numeric = numeric[2:]
+		t.doubt("the first two columns are taken for the scanner's row and column, and the next three for x, y and z")
+	case len(numeric) > 3 && differ && len(first) > smallCode && slices.IsSorted(first):
+		t.doubt("the first column is taken for x, though it rises as time would")
+	case t.header != nil:
 		t.doubt("its header names no x and y, so the first three columns of numbers are taken for x, y and z")
 	}
 	t.roles[numeric[0]], t.roles[numeric[1]], t.roles[numeric[2]] = x, y, z
@@ -42,25 +51,27 @@ func all(values []float64, holds func(float64) bool) bool {
 	return !slices.ContainsFunc(values, func(v float64) bool { return !holds(v) && !math.IsNaN(v) })
 }
 
-// areNumbered reports whether whole numbers rise beside a coordinate that has fractions.
-func areNumbered(first, second []float64) bool {
-	return len(first) > 1 && all(first, isWhole) && !all(second, isWhole) &&
-		slices.IsSorted(first) && len(slices.Compact(slices.Clone(first))) == len(first)
+// areNormals reports whether the first three of some columns have unit length.
+func areNormals(columns []column, some []int) bool {
+	if len(some) < 3 {
+		return false
+	}
+	a, b, c := columns[some[0]].numbers, columns[some[1]].numbers, columns[some[2]].numbers
+	unit, other := 0, 0
+	for i := range min(len(a), len(b), len(c)) {
+		if square := a[i]*a[i] + b[i]*b[i] + c[i]*c[i]; math.Abs(square-1) < 0.03 {
+			unit++
+		} else if square > 0 {
+			other++
+		}
+	}
+	return unit > 20*other
 }
 
-// withoutNormals leaves out the first three neighbours that have unit length.
+// withoutNormals leaves out the first three neighbours that are those.
 func (t *table) withoutNormals(columns []column, rest []int, ending string) []int {
-	for at := range len(rest) - 2 {
-		a, b, c := columns[rest[at]].numbers, columns[rest[at+1]].numbers, columns[rest[at+2]].numbers
-		unit, other := 0, 0
-		for i := range min(len(a), len(b), len(c)) {
-			if square := a[i]*a[i] + b[i]*b[i] + c[i]*c[i]; math.Abs(square-1) < 0.03 {
-				unit++
-			} else if square > 0 {
-				other++
-			}
-		}
-		if unit <= 20*other {
+	for at := range rest {
+		if !areNormals(columns, rest[at:]) {
 			continue
 		}
 		if ending != ".xyzn" && len(rest) < 6 && scaleOf(columns, rest[at:at+3]) != 0 {
@@ -69,6 +80,11 @@ func (t *table) withoutNormals(columns []column, rest []int, ending string) []in
 		return slices.Delete(rest, at, at+3)
 	}
 	return rest
+}
+
+// isCode reports whether a column holds small whole numbers, such as labels.
+func (c *column) isCode() bool {
+	return len(c.numbers) > smallCode && all(c.numbers, func(v float64) bool { return isWhole(v) && v <= smallCode })
 }
 
 // scaleOf returns the value that would be white if three columns were colours, or 0 if they cannot be.
@@ -93,7 +109,9 @@ func scaleOf(columns []column, three []int) float64 {
 		return 1
 	}
 	switch low, high := slices.Min(peaks), slices.Max(peaks); {
-	case !whole || high > math.MaxUint16 || low <= smallCode/4 && high > smallCode:
+	case !whole || high > math.MaxUint16:
+		return 0
+	case columns[three[1]].isCode() && columns[three[2]].isCode() && slices.Min(columns[three[1]].numbers) == 1: // They count returns.
 		return 0
 	case high <= math.MaxUint8:
 		return math.MaxUint8
@@ -110,6 +128,12 @@ func (t *table) chooseColors(columns []column, rest []int, ending string) int {
 		if scaleOf(columns, rest[at:at+3]) != 0 {
 			places = append(places, at)
 		}
+	}
+	hasCode := func(at int) bool {
+		return slices.ContainsFunc(rest[at:at+3], func(i int) bool { return columns[i].isCode() })
+	}
+	if likelier := slices.DeleteFunc(slices.Clone(places), hasCode); len(likelier) > 0 && ending != ".pts" {
+		places = likelier
 	}
 	switch {
 	case len(places) == 0:

@@ -23,25 +23,28 @@ const (
 	class
 	// hexColor is all three channels, as #rrggbb.
 	hexColor
+	// packedColor is those as one whole number.
+	packedColor
 	roleCount
 )
 
 // names are what headers call each role, the surest first, in lower case and without units or punctuation.
 var names = [roleCount][]string{
-	x:         {"x", "points0", "easting", "eastings", "east", "e", "longitude", "lon", "long", "lng"},
-	y:         {"y", "points1", "northing", "northings", "north", "n", "latitude", "lat"},
-	z:         {"z", "points2", "elevation", "elev", "height", "altitude", "alt", "h", "level"},
-	red:       {"red", "r", "rf"},
-	green:     {"green", "g", "gf"},
-	blue:      {"blue", "b", "bf"},
-	intensity: {"intensity", "i", "reflectance", "reflectivity", "amplitude"},
-	class:     {"classification", "class"},
-	hexColor:  {"color", "colour", "rgb", "hex"},
+	x:           {"x", "points0", "easting", "eastings", "east", "e", "longitude", "lon", "long", "lng", "rechtswert"},
+	y:           {"y", "points1", "northing", "northings", "north", "n", "latitude", "lat", "hochwert"},
+	z:           {"z", "points2", "elevation", "elev", "height", "altitude", "alt", "h", "level", "höhe"},
+	red:         {"red", "r", "rf", "rgb0", "rgba0"},
+	green:       {"green", "g", "gf", "rgb1", "rgba1"},
+	blue:        {"blue", "b", "bf", "rgb2", "rgba2"},
+	intensity:   {"intensity", "i", "reflectance", "reflectivity", "amplitude"},
+	class:       {"classification", "class"},
+	hexColor:    {"color", "colour", "rgb", "hex"},
+	packedColor: {"rgb", "rgba"},
 }
 
 var (
 	units     = regexp.MustCompile(`\s*(\([^()]*\)|\[[^\[\]]*\])`)
-	affixes   = regexp.MustCompile(`^(scalar|position|pos|point|coordinate|coord|colou?r|diffuse)[-_. ]?\b|^(scalar|position|pos|point|coord|colou?r|diffuse)_|[-_. /](m|mm|cm|km|ft|deg)$|[-_. ]?(coordinate|coord|position|pos)$`)
+	affixes   = regexp.MustCompile(`^(scalar|position|pos|point|coordinate|coord|colou?r|diffuse)[-_. ]?\b|^(scalar|position|pos|point|coord|colou?r|diffuse)_|[-_. /](m|mm|cm|km|ft|deg|dd)$|[-_. ]?(coordinate|coord|position|pos)$`)
 	hexDigits = regexp.MustCompile(`^#[0-9a-fA-F]{6}$`)
 )
 
@@ -87,39 +90,80 @@ func (r role) find(header []string) int {
 	return -1
 }
 
-// readHeader takes the roles from the last of some lines that names x and y, if one does. Width
-// counts the columns up to the last that holds numbers.
+// readHeader takes the roles from the last line above the first point that names x and y, if one does.
+// Width counts the columns up to the last that holds numbers.
 func (t *table) readHeader(lines [][]byte, columns []column, width int) (named bool, err error) {
+	lines, first := lines[:len(lines)-1], bytes.TrimSpace(lines[len(lines)-1])
 	for i, line := range slices.Backward(lines) {
 		header, comment := t.namesIn(line)
-		last := max(x.find(header), y.find(header), z.find(header))
-		switch {
-		case x.find(header) < 0 || y.find(header) < 0:
-		case t.fits(header, columns, width, comment):
-			t.header = bytes.Clone(line)
+		if x.find(header) < 0 || y.find(header) < 0 {
+			continue
+		}
+		lost := false
+		if t.separator <= ' ' && len(header) > len(columns) && header[len(header)-1] != "" {
+			header, lost = align(header, len(columns))
+		} else if len(header) == len(columns)-1 && first[0] == '"' && !slices.Contains(header, "") { // R leaves its row names unnamed.
+			header = slices.Insert(header, 0, "")
+		}
+		if t.header = bytes.Clone(line); len(header) >= width && fits(header, columns, comment) {
+			if lost {
+				t.warnings = append(t.warnings, "its header has blanks within names, so some columns cannot be told, and are not read")
+			}
 			return true, t.name(header, columns, i+1)
-		case !comment && len(header) < width && last < width:
+		}
+		if !comment && len(header) < width {
 			return false, fmt.Errorf("line %d names %d columns, and the points have %d; name them all, and if commas mark decimals, part the columns with semicolons", i+1, len(header), width)
+		}
+		if comment {
+			t.header = nil
 		}
 	}
 	for _, line := range slices.Backward(lines) {
-		if fields := t.split(line); len(fields) == len(columns) && t.numbers(fields) == 0 && !t.isBlank(line) && !isComment(bytes.TrimSpace(line)) {
+		fields := t.split(line)
+		full := len(fields) == len(columns) && len(fields[1]) > 0
+		if t.header == nil && full && t.numbers(fields) == 0 && !isComment(bytes.TrimSpace(line)) {
 			t.header = bytes.Clone(line)
-			break
 		}
 	}
 	return false, nil
 }
 
+func isKnown(name string) bool {
+	return slices.Contains([]string{"nx", "ny", "nz"}, name) || slices.ContainsFunc(names[:], func(some []string) bool { return slices.Contains(some, name) })
+}
+
+// align fits to the columns a header whose names have blanks in them. Only the known names at each end keep
+// their places. Lost says that there were others.
+func align(header []string, columns int) (aligned []string, lost bool) {
+	left, right := 0, len(header)
+	for left < min(right, columns) && isKnown(header[left]) {
+		left++
+	}
+	for right > left && left+len(header)-right < columns && isKnown(header[right-1]) {
+		right--
+	}
+	aligned = slices.Concat(header[:left], make([]string, columns-left-len(header)+right), header[right:])
+	return aligned, slices.ContainsFunc(header[left:right], isKnown)
+}
+
 // fits tells a header from a sentence that happens to speak of x and y.
-func (t *table) fits(header []string, columns []column, width int, comment bool) bool {
+func fits(header []string, columns []column, comment bool) bool {
 	for _, r := range []role{x, y, z} {
-		if i := r.find(header); i >= len(columns) || i < 0 && comment || i >= 0 && !columns[i].isNumeric() {
+		if i := r.find(header); i >= len(columns) || i < 0 && (comment || r != z) || i >= 0 && !columns[i].isNumeric() {
 			return false
 		}
 	}
-	exact := len(header) >= width && len(header) <= len(columns)
-	return exact || len(header) >= width && (t.separator != ' ' && !comment || x.find(header) == 0)
+	return true
+}
+
+func (r role) suits(c *column) bool {
+	switch r {
+	case hexColor:
+		return hexDigits.Match(c.last)
+	case packedColor:
+		return c.isNumeric() && all(c.numbers, isWhole)
+	}
+	return c.isNumeric() || c.words == 0 // It may be filled further down.
 }
 
 func (t *table) name(header []string, columns []column, line int) error {
@@ -128,7 +172,7 @@ func (t *table) name(header []string, columns []column, line int) error {
 		if i < 0 || i >= len(columns) {
 			continue
 		}
-		if r == hexColor && hexDigits.Match(columns[i].last) || r != hexColor && columns[i].isNumeric() {
+		if r.suits(&columns[i]) {
 			t.roles[i] = r
 		}
 	}

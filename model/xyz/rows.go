@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/diorama3d/diorama/model/internal/cloud"
@@ -15,13 +16,19 @@ import (
 
 // rows are those of one block.
 type rows struct {
-	signal, noise   []point
-	lost, announced int
-	peak            float32
+	signal, noise          []point
+	lines, lost, announced int
+	// wide counts the points whose colours do not fit a byte.
+	wide int
+	peak float32
 }
 
 // values are those of one row, by role.
 type values [roleCount]float64
+
+func (v *values) unpack(rgb uint64) {
+	v[red], v[green], v[blue] = float64(rgb>>16&0xff), float64(rgb>>8&0xff), float64(rgb&0xff)
+}
 
 func (t *table) parse(b *stream.Block, r *rows) error {
 	*r = rows{signal: r.signal[:0], noise: r.noise[:0]}
@@ -29,16 +36,19 @@ func (t *table) parse(b *stream.Block, r *rows) error {
 	var v values
 	for line := range bytes.Lines(b.Data) {
 		number++
+		if t.isBlank(line) || isComment(line) && t.roles[0] != hexColor {
+			continue
+		}
 		var err error
 		if number >= t.first {
-			if err = t.read(line, &v); err == nil && r.add(&v) {
+			if err = t.read(line, &v); err == nil && !t.isNoData(v[z]) && r.add(&v) {
 				continue
 			}
 		}
-		switch count := t.count(line); {
-		case t.counted && count >= 0:
-			r.announced += count
-		case number < t.first || t.isBlank(line) || isComment(bytes.TrimSpace(line)) || t.isHeader(line):
+		switch {
+		case t.counted && t.count(line) >= 0:
+			r.announced += t.count(line)
+		case number < t.first || isComment(bytes.TrimSpace(line)) || t.isHeader(line):
 		case err == nil:
 			r.lost++
 		case bytes.Count(line, []byte{'"'})%2 == 1:
@@ -47,12 +57,32 @@ func (t *table) parse(b *stream.Block, r *rows) error {
 			return fmt.Errorf("line %d: %w", number, err)
 		}
 	}
+	r.lines = number + 1 - b.First
 	return nil
 }
 
+// isBlank allows for a spreadsheet's empty row, a Markdown fence, DOS's end mark and no-break spaces.
 func (t *table) isBlank(line []byte) bool {
-	return len(bytes.Trim(line, "\" \t\r\n,;|`\x00\x1a\u00a0")) == 0
+	for _, c := range line {
+		switch c {
+		case '"', ',', ';', '|', '`', 0xc2, 0xa0:
+		default:
+			if c > ' ' {
+				return false
+			}
+		}
+	}
+	return true
 }
+
+// isNoData finds the heights that stand for none in a grid that is saved as points.
+func (t *table) isNoData(height float64) bool {
+	return height < lowestGround && !t.deep && slices.Contains(noData, height)
+}
+
+const lowestGround = -9000
+
+var noData = []float64{-9999, -32767, -32768, -99999}
 
 // isHeader finds it again, in files that have been joined.
 func (t *table) isHeader(line []byte) bool {
@@ -71,6 +101,9 @@ func (r *rows) add(v *values) bool {
 			level := float32(min(level, highestHalf))
 			p.RGB[c], r.peak = float16.Fromfloat32(level).Bits(), max(r.peak, level)
 		}
+	}
+	if v[red] > math.MaxUint8 || v[green] > math.MaxUint8 || v[blue] > math.MaxUint8 {
+		r.wide++
 	}
 	if math.Abs(v[intensity]) <= math.MaxFloat32 {
 		p.Intensity = float32(v[intensity])
@@ -99,7 +132,7 @@ func (t *table) read(line []byte, v *values) (err error) {
 		if plain {
 			end, plain = t.after(line, end)
 		}
-		if plain && r != hexColor {
+		if plain && r < hexColor {
 			v[r], at = number, end
 		} else if at, err = t.readField(line, at, r, v); err != nil {
 			return fmt.Errorf("column %d: %w", i+1, err)
@@ -123,7 +156,10 @@ func (t *table) readField(line []byte, at int, r role, v *values) (next int, err
 		if err != nil && len(field) > 0 {
 			return 0, fmt.Errorf("%.32q is not a colour such as #ff8800", field)
 		}
-		v[red], v[green], v[blue] = float64(rgb>>16), float64(rgb>>8&0xff), float64(rgb&0xff)
+		v.unpack(rgb)
+	case packedColor:
+		rgb, _ := t.number(field)
+		v.unpack(uint64(int64(rgb)))
 	default:
 		var ok bool
 		if v[r], ok = t.number(field); !ok {

@@ -22,14 +22,15 @@ type point struct {
 
 // scan gathers the rows of a file into tiles.
 type scan struct {
-	tiles                  []*cloud.Tile
-	signal, noise          []point
-	count, lost, announced int
-	peak                   float32
+	tiles                        []*cloud.Tile
+	signal, noise                []point
+	count, lost, announced, wide int
+	peak                         float32
 }
 
 func (s *scan) add(r *rows) error {
 	s.count, s.lost, s.announced, s.peak = s.count+len(r.signal)+len(r.noise), s.lost+r.lost, s.announced+r.announced, max(s.peak, r.peak)
+	s.wide += r.wide
 	s.signal, s.noise = append(s.signal, r.signal...), append(s.noise, r.noise...)
 	if len(s.signal)+len(s.noise) >= batch {
 		s.flush()
@@ -74,6 +75,9 @@ func (s *scan) finish(guessed bool) []*cloud.Tile {
 	full := mesh.RealScale(s.peak)
 	if s.peak >= 2 {
 		full = mesh.WholeScale(s.peak)
+	}
+	if stray := s.wide < s.count/1000; stray { // A few slips do not make all the rest black.
+		full = min(full, math.MaxUint8)
 	}
 	scale := math.MaxUint16 / min(full, math.MaxUint16)
 	if guessed && s.peak >= 2 && s.peak <= smallCode {

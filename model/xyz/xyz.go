@@ -47,7 +47,7 @@ func load(s *source.Source, by cloud.Coloring) (*model.Model, error) {
 		ending = strings.ToLower(path.Ext(s.Name))
 		t      *table
 		all    scan
-		room   = s.Budget("its points", 16<<20, 32)
+		room   = s.Budget("its lines", 16<<20, 32)
 	)
 	next := func(b *stream.Block) (err error) {
 		if err = lines.Lines(b); err == nil && t == nil {
@@ -58,7 +58,7 @@ func load(s *source.Source, by cloud.Coloring) (*model.Model, error) {
 	err = stream.Run(next,
 		func(b *stream.Block, r *rows) error { return t.parse(b, r) },
 		func(_ *stream.Block, r *rows) error {
-			return cmp.Or(room.Spend(int64(len(r.signal)+len(r.noise)), pointBytes), all.add(r))
+			return cmp.Or(room.Spend(int64(r.lines), pointBytes), all.add(r))
 		})
 	switch {
 	case err != nil:
@@ -92,7 +92,7 @@ func (s *scan) account(m *model.Model, ending string) error {
 		m.Warnings = append(m.Warnings, fmt.Sprintf("it seems to announce %d points, and has %d", s.announced, rows))
 	}
 	if s.lost > 0 {
-		m.Warnings = append(m.Warnings, fmt.Sprintf("points that are not finite are left out: %d of them", s.lost))
+		m.Warnings = append(m.Warnings, fmt.Sprintf("points that are not finite, or whose height means nodata, are left out: %d of them", s.lost))
 	}
 	return nil
 }

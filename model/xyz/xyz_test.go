@@ -59,6 +59,11 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"normals first":      "1000.5 -2.25 3 0 0.6 0.8 204 102 51\n1004 5.5 -6.125 -1 0 0 0 153 255\n",
 		"intensity first":    "1000.5 -2.25 3 -1200 204 102 51\n1004 5.5 -6.125 30 0 153 255\n",
 		"alpha last":         "1000.5 -2.25 3 204 102 51 255\n1004 5.5 -6.125 0 153 255 255\n",
+		"blanks in names":    "Point ID X Y Z R G B\n7 1000.5 -2.25 3 204 102 51\n3 1004 5.5 -6.125 0 153 255\n",
+		"those further on":   "//X Y Z Gps Time R G B Nx Ny Nz\n1000.5 -2.25 3 9 204 102 51 0 0 1\n1004 5.5 -6.125 9 0 153 255 0 0 1\n",
+		"numbers in titles":  "Survey 2027 01 04\nOrigin 0 0 0 0 0\nx y z r g b\n1000.5 -2.25 3 204 102 51\n1004 5.5 -6.125 0 153 255\n",
+		"R":                  "\"x\" \"y\" \"z\" \"rgb\"\n\"1\" 1000.5 -2.25 3 13395507\n\"2\" 1004 5.5 -6.125 39423\n",
+		"ParaView":           "RGB:0,RGB:1,RGB:2,Points:0,Points:1,Points:2\n204,102,51,1000.5,-2.25,3\n0,153,255,1004,5.5,-6.125\n",
 		"words at both ends": "p1 1000.5 -2.25 3 204 102 51 oak\np2 1004 5.5 -6.125 0 153 255 old oak\n",
 	} {
 		for how, saved := range loadtest.Saved(text) {
@@ -75,6 +80,11 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 func TestAGuessThatMayBeWrongIsAWarning(t *testing.T) {
 	for text, warning := range map[string]string{
 		"7,1000.5,-2.25,3,wall\n9,1004,5.5,-6.125,kerb\n":                    "the points' numbers",
+		"9,1000.5,-2.25,3\n7,1004,5.5,-6.125\n":                              "the points' numbers",
+		"0 0 1000.5 -2.25 3\n1 0 1004 5.5 -6.125\n":                          "row and column",
+		"0,1,2\n1000.5,-2.25,3.0\n1004.0,5.5,-6.125\n":                       "number the columns",
+		"Ost;Nord;Oben\n1000,5;-2,25;3\n1004;5,5;-6,125\n":                   "names no x and y",
+		"0 0 -32767\n1000.5 -2.25 3\n1 0 -9999\n1004 5.5 -6.125\n":           "left out: 2 of them",
 		"x,y,depth\n1000.5,-2.25,3\n1004,5.5,-6.125\n":                       `column 3, "depth"`,
 		"a,b,c,d\n1000.5,-2.25,3,0.5\n1004,5.5,-6.125,0.7\n":                 "names no x and y",
 		"1000.5 -2.25 3 90 204 102 51\n1004 5.5 -6.125 80 0 153 255\n":       "columns 5 to 7 are taken for red",
@@ -104,6 +114,36 @@ func TestWhatIsNoColourIsNotTakenForOne(t *testing.T) {
 
 	files := fstest.MapFS{"a.xyz": {Data: []byte(rows(func(i int) string { return fmt.Sprint(i, 200, 100) }))}}
 	loadtest.Equal(t, "asked for", hasColors(loadtest.Must(xyz.LoadBy(t.Context(), "a.xyz", &model.Options{FS: files}, las.Height)), byHeight), true)
+}
+
+func TestColoursSurviveWhatIsOddAboutThem(t *testing.T) {
+	for name, c := range map[string]struct {
+		header string
+		row    func(i int) string
+		want   asset.Color
+	}{
+		"saturated":   {"", func(i int) string { return fmt.Sprint(200+i%50, 5, 5) }, asset.SRGB(249, 5, 5)},
+		"labelled":    {"", func(i int) string { return fmt.Sprint(200, 100, 50, i%13) }, asset.SRGB(200, 100, 50)},
+		"one slip":    {"x y z r g b\n1 1 1 999 0 0\n", func(int) string { return "200 100 50" }, asset.SRGB(200, 100, 50)},
+		"filled late": {"x,y,z,r,g,b,n\n" + strings.Repeat("1,2,3,,,,\n", 30_000), nil, asset.SRGB(200, 100, 50)},
+	} {
+		text := c.header
+		for i := range 2000 {
+			if c.row == nil {
+				text += "1,2,3,200,100,50,1\n"
+			} else {
+				text += fmt.Sprintf("%d.5 %d 1 %s\n", i%10, i/10, c.row(i))
+			}
+		}
+		if got := loadtest.Geometry(csv.Good(t, text), 0).Colors; math.Abs(float64(got[len(got)-1].R-c.want.R))+math.Abs(float64(got[len(got)-1].B-c.want.B)) > 0.003 {
+			t.Errorf("%s: the last colour is %v, want %v", name, got[len(got)-1], c.want)
+		}
+	}
+}
+
+func TestOnlyWhatMayBeThousandsOrNoDataIsDoubted(t *testing.T) {
+	csv.Good(t, "x;y;z\n998;1;1\n1,002;2;2\n", "part thousands")
+	expectPlaces(t, "a deep model", csv.Good(t, "0 0 -9999\n0 0 -9998\n"), []mgl64.Vec3{{0, 0, -9999}, {0, 0, -9998}})
 }
 
 func TestPTSHasCountsAndItsIntensityFirst(t *testing.T) {

@@ -67,16 +67,21 @@ func holdsHeights(outer, inner string) bool {
 		return false
 	}
 	defer release()
-	found, _ := a.Find(func(name string) bool {
-		return (inner == "" || strings.HasPrefix(name, inner+"/")) && (isHeights(name) || endings.IsModel(name))
-	})
-	if slices.ContainsFunc(found, endings.IsModel) {
-		return false
+	if name, err := a.Enter(inner); err != nil || name != "" {
+		return isHeights(name)
 	}
-	// A scan in text may come with a preview.
-	return slices.ContainsFunc(found, func(name string) bool { return !isPreview(name) }) ||
-		len(found) > 0 && !slices.ContainsFunc(a.Names(), func(name string) bool { return endings.Of(name) == ".csv" })
+	found, _ := a.Find(func(name string) bool { return endings.IsGrid(name) || endings.IsModel(name) })
+	if len(found) > 0 {
+		return !slices.ContainsFunc(found, endings.IsModel)
+	}
+	names := a.Names()
+	return slices.ContainsFunc(names, isHeights) && !slices.ContainsFunc(names, func(name string) bool {
+		return !isPreview(name) && !slices.Contains(besidePictures, endings.Of(name)) || endings.IsTable(name)
+	})
 }
+
+// besidePictures is what may come with heights that are in pictures. Anything else is what those are pictures of.
+var besidePictures = strings.Split(".pgw .pngw .wld .prj .xml .json .kml .txt .csv .md .pdf .html .js .css ", " ")
 
 // openPacked opens the inner file or folder of an archive, or else its only raster. A gzip's
 // sidecars lie beside it.
@@ -85,9 +90,8 @@ func (r request) openPacked(ctx context.Context, outer, inner string) (in input,
 	if err != nil {
 		return in, err
 	}
-	if r.files = a; inner != "" {
-		err = a.Enter(inner)
-	} else {
+	r.files = a
+	if inner, err = a.Enter(inner); inner == "" && err == nil {
 		inner, err = r.choose(a, outer)
 	}
 	if err != nil {
@@ -120,7 +124,10 @@ func isPreview(name string) bool {
 }
 
 func (r request) choose(a *archive.Archive, outer string) (string, error) {
-	found, err := a.Find(r.reads)
+	found, err := a.Find(func(name string) bool { return r.reads(name) && !isPreview(name) })
+	if err == nil && len(found) == 0 {
+		found, err = a.Find(r.reads)
+	}
 	switch {
 	case err != nil:
 		return "", err
@@ -133,9 +140,6 @@ func (r request) choose(a *archive.Archive, outer string) (string, error) {
 		}
 	}
 	found = slices.Compact(found)
-	if slices.ContainsFunc(found, func(name string) bool { return !isPreview(name) }) {
-		found = slices.DeleteFunc(found, isPreview)
-	}
 	if slices.ContainsFunc(found, mainBand.MatchString) {
 		found = slices.DeleteFunc(found, sideBand.MatchString)
 	}

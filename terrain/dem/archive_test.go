@@ -23,12 +23,14 @@ func TestRastersInArchives(t *testing.T) {
 		"tiles.zip":  testkit.Zip("t/3/1/2.png", terrain, "t/3/1/3.png", terrain),
 		"nested.zip": testkit.Zip("N42E001.hgt.gz", testkit.Gzip(tile)),
 		"model.zip":  testkit.Zip("a.fbx", "", "a.tif", ""), "scan.zip": testkit.Zip("a.csv", "", "a.png", ""), "a.obj.gz": "",
+		"store.zip": testkit.Zip("source/a.zip", testkit.Zip("a.obj", ""), "textures/a.png", ""), "max.zip": testkit.Zip("a.max", "", "a.png", ""),
+		"map.zip": testkit.Zip("N42E001.hgt", tile, "contours.dxf", ""),
 		"img.zip": testkit.Zip("a.img", ""), "a.vrt": "<VRTDataset>", "cut.hgt.zip": testkit.Zip("N42E001.hgt", tile)[:60],
 	}
 	folder := all.write(t, "")
 	for name, system := range map[string]int{
 		"N42E001.SRTMGL1.hgt.zip": 4326, "N42E001.hgt.gz": 4326, "grid.zip": 32631, "b.asc.gz": 32631, "aster.zip": 32631,
-		"two.zip/N42E001.hgt": 4326, "tiles.zip": 3857, "nested.zip": 4326,
+		"two.zip/N42E001.hgt": 4326, "tiles.zip": 3857, "nested.zip": 4326, "map.zip": 4326,
 	} {
 		path := filepath.Join(folder, name)
 		// One pixel in memory makes it build a pyramid, and then find that again.
@@ -45,7 +47,7 @@ func TestRastersInArchives(t *testing.T) {
 			testkit.OK(t, e.Close())
 		}
 	}
-	if names := []string{"model.zip", "scan.zip", "a.obj.gz"}; slices.ContainsFunc(names, func(name string) bool { return dem.Recognizes(filepath.Join(folder, name)) }) {
+	if names := []string{"model.zip", "scan.zip", "a.obj.gz", "store.zip", "max.zip"}; slices.ContainsFunc(names, func(name string) bool { return dem.Recognizes(filepath.Join(folder, name)) }) {
 		t.Errorf("one of %v is taken for elevation", names)
 	}
 	for name, phrase := range map[string]string{

@@ -129,7 +129,7 @@ func TestUnfitFilesAndEncodingsAreRefused(t *testing.T) {
 		{"a.png", asciiGrid, "", "not a PNG, JPEG or WebP"},
 		{"a.png", claiming(20_000, 20_000), "", "convert it with gdal_translate"},
 		{"a.png", claiming(16_000, 16_000), "", "cannot hold"},
-		{"N42E001.hgt.rar", hgtTile, "", "must end in one of"},
+		{"N42E001.hgt.old", hgtTile, "", "must end in one of"},
 		{"a.asc", asciiGrid, "mapbox", `encoding "mapbox" is not one of`},
 	} {
 		refuses(t, write(t, c.name, c.data), encoded(c.encoding), c.phrase)

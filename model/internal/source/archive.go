@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -56,9 +55,7 @@ func unpacked[T any](s *Source, outer, inner string, read func(*Source) (T, erro
 		return result, err
 	}
 	defer a.Close()
-	if inner != "" {
-		err = a.Enter(inner)
-	} else {
+	if inner, err = a.Enter(inner); inner == "" && err == nil {
 		inner, err = s.choose(a, outer)
 	}
 	if err != nil {
@@ -75,8 +72,6 @@ func unpacked[T any](s *Source, outer, inner string, read func(*Source) (T, erro
 	return result, err
 }
 
-var notes = regexp.MustCompile(`(?i)read.?me|licen[cs]e|attribution|credits|metadata`)
-
 // choose returns an archive's model. One that is there in several formats is read in the richest.
 func (s *Source) choose(a *archive.Archive, outer string) (string, error) {
 	rank := func(name string) int { return slices.Index(endings.Models, endings.Of(name)) }
@@ -86,7 +81,7 @@ func (s *Source) choose(a *archive.Archive, outer string) (string, error) {
 	}
 	if names := a.Names(); len(found) == 0 && !slices.ContainsFunc(names, endings.IsModel) {
 		found = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-			return !slices.Contains(endings.Tables, endings.Of(name)) || len(names) > 1 && notes.MatchString(path.Base(name))
+			return !endings.IsTable(name) && (len(names) > 1 || !slices.Contains(endings.Tables, endings.Of(name)))
 		})
 	}
 	if len(found) == 0 {
@@ -94,12 +89,35 @@ func (s *Source) choose(a *archive.Archive, outer string) (string, error) {
 	}
 	slices.SortStableFunc(found, func(a, b string) int { return rank(a) - rank(b) })
 	best := found[0]
+	names, isScan := a.Names(), rank(best) < 0 || rank(best) >= rank(".laz")
+	if grid := slices.IndexFunc(names, endings.IsGrid); grid >= 0 && isScan {
+		s.warnings = append(s.warnings, fmt.Sprintf("the archive also holds a raster, which is read if it is named: %.300q", outer+"/"+names[grid]))
+	}
 	isTwin := func(name string) bool { return strings.EqualFold(stem(name), stem(best)) && rank(name) != rank(best) }
 	if len(found) > 1 && !slices.ContainsFunc(found[1:], func(name string) bool { return !isTwin(name) }) {
 		s.warnings = append(s.warnings, fmt.Sprintf("the archive has it in %d formats, of which %.200q is read", len(found), best))
 		return best, nil
 	}
 	return archive.One(outer, "models", found)
+}
+
+// anywhere returns a zip's only file with a name, in whatever folder. Stores move textures about.
+func (s *Source) anywhere(base string) (string, bool) {
+	a, packed := s.roots[0].FS.(*archive.Archive)
+	if !packed {
+		return "", false
+	}
+	if s.byBase == nil {
+		s.byBase = map[string][]string{}
+		for _, name := range a.Names() {
+			key := fold(path.Base(name))
+			s.byBase[key] = append(s.byBase[key], name)
+		}
+	}
+	if names := s.byBase[fold(base)]; len(names) == 1 {
+		return names[0], true
+	}
+	return "", false
 }
 
 // stem returns a file's name without its folder or its extension.

@@ -40,6 +40,9 @@ func (s *Source) Find(from, reference string) (string, error) {
 			}
 		}
 	}
+	if name, ok := s.anywhere(elements[len(elements)-1]); ok {
+		return name, nil
+	}
 	return "", err
 }
 

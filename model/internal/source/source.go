@@ -44,6 +44,7 @@ type Source struct {
 
 	contents map[string][]byte
 	listings map[string]map[string]string
+	byBase   map[string][]string
 	// files are the paths of those opened or mentioned, as the caller knows them.
 	files map[string]bool
 }
