@@ -132,10 +132,10 @@ type Options struct {
 	// Variant picks which of a glTF file's material variants its nodes draw, by name or else by
 	// index in decimal. Empty means its default look. One that the file lacks is an error.
 	Variant string
-	// MaxBytes, if not zero, lowers to this the memory that decoding a model's textures may
-	// take, past which they are left out with warnings, and likewise the geometry that a
-	// compressed file expands to, past which it is an error. An archive may unpack to a quarter
-	// of it. The usual limits grow with the file.
+	// MaxBytes, if not zero, lowers to this the memory that a model's textures and the geometry
+	// that its file expands to may take together. Geometry past it is an error, and textures are
+	// left out with warnings. An archive may unpack to a quarter of it. The usual limits grow
+	// with the file.
 	MaxBytes int64
 	// LazyTextures leaves each PNG and JPEG undecoded until its pixels are needed, which suits a
 	// model that is only to be saved again. Damage that only decoding finds then gives no warning,

@@ -7,6 +7,7 @@
 package drc
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,13 +32,13 @@ func Load(ctx context.Context, path string, options *model.Options) (*model.Mode
 		if err != nil {
 			return nil, err
 		}
-		room := s.Budget("decoding", draco.FreeBytes, draco.BytesPerByte)
-		decoded, err := draco.Decode(ctx, data, room.Spend)
+		decoding, room := mesh.DracoBudgets(s)
+		decoded, err := draco.Decode(ctx, data, decoding.Spend)
 		if err != nil {
 			return nil, err
 		}
 		const vertexBytes = 48
-		if err := room.Spend(int64(decoded.Points), vertexBytes); err != nil {
+		if err := cmp.Or(room.Spend(int64(decoded.Points), vertexBytes), room.Spend(int64(len(decoded.Indices)/3), mesh.DracoTriangleBytes)); err != nil {
 			return nil, err
 		}
 		return mesh.WithOrigins(func(origin *mesh.Origin) (*model.Model, error) {

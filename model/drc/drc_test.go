@@ -99,6 +99,11 @@ func TestMillionsOfTrianglesInAKilobyte(t *testing.T) {
 	testkit.ExpectError(t, err, "connectivity, at byte ", "limit of 1048576 bytes")
 }
 
+func TestTrianglesCostMoreThanTheirIndices(t *testing.T) {
+	loadtest.Equal(t, "triangles", format.Good(t, loadtest.DracoRepeats(1000)).Summarize().Triangles, 1000)
+	format.Refuses(t, map[string]string{"geometry from Draco would pass the limit": loadtest.DracoRepeats(4_000_000)})
+}
+
 func TestFaults(t *testing.T) {
 	tent := file("tent.drc")
 	format.RefusesCuts(t, tent, len(tent)-1)

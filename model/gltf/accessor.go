@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/internal/arrays"
+	"github.com/diorama3d/diorama/model/internal/source"
 )
 
 // component is the type of one number in an accessor.
@@ -208,7 +209,7 @@ func (l *loader) openSparse(e *elements, s *sparseJSON) (err error) {
 	if err != nil {
 		return err
 	}
-	if e.replaced, err = l.readIndices(indices, e.count); err != nil {
+	if e.replaced, err = readIndices(indices, e.count, l.geometryBudget); err != nil {
 		return err
 	}
 	for i := 1; i < len(e.replaced); i++ {
@@ -220,14 +221,14 @@ func (l *loader) openSparse(e *elements, s *sparseJSON) (err error) {
 }
 
 // readIndices decodes a list of indices into something with this many elements.
-func (l *loader) readIndices(e *elements, limit whole) ([]uint32, error) {
+func readIndices(e *elements, limit whole, room *source.Budget) ([]uint32, error) {
 	if !e.component.isUnsigned() {
 		return nil, fmt.Errorf("componentType is %d, but indices must be unsigned integers", e.component)
 	}
 	if e.stored.stride > e.size() {
 		return nil, fmt.Errorf("byteStride is %d, but indices must be tightly packed", e.stored.stride)
 	}
-	if err := l.geometryBudget.Spend(int64(e.count), indexBytes); err != nil {
+	if err := room.Spend(int64(e.count), indexBytes); err != nil {
 		return nil, err
 	}
 	indices := arrays.Resized[uint32](nil, int(e.count))

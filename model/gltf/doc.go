@@ -38,11 +38,11 @@
 //	depth of the node tree          1,024
 //	decoded geometry and clips      16 MiB + 32 × the input
 //	  if compressed or sparse       16 MiB + 128 × the input
-//	  with Draco, and again for     256 MiB + 1,024 × the input
-//	  decoding it and for Mesh
+//	meshes from Draco, and again    256 MiB + 1,024 × the input
+//	  for decoding them
 //	each side of an image           16,384 pixels
 //	textures, at 4 bytes a pixel    512 MiB + 256 × the input
-//	the geometry that Mesh merges   64 MiB + 256 × the input
+//	the geometry that Mesh merges   64 MiB + 256 × the input + the meshes from Draco
 //
 // An image over a limit is left out with a warning; the rest are errors. While
 // loading, decoders and copies hold a few times as much.

@@ -12,6 +12,8 @@ import (
 	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/codec/draco"
 	"github.com/diorama3d/diorama/internal/parallel"
+	"github.com/diorama3d/diorama/model/internal/mesh"
+	"github.com/diorama3d/diorama/model/internal/source"
 )
 
 const dracoExtension = "KHR_draco_mesh_compression"
@@ -31,18 +33,12 @@ type dracoStream struct {
 	err   error
 }
 
-func (d *document) usesDraco() bool {
-	return slices.ContainsFunc(d.Meshes, func(m meshJSON) bool {
-		return slices.ContainsFunc(m.Primitives, func(p primitiveJSON) bool { return p.Extensions.Draco != nil })
-	})
-}
-
 // decodeDraco decodes the streams that some trees use, on every core.
 func (l *loader) decodeDraco(roots []whole) error {
 	l.dracoStreams = map[whole]*dracoStream{}
 	var streams []*dracoStream
-	for _, mesh := range l.meshesUnder(roots) {
-		for _, p := range l.doc.Meshes[mesh].Primitives {
+	for _, index := range l.meshesUnder(roots) {
+		for _, p := range l.doc.Meshes[index].Primitives {
 			if e := p.Extensions.Draco; e != nil && e.BufferView != nil && l.dracoStreams[*e.BufferView] == nil {
 				v, err := l.view(*e.BufferView)
 				s := &dracoStream{index: *e.BufferView, data: v.data, err: err}
@@ -52,7 +48,8 @@ func (l *loader) decodeDraco(roots []whole) error {
 	}
 	// The largest go first, so that no core is left with one at the end.
 	slices.SortStableFunc(streams, func(a, b *dracoStream) int { return len(b.data) - len(a.data) })
-	room := l.files.Budget("decoding", draco.FreeBytes, draco.BytesPerByte)
+	var room *source.Budget
+	room, l.dracoBudget = mesh.DracoBudgets(l.files)
 	var spending sync.Mutex
 	spend := func(count, size int64) error {
 		spending.Lock()
@@ -88,6 +85,24 @@ type unpacked struct {
 	indices *elements
 	// identity is the same for primitives that take the same from the same stream.
 	identity string
+}
+
+// vertexBudget returns the one for the vertices and indices of the primitive that is being read.
+// If that is from Draco, its counts are those that its stream really has.
+func (l *loader) vertexBudget() *source.Budget {
+	if l.unpacked.accessors != nil {
+		return l.dracoBudget
+	}
+	return l.geometryBudget
+}
+
+// spendOnDraco pays for the corners of the primitive that is being read, if it is from Draco.
+// Those of points and lines cost the same as a triangle's.
+func (l *loader) spendOnDraco(corners whole) error {
+	if l.unpacked.accessors == nil {
+		return nil
+	}
+	return l.dracoBudget.Spend(int64(corners/3), mesh.DracoTriangleBytes)
 }
 
 // unpack returns a primitive as it is to be read. For one that has Draco, that is a copy.
@@ -185,7 +200,7 @@ func (l *loader) standIn(index whole, g *draco.Geometry, id whole, isColor bool)
 			e.component = signedByte + component(a.Type-draco.Int8) // Both list them in this order.
 		case draco.Float32:
 		default:
-			if err := l.geometryBudget.Spend(int64(e.count), int64(e.size())); err != nil {
+			if err := l.dracoBudget.Spend(int64(e.count), int64(e.size())); err != nil {
 				return nil, err
 			}
 			e.stored.data = asFloats(a, e.normalized)

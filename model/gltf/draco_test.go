@@ -123,3 +123,28 @@ func TestDracoMayExpandFarMoreThanOtherGeometry(t *testing.T) {
 	_, err := f.loadWithin(t, mebibyte)
 	testkit.ExpectError(t, err, "limit of 1048576 bytes")
 }
+
+func TestDracoRaisesTheLimitOnlyForItsOwnMeshes(t *testing.T) {
+	const zeros, refusal = `{"type":"VEC3","componentType":5126,"count":2000000}`, "decoded geometry would pass the limit of 168"
+	const instanced = `{"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":2}}}}`
+	for _, stream := range []string{dracoTriangle(), loadtest.DracoRepeats(500_000)} {
+		file := func() *file { return withDraco(stream).add("accessors", zeros) }
+		_, err := file().list("nodes", instanced).load()
+		testkit.ExpectError(t, err, "EXT_mesh_gpu_instancing", refusal)
+		_, err = file().primitives(dracoPrimitive(1, "", "", ""), `{"attributes":{"POSITION":2},"mode":0}`).load()
+		testkit.ExpectError(t, err, "primitives[1]", refusal)
+	}
+}
+
+func TestDracoTrianglesCostMoreThanTheirIndices(t *testing.T) {
+	_, err := withDraco(loadtest.DracoRepeats(4_000_000)).load()
+	testkit.ExpectError(t, err, "geometry from Draco would pass the limit")
+}
+
+func TestMeshCreditsDracoOnceHoweverOftenItIsDrawn(t *testing.T) {
+	f := withDraco(loadtest.DracoRepeats(100_000)).list("nodes", slices.Repeat([]string{`{"mesh":0}`}, 100)...)
+	path := filepath.Join(t.TempDir(), "copies.glb")
+	testkit.OK(t, os.WriteFile(path, f.glb(), 0o600))
+	_, err := gltf.Mesh(path).Load(t.Context())
+	testkit.ExpectError(t, err, "merged geometry would pass the limit of 76")
+}

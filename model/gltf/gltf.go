@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
-	"github.com/diorama3d/diorama/internal/codec/draco"
 	"github.com/diorama3d/diorama/internal/memo"
 	"github.com/diorama3d/diorama/model"
 	"github.com/diorama3d/diorama/model/internal/images"
@@ -53,10 +52,7 @@ func loadMerged(f *source.Source) (asset.Geometry, error) {
 	if err := l.read(model.Options{}); err != nil {
 		return asset.Geometry{}, err
 	}
-	room := f.Budget("merged geometry", 64*mebibyte, 256)
-	if l.doc.usesDraco() {
-		room = f.Budget("merged geometry", draco.FreeBytes, draco.BytesPerByte)
-	}
+	room := f.Budget("merged geometry", 64*mebibyte+l.dracoBudget.Spent(), 256)
 	return merge(l.files.Context, &model.Model{Roots: l.roots}, room)
 }
 
@@ -72,7 +68,8 @@ type loader struct {
 	variant whole
 	varied  map[*model.Node][]looks
 
-	geometryBudget *source.Budget
+	// dracoBudget pays only for the meshes of Draco streams, which may expand far more than the rest.
+	geometryBudget, dracoBudget *source.Budget
 
 	// nodes are by index, and nil outside the scene. A root's parent is absent.
 	roots, nodes []*model.Node
@@ -162,9 +159,6 @@ const (
 )
 
 func geometryBudget(f *source.Source, doc *document) *source.Budget {
-	if doc.usesDraco() {
-		return f.Budget("decoded geometry", draco.FreeBytes, draco.BytesPerByte)
-	}
 	each := int64(geometryPerByte)
 	if slices.ContainsFunc(doc.Accessors, func(a accessorJSON) bool { return a.Sparse != nil }) ||
 		slices.ContainsFunc(doc.BufferViews, func(v bufferViewJSON) bool { return v.Extensions.Meshopt != nil }) {

@@ -53,3 +53,14 @@ func TestMaxBytesLeavesOutATextureWithAWarning(t *testing.T) {
 		t.Errorf("warnings %q, want one with the limit", m.Warnings)
 	}
 }
+
+func TestGeometryAndTexturesShareMaxBytes(t *testing.T) {
+	var picture bytes.Buffer
+	testkit.Must(0, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 1024, 512))))
+	f := textured(`{"uri":"wide.png"}`).beside("wide.png", picture.Bytes()).
+		add("accessors", fmt.Sprintf(`{"type":"VEC3","componentType":5126,"count":%d}`, 2*mebibyte/12)).
+		add("meshes", `{"primitives":[{"attributes":{"POSITION":2},"mode":0}]}`).add("nodes", `{"mesh":1}`)
+	for maxBytes, want := range map[int64]int{3 * mebibyte: 0, 5 * mebibyte: 1} {
+		equal(t, "textures", testkit.Must(f.loadWithin(t, maxBytes)).Summarize().Textures, want)
+	}
+}

@@ -130,7 +130,7 @@ func (l *loader) geometry(key geometryKey, p *primitiveJSON, targetNames []strin
 		return nil, nil
 	}
 	from := &vertexReader{selection: vertices, elements: sources[position].count, warn: warn}
-	g, err := sources.decode(from, l.geometryBudget)
+	g, err := sources.decode(from, l.vertexBudget())
 	if err != nil {
 		return nil, fmt.Errorf("accessors[%d]: %w", key.attributes[position], err)
 	}
@@ -141,7 +141,7 @@ func (l *loader) geometry(key geometryKey, p *primitiveJSON, targetNames []strin
 	if err := l.addTargets(&g, p.Targets, targetNames, from); err != nil {
 		return nil, err
 	}
-	if err := addTangents(&g, key.layout, l.geometryBudget.Spend); err != nil {
+	if err := addTangents(&g, key.layout, l.vertexBudget().Spend); err != nil {
 		return nil, err
 	}
 	mesh, err := asset.AdoptMesh(g)
@@ -153,6 +153,12 @@ func (l *loader) geometry(key geometryKey, p *primitiveJSON, targetNames []strin
 // they stand, the indices that make them one.
 func (l *loader) list(key geometryKey, elements whole, warn func(string)) (indices []uint32, _ selection, err error) {
 	length, indexed := elements, key.indices != absent || l.unpacked.indices != nil
+	if l.unpacked.indices != nil {
+		length = l.unpacked.indices.count
+	}
+	if err := l.spendOnDraco(key.mode.corners(length)); err != nil {
+		return nil, selection{}, err
+	}
 	if indexed {
 		if indices, err = l.primitiveIndices(key.indices, elements); err != nil {
 			return nil, selection{}, err
@@ -165,7 +171,7 @@ func (l *loader) list(key geometryKey, elements whole, warn func(string)) (indic
 	}
 	switch {
 	case !key.mode.isList():
-		if err := l.geometryBudget.Spend(int64(corners), indexBytes); err != nil {
+		if err := l.vertexBudget().Spend(int64(corners), indexBytes); err != nil {
 			return nil, selection{}, err
 		}
 		indices = key.mode.unroll(selection{length, indices})
@@ -177,13 +183,13 @@ func (l *loader) list(key geometryKey, elements whole, warn func(string)) (indic
 
 func (l *loader) primitiveIndices(accessor, vertices whole) ([]uint32, error) {
 	if l.unpacked.indices != nil {
-		return l.readIndices(l.unpacked.indices, vertices)
+		return readIndices(l.unpacked.indices, vertices, l.dracoBudget)
 	}
 	e, err := l.accessor(accessor, "SCALAR")
 	if err != nil {
 		return nil, err
 	}
-	indices, err := l.readIndices(e, vertices)
+	indices, err := readIndices(e, vertices, l.geometryBudget)
 	if err != nil {
 		return nil, fmt.Errorf("accessors[%d]: %w", accessor, err)
 	}

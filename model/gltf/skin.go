@@ -129,7 +129,7 @@ func (l *loader) addInfluences(g *asset.Geometry, sets []influenceSet, from *ver
 	if len(sets) == 0 {
 		return nil
 	}
-	if err := l.geometryBudget.Spend(int64(from.count), int64(len(sets))*influenceBytes); err != nil {
+	if err := l.vertexBudget().Spend(int64(from.count), int64(len(sets))*influenceBytes); err != nil {
 		return err
 	}
 	g.Joints, g.Weights = make([][4]uint16, from.count), make([]mgl32.Vec4, from.count)

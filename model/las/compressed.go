@@ -131,6 +131,9 @@ func (d *decompressor) inParallel(table []laz.Chunk) error {
 		if _, err := io.ReadFull(d.section(bytes), b.Data); err != nil {
 			return fmt.Errorf("%v: %w", chunks[0], err)
 		}
+		if d.header.bytesOf(points) > blockBytes { // Its records are held whole, beside the points that they become.
+			return d.spend(2 * points)
+		}
 		return d.spend(points)
 	}
 	decode := func(b *stream.Block, w *worker) error {

@@ -157,3 +157,14 @@ func TestMaxBytesBoundsWhatIsDecompressed(t *testing.T) {
 		}
 	}
 }
+
+func TestAHugeChunksRecordsCountTowardsMaxBytes(t *testing.T) {
+	const chunkPoints, countAt, oldCountAt, chunkSizeAfterName = 200_000, 247, 107, 64
+	data := fixture(t, "slope5.laz")
+	data = patch(data, strings.Index(data, "laszip encoded")+chunkSizeAfterName, uint32(chunkPoints))
+	options := inMemory(patch(patch(data, countAt, uint64(3*chunkPoints)), oldCountAt, uint32(3*chunkPoints)))
+	options.MaxBytes = 16 << 20 // A chunk's records take 12.6 MB.
+	if _, err := las.Load(t.Context(), "a.laz", options); err == nil || !strings.Contains(err.Error(), "would pass the limit") {
+		t.Errorf("error %v", err)
+	}
+}

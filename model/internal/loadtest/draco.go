@@ -33,3 +33,11 @@ func Draco(indices []byte, attributes ...draco.Attribute) string {
 	}
 	return data
 }
+
+// DracoRepeats returns a stream of under 60 bytes that has any number of triangles on one of
+// three points. Its positions have the id 10.
+func DracoRepeats(triangles int) string {
+	const zeros = "\x01\x01\x01\x01\x40\x01\x00" // entropy coding with one symbol, which takes no bits
+	return "DRACO\x02\x02\x01\x00\x00\x00" + string(binary.AppendUvarint(nil, uint64(triangles))) + "\x03\x00" + zeros +
+		"\x01\x01\x00\x09\x03\x00\x0a\x02\xfe\x01" + zeros + Pack(binary.LittleEndian, []float32{0, 0, 0, 1}) + "\x0b"
+}

@@ -144,7 +144,8 @@ type Budget struct {
 	base, each, spent int64
 }
 
-// Budget allows a base, and more for each byte read so far, unless the caller has asked for less.
+// Budget allows a base, and more for each byte read so far. All of a load's budgets together stay
+// within the caller's MaxBytes.
 func (s *Source) Budget(what string, base, each int64) *Budget {
 	return &Budget{source: s, what: what, base: base, each: each}
 }
@@ -156,10 +157,17 @@ func (b *Budget) Spend(count, size int64) error {
 		// Or a small archive could pad itself to earn any budget.
 		earned = min(earned, b.each*packed+eachUnpacked*b.source.done)
 	}
-	limit := min(b.base+earned, b.source.maxBytes)
-	if count > (limit-b.spent)/size {
+	limit, spent := b.base+earned, b.spent
+	if s := b.source; s.maxBytes-s.spent < limit-spent {
+		limit, spent = s.maxBytes, s.spent
+	}
+	if count > (limit-spent)/size {
 		return fmt.Errorf("%s would pass the limit of %d bytes for %d of input", b.what, limit, b.source.done)
 	}
 	b.spent += count * size
+	b.source.spent += count * size
 	return nil
 }
+
+// Spent returns the bytes that have been taken.
+func (b *Budget) Spent() int64 { return b.spent }

@@ -37,7 +37,8 @@ type Source struct {
 
 	progress    func(done, total int64)
 	done, total int64
-	maxBytes    int64
+	// maxBytes bounds spent, which is what all budgets have given out.
+	maxBytes, spent int64
 	// packed is the size of the archive that holds the model, if one does.
 	packed   int64
 	warnings []string
