@@ -30,6 +30,18 @@ func (f *File) Decode(ctx context.Context, level int, curve Curve) (*image.NRGBA
 	return &image.NRGBA{Pix: arrays.Cast[byte](c.texels), Stride: 4 * c.size.X, Rect: image.Rectangle{Max: c.size}}, nil
 }
 
+// Memory returns the most bytes that decoding all levels from one on takes, but for a few rows.
+func (f *File) Memory(first int) (bytes int64) {
+	for level := first; level < f.Levels(); level++ {
+		size := f.Size(level)
+		bytes += 4 * int64(size.X) * int64(size.Y)
+	}
+	if f.scheme == zstandard {
+		bytes += int64(min(f.expandedBytes(first), maxWindow))
+	}
+	return bytes
+}
+
 func (f *File) fillFromBytes(ctx context.Context, c *canvas, level int, curve Curve) error {
 	r, done, err := f.scheme.expand(f.levels[level].data, f.expandedBytes(level))
 	defer done()

@@ -43,8 +43,8 @@ func (s scheme) bestRatio() uint64 {
 }
 
 // freeWindow is the history that a Zstandard stream may ask for however short it is, since
-// an encoder that is fed in pieces cannot know.
-const freeWindow = 32 << 20
+// an encoder that is fed in pieces cannot know. maxWindow is what the highest level uses.
+const freeWindow, maxWindow = 32 << 20, 128 << 20
 
 var zstdReaders = sync.Pool{New: func() any {
 	r, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1)) // which fails only for bad options
@@ -59,7 +59,7 @@ func (s scheme) expand(data []byte, size int) (r io.Reader, done func(), err err
 		r, err = zlib.NewReader(r)
 	case zstandard:
 		z := zstdReaders.Get().(*zstd.Decoder)
-		err = z.ResetWithOptions(r, zstd.WithDecoderMaxWindow(uint64(max(2*size, freeWindow))))
+		err = z.ResetWithOptions(r, zstd.WithDecoderMaxWindow(uint64(min(max(2*size, freeWindow), maxWindow))))
 		r, done = z, func() {
 			_ = z.Reset(nil) // to let go of the data
 			zstdReaders.Put(z)

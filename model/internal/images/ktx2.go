@@ -18,11 +18,11 @@ import (
 
 // admitKTX2 starts from the first level that fits, since a blurred texture is better than none.
 func (p *pending) admitKTX2(room *source.Budget) error {
-	whole := reserve(room, p.size)
+	whole := p.reserve(room, p.size, p.ktx2.Memory(0))
 	err := whole
 	for err != nil && p.firstLevel+1 < p.ktx2.Levels() {
 		p.firstLevel++
-		err = reserve(room, p.ktx2.Size(p.firstLevel))
+		err = p.reserve(room, p.ktx2.Size(p.firstLevel), p.ktx2.Memory(p.firstLevel))
 	}
 	if err != nil {
 		return whole

@@ -20,6 +20,10 @@ type pending struct {
 	// An optional image is one of two forms of a picture, and is dropped unless it is used.
 	optional, used bool
 	lazy           bool
+	// spare is the picture's other form, which fills the texture if this one cannot.
+	spare *pending
+	// reserved is what the texture has taken from the budget.
+	reserved int64
 
 	// size is zero until the header is read. That gives a format, or else a KTX2 file.
 	size       image.Point
@@ -82,28 +86,59 @@ func (p *pending) admit(room *source.Budget) error {
 	if p.ktx2 != nil {
 		return p.admitKTX2(room)
 	}
-	return reserve(room, p.size)
+	return p.reserve(room, p.size, int64(p.size.X*p.size.Y)*texelBytes)
 }
 
-func reserve(room *source.Budget, size image.Point) error {
+// admitSpare pays only for what it needs beyond the image that it would replace.
+func (p *pending) admitSpare(room *source.Budget) {
+	s := p.spare
+	if s == nil {
+		return
+	}
+	s.use, s.lazy, s.reserved = p.use, p.lazy, p.reserved
+	// Many images may have one spare, and each would scan it.
+	if room.Spend(int64(len(s.data)), scanCost) != nil || s.admit(room) != nil {
+		p.spare = nil
+	}
+}
+
+// reserve brings what the texture has taken up to some bytes.
+func (p *pending) reserve(room *source.Budget, size image.Point, bytes int64) error {
 	if err := checkSides(size); err != nil {
 		return err
 	}
-	if err := room.Spend(int64(size.X*size.Y), texelBytes); err != nil {
+	if err := room.Spend(max(bytes-p.reserved, 0), 1); err != nil {
 		return fmt.Errorf("at %d×%d pixels, %w", size.X, size.Y, err)
 	}
+	p.reserved = max(bytes, p.reserved)
 	return nil
 }
 
 // detach copies the image's bytes, which would keep their whole buffer alive.
 func (p *pending) detach() {
-	if p.data = bytes.Clone(p.data); p.ktx2 != nil {
+	if p.spare != nil {
+		p.spare.detach()
+	}
+	if p.err != nil {
+		p.data, p.ktx2 = nil, nil
+	} else if p.data = bytes.Clone(p.data); p.ktx2 != nil {
 		p.ktx2, p.err = ktx2.Parse(p.data)
 	}
 }
 
 // decode does nothing the second time.
 func (p *pending) decode(ctx context.Context) {
+	p.decodeOwn(ctx)
+	spare := p.spare
+	if p.spare = nil; p.err == nil || spare == nil || ctx.Err() != nil {
+		return
+	}
+	if spare.decodeOwn(ctx); spare.err == nil {
+		p.notes, p.err = append([]string{fmt.Sprintf("gives way to %s: %v", spare.label, p.err)}, spare.notes...), nil
+	}
+}
+
+func (p *pending) decodeOwn(ctx context.Context) {
 	if p.err != nil || p.data == nil {
 		return
 	}

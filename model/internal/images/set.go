@@ -61,7 +61,8 @@ func (s *Set) Use(texture *asset.Texture, use Use) {
 }
 
 // Better returns one of two forms of a picture: the first, unless the second has more pixels or
-// only its header can be read. From then on, neither is decoded or warned of without [Set.Use].
+// only its header can be read. If that one proves damaged or too large, the other fills its texture.
+// From then on, neither is decoded or warned of without [Set.Use].
 func (s *Set) Better(from *source.Source, first, second *asset.Texture) *asset.Texture {
 	pixels := func(texture *asset.Texture) int {
 		p := s.byTexture[texture]
@@ -70,7 +71,10 @@ func (s *Set) Better(from *source.Source, first, second *asset.Texture) *asset.T
 		return p.size.X * p.size.Y
 	}
 	if pixels(first) < pixels(second) {
-		return second
+		first, second = second, first
+	}
+	if p, spare := s.byTexture[first], *s.byTexture[second]; first != second && p.spare == nil && spare.err == nil {
+		spare.texture, spare.spare, p.spare = first, nil, &spare
 	}
 	return first
 }
@@ -108,15 +112,18 @@ func (s *Set) DecodeOnly(from *source.Source, wanted func(*asset.Texture) bool) 
 			p.lazy, p.err = from.LazyTextures, p.admit(s.room)
 		}
 	}
+	for _, p := range slices.Concat(now, rest) { // last, so as not to crowd out any first choice
+		p.admitSpare(s.room)
+	}
 	later = Postponed{}
 	for _, p := range rest {
-		if p.err == nil {
+		if p.err == nil || p.spare != nil {
 			p.detach()
 			later[p.texture] = p
 		}
 	}
 	err = decodeAll(from.Context, now)
-	warnings, s.pending, s.byTexture = warningsOf(s.pending), nil, nil
+	warnings, s.pending, s.byTexture = warningsOf(slices.DeleteFunc(s.pending, func(p *pending) bool { return p.err != nil && p.spare != nil })), nil, nil
 	return later, warnings, err
 }
 
