@@ -90,6 +90,31 @@ func TestBadCompressedBlocksAreNamed(t *testing.T) {
 	}
 }
 
+func TestTilesThatShareBytesAreBoundedByTheFile(t *testing.T) {
+	const tagTileWidth, tagTileHeight, tagTileOffsets, tagTileByteCounts, firstAt = 322, 323, 324, 325, 8
+	one := tiffFile{size: image.Pt(16, 16), tile: image.Pt(16, 16), compression: deflate, values: []float64{5}}
+	length := len(tiffFile{size: one.size, tile: one.tile, bands: 1, bits: 16, compression: deflate, values: one.values}.blocks()[0])
+	// row returns 32 tiles of a side, whose bytes each start a step after the last's.
+	row := func(side, step, count int) string {
+		var offsets []int
+		for i := range 32 {
+			offsets = append(offsets, firstAt+i*step)
+		}
+		return write(t, "a.tif", one.with(tags{
+			tagWidth: longs(32 * side), tagHeight: longs(side), tagTileWidth: longs(side), tagTileHeight: longs(side),
+			tagTileOffsets: longs(offsets...), tagTileByteCounts: longs(slices.Repeat([]int{count}, 32)...),
+		}).String())
+	}
+	equal(t, "small tiles that are stored once", heights(t, open(t, row(16, 0, length), nil), 0), slices.Repeat([]float32{5}, 32*16*16))
+	refuses(t, row(4096, 0, length), nil, "tile 9 shares its bytes with another")
+	refuses(t, row(4096, 1, length), nil, "tile 9 shares its bytes with another")
+	for name, path := range map[string]string{"sparse": row(4096, 0, 0), "side by side": row(4096, 1, 1)} {
+		if _, _, err := dem.Decode("a.tif", testkit.Must(os.ReadFile(path)), pyramid.Heights, ""); !strings.Contains(fmt.Sprint(err), "too large to be quick") {
+			t.Errorf("%s tiles do not pass the layout's checks: %v", name, err)
+		}
+	}
+}
+
 func TestDamageToAnyCompressionDoesNotPanic(t *testing.T) {
 	random, refused := rand.New(rand.NewPCG(15, 16)), 0
 	for _, f := range gdalFiles(t, "") {

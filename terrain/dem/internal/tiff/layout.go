@@ -22,6 +22,8 @@ const (
 	maxBands    = 64
 	maxTileSide = 8192
 	maxRowBytes = 64 << 20
+	// Blocks that share bytes may decode to freeShared, and for each byte of the file about what deflate can.
+	freeShared, sharedPerByte = 256 << 20, 1024
 )
 
 // Layout says how an image's samples are stored.
@@ -116,6 +118,33 @@ func (l *Layout) checkBlocks() error {
 		}
 	}
 	l.offsets, l.counts = l.offsets[:total], l.counts[:total]
+	return l.checkSharing()
+}
+
+// checkSharing bounds the work of blocks that lie in another's bytes. Some writers store a blank tile
+// only once, but so could a tiny file have a huge one decoded any number of times.
+func (l *Layout) checkSharing() error {
+	order := make([]int, 0, len(l.counts))
+	for i, count := range l.counts {
+		if count > 0 {
+			order = append(order, i)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(l.offsets[a], l.offsets[b]) })
+	limit := freeShared + sharedPerByte*uint64(l.file.Size())
+	decoded := uint64(l.block.X*l.stride()*l.sampleBytes()) * uint64(l.block.Y)
+	var end, work uint64
+	for _, i := range order {
+		if l.offsets[i] < end {
+			if work += decoded; l.compression != uncompressed {
+				work += l.counts[i] // all of which may be read, to give nothing
+			}
+		}
+		if end = max(end, l.offsets[i]+l.counts[i]); work > limit {
+			return fmt.Errorf("%s shares its bytes with another, and those that do would decode past the limit of %d bytes for a file of %d",
+				l.blockName(i), limit, l.file.Size())
+		}
+	}
 	return nil
 }
 
