@@ -19,9 +19,12 @@ import (
 )
 
 const (
-	atOnce = 8
+	// atOnce bounds the memory in use. Without a GPU, a model takes about three times its own
+	// to draw: by default up to 1.6 GB a request.
+	atOnce = 4
 	side   = 256 // pixels
 	// expansion bounds what a compressed upload may become, as a multiple of the largest upload.
+	// Real scans and textures need about this much.
 	expansion = 16
 )
 
