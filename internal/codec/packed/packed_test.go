@@ -59,3 +59,23 @@ func TestBadLayouts(t *testing.T) {
 		}
 	}
 }
+
+func FuzzUnpack(f *testing.F) {
+	f.Add(3, uint64(0xff0000), uint64(0xff00), uint64(0xff), uint64(0), []byte("twelve bytes"))
+	f.Add(2, uint64(0x7c00), uint64(0x3e0), uint64(0x1f), uint64(0x8000), []byte("four"))
+	f.Fuzz(func(t *testing.T, size int, r, g, b, a uint64, data []byte) {
+		l := Layout{size, [4]uint64{r, g, b, a}}
+		if l.Check() != nil {
+			return
+		}
+		u, whole, one := l.Unpacker(), make([]byte, len(data)/size*4), make([]byte, 4)
+		u.Unpack(whole, data)
+		for i := range len(data) / size {
+			if u.Unpack(one, data[i*size:][:size]); !slices.Equal(one, whole[4*i:][:4]) {
+				t.Fatalf("%x: pixel %d is %v alone, and %v in its row", l, i, one, whole[4*i:][:4])
+			}
+		}
+		Unpremultiply(whole)
+		AddZ(whole)
+	})
+}
