@@ -2,6 +2,7 @@
 package webp
 
 import (
+	"errors"
 	"image"
 	"io"
 
@@ -28,6 +29,9 @@ func Lossy(r io.Reader) bool {
 // have video's limited range, and package image takes them for JPEG's full one.
 func Decode(r io.Reader) (image.Image, error) {
 	img, err := webp.Decode(r)
+	if err == nil && img.Bounds().Empty() {
+		return nil, errors.New("webp: the picture has no pixels")
+	}
 	switch lossy := img.(type) {
 	case *image.YCbCr:
 		return fromLimitedRange(lossy), err
