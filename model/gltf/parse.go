@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/diorama3d/diorama/internal/infile"
 	"github.com/diorama3d/diorama/model/internal/source"
@@ -149,10 +151,32 @@ func (l *list[T]) UnmarshalJSON(text []byte) error {
 
 func parse(text []byte) (*document, error) {
 	var doc document
-	if err := json.Unmarshal(text, &doc); err != nil {
-		return nil, explain(text, err)
+	if err := doc.decode(text); err != nil {
+		// Going through it in order finds the first fault, and its place.
+		return nil, explain(text, cmp.Or(json.Unmarshal(text, new(document)), err))
 	}
 	return &doc, doc.Asset.check()
+}
+
+// decode does the arrays that make up most of an animated model's JSON side by side.
+func (d *document) decode(text []byte) error {
+	top := struct {
+		*document
+		Animations, Accessors, BufferViews json.RawMessage
+	}{document: d}
+	if err := json.Unmarshal(text, &top); err != nil {
+		return err
+	}
+	texts := [...]json.RawMessage{top.Animations, top.Accessors, top.BufferViews}
+	var errs [len(texts)]error
+	var decoding sync.WaitGroup
+	for i, array := range [...]json.Unmarshaler{&d.Animations, &d.Accessors, &d.BufferViews} {
+		if texts[i] != nil {
+			decoding.Go(func() { errs[i] = array.UnmarshalJSON(texts[i]) })
+		}
+	}
+	decoding.Wait()
+	return cmp.Or(errs[:]...)
 }
 
 func (a assetJSON) check() error {
