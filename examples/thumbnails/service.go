@@ -20,7 +20,7 @@ import (
 
 const (
 	// atOnce bounds the memory in use. Without a GPU, a model takes about three times its own
-	// to draw: by default up to 1.6 GB a request.
+	// to draw, so that by default a request may take 2 GB or more.
 	atOnce = 4
 	side   = 256 // pixels
 	// expansion bounds what a compressed upload may become, as a multiple of the largest upload.
