@@ -67,10 +67,24 @@ func (t *Texture) SetLevels(levels ...*image.NRGBA) error {
 }
 
 // SetEncoded is SetImage for loaders, and keeps the bytes of the image's file, so that the texture
-// can be saved as it came. They must not be written to. Decode returns the image, which has this
-// size. It is called once, on any goroutine, when the pixels are first needed.
-func (t *Texture) SetEncoded(file []byte, size image.Point, decode func() image.Image) {
-	t.state.set(textureState{pixels: sync.OnceValue(func() *image.NRGBA { return straightCopy(decode()) }), size: size, encoded: file})
+// can be saved as it came. They must not be written to. Decode is called once, on any goroutine,
+// when the pixels are first needed; if it fails, or gives another size, they are white. With no
+// file, no decode or a side outside 1 to 16,384, it says so and leaves the texture as it was.
+func (t *Texture) SetEncoded(file []byte, size image.Point, decode func() (image.Image, error)) error {
+	const maxSide = 16384
+	switch {
+	case len(file) == 0 || decode == nil:
+		return errors.New("texture: the file or its decoder is missing")
+	case min(size.X, size.Y) < 1 || max(size.X, size.Y) > maxSide:
+		return fmt.Errorf("texture: %d×%d pixels are outside the limit of 1 to %d a side", size.X, size.Y, maxSide)
+	}
+	t.state.set(textureState{size: size, encoded: file, pixels: sync.OnceValue(func() *image.NRGBA {
+		if img, err := decode(); err == nil && img != nil && img.Bounds().Size() == size {
+			return straightCopy(img)
+		}
+		return &image.NRGBA{Pix: slices.Repeat([]byte{0xff}, 4*size.X*size.Y), Stride: 4 * size.X, Rect: image.Rectangle{Max: size}}
+	})})
+	return nil
 }
 
 // Encoded returns the file that [Texture.SetEncoded] gave, or nil if the pixels are from elsewhere.

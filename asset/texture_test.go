@@ -96,3 +96,27 @@ func TestSetLevels(t *testing.T) {
 		t.Error("a new image kept the old mipmaps")
 	}
 }
+
+func TestAnEncodedTextureHasTheSizeThatItSays(t *testing.T) {
+	file, size := []byte("file"), image.Pt(2, 1)
+	giving := func(img image.Image, err error) func() (image.Image, error) {
+		return func() (image.Image, error) { return img, err }
+	}
+	black := image.NewGray(image.Rectangle{Max: size})
+	var texture asset.Texture
+	for i, decode := range []func() (image.Image, error){giving(nil, nil), giving(black, image.ErrFormat), giving(image.NewGray(image.Rect(0, 0, 1, 2)), nil)} {
+		err := texture.SetEncoded(file, size, decode)
+		if got := texture.Image(); err != nil || got.Rect != black.Rect || !slices.Equal(got.Pix, slices.Repeat([]byte{255}, 8)) {
+			t.Errorf("decoder %d gives %v and %v, want white", i, got, err)
+		}
+	}
+	good := giving(black, nil)
+	for i, err := range []error{
+		texture.SetEncoded(nil, size, good), texture.SetEncoded(file, size, nil),
+		texture.SetEncoded(file, image.Pt(2, -1), good), texture.SetEncoded(file, image.Pt(16385, 1), good),
+	} {
+		if err == nil || texture.Size() != size {
+			t.Errorf("call %d is not refused", i)
+		}
+	}
+}

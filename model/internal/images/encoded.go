@@ -2,10 +2,7 @@ package images
 
 import (
 	"bytes"
-	"encoding/binary"
-	"hash/crc32"
 	"image"
-	"image/draw"
 )
 
 const pngSignature, jpegSignature = "\x89PNG\r\n\x1a\n", "\xff\xd8\xff"
@@ -33,47 +30,15 @@ func (p *pending) fill(img image.Image, file []byte) {
 		}
 		return
 	}
-	p.texture.SetEncoded(bytes.Clone(file), p.size, func() image.Image { return img }) // or it would keep its whole buffer alive
+	// A copy, or it would keep its whole buffer alive.
+	p.err = p.texture.SetEncoded(bytes.Clone(file), p.size, func() (image.Image, error) { return img, nil })
 	p.texture.Image()
 }
 
+// decodeLater decodes now as well, and drops the pixels, since nothing less finds all damage.
 func (p *pending) decodeLater(file []byte) {
-	decode, size := p.format.decode, p.size
-	p.texture.SetEncoded(file, size, func() image.Image {
-		img, err := decode(file)
-		if err != nil {
-			blank := image.NewRGBA(image.Rectangle{Max: size})
-			draw.Draw(blank, blank.Rect, image.White, image.Point{}, draw.Src)
-			return blank
-		}
-		return img
-	})
-}
-
-// isWhole reports whether a file is a PNG whose checksums hold, or a JPEG whose last scan has its end.
-func isWhole(file []byte) bool {
-	const startOfScan, endOfImage = "\xff\xda", "\xff\xd9"
-	switch MediaType(file) {
-	case "image/png":
-		return hasWholeChunks(file[len(pngSignature):])
-	case "image/jpeg":
-		end := bytes.LastIndex(file, []byte(endOfImage))
-		return end >= 0 && !bytes.Contains(file[end:], []byte(startOfScan))
+	decode := p.format.decode
+	if _, p.err = decode(file); p.err == nil {
+		p.err = p.texture.SetEncoded(file, p.size, func() (image.Image, error) { return decode(file) })
 	}
-	return false
-}
-
-func hasWholeChunks(rest []byte) bool {
-	const frame = 12 // a length, a kind and a checksum
-	for len(rest) >= frame {
-		length := int64(binary.BigEndian.Uint32(rest))
-		if length > int64(len(rest)-frame) || crc32.ChecksumIEEE(rest[4:8+length]) != binary.BigEndian.Uint32(rest[8+length:]) {
-			return false
-		}
-		if string(rest[4:8]) == "IEND" {
-			return true
-		}
-		rest = rest[frame+length:]
-	}
-	return false
 }

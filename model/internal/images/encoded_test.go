@@ -2,9 +2,12 @@ package images_test
 
 import (
 	"bytes"
+	"encoding/binary"
+	"hash/crc32"
 	"image"
 	"image/jpeg"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"testing/fstest"
 
@@ -45,11 +48,17 @@ func TestFilesAreKeptWhereSavingNeedsThem(t *testing.T) {
 	}
 }
 
-func TestLazyTexturesStillWarnOfCutFiles(t *testing.T) {
+func TestLazyTexturesStillWarnOfDamage(t *testing.T) {
 	noisy, photo := noisyFiles()
 	flipped := bytes.Clone(noisy)
 	flipped[len(flipped)/2] ^= 1
-	for name, file := range map[string][]byte{"PNG": noisy[:len(noisy)/2], "JPEG": photo[:len(photo)/2], "flipped bit": flipped} {
+	// These two are whole to look at: the JPEG has its end, and the PNG's checksums hold.
+	holed, taller := slices.Delete(bytes.Clone(photo), len(photo)/2, len(photo)-2), bytes.Clone(noisy)
+	taller[23]++
+	binary.BigEndian.PutUint32(taller[29:], crc32.ChecksumIEEE(taller[12:29]))
+	for name, file := range map[string][]byte{
+		"PNG": noisy[:len(noisy)/2], "JPEG": photo[:len(photo)/2], "flipped bit": flipped, "half a scan": holed, "a row short": taller,
+	} {
 		if texture, warnings := loadOne(t, file, true); len(warnings) != 1 || texture.Size().X != 0 {
 			t.Errorf("%s: %v pixels, and the warnings %q", name, texture.Size(), warnings)
 		}

@@ -147,7 +147,7 @@ func (p *pending) decodeOwn(ctx context.Context) {
 	case p.ktx2 != nil:
 		p.err = p.decodeKTX2(ctx)
 		p.ktx2 = nil
-	case p.lazy && isWhole(data):
+	case p.lazy && MediaType(data) != "":
 		p.decodeLater(data)
 	default:
 		img, err := p.format.decode(data)
