@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/model"
 	"github.com/diorama3d/diorama/model/internal/images"
 	"github.com/diorama3d/diorama/model/internal/mesh"
@@ -17,6 +18,7 @@ import (
 type piece struct {
 	asset.Geometry
 	texture *asset.Texture
+	noise   bool
 }
 
 func (c *contents) model(s *source.Source, textureFiles []string) (*model.Model, error) {
@@ -49,7 +51,11 @@ func (c *contents) model(s *source.Source, textureFiles []string) (*model.Model,
 		if err != nil {
 			return nil, err
 		}
-		root.Drawables = append(root.Drawables, drawable)
+		if p.noise {
+			root.Children = append(root.Children, &model.Node{Drawables: []components.Drawable{drawable}, Noise: true})
+		} else {
+			root.Drawables = append(root.Drawables, drawable)
+		}
 	}
 	return &model.Model{Roots: []*model.Node{root}, Warnings: slices.Concat(c.warnings(), c.origin.Warnings(), splitter.Warnings(), warnings)}, nil
 }
@@ -93,7 +99,9 @@ func (c *contents) pieces(splitter *mesh.Splitter, textures []*asset.Texture) (p
 		pieces = c.separate(splitter, textures)
 	case len(c.corners) > 0:
 		g.Indices = c.triangles(splitter)
-		pieces = []piece{{g, textureAt(textures, 0)}}
+		pieces = []piece{{Geometry: g, texture: textureAt(textures, 0)}}
+	case c.isCloud() && len(g.Positions) > 0 && c.areSplats:
+		pieces = splatPieces(g)
 	case c.isCloud() && len(g.Positions) > 0:
 		pieces = cloudPieces(g)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/model/internal/loadtest"
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 func alphasOf(g asset.Geometry) (alphas []float32) {
@@ -87,6 +88,20 @@ func TestSplatsArePointsInTheirColours(t *testing.T) {
 	loadtest.Equal(t, "points that are all faint", untrained.Summarize().Points, 2)
 	surface := format.Good(t, header("ascii", "vertex 3: "+xyz+harmonics+", float opacity", "face 1: "+indices)+strings.Repeat("0 0 0 9 -9 -9 -5\n", 3)+"3 0 1 2\n")
 	loadtest.Equal(t, "a surface's colours", loadtest.Geometry(surface, 0).Colors, []asset.Color{red, red, red})
+}
+
+func TestSplatsFarOutAreDrawnButNotFramed(t *testing.T) {
+	var rows strings.Builder
+	for i := range 99 {
+		fmt.Fprintln(&rows, i, "0 0 9 -9 -9")
+	}
+	text := "0 900 0 -9 9 -9\n" + rows.String()
+	m := format.Good(t, header("ascii", "vertex 100: "+xyz+harmonics)+text, "not splatted")
+	s, far := m.Summarize(), loadtest.Geometry(m, 1)
+	loadtest.Equal(t, "points and size", []any{s.Points, s.Bounds.Size()}, []any{100, mgl64.Vec3{98, 0, 0}})
+	loadtest.Equal(t, "strays", []any{far.Positions, far.Colors}, []any{[]mgl32.Vec3{{0, 900, 0}}, []asset.Color{asset.RGB(0, 1, 0)}})
+	plain := format.Good(t, header("ascii", "vertex 100: "+xyz+", float a, float b, float c")+text)
+	loadtest.Equal(t, "a plain cloud's size", plain.Summarize().Bounds.Size(), mgl64.Vec3{98, 900, 0})
 }
 
 // compressed returns one splat, as written before chunks had colours.

@@ -3,9 +3,12 @@ package ply
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/model/internal/mesh"
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -114,6 +117,43 @@ func (v *vertices) unseen() []int {
 		}
 	}
 	return unseen
+}
+
+// splatPieces parts the strays from the subject. A capture has splats far out, for the sky and the
+// background, and a picture that held them all would show the subject as a speck.
+func splatPieces(g asset.Geometry) []piece {
+	middle, reach := core(g.Positions)
+	const strayBeyond = 3
+	var strays []int
+	far := asset.Geometry{Topology: asset.Points}
+	for i, p := range g.Positions {
+		if reach > 0 && affine.Widen(p).Sub(middle).Len() > strayBeyond*reach {
+			strays, far.Positions = append(strays, i), append(far.Positions, p)
+			far.Normals = appendFirst(far.Normals, nil, 0, g.Normals, uint32(i))
+			far.Colors = append(far.Colors, g.Colors[i])
+		}
+	}
+	if strays == nil {
+		return cloudPieces(g)
+	}
+	return append(cloudPieces(mesh.PointsWithout(g, strays)), piece{Geometry: far, noise: true})
+}
+
+// core returns the median of some points, and the distance from it within which nineteen in twenty lie.
+func core(points []mgl32.Vec3) (middle mgl64.Vec3, reach float64) {
+	const samples = 4096
+	ranked := func(share float64, measure func(mgl64.Vec3) float64) float64 {
+		var values []float64
+		for i := 0; i < len(points); i += len(points)/samples + 1 {
+			values = append(values, measure(affine.Widen(points[i])))
+		}
+		slices.Sort(values)
+		return values[int(share*float64(len(values)))]
+	}
+	for axis := range middle {
+		middle[axis] = ranked(0.5, func(p mgl64.Vec3) float64 { return p[axis] })
+	}
+	return middle, ranked(0.95, func(p mgl64.Vec3) float64 { return p.Sub(middle).Len() })
 }
 
 func (s *splats) splatWarning() string {

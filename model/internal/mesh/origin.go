@@ -228,7 +228,7 @@ func (s sites) attach(node *model.Node, g asset.Geometry, home []uint8, material
 		}
 		holder := node
 		if site > 0 {
-			holder = &model.Node{Transform: new(components.At(s[site].Elem()))}
+			holder = &model.Node{Transform: new(components.At(s[site].Elem())), Noise: node.Noise}
 			node.Children = append(node.Children, holder)
 		}
 		holder.Drawables = append(holder.Drawables, drawable)
