@@ -28,7 +28,10 @@ type InstanceOptions struct {
 }
 
 // origin is the node that an entity is a copy of, by which clips find it.
-type origin struct{ node *model.Node }
+type origin struct {
+	node  *model.Node
+	model *model.Model
+}
 
 // part marks a child that draws one of its parent's several drawables or instances.
 type part struct{}
@@ -80,7 +83,7 @@ type skinnedEntity struct {
 func (c *copier) spawn(nodes []*model.Node, parent ecs.Entity) {
 	w := c.scene.world
 	for _, node := range nodes {
-		e := c.scene.SpawnChild(parent, components.Transform{}, origin{node})
+		e := c.scene.SpawnChild(parent, components.Transform{}, origin{node, c.model})
 		c.entities[node] = e
 		if node.Transform != nil {
 			ecs.Set(w, e, literal(*node.Transform))

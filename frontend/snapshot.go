@@ -14,13 +14,13 @@ import (
 // The model can be saved or instantiated, on any goroutine, while the scene moves on; it shares only
 // its meshes, materials and textures. Root keeps its own Transform, and not those of its ancestors.
 //
-// It has the clips and the variants of the models that were instantiated there, and the clips that
-// play there. Tints become part of materials. Its Warnings tell of what a model cannot hold.
+// It has the clips, variants and notices of the models that were instantiated there, and the clips
+// that play there. Tints become part of materials. Its Warnings tell of what a model cannot hold.
 func (s *Scene) Model(root ecs.Entity) *model.Model {
 	c := &snapshot{
 		scene: s, world: s.world, model: &model.Model{}, root: root,
 		nodes: map[ecs.Entity]*model.Node{}, drawn: map[ecs.Entity]drawnAt{}, tinted: tintedMaterials{}, suns: map[uint64]bool{},
-		repeated: map[*model.Node]bool{},
+		repeated: map[*model.Node]bool{}, isSource: map[*model.Model]bool{},
 	}
 	if root != 0 {
 		s.mustBeAlive(root)
@@ -31,7 +31,7 @@ func (s *Scene) Model(root ecs.Entity) *model.Model {
 	}
 	c.addSkins()
 	c.addClips()
-	c.addVariants()
+	c.joinSources()
 	return c.model
 }
 
@@ -53,6 +53,9 @@ type snapshot struct {
 	repeated map[*model.Node]bool
 	tinted   tintedMaterials
 	suns     map[uint64]bool
+	// sources are the models that its entities are copies of.
+	sources  []*model.Model
+	isSource map[*model.Model]bool
 }
 
 // drawnAt is one of a node's drawables.
@@ -134,7 +137,15 @@ func (c *snapshot) bareNode(e ecs.Entity) *model.Node {
 	name, _ := ecs.Lookup[components.Name](c.world, e)
 	n := &model.Node{Name: string(name), Transform: lookUp[components.Transform](c.world, e)}
 	if from, ok := ecs.Lookup[origin](c.world, e); ok {
-		n.Noise = from.node.Noise
+		n.Extras = from.node.Extras
+	}
+	holder := e
+	if ecs.Has[part](c.world, e) {
+		holder = c.scene.tree.of(e).parent
+	}
+	if from, ok := ecs.Lookup[origin](c.world, holder); ok {
+		n.Noise, n.Bare, n.MeshName = from.node.Noise, from.node.Bare, from.node.MeshName
+		c.noteSource(from.model)
 	}
 	c.nodes[e] = n
 	return n

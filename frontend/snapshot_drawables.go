@@ -66,7 +66,8 @@ func (c *snapshot) addDrawable(e ecs.Entity, d components.Drawable, from inherit
 	switch {
 	case from.repeater != 0:
 		d.Mesh = c.frozen(d.Mesh, e, from.repeater, weights)
-		c.nodes[from.repeater].Drawables = append(c.nodes[from.repeater].Drawables, d)
+		group := c.nodes[from.repeater]
+		group.Drawables, group.Bare = append(group.Drawables, d), group.Bare || n.Bare
 		return
 	case repeats && skinned:
 		d.Mesh = c.frozen(d.Mesh, e, e, weights)

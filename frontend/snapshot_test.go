@@ -50,11 +50,13 @@ func puppet() *model.Model {
 	}
 	row := &model.Node{
 		Name: "row", Transform: new(components.At(0, 9, 0)), Drawables: []components.Drawable{{Mesh: asset.Box(1, 1, 1)}, {Mesh: asset.Plane(1, 1)}}, Noise: true,
+		Bare: true, MeshName: "posts", Extras: []byte(`{"id":42}`),
 		Instances: []components.Transform{components.At(1, 0, 0), components.At(2, 0, 0)}, Tints: []asset.Color{asset.RGB(1, 0, 0), asset.White()},
 	}
 	red := asset.NewMaterial(asset.MaterialOptions{Color: asset.RGB(1, 0, 0)})
 	return &model.Model{
 		Name: "puppet", Roots: []*model.Node{bone, body, row}, Files: []string{"/puppet.glb"}, Variants: []string{"red"},
+		Notices: []model.Notice{{Copyright: "Ann"}}, Unread: []string{"XMP"},
 		Clips: []*model.Clip{testkit.Must(model.NewClip("rise",
 			model.PositionTrack("bone", []float64{0}, mgl64.Vec3{0, 0, 5}), model.WeightsTrack("body", []float64{0}, []float64{1})))},
 		LoadVariant: func(int) model.Variant {
@@ -150,5 +152,19 @@ func TestWhatAModelCannotHoldIsOneWarningEach(t *testing.T) {
 		if node.PointLight != nil {
 			equal(t, "a light that has faded out", node.PointLight.Color, asset.RGB(0, 0, 0))
 		}
+	}
+}
+
+func TestNoticesAndMarksFollowAModelsEntities(t *testing.T) {
+	s, own := frontend.NewScene(), puppet()
+	row, _ := s.FindIn(s.Instantiate(own), "row")
+	s.Instantiate(own)
+	group := s.Spawn(components.Instances{Positions: []mgl64.Vec3{{}}})
+	s.SetParent(row, group)
+	for _, root := range []ecs.Entity{0, row, s.NextChild(row, 0), group} {
+		m := s.Model(root)
+		equal(t, "notices", m.Notices, []model.Notice{{Name: "puppet", Copyright: "Ann"}})
+		equal(t, "unread", m.Unread, own.Unread)
+		equal(t, "bare", root == 0 || m.Roots[0].Bare && len(m.Roots[0].Drawables) > 0, true)
 	}
 }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -19,17 +20,14 @@ func (m *Model) Upright() components.Transform {
 }
 
 // Join returns the models as one, each under a node with its name, at its own coordinates and with
-// the same way up. It shares their nodes, so give each model once. It has all their clips, and
-// variants of one name are one. The first survey among them gives it its axes and its map.
+// the same way up. It shares their nodes, so give each model once. It has all their clips and
+// notices, and variants of one name are one. The first survey among them gives it its axes and its map.
 func Join(models ...*Model) *Model {
 	joined := &Model{}
 	if i := slices.IndexFunc(models, func(m *Model) bool { return m.Survey != nil }); i >= 0 {
 		joined.ZUp, joined.Survey = models[i].ZUp, new(*models[i].Survey)
 		joined.Survey.Origin[2] *= joined.Survey.Scale().Z()
 		joined.Survey.HeightUnit = joined.Survey.MapUnit // Each has its own scale, below.
-	}
-	if len(models) > 0 && !slices.ContainsFunc(models, func(m *Model) bool { return m.Format != models[0].Format }) {
-		joined.Format = models[0].Format
 	}
 	layDown := joined.Upright().Rotation.Conjugate()
 	for _, m := range models {
@@ -40,17 +38,31 @@ func Join(models ...*Model) *Model {
 		joined.Roots = append(joined.Roots, &Node{Name: m.Name, Transform: &place, Children: m.Roots})
 		joined.Clips, joined.Files = append(joined.Clips, m.Clips...), append(joined.Files, m.Files...)
 		joined.Warnings = append(joined.Warnings, m.Warnings...)
-		for _, name := range m.Variants {
-			if !slices.Contains(joined.Variants, name) {
-				joined.Variants = append(joined.Variants, name)
-			}
+		joined.Variants, joined.Unread = append(joined.Variants, m.Variants...), append(joined.Unread, m.Unread...)
+		for _, notice := range m.Notices {
+			notice.Name = cmp.Or(notice.Name, m.Name)
+			joined.Notices = append(joined.Notices, notice)
 		}
 	}
+	itself := func(text string) string { return text }
+	joined.Variants, joined.Unread = distinct(joined.Variants, itself), distinct(joined.Unread, itself)
+	joined.Notices = distinct(joined.Notices, func(n Notice) [2]string { return [2]string{n.Copyright, string(n.Extras)} })
 	if len(joined.Variants) > 0 {
 		names, models := joined.Variants, slices.Clone(models)
 		joined.LoadVariant = func(index int) Variant { return joinVariants(models, names[index]) }
 	}
 	return joined
+}
+
+// distinct keeps the first item with each key, in place.
+func distinct[T any, K comparable](items []T, key func(T) K) []T {
+	kept, seen := items[:0], map[K]bool{}
+	for _, item := range items {
+		if k := key(item); !seen[k] {
+			kept, seen[k] = append(kept, item), true
+		}
+	}
+	return kept
 }
 
 func joinVariants(models []*Model, name string) Variant {

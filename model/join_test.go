@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"reflect"
 	"slices"
 	"testing"
 
@@ -65,4 +66,14 @@ func TestAFrozenModelRestsInItsPose(t *testing.T) {
 		t.Error("it still has clips")
 	}
 	wantStanding(t, m, mgl64.Vec3{6, 4, 6})
+}
+
+func TestJoinedModelsKeepEachNoticeOnce(t *testing.T) {
+	by := func(name, holder string) *model.Model {
+		return &model.Model{Name: name, Notices: []model.Notice{{Copyright: holder}}}
+	}
+	got := model.Join(model.Join(by("a", "Ann"), speck()), by("b", "Bo"), by("c", "Ann")).Notices
+	if want := []model.Notice{{Name: "a", Copyright: "Ann"}, {Name: "b", Copyright: "Bo"}}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }

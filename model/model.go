@@ -1,6 +1,7 @@
 package model
 
 import (
+	"encoding/json"
 	"io/fs"
 	"iter"
 	"math"
@@ -16,9 +17,7 @@ type Model struct {
 	Name string
 	// Format is that of its file, by its package's name: "gltf", "obj" and so on.
 	Format string
-	// ConvertedFrom is the Format that it had before it was saved as glTF, if its file says.
-	ConvertedFrom string
-	Roots         []*Node
+	Roots  []*Node
 	// Clips are its animations, in the order of its file.
 	Clips []*Clip
 	// Scenes are the names of all its file's scenes, for [Options] to pick from.
@@ -33,11 +32,25 @@ type Model struct {
 	Files []string
 	// Warnings say what the file holds that will not look as its author meant.
 	Warnings []string
+	// Notices say whose it is, and on what terms. Saving keeps them.
+	Notices []Notice
+	// Unread names data in its glTF file that no picture depends on and that is not loaded, such
+	// as custom vertex attributes. Saving warns that it is lost.
+	Unread []string
 	// ZUp says that the model's format has +Z upward. Nothing is turned for it: a
 	// quarter turn about -X stands such a model up in a world where +Y is.
 	ZUp bool
 	// Survey is nil unless the model's coordinates are a map's.
 	Survey *Survey
+}
+
+// Notice is what a file says of its own origin.
+type Notice struct {
+	// Name is that of the model that it came with, once that is part of another.
+	Name      string
+	Copyright string
+	// Extras are those of a glTF file's asset, where Sketchfab puts the author and the licence.
+	Extras json.RawMessage
 }
 
 // Survey says where on Earth a model lies.
@@ -54,6 +67,8 @@ type Survey struct {
 	// HeightUnit is the metres upward in one unit of Z, and so is negative if that counts
 	// depths. It is 0 if the file does not say.
 	HeightUnit float64
+	// Degrees says that X and Y are longitude and latitude.
+	Degrees bool
 }
 
 // Scale returns the one that gives the model its true shape, with Z upward and in the unit
@@ -80,6 +95,13 @@ type Node struct {
 	// Noise says that its drawables are a scan's stray points. They are drawn, but count toward
 	// no bounds and are not among the model's corners, so that they do not spoil its framing.
 	Noise bool
+	// Bare says that its drawables are from a format that often has nothing but a shape: STL, OBJ,
+	// PLY or Draco. A studio smooths those that have no normals, and greys those that have no colour.
+	Bare bool
+	// MeshName and Extras are what a glTF file calls the node's mesh, and any JSON that it
+	// attaches to the node. The engine only keeps them, for programs and for saving.
+	MeshName string
+	Extras   json.RawMessage
 
 	// Instances, if there are any, are the places in the node's space where its
 	// drawables are drawn. They are taken as literally as Transform.
@@ -137,9 +159,8 @@ type Options struct {
 	// left out with warnings. An archive may unpack to a quarter of it. The usual limits grow
 	// with the file.
 	MaxBytes int64
-	// LazyTextures leaves each PNG and JPEG undecoded until its pixels are needed, which suits a
-	// model that is only to be saved again. Damage that only decoding finds then gives no warning,
-	// and a white texture.
+	// LazyTextures keeps each PNG and JPEG as its file, and not as pixels until those are needed,
+	// which suits a model that is only to be saved again. A damaged one is still left out, with a warning.
 	LazyTextures bool
 	// Progress is told how many bytes have been read, and how many are known of.
 	// The total grows when the model names another file. Calls come one at a

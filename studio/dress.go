@@ -3,7 +3,6 @@ package studio
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
@@ -18,7 +17,7 @@ func (p *Plan) dress() (err error) {
 			continue
 		}
 		d := dresser{
-			plain: p.options.Plain, bare: isBare(s.Model), sky: p.options.Sky, crease: *cmp.Or(p.options.Crease, new(math.Pi/6)),
+			plain: p.options.Plain, sky: p.options.Sky, crease: *cmp.Or(p.options.Crease, new(math.Pi/6)),
 			// Points with no colour show a shape only if they close up into a surface.
 			pointSize: p.pointSize(0.3), greyPointSize: p.pointSize(1.5),
 			meshes: map[*asset.Mesh]*asset.Mesh{}, materials: map[use]*asset.Material{},
@@ -40,15 +39,9 @@ func (p *Plan) pointSize(coverage float64) float32 {
 	return float32(min(max(math.Floor(math.Sqrt(coverage*pixels/float64(p.points))), 1), widest))
 }
 
-// isBare reports whether a model is from a format that often has nothing but a shape. In glTF, a
-// mesh with no normals is meant to be flat.
-func isBare(m *model.Model) bool {
-	return slices.Contains([]string{"stl", "obj", "ply", "drc"}, cmp.Or(m.ConvertedFrom, m.Format))
-}
-
 // dresser makes each new mesh and material once, so that what a model shares stays shared.
 type dresser struct {
-	plain, bare, sky         bool
+	plain, sky               bool
 	pointSize, greyPointSize float32
 	crease                   float64
 	meshes                   map[*asset.Mesh]*asset.Mesh
@@ -57,9 +50,9 @@ type dresser struct {
 
 // use is a material on one kind of mesh. Lines may share one with points, and stay thin.
 type use struct {
-	material *asset.Material
-	topology asset.Topology
-	colored  bool
+	material      *asset.Material
+	topology      asset.Topology
+	colored, bare bool
 }
 
 func (d *dresser) dress(m *model.Model) (map[components.Drawable]components.Drawable, error) {
@@ -73,11 +66,11 @@ func (d *dresser) dress(m *model.Model) (map[components.Drawable]components.Draw
 			if !loaded {
 				continue
 			}
-			mesh, err := d.mesh(own.Mesh, &g)
+			mesh, err := d.mesh(own.Mesh, &g, node.Bare)
 			if err != nil {
 				return nil, err
 			}
-			if now := (components.Drawable{Mesh: mesh, Material: d.material(use{own.Material, g.Topology, len(g.Colors) > 0})}); now != own {
+			if now := (components.Drawable{Mesh: mesh, Material: d.material(use{own.Material, g.Topology, len(g.Colors) > 0, node.Bare})}); now != own {
 				dressed[own] = now
 			}
 		}
@@ -85,8 +78,9 @@ func (d *dresser) dress(m *model.Model) (map[components.Drawable]components.Draw
 	return dressed, nil
 }
 
-func (d *dresser) mesh(own *asset.Mesh, g *asset.Geometry) (_ *asset.Mesh, err error) {
-	if d.plain || !d.bare || d.crease == 0 || g.Topology != asset.Triangles || len(g.Normals) > 0 {
+// mesh smooths only a bare one. In glTF, a mesh with no normals is meant to be flat.
+func (d *dresser) mesh(own *asset.Mesh, g *asset.Geometry, bare bool) (_ *asset.Mesh, err error) {
+	if d.plain || !bare || d.crease == 0 || g.Topology != asset.Triangles || len(g.Normals) > 0 {
 		return own, nil
 	}
 	if d.meshes[own] == nil {
@@ -99,7 +93,7 @@ func (d *dresser) material(u use) *asset.Material {
 	if made, ok := d.materials[u]; ok {
 		return made
 	}
-	greyed := !d.plain && !u.colored && (u.material == nil || d.bare && isUnsaid(u.material))
+	greyed := !d.plain && !u.colored && (u.material == nil || u.bare && isUnsaid(u.material))
 	sized := u.topology == asset.Points && d.pointSize != 0
 	if d.materials[u] = u.material; greyed || sized {
 		o := unsaid(false)

@@ -1,15 +1,19 @@
 package studio_test
 
 import (
+	"bytes"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
+	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/model"
 	"github.com/diorama3d/diorama/model/formats"
+	"github.com/diorama3d/diorama/model/gltf"
 	"github.com/diorama3d/diorama/studio"
 )
 
@@ -97,5 +101,25 @@ func TestWhatAFileSaysIsKept(t *testing.T) {
 	testkit.OK(t, err)
 	if shown(t, studio.Options{}, flat) != firstDrawable(flat) {
 		t.Error("a glTF mesh with no normals and no material is not left as it is")
+	}
+}
+
+func TestABarePartIsDressedAmongOthersOnceSaved(t *testing.T) {
+	flat := &model.Model{Roots: []*model.Node{{Drawables: []components.Drawable{firstDrawable(decode(t, "a.stl", roofs["roof.STL"]))}}}}
+	for name, text := range roofs {
+		for _, bareFirst := range []bool{true, false} {
+			parts := []*model.Model{flat, decode(t, name, text)}
+			if bareFirst {
+				slices.Reverse(parts)
+			}
+			scene := frontend.NewScene()
+			var file bytes.Buffer
+			testkit.Must(gltf.Write(t.Context(), &file, scene.Model(scene.Instantiate(model.Join(parts...)))))
+			back := decode(t, "a.glb", file.String())
+			own, now := firstDrawable(back), shown(t, studio.Options{}, back)
+			if smoothed, greyed := now.Mesh != own.Mesh, now.Material != own.Material; smoothed != bareFirst || greyed != bareFirst {
+				t.Errorf("%s: the first part is bare: %t, smoothed: %t, greyed: %t", name, bareFirst, smoothed, greyed)
+			}
+		}
 	}
 }

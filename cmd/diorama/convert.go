@@ -57,7 +57,7 @@ func (c *convertCommand) check() error {
 	if _, err := outfile.Locate(c.Output); err != nil {
 		return fmt.Errorf("cannot write %q: %w", c.Output, err)
 	}
-	return errors.Join(c.loading.check(c.Files...), (&app.Flags{Output: app.Output(c.Output), Frames: new(1)}).CheckInputs(c.Files...))
+	return errors.Join(c.loading.check(), (&app.Flags{Output: app.Output(c.Output), Frames: new(1)}).CheckInputs(c.Files...))
 }
 
 func (c *convertCommand) Run(ctx context.Context) error {
@@ -65,7 +65,7 @@ func (c *convertCommand) Run(ctx context.Context) error {
 		return err
 	}
 	c.lazyTextures = true
-	all, err := (&staging{Files: c.Files, loading: c.loading, Up: c.Up}).loadAll(ctx, false)
+	all, err := (&staging{Files: c.Files, reading: reading{loading: c.loading}, Up: c.Up}).loadAll(ctx, false)
 	if err != nil {
 		return err
 	}

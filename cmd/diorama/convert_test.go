@@ -58,6 +58,17 @@ func TestConvertKeepsOneClipOrItsPose(t *testing.T) {
 	}
 }
 
+func TestConvertKeepsTheAttribution(t *testing.T) {
+	fox := filepath.Join(testkit.Corpus(t), "models/gltf/Fox/Fox.glb")
+	for _, args := range [][]string{{fox}, {fox, save(t, cubeGLTF()), "--simplify", "1"}} {
+		m, _ := convert(t, args...)
+		if len(m.Notices) != 1 {
+			t.Fatalf("notices %q", m.Notices)
+		}
+		wantPhrases(t, m.Notices[0].Copyright, "CC-BY 4.0")
+	}
+}
+
 func TestConvertRefuses(t *testing.T) {
 	cube := save(t, cubeGLTF())
 	folder := filepath.Dir(cube)
@@ -71,6 +82,7 @@ func TestConvertRefuses(t *testing.T) {
 		"convert takes models":      {cube, heights, "-o", out},
 		"--simplify is 50":          {cube, "-o", out, "--simplify", "50"},
 		"needs --simplify":          {cube, "-o", out, "--tolerance", "0.1"},
+		"unknown flag --encoding":   {cube, "-o", out, "--encoding", "terrarium"},
 		"--crease is 200":           {cube, "-o", out, "--crease", "200"},
 	} {
 		program.Start(t, append([]string{"convert"}, args...)...).Fails(phrase)

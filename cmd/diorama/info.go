@@ -17,7 +17,7 @@ import (
 
 type infoCommand struct {
 	File string `arg:"" help:"A model in .gltf, .glb, .obj, .ply, .stl, .drc, .las, .laz, .xyz, .pts or .csv, or elevation in .tif, .hgt, .asc, .png or a z/x/y folder, or a .zip or .gz of one."`
-	loading
+	reading
 	JSON bool `help:"Print one JSON object."`
 }
 
@@ -65,6 +65,7 @@ type survey struct {
 	Origin     mgl64.Vec3 `json:"origin"`
 	MapUnit    float64    `json:"map_unit_metres,omitempty"`
 	HeightUnit float64    `json:"height_unit_metres,omitempty"`
+	Degrees    bool       `json:"degrees,omitempty"`
 }
 
 type bounds struct {

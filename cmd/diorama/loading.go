@@ -22,21 +22,30 @@ import (
 
 // loading is the flags that say how a model is read and posed.
 type loading struct {
-	Root      string       `placeholder:"FOLDER" help:"The folder outside which a model may read nothing (default: its own)."`
-	Scene     string       `placeholder:"INDEX|NAME" help:"One of a glTF file's scenes (default: the one it names)."`
-	Variant   string       `placeholder:"INDEX|NAME" help:"One of a glTF file's sets of materials, of those that info lists."`
-	ColorBy   string       `enum:"best,rgb,class,intensity,height" default:"best" placeholder:"WHAT" help:"What colours a scan in LAS, LAZ or text: ${enum}."`
-	Encoding  dem.Encoding `placeholder:"HOW" help:"How an elevation file's pixels hold heights, if it cannot say: terrarium, terrain-rgb or gray16[:SCALE[:OFFSET]]."`
-	Animation string       `placeholder:"INDEX|NAME" help:"A clip, of those that info lists."`
-	Time      *float64     `placeholder:"SECONDS" help:"How far into the clip (default 0). With no --animation, it is the first clip."`
+	Root      string   `placeholder:"FOLDER" help:"The folder outside which a model may read nothing (default: its own)."`
+	Scene     string   `placeholder:"INDEX|NAME" help:"One of a glTF file's scenes (default: the one it names)."`
+	Variant   string   `placeholder:"INDEX|NAME" help:"One of a glTF file's sets of materials, of those that info lists."`
+	ColorBy   string   `enum:"best,rgb,class,intensity,height" default:"best" placeholder:"WHAT" help:"What colours a scan in LAS, LAZ or text: ${enum}."`
+	Animation string   `placeholder:"INDEX|NAME" help:"A clip, of those that info lists."`
+	Time      *float64 `placeholder:"SECONDS" help:"How far into the clip (default 0). With no --animation, it is the first clip."`
 
 	lazyTextures bool
 }
 
-func (l *loading) check(files ...string) error {
-	if l.Encoding != "" && !slices.ContainsFunc(files, dem.Recognizes) {
+// reading is those of a command that takes elevation too.
+type reading struct {
+	loading
+	Encoding dem.Encoding `placeholder:"HOW" help:"How an elevation file's pixels hold heights, if it cannot say: terrarium, terrain-rgb or gray16[:SCALE[:OFFSET]]."`
+}
+
+func (r *reading) check(files ...string) error {
+	if r.Encoding != "" && !slices.ContainsFunc(files, dem.Recognizes) {
 		return errors.New("--encoding needs an elevation file")
 	}
+	return r.loading.check()
+}
+
+func (l *loading) check() error {
 	if t := l.seconds(); !(t >= 0) || math.IsInf(t, 0) {
 		return fmt.Errorf("--time is %g; it must be 0 or more, and finite", t)
 	}

@@ -17,7 +17,7 @@ import (
 // staging is the flags that put models in front of a camera and light them.
 type staging struct {
 	Files []string `arg:"" sep:"none" name:"file" help:"Models in .gltf, .glb, .obj, .ply, .stl, .drc, .las, .laz, .xyz, .pts or .csv, and elevation in .tif, .hgt, .asc, .png or a z/x/y folder, or a .zip or .gz of one. Each is shown at its own coordinates."`
-	loading
+	reading
 	landscaping
 	Overviews   string      `enum:"auto,always,imagery,never" default:"auto" placeholder:"WHEN" help:"When a large TIFF is read through its own overviews, which is quick but estimates distant heights: always, imagery or never (default: always in a window, and for imagery in a saved picture)."`
 	Size        app.Size    `default:"1280x720" placeholder:"WxH" help:"Size in pixels (default ${default})."`
@@ -72,7 +72,7 @@ func (s *staging) check() error {
 	case s.PointBudget < 1:
 		return fmt.Errorf("--point-budget is %d; it must be at least 1", s.PointBudget)
 	}
-	return errors.Join(s.loading.check(s.Files...), s.landscaping.check(slices.ContainsFunc(s.Files, mayBeElevation)))
+	return errors.Join(s.reading.check(s.Files...), s.landscaping.check(slices.ContainsFunc(s.Files, mayBeElevation)))
 }
 
 // named returns the files and folders that the flags give to be read.

@@ -143,6 +143,8 @@ func TestInstances(t *testing.T) {
 	equal(t, "second", f.model(t, `"_ID" is not applied`).Roots[0].Instances[1],
 		components.Transform{Position: mgl64.Vec3{1, 0, 0}, Rotation: mgl64.Quat{V: mgl64.Vec3{0, 1, 0}}, Scale: mgl64.Vec3{1, 0, 0}})
 	equal(t, "merged", testkit.Must(instanced(`"TRANSLATION":0`).merged(t)).Positions[4], mgl32.Vec3{2, 0, 1})
+	numbered := instanced(`"TRANSLATION":0,"_COLOR_0":4`).floats(1, 1, 2, 3).model(t, `"_COLOR_0" is not applied: accessors[4]: type is "SCALAR"`).Roots[0]
+	equal(t, "instances and tints", []int{len(numbered.Instances), len(numbered.Tints)}, []int{3, 0})
 	equal(t, "none", instanced(`"SCALE":2`).model(t).Summarize().Triangles, 0)
 }
 

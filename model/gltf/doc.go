@@ -14,13 +14,14 @@
 // All of core glTF: meshes, materials, skins, morph targets, animations and cameras.
 // And the extensions KHR_lights_punctual, KHR_materials_emissive_strength,
 // KHR_materials_unlit, KHR_mesh_quantization, KHR_texture_transform, KHR_draco_mesh_compression,
-// EXT_mesh_gpu_instancing, EXT_meshopt_compression and EXT_texture_webp.
+// KHR_texture_basisu, EXT_mesh_gpu_instancing, EXT_meshopt_compression and EXT_texture_webp.
 //
 // So are KHR_materials_transmission, volume, dispersion, ior, specular, clearcoat, sheen,
 // iridescence, anisotropy and pbrSpecularGlossiness, which become parts of
 // [asset.MaterialOptions], and KHR_materials_variants, whose images are decoded when
 // [model.Model.Variant] first needs them. KHR_xmp, KHR_xmp_json_ld and
-// FB_ngon_encoding are only metadata.
+// FB_ngon_encoding are only metadata. The asset's copyright and extras become the model's Notices,
+// and nodes keep their extras.
 //
 // Any other extension is left out, with a line in the model's Warnings. So is a
 // texture, a light or a camera that cannot be read. A file that requires another

@@ -37,8 +37,8 @@ func loadModel(f *source.Source, chosen model.Options) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &model.Model{Roots: l.roots, Clips: clips, Scenes: l.doc.sceneNames(), Variants: l.doc.variantNames(), ConvertedFrom: l.doc.Asset.Extras.ConvertedFrom}
-	m.ZUp, m.Survey = l.stand.ZUp, l.stand.Survey
+	m := &model.Model{Roots: l.roots, Clips: clips, Scenes: l.doc.sceneNames(), Variants: l.doc.variantNames(), Notices: l.notices(), Unread: l.doc.unread()}
+	m.ZUp, m.Survey = l.stand.ZUp, l.stand.Survey.survey()
 	if err := l.finishTextures(m); err != nil {
 		return nil, err
 	}

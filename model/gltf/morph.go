@@ -26,13 +26,19 @@ func (t targetJSON) accessors() [3]whole {
 
 // meshExtras holds the names of a mesh's targets, which is where exporters agree to put
 // them. Extras may be anything, so whatever else is there is no error.
-type meshExtras struct{ TargetNames []string }
+type meshExtras struct {
+	TargetNames []string
+	// others says that there is more than that.
+	others bool
+}
 
 func (e *meshExtras) UnmarshalJSON(text []byte) error {
 	var extras struct{ TargetNames list[string] }
 	if json.Unmarshal(text, &extras) == nil {
 		e.TargetNames = extras.TargetNames
 	}
+	var members map[string]present
+	e.others = json.Unmarshal(text, &members) != nil || len(members) > 1 || len(members) == 1 && !bool(members["targetNames"])
 	return nil
 }
 

@@ -2,7 +2,6 @@ package gltf
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,19 +16,6 @@ import (
 // and an entity once the model is instantiated.
 const drawableBytes = 64
 
-// nodeExtras holds what saving notes of a scan. Extras may be anything, so whatever
-// else is there is no error.
-type nodeExtras struct {
-	ScanNoise bool
-	Stand     *standJSON
-}
-
-func (e *nodeExtras) UnmarshalJSON(text []byte) error {
-	type plain nodeExtras
-	_ = json.Unmarshal(text, (*plain)(e))
-	return nil
-}
-
 // bareNode builds a node's name and transform.
 func (l *loader) bareNode(index whole) (*model.Node, error) {
 	n := &l.doc.Nodes[index]
@@ -37,7 +23,8 @@ func (l *loader) bareNode(index whole) (*model.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.nodes[index] = &model.Node{Name: n.Name, Transform: transform, Noise: n.Extras.ScanNoise}
+	extras, notes := l.splitExtras(n.Extras)
+	l.nodes[index] = &model.Node{Name: n.Name, Transform: transform, Noise: notes.Noise, Bare: notes.Bare, Extras: extras}
 	return l.nodes[index], nil
 }
 
@@ -62,6 +49,7 @@ func (l *loader) addMesh(node *model.Node, n *nodeJSON) error {
 	if err != nil {
 		return err
 	}
+	node.MeshName = string(l.doc.Meshes[*n.Mesh].Name)
 	copies := 1
 	if attributes := n.Extensions.Instancing.Attributes; len(attributes) > 0 {
 		if node.Instances, err = l.instances(attributes); err != nil {
@@ -146,10 +134,12 @@ func (l *loader) placeInstances(places []components.Transform, name string, acce
 // instanceColor is where three.js and gltfpack keep the colours of instances.
 const instanceColor = "_COLOR_0"
 
+// instanceTints returns none for what is not colours, since a custom attribute may hold anything.
 func (l *loader) instanceTints(accessor whole) ([]asset.Color, error) {
 	e, err := l.accessor(accessor, color0.types()...)
 	if err != nil {
-		return nil, err
+		l.warn(fmt.Sprintf("the instance attribute %q is not applied: %v", instanceColor, err))
+		return nil, nil
 	}
 	if err := l.geometryBudget.Spend(int64(e.count), color0.bytes()); err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package gltf_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/model"
 	"github.com/diorama3d/diorama/model/formats"
+	"github.com/diorama3d/diorama/model/internal/cloud"
 )
 
 func corpusModels(t *testing.T) (files []string) {
@@ -35,14 +37,19 @@ func TestTheCorpusGoesOutAndBack(t *testing.T) {
 			lazy := &model.Options{LazyTextures: true}
 			m, err := formats.Load(t.Context(), path, lazy)
 			testkit.OK(t, err)
-			m.Warnings = nil
+			m.Warnings, m.Unread = nil, nil
 			file, warnings := written(t, m)
 			back, err := formats.Decode(t.Context(), "back.glb", file, lazy)
 			testkit.OK(t, err)
-			equal(t, "warnings from reading", back.Warnings, nil)
+			var want []string
+			if m.Survey != nil && m.Survey.Degrees {
+				want = []string{cloud.InDegrees}
+			}
+			equal(t, "warnings from reading", back.Warnings, want)
 
 			equal(t, "warnings", warnings, nil)
 			equal(t, "map", []any{back.ZUp, back.Survey}, []any{m.ZUp, m.Survey})
+			equal(t, "notices", testkit.Must(json.Marshal(back.Notices)), testkit.Must(json.Marshal(m.Notices)))
 			checkSameNodes(t, back, m)
 			tolerance := 1e-6 * back.Summarize().Bounds.Size().Len()
 			checkSameShape(t, back.Pose(nil, 0), m.Pose(nil, 0), tolerance)
@@ -64,6 +71,7 @@ func checkSameNodes(t *testing.T, got, want *model.Model) {
 		gotLook, wantLook := testkit.Must(got.Variant(variant)), testkit.Must(want.Variant(variant))
 		for i, node := range slices.Collect(want.Nodes()) {
 			equal(t, "name", nodes[i].Name, node.Name)
+			equal(t, "bare", nodes[i].Bare, node.Bare && len(node.Drawables) > 0)
 			for k := range node.Drawables {
 				checkSameDrawable(t, fmt.Sprintf("%q, node %d", variant, i), gotLook.Drawable(nodes[i], k), wantLook.Drawable(node, k))
 			}

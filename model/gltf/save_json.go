@@ -45,7 +45,11 @@ func encodeDocument(doc *document) ([]byte, error) {
 }
 
 func (e *jsonEncoder) value(v reflect.Value) error {
-	switch v.Kind() {
+	kind := v.Kind()
+	if v.Type() == reflect.TypeFor[json.RawMessage]() {
+		kind = reflect.Invalid // which is left to package json
+	}
+	switch kind {
 	case reflect.Pointer:
 		return e.value(v.Elem())
 	case reflect.Struct:

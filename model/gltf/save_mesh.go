@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"maps"
@@ -140,8 +141,8 @@ type morphedNode struct {
 	targets int
 }
 
-// addMesh gives one of the file's nodes some of n's primitives, with its weights and its skin.
-func (w *writer) addMesh(n *model.Node, holder whole, primitives []*primitive) {
+// addMesh gives one of the file's nodes some of n's primitives, with its weights, its skin and its marks.
+func (w *writer) addMesh(n *model.Node, holder whole, primitives []*primitive) error {
 	var key []byte
 	targets := 0
 	for _, p := range primitives {
@@ -153,7 +154,7 @@ func (w *writer) addMesh(n *model.Node, holder whole, primitives []*primitive) {
 	mesh := cached(w.meshes, string(key), func() whole { return push(&w.doc.Meshes, w.newMesh(primitives, weights)) })
 
 	node := &w.doc.Nodes[holder]
-	node.Mesh, node.Extras.ScanNoise = &mesh, n.Noise
+	node.Mesh, w.doc.Meshes[mesh].Name = &mesh, cmp.Or(w.doc.Meshes[mesh].Name, remark(n.MeshName))
 	if !slices.Equal(weights, w.doc.Meshes[mesh].Weights) {
 		node.Weights = weights
 	}
@@ -163,6 +164,10 @@ func (w *writer) addMesh(n *model.Node, holder whole, primitives []*primitive) {
 	if primitives[0].joints > 0 {
 		w.skinned = append(w.skinned, skinnedNode{holder, n.Skin})
 	}
+	if !n.Bare && !n.Noise {
+		return nil
+	}
+	return w.addNotes(&node.Extras, notesJSON{Bare: n.Bare, Noise: n.Noise})
 }
 
 // newMesh gives each primitive a target for each weight, as glTF demands.

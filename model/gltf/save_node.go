@@ -69,7 +69,7 @@ func (w *writer) addScene() error {
 	if w.tree.needsTop {
 		roots = []*model.Node{w.tree.top}
 	}
-	stand := standJSON{w.model.ZUp, w.model.Survey}
+	stand := standOf(w.model)
 	if stand != (standJSON{}) {
 		roots = []*model.Node{{Name: w.model.Name, Transform: new(stand.transform()), Children: roots}}
 	}
@@ -81,11 +81,11 @@ func (w *writer) addScene() error {
 		}
 		scene.Nodes = append(scene.Nodes, index)
 	}
-	if stand != (standJSON{}) {
-		w.doc.Nodes[scene.Nodes[0]].Extras.Stand = &stand
-	}
 	push(&w.doc.Scenes, scene)
-	return nil
+	if stand == (standJSON{}) {
+		return nil
+	}
+	return w.addNotes(&w.doc.Nodes[scene.Nodes[0]].Extras, notesJSON{Stand: &stand})
 }
 
 // node adds a node and its descendants, but for their skins.
@@ -98,6 +98,7 @@ func (w *writer) node(n *model.Node) (whole, error) {
 	place.Position = place.Position.Sub(shift)
 	index := push(&w.doc.Nodes, nodeAt(place))
 	w.nodes[n], w.doc.Nodes[index].Name = index, n.Name
+	w.doc.Nodes[index].Extras = w.soundExtras(n.Extras, "node", n.Name)
 	if err := w.addDrawables(n, index); err != nil {
 		return 0, fmt.Errorf("%s: %w", label("node", n.Name), err)
 	}
@@ -192,7 +193,9 @@ func (w *writer) addDrawables(n *model.Node, index whole) error {
 				holder = w.child(index, components.At(batches[i].origin.Elem()))
 			}
 			w.doc.Nodes[holder].Extensions.Instancing.Attributes = batches[i].attributes
-			w.addMesh(n, holder, primitives)
+			if err := w.addMesh(n, holder, primitives); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -215,7 +215,7 @@ func TestLightsAndCameras(t *testing.T) {
 func TestASurveyStandsUpInMetresWithItsNoiseApart(t *testing.T) {
 	site, stray := drawing(asset.Geometry{Topology: asset.Points, Positions: []mgl32.Vec3{{1, 2, 3}}}, nil), drawing(flat(), nil)
 	site.Transform, stray.Noise = new(components.At(6e6, 2e6, 0)), true
-	m := &model.Model{Roots: []*model.Node{site, stray}, Format: "las", ZUp: true, Survey: &model.Survey{EPSG: 2227, MapUnit: 0.5, HeightUnit: -2}}
+	m := &model.Model{Roots: []*model.Node{site, stray}, ZUp: true, Survey: &model.Survey{EPSG: 2227, MapUnit: 0.5, HeightUnit: -2}}
 	file, _ := written(t, m)
 	asOthersSeeIt := testkit.Must(loadBytes(bytes.Replace(file, []byte(`"stand"`), []byte(`"other"`), 1)))
 	if got := asOthersSeeIt.Summarize().Bounds; got.Min.Sub(mgl64.Vec3{3e6 + 0.5, -6, -1e6 - 1}).Len() > 1e-6 || got.Size().Len() > 0 {
@@ -225,7 +225,6 @@ func TestASurveyStandsUpInMetresWithItsNoiseApart(t *testing.T) {
 	equal(t, "the map of one that was edited", rescaled.Survey, nil)
 	back := outAndBack(t, m)
 	equal(t, "map", []any{back.ZUp, back.Survey, back.Summarize().Bounds}, []any{true, m.Survey, m.Summarize().Bounds})
-	equal(t, "converted from", back.ConvertedFrom, "las")
 }
 
 func TestKeysRiseFromZero(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/internal/arrays"
@@ -61,10 +62,10 @@ func translate(ctx context.Context, m *model.Model) (*writer, error) {
 		images: map[*asset.Texture]whole{}, samplers: map[samplerJSON]whole{}, keys: map[string]whole{},
 		warnings: slices.Clone(m.Warnings), warned: map[string]bool{},
 	}
-	if from := cmp.Or(m.ConvertedFrom, m.Format); from != "gltf" {
-		w.doc.Asset.Extras.ConvertedFrom = from
+	if len(m.Unread) > 0 {
+		w.warn("what was not loaded is left out: %s", strings.Join(m.Unread, "; "))
 	}
-	for _, step := range []func() error{w.readTree, w.loadVariants, w.addScene, w.addSkins, w.addClips, w.encodeImages} {
+	for _, step := range []func() error{w.addNotices, w.readTree, w.loadVariants, w.addScene, w.addSkins, w.addClips, w.encodeImages} {
 		if err := cmp.Or(ctx.Err(), step()); err != nil {
 			return nil, err
 		}

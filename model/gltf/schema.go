@@ -21,6 +21,7 @@ type document struct {
 	Cameras     list[cameraJSON]
 	Skins       list[skinJSON]
 	Animations  list[animationJSON]
+	Extras      present
 	Extensions  struct {
 		Lights   struct{ Lights list[lightJSON] }     `json:"KHR_lights_punctual"`
 		Variants struct{ Variants list[variantJSON] } `json:"KHR_materials_variants"`
@@ -34,21 +35,14 @@ type document struct {
 type assetJSON struct {
 	Version, MinVersion string
 	Generator           string `json:"-"`
-	Extras              assetExtras
-}
-
-// assetExtras holds what saving notes of a model. Extras may be anything, so whatever else is there is no error.
-type assetExtras struct{ ConvertedFrom string }
-
-func (e *assetExtras) UnmarshalJSON(text []byte) error {
-	type plain assetExtras
-	_ = json.Unmarshal(text, (*plain)(e))
-	return nil
+	Copyright           remark
+	Extras              json.RawMessage
 }
 
 type sceneJSON struct {
-	Name  string
-	Nodes []whole
+	Name   string
+	Nodes  []whole
+	Extras present
 }
 
 type nodeJSON struct {
@@ -57,7 +51,7 @@ type nodeJSON struct {
 	Mesh, Skin, Camera                   *whole
 	Matrix, Translation, Rotation, Scale []float64
 	Weights                              []float32
-	Extras                               nodeExtras
+	Extras                               json.RawMessage
 	Extensions                           struct {
 		Light      struct{ Light *whole }                `json:"KHR_lights_punctual"`
 		Instancing struct{ Attributes map[string]whole } `json:"EXT_mesh_gpu_instancing"`
@@ -65,6 +59,7 @@ type nodeJSON struct {
 }
 
 type meshJSON struct {
+	Name       remark
 	Primitives list[primitiveJSON]
 	Weights    []float32
 	Extras     meshExtras
@@ -74,6 +69,7 @@ type primitiveJSON struct {
 	Attributes              map[string]whole
 	Indices, Material, Mode *whole
 	Targets                 list[targetJSON]
+	Extras                  present
 	Extensions              struct {
 		Draco    *dracoJSON                           `json:"KHR_draco_mesh_compression"`
 		Variants struct{ Mappings list[mappingJSON] } `json:"KHR_materials_variants"`
@@ -135,6 +131,7 @@ type materialJSON struct {
 	AlphaMode      string
 	AlphaCutoff    *float32
 	DoubleSided    bool
+	Extras         present
 	Extensions     materialExtensionsJSON
 }
 

@@ -270,7 +270,7 @@ func (s *system) survey() (_ *model.Survey, warnings []string) {
 		warnings = append(warnings, fmt.Sprintf("its coordinate system is not understood in full: %v", err))
 	}
 	if stated.Kind == crs.Geographic {
-		warnings = append(warnings, cloud.InDegrees)
+		survey.Degrees, warnings = true, append(warnings, cloud.InDegrees)
 	} else {
 		survey.MapUnit = stated.Unit.Size
 	}

@@ -76,7 +76,8 @@ func load(s *source.Source, by cloud.Coloring) (*model.Model, error) {
 	// No scanner reaches this far, so such coordinates are a map's.
 	const far = 10_000
 	if t.degrees {
-		m.Survey.EPSG, m.Survey.HeightUnit, m.Warnings = 4326, 1, append(m.Warnings, cloud.InDegrees)
+		m.Survey.EPSG, m.Survey.HeightUnit, m.Survey.Degrees = 4326, 1, true
+		m.Warnings = append(m.Warnings, cloud.InDegrees)
 	} else if math.Hypot(m.Survey.Origin.X(), m.Survey.Origin.Y()) < far {
 		m.Survey = nil
 	}

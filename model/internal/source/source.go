@@ -79,6 +79,11 @@ func Load(ctx context.Context, format, file string, options *model.Options, read
 		m.Name = stem(from.Name)
 	}
 	m.Format, m.Files, m.Warnings = format, slices.Sorted(maps.Keys(from.files)), slices.Insert(m.Warnings, 0, from.warnings...)
+	if slices.Contains([]string{"stl", "obj", "ply", "drc"}, format) {
+		for node := range m.Nodes() {
+			node.Bare = true
+		}
+	}
 	return m, nil
 }
 
