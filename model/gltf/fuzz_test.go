@@ -25,6 +25,8 @@ func seeds() []*file {
 		withDraco(dracoTriangle(dracoCorners(1))).primitives(dracoPrimitive(1, `,"NORMAL":0`, `,"NORMAL":11`, `,"mode":4,"targets":[{"POSITION":0}]`)),
 		instanced(`"TRANSLATION":0,"ROTATION":1`), compressed(""), lit(`{"type":"spot","spot":{"outerConeAngle":1}}`),
 		filmed(`{"type":"perspective","perspective":{"yfov":1,"znear":1}}`),
+		nodes(`{"mesh":0,"extras":{"diorama":{"version":1,"bare":true,"stand":{"survey":{"mapUnit":2,"origin":[1,2,3]}}}}}`).
+			set("asset", `{"version":"2.0","copyright":"a","extras":{"diorama":{"version":1,"notices":[{"extras":1}]}}}`),
 		nodes(`{"children":[1],"rotation":[0,1,0,0]}`, `{"mesh":0,"matrix":[-1,0,0,0,0,2,0,0,0,0,0,0,1,2,3,1]}`).list("scenes", `{"nodes":[0]}`),
 	}
 }
