@@ -39,7 +39,7 @@ type reading struct {
 }
 
 func (r *reading) check(files ...string) error {
-	if r.Encoding != "" && !slices.ContainsFunc(files, dem.Recognizes) {
+	if r.Encoding != "" && !slices.ContainsFunc(files, mayBeElevation) {
 		return errors.New("--encoding needs an elevation file")
 	}
 	return r.loading.check()
