@@ -30,6 +30,10 @@ large=(
 	TestAgainstReference
 	TestRenderFramesTheModel
 	TestCorpus
+	TestTheCorpusGoesOutAndBack
+	TestEveryFormatReadsTheSamePacked
+	TestRandomModelsKeepTheirShapeAndMotion
+	TestDamageIsNearlyAlwaysFound
 	TestGeneratedTangentsAreThoseThatExportersWrite
 	TestPlayedClipsMatchTheReference
 	TestTrailsRunsOnInBoundedMemory
