@@ -176,7 +176,8 @@ func (s *Scanner) Float() (float64, error) {
 		return v, nil
 	}
 	word := s.Word()
-	if v, ok := ParseFloat(word); ok {
+	// Where only a number can stand, any library's spelling will do, such as NaNQ.
+	if v, ok := ParseFloat(word); ok || strings.HasPrefix(unsigned(word), "nan") {
 		return v, nil
 	}
 	if bytes.ContainsRune(word, ',') {
@@ -185,16 +186,18 @@ func (s *Scanner) Float() (float64, error) {
 	return 0, s.Errorf("%.32q is not a number", word)
 }
 
-// ParseFloat reads a number, which need not be finite.
+// ParseFloat reads a number, which need not be finite. If it fails, v is NaN.
 func ParseFloat(word []byte) (v float64, ok bool) {
 	v, err := strconv.ParseFloat(string(word), 64)
 	if err == nil || errors.Is(err, strconv.ErrRange) {
 		return v, true
 	}
 	// C libraries print what is not finite as -nan, -nan(ind), 1.#QNAN, -1.#IND and the like.
-	bare := strings.TrimLeft(strings.ToLower(string(word)), "+-")
+	bare := unsigned(word)
 	return math.NaN(), bare == "nan" || strings.HasPrefix(bare, "nan(") || strings.HasPrefix(bare, "1.#")
 }
+
+func unsigned(word []byte) string { return strings.TrimLeft(strings.ToLower(string(word)), "+-") }
 
 // Floats fills values from the line, of which the first few are required, and
 // returns how many it found.
