@@ -30,10 +30,10 @@ type landscaping struct {
 	TileMemory int      `placeholder:"MIB" help:"The memory for each terrain's tiles (default: 384, and more for a picture over 1280x720)."`
 }
 
-func (l *landscaping) check(hasElevation bool) error {
+func (l *landscaping) check(files []string) error {
 	positive := func(v *float64) bool { return v == nil || *v > 0 && !math.IsInf(*v, 0) }
 	switch {
-	case !hasElevation && *l != (landscaping{}):
+	case *l != (landscaping{}) && !slices.ContainsFunc(files, mayBeElevation):
 		return errors.New("--imagery, --exaggerate, --planet, --sea, --pixel and --tile-memory need an elevation file")
 	case !positive(l.Exaggerate):
 		return fmt.Errorf("--exaggerate is %g; it must be above 0 and finite", *l.Exaggerate)

@@ -72,7 +72,7 @@ func (s *staging) check() error {
 	case s.PointBudget < 1:
 		return fmt.Errorf("--point-budget is %d; it must be at least 1", s.PointBudget)
 	}
-	return errors.Join(s.reading.check(s.Files...), s.landscaping.check(slices.ContainsFunc(s.Files, mayBeElevation)))
+	return errors.Join(s.reading.check(s.Files...), s.landscaping.check(s.Files))
 }
 
 // named returns the files and folders that the flags give to be read.

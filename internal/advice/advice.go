@@ -8,21 +8,23 @@ import (
 	"regexp"
 	"runtime"
 	"strings"
+	"sync"
 )
 
+// Unicode's classes take most of a millisecond to compile, which only an error should pay.
 var (
-	plain       = regexp.MustCompile(`^[\pL\pN_./+@:-]+$`)
-	unprintable = regexp.MustCompile(`\pC`)
+	plain       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN_./+@:-]+$`) })
+	unprintable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\pC`) })
 )
 
 // Quote returns a path as one word of a shell, which no program takes for a flag.
 func Quote(path string) string {
-	path = unprintable.ReplaceAllString(path, "?") // which a terminal would obey
+	path = unprintable().ReplaceAllString(path, "?") // which a terminal would obey
 	if strings.HasPrefix(path, "-") {
 		path = "./" + path
 	}
 	switch {
-	case plain.MatchString(path):
+	case plain().MatchString(path):
 		return path
 	case runtime.GOOS == "windows": // whose names cannot hold this mark
 		return `"` + path + `"`
@@ -30,12 +32,9 @@ func Quote(path string) string {
 	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }
 
-// Unused returns a quoted path beside a file, with another ending, that names nothing yet.
+// Unused returns a quoted path beside a file, with another ending, for which exists is false.
 // Converters replace their output without asking.
-func Unused(path, ending string) string { return UnusedAmong(Exists, path, ending) }
-
-// UnusedAmong is Unused for files that need not be on the disk.
-func UnusedAmong(exists func(path string) bool, path, ending string) string {
+func Unused(exists func(path string) bool, path, ending string) string {
 	stem := strings.TrimSuffix(path, filepath.Ext(path)) + "-converted"
 	name := stem + ending
 	for n := 2; exists(name); n++ {

@@ -26,7 +26,7 @@ func TestAShellReadsAQuotedPathAsItIs(t *testing.T) {
 func TestAnOutputNamesNoFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for _, want := range []string{"a-converted.glb", "a-converted-2.glb", "a-converted-3.glb"} {
-		if got := advice.Unused("a.fbx", ".glb"); got != want {
+		if got := advice.Unused(advice.Exists, "a.fbx", ".glb"); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 		testkit.OK(t, os.Symlink("nowhere", want))

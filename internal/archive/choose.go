@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -118,11 +119,16 @@ func (a *Archive) Lacks(kind string) string {
 	return fmt.Sprintf("it holds no %s, but %s", kind, list(names))
 }
 
+// UnpackFirst goes before a command for one of an archive's files.
+const UnpackFirst = "unpack the archive in a new folder, and there "
+
+// Has reports whether a file or a folder has a name.
+func (a *Archive) Has(name string) bool { return a.entries[filepath.ToSlash(name)] != nil }
+
 // Remedy says how to make a file that is read from one of the archive's, or returns "".
 func (a *Archive) Remedy(name string) string {
-	beside := func(output string) bool { return a.entries[output] != nil }
-	if remedy := endings.Remedy(name, beside); remedy != "" && !endings.IsTexture(name) {
-		return "unpack the archive in a new folder, and there " + remedy
+	if remedy := endings.Remedy(name, a.Has); remedy != "" && !endings.IsTexture(name) {
+		return UnpackFirst + remedy
 	}
 	return ""
 }

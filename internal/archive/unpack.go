@@ -2,10 +2,11 @@ package archive
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"os"
+
+	"github.com/diorama3d/diorama/internal/infile"
 )
 
 // Files are unpacked in pages, of which this many bytes stay in memory.
@@ -37,19 +38,20 @@ func (a *Archive) unpack(e *entry) error {
 	var (
 		all  pages
 		size int64
-		page []byte
+		n    int
 	)
-	for ended := false; !ended; size += int64(len(page)) {
+	for ended := false; !ended; size += int64(n) {
 		if err := a.ctx.Err(); err != nil {
 			return err
 		}
-		if page, ended, err = readPage(r, a.page); err != nil {
-			return fmt.Errorf("is truncated or damaged, after %d bytes are unpacked: %w", size+int64(len(page)), err)
+		// It reads to the very end, since that is where a checksum is compared.
+		if n, ended, err = infile.Fill(r, a.page); err != nil {
+			return fmt.Errorf("is truncated or damaged, after %d bytes are unpacked: %w", size+int64(n), err)
 		}
-		if a.spent += int64(len(page)); a.spent > a.limit {
+		if a.spent += int64(n); a.spent > a.limit {
 			return tooLarge
 		}
-		kept, err := a.keep(page)
+		kept, err := a.keep(a.page[:n])
 		if err != nil {
 			return fmt.Errorf("unpacking it to a temporary file: %w", err)
 		}
@@ -57,20 +59,6 @@ func (a *Archive) unpack(e *entry) error {
 	}
 	e.data, e.size = all, size
 	return nil
-}
-
-// readPage reads to the very end, since that is where a checksum is compared.
-func readPage(r io.Reader, page []byte) (_ []byte, ended bool, err error) {
-	n := 0
-	for n < len(page) && err == nil {
-		var more int
-		more, err = r.Read(page[n:])
-		n += more
-	}
-	if errors.Is(err, io.EOF) {
-		return page[:n], true, nil
-	}
-	return page[:n], false, err
 }
 
 // keep copies a page into memory or, once much is there, into a temporary file.

@@ -89,6 +89,6 @@ func Remedy(path string, exists func(path string) bool) string {
 	case c.output == "":
 		return "unpack it with: " + fmt.Sprintf(c.command, advice.Quote(path))
 	default:
-		return fmt.Sprintf("convert it with %s: ", c.tool) + fmt.Sprintf(c.command, advice.Quote(path), advice.UnusedAmong(exists, path, c.output))
+		return fmt.Sprintf("convert it with %s: ", c.tool) + fmt.Sprintf(c.command, advice.Quote(path), advice.Unused(exists, path, c.output))
 	}
 }

@@ -21,6 +21,20 @@ func Head(path string, n int64) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, n))
 }
 
+// Fill reads until a buffer is full or the stream ends. It is not io.ReadFull, whose error for a
+// stream that ends is also the one that an archive gives when it is cut short.
+func Fill(from io.Reader, into []byte) (n int, ended bool, err error) {
+	for n < len(into) && err == nil {
+		var more int
+		more, err = from.Read(into[n:])
+		n += more
+	}
+	if errors.Is(err, io.EOF) {
+		return n, true, nil
+	}
+	return n, false, err
+}
+
 // Text turns a stream that starts with a byte order mark into UTF-8. Any other comes as it is.
 func Text(from io.Reader) io.Reader {
 	return transform.NewReader(from, unicode.BOMOverride(transform.Nop))

@@ -74,8 +74,7 @@ func (r *reader) compressedPoints(s *source.Source, h *header, description []byt
 
 // spend counts points by their records or by what they take in a model, whichever is more.
 func (d *decompressor) spend(points int) error {
-	const modelBytes = 28
-	return d.budget.Spend(int64(points), max(int64(d.header.RecordBytes), modelBytes))
+	return d.budget.Spend(int64(points), max(int64(d.header.RecordBytes), cloud.PointBytes))
 }
 
 // inOrder decodes on one goroutine, and needs no table.

@@ -129,7 +129,6 @@ func splatPieces(g asset.Geometry) []piece {
 	for i, p := range g.Positions {
 		if reach > 0 && affine.Widen(p).Sub(middle).Len() > strayBeyond*reach {
 			strays, far.Positions = append(strays, i), append(far.Positions, p)
-			far.Normals = appendFirst(far.Normals, nil, 0, g.Normals, uint32(i))
 			far.Colors = append(far.Colors, g.Colors[i])
 		}
 	}

@@ -12,18 +12,14 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"path"
-	"strings"
 
+	"github.com/diorama3d/diorama/internal/endings"
 	"github.com/diorama3d/diorama/model"
 	"github.com/diorama3d/diorama/model/internal/cloud"
 	"github.com/diorama3d/diorama/model/internal/source"
 	"github.com/diorama3d/diorama/model/internal/stream"
 	"github.com/diorama3d/diorama/model/las"
 )
-
-// pointBytes is the size of a position and a colour.
-const pointBytes = 28
 
 // Load reads the scan at path. It gives up when the context ends, and is safe to call from any goroutine.
 func Load(ctx context.Context, path string, options *model.Options) (*model.Model, error) {
@@ -44,7 +40,7 @@ func load(s *source.Source, by cloud.Coloring) (*model.Model, error) {
 	defer f.Close()
 	var (
 		lines  = stream.NewText(f, f.Size)
-		ending = strings.ToLower(path.Ext(s.Name))
+		ending = endings.Of(s.Name)
 		t      *table
 		all    scan
 		room   = s.Budget("its lines", 16<<20, 32)
@@ -58,7 +54,7 @@ func load(s *source.Source, by cloud.Coloring) (*model.Model, error) {
 	err = stream.Run(next,
 		func(b *stream.Block, r *rows) error { return t.parse(b, r) },
 		func(_ *stream.Block, r *rows) error {
-			return cmp.Or(room.Spend(int64(r.lines), pointBytes), all.add(r))
+			return cmp.Or(room.Spend(int64(r.lines), cloud.PointBytes), all.add(r))
 		})
 	switch {
 	case err != nil:

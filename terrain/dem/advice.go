@@ -3,7 +3,6 @@ package dem
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 
 	"github.com/diorama3d/diorama/internal/advice"
 	"github.com/diorama3d/diorama/internal/archive"
@@ -17,11 +16,8 @@ func advise(files store, path string, err error) error {
 		return err
 	}
 	first, exists := "", advice.Exists
-	if _, packed := files.(*archive.Archive); packed {
-		first, exists = "unpack the archive in a new folder, and there ", func(name string) bool {
-			_, err := files.Stat(name)
-			return !errors.Is(err, fs.ErrNotExist)
-		}
+	if a, packed := files.(*archive.Archive); packed {
+		first, exists = archive.UnpackFirst, a.Has
 	}
-	return fmt.Errorf("%w: %s%s with %s %s %s", err, first, fault.Remedy, fault.Command, advice.Quote(path), advice.UnusedAmong(exists, path, ".tif"))
+	return fmt.Errorf("%w: %s%s with %s %s %s", err, first, fault.Remedy, fault.Command, advice.Quote(path), advice.Unused(exists, path, ".tif"))
 }

@@ -69,13 +69,14 @@ func (r request) open(path string) (input, error) {
 // openBeside opens a file whose sidecars are those of a path in some store.
 func (r request) openBeside(name string, files store, path string) (input, error) {
 	in, err := r.openFile(name)
-	own := r.files
-	if r.files = files; err == nil {
-		if err = r.readSidecars(&in, path); err != nil {
+	if err == nil {
+		beside := r
+		beside.files = files
+		if err = beside.readSidecars(&in, path); err != nil {
 			in.close()
 		}
 	}
-	return in, advise(own, name, err)
+	return in, advise(r.files, name, err)
 }
 
 // settleScale makes a source's heights metres, once all that the files say of them is known.

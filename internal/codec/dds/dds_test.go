@@ -5,20 +5,15 @@ import (
 	"hash/crc32"
 	"image"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/diorama3d/diorama/internal/codec/imagetest"
+	"github.com/diorama3d/diorama/internal/testkit"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func pixelsOf(data []byte) []byte { return must(Decode(data)).(*image.NRGBA).Pix }
+func pixelsOf(data []byte) []byte { return testkit.Must(Decode(data)).(*image.NRGBA).Pix }
 
 // ImageMagick 6.9, NVIDIA's nvcompress 2.0 and Pillow 12 wrote these from one 13×7 pattern. The sums are
 // of the RGBA that Pillow or ImageMagick reads. Pillow 9 cannot read its own, so theirs are the pattern's.
@@ -36,7 +31,7 @@ func TestOtherProgramsFiles(t *testing.T) {
 		"pillow9-grey":       0x6020de1f,
 		"pillow9-grey-alpha": 0x50c588a8,
 	} {
-		if got := crc32.ChecksumIEEE(pixelsOf(must(os.ReadFile("testdata/" + name + ".dds")))); got != want {
+		if got := crc32.ChecksumIEEE(pixelsOf(testkit.Must(os.ReadFile("testdata/" + name + ".dds")))); got != want {
 			t.Errorf("%s: the sum is %#x, want %#x", name, got, want)
 		}
 	}
@@ -44,7 +39,7 @@ func TestOtherProgramsFiles(t *testing.T) {
 
 func file(h header, data ...byte) []byte {
 	h.Magic, h.Size = [4]byte([]byte(Magic)), 124
-	return append(must(binary.Append(nil, binary.LittleEndian, h)), data...)
+	return append(testkit.Must(binary.Append(nil, binary.LittleEndian, h)), data...)
 }
 
 // These return a file of one pixel.
@@ -54,7 +49,7 @@ func coded(code string, flags uint32, data ...byte) []byte {
 }
 
 func extended(format, alphaMode uint32, data ...byte) []byte {
-	return append(must(binary.Append(coded("DX10", 0), binary.LittleEndian, extension{Format: format, AlphaMode: alphaMode})), data...)
+	return append(testkit.Must(binary.Append(coded("DX10", 0), binary.LittleEndian, extension{Format: format, AlphaMode: alphaMode})), data...)
 }
 
 func masked(flags, bits, r, g, b, a uint32, data ...byte) []byte {
@@ -142,17 +137,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func FuzzDecode(f *testing.F) {
-	for _, path := range must(filepath.Glob("testdata/*.dds")) {
-		f.Add(must(os.ReadFile(path)))
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		if img, err := Decode(data); err == nil {
-			c := must(DecodeConfig(data))
-			if img.Bounds().Size() != image.Pt(c.Width, c.Height) || c.Width*c.Height > PixelsPerByte*len(data) {
-				t.Errorf("%d bytes that say %d×%d give %v", len(data), c.Width, c.Height, img.Bounds())
-			}
-		}
-	})
+	imagetest.Fuzz(f, "testdata/*.dds", Decode, DecodeConfig, PixelsPerByte)
 }
 
 func BenchmarkDecode(b *testing.B) {

@@ -8,24 +8,19 @@ import (
 	"image/color"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/diorama3d/diorama/internal/codec/imagetest"
+	"github.com/diorama3d/diorama/internal/testkit"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func file(h header, parts ...[]byte) []byte {
-	return slices.Concat(must(binary.Append(nil, binary.LittleEndian, h)), slices.Concat(parts...))
+	return slices.Concat(testkit.Must(binary.Append(nil, binary.LittleEndian, h)), slices.Concat(parts...))
 }
 
-func pixelsOf(data []byte) []byte { return must(Decode(data)).(*image.NRGBA).Pix }
+func pixelsOf(data []byte) []byte { return testkit.Must(Decode(data)).(*image.NRGBA).Pix }
 
 // ImageMagick 6.9 and Pillow 12 wrote these from one 13×7 pattern. The sums are of the RGBA that they read back.
 func TestOtherProgramsFiles(t *testing.T) {
@@ -39,7 +34,7 @@ func TestOtherProgramsFiles(t *testing.T) {
 		"pillow-grey-alpha-runs": 0x50c588a8,
 		"pillow-grey":            0x6020de1f,
 	} {
-		if got := crc32.ChecksumIEEE(pixelsOf(must(os.ReadFile("testdata/" + name + ".tga")))); got != want {
+		if got := crc32.ChecksumIEEE(pixelsOf(testkit.Must(os.ReadFile("testdata/" + name + ".tga")))); got != want {
 			t.Errorf("%s: the sum is %#x, want %#x", name, got, want)
 		}
 	}
@@ -179,17 +174,7 @@ func TestDamage(t *testing.T) {
 }
 
 func FuzzDecode(f *testing.F) {
-	for _, path := range must(filepath.Glob("testdata/*.tga")) {
-		f.Add(must(os.ReadFile(path)))
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		if img, err := Decode(data); err == nil {
-			c := must(DecodeConfig(data))
-			if img.Bounds().Size() != image.Pt(c.Width, c.Height) || c.Width*c.Height > PixelsPerByte*len(data) {
-				t.Errorf("%d bytes that say %d×%d give %v", len(data), c.Width, c.Height, img.Bounds())
-			}
-		}
-	})
+	imagetest.Fuzz(f, "testdata/*.tga", Decode, DecodeConfig, PixelsPerByte)
 }
 
 func BenchmarkDecode(b *testing.B) {

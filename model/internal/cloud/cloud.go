@@ -23,6 +23,9 @@ const (
 	maxSplit = 16
 )
 
+// PointBytes is what a point takes in a model: a position and a colour.
+const PointBytes = 28
+
 // InDegrees is the warning for a scan in longitude and latitude.
 const InDegrees = "X and Y are degrees, and are drawn as lengths; reproject the file to see its shape"
 

@@ -108,8 +108,8 @@ func (r *Reader) Next(b *Block, cut func(data []byte) (int, error)) error {
 	b.Data = append(b.Data[:0], r.rest...)
 	for want := max(r.blockBytes, len(b.Data)); ; want = min(2*want, MaxRecord) {
 		b.Data = slices.Grow(b.Data, want-len(b.Data))
-		ended, err := r.fill(b, want)
-		if err != nil {
+		n, ended, err := infile.Fill(r.from, b.Data[len(b.Data):want])
+		if b.Data = b.Data[:len(b.Data)+n]; err != nil {
 			return err
 		}
 		switch whole, err := cut(b.Data); {
@@ -125,20 +125,6 @@ func (r *Reader) Next(b *Block, cut func(data []byte) (int, error)) error {
 			return errTooLong
 		}
 	}
-}
-
-// fill is not io.ReadFull, whose error for a stream that ends is also the one
-// that an archive gives when it is cut short.
-func (r *Reader) fill(b *Block, want int) (ended bool, err error) {
-	for len(b.Data) < want && err == nil {
-		var n int
-		n, err = r.from.Read(b.Data[len(b.Data):want])
-		b.Data = b.Data[:len(b.Data)+n]
-	}
-	if errors.Is(err, io.EOF) {
-		return true, nil
-	}
-	return false, err
 }
 
 // Records returns a function that fills blocks with the next count records of one
