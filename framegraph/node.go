@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/ecs"
@@ -45,6 +46,23 @@ func (n Node) IsZero() bool { return n.kind == "" }
 func (n Node) Named(name string) Node {
 	n.name = name
 	return n
+}
+
+// String lists n and the nodes beneath it, one a line, as they were declared. [Resolve] gives the
+// steps that they come to.
+func (n Node) String() string {
+	var lines []string
+	var list func(n Node, depth int)
+	list = func(n Node, depth int) {
+		if !n.IsZero() && len(lines) < maxNodes && depth < maxDepth {
+			lines = append(lines, strings.Repeat("  ", depth)+n.label())
+			for _, child := range n.children {
+				list(child, depth+1)
+			}
+		}
+	}
+	list(n, 0)
+	return strings.Join(lines, "\n")
 }
 
 // Group runs its children in order.

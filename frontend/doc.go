@@ -14,7 +14,7 @@
 //   - Find what is there: [Scene.Pick], [Scene.Raycast], [Scene.RayAt].
 //   - Find where a point is in the picture: [Scene.Project]; view by view, [Scene.Views].
 //   - Answer the pointer: [Scene.OnPointer], [Scene.OnDrag].
-//   - Say how it is drawn: [Scene.SetFrameGraph], [Scene.Switch], [Scene.Capture].
+//   - Say how it is drawn: [Scene.SetFrameGraph], [Scene.FrameGraph], [Scene.Switch], [Scene.Capture].
 //   - Learn why something is not: [Scene.Explain]. Mark places: [Scene.DebugLine], [Scene.DebugBox].
 //   - Draw something afresh in each update: [Transient], [Scene.OnShow], [Scene.Density].
 //   - Feed it from other goroutines: [Scene.Post].

@@ -26,6 +26,10 @@ type overlay struct {
 // is not valid, it says why and keeps the old one. Switches stay as they were.
 func (s *Scene) SetFrameGraph(root framegraph.Node) error { return s.resolve(root, s.graph.overlays) }
 
+// FrameGraph returns the graph that was last set, or the default one, without the overlays. To add to
+// a graph that other code made, wrap this in more nodes and set that.
+func (s *Scene) FrameGraph() framegraph.Node { return s.graph.root }
+
 // SetOverlay is like SetFrameGraph for a further graph, which runs after whichever the scene
 // has. It replaces the last of this name, and the zero Node draws nothing. Overlays run in the
 // order of their names' first use. Package overlay uses its import path.

@@ -108,6 +108,19 @@ func TestInvalidFrameGraphKeepsTheOld(t *testing.T) {
 	equal(t, "error", s.SetFrameGraph(framegraph.Opaque()), nil)
 	equal(t, "refused", s.SetFrameGraph(framegraph.Antialias()) != nil, true)
 	equal(t, "plan", portOf(s).Plan.Steps[0].Path, "Opaque")
+	equal(t, "graph", s.FrameGraph().String(), "Opaque")
+}
+
+func TestTheFrameGraphCanBeReadAndWrapped(t *testing.T) {
+	s := frontend.NewScene()
+	equal(t, "default", s.FrameGraph().String(), framegraph.Default().String())
+	equal(t, "error", s.SetFrameGraph(framegraph.Clear(asset.White(), framegraph.Opaque().Named("solids"), framegraph.Node{}, framegraph.Sky())), nil)
+	equal(t, "error", s.SetOverlay("late", framegraph.Blended()), nil)
+	equal(t, "error", s.SetFrameGraph(framegraph.Detail(2, s.FrameGraph())), nil)
+	equal(t, "graph", s.FrameGraph().String(), "Detail\n  Clear\n    Opaque(\"solids\")\n    Sky")
+	steps := portOf(s).Plan.Steps
+	equal(t, "wrapped", fmt.Sprint(steps[1].Path, " ", steps[1].Detail), `Detail/Clear/Opaque("solids") 2`)
+	equal(t, "steps, with the overlay's once", len(steps), 4)
 }
 
 func TestCapturesAreAnsweredOnceInOrder(t *testing.T) {
