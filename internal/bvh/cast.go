@@ -31,6 +31,8 @@ type Ray struct {
 	// Reach is the greatest distance of a hit, and may be infinite.
 	Reach float64
 	Side  Side
+	// Keep, if not nil, may turn a hit down. It sees them in no order, and none beyond one that it kept.
+	Keep func(Hit) bool
 }
 
 // Hit is where a ray meets a triangle.
@@ -39,6 +41,9 @@ type Hit struct {
 	Distance float64
 	// Normal is in the ray's space. It has unit length and faces the ray's origin.
 	Normal mgl64.Vec3
+	// Side is the one that was hit, and Weights are the corners' shares of the point.
+	Side    Side
+	Weights mgl64.Vec3
 }
 
 // search is one ray's walk, whose Reach shrinks with each hit.
@@ -139,9 +144,10 @@ func (s *search) try(triangle uint32) {
 		return
 	}
 	normal := b.Sub(a).Cross(c.Sub(a))
-	if length := normal.Len(); length > 0 {
-		s.hit = Hit{int(triangle), distance, normal.Mul(-math.Copysign(1/length, area))}
-		s.Reach, s.found = distance, true
+	length, side := normal.Len(), math.Copysign(1, area)
+	hit := Hit{int(triangle), distance, normal.Mul(-side / length), Side(side), mgl64.Vec3{u / area, v / area, w / area}}
+	if length > 0 && (s.Keep == nil || s.Keep(hit)) {
+		s.hit, s.Reach, s.found = hit, distance, true
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/shader"
 	"github.com/diorama3d/diorama/backend/internal/views"
 	"github.com/diorama3d/diorama/ecs"
+	"github.com/diorama3d/diorama/internal/bvh"
 	"github.com/diorama3d/diorama/internal/camera"
 	"github.com/diorama3d/diorama/internal/plan"
 	"github.com/diorama3d/diorama/internal/spatial"
@@ -24,6 +25,7 @@ type Scene struct {
 	Views   []*views.RenderView
 	// Raycasters are for what features draw by themselves.
 	Raycasters []Raycaster
+	hooks      []Hooks
 
 	// saidEmpty is true from a frame that drew nothing until one that draws.
 	saidEmpty bool
@@ -39,12 +41,14 @@ type Picker struct {
 	// These are methods, bound once so that a pick allocates nothing.
 	visitEntity, visitInstance func(id uint32, reach float64) float64
 	visitExtension             func(ecs.Entity, Cast)
+	keepTriangle               func(bvh.Hit) bool
 }
 
 // NewPicker returns a picker whose rays pass through the entities that are not alive.
 func NewPicker(scene *Scene, alive func(ecs.Entity) bool) *Picker {
 	p := &Picker{scene: scene, alive: alive}
 	p.visitEntity, p.visitInstance, p.visitExtension = p.tryEntity, p.tryObject, p.tryExtension
+	p.keepTriangle = p.keepsTriangle
 	return p
 }
 

@@ -1,8 +1,6 @@
 package picking
 
 import (
-	"cmp"
-
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/backend/internal/rendertree"
@@ -34,6 +32,7 @@ type search struct {
 	x, y mgl64.Vec3
 	// entity is the current one.
 	entity uint32
+	target Target
 	hit    arbiter.Hit
 }
 
@@ -84,13 +83,21 @@ func (p *Picker) tryExtension(e ecs.Entity, cast Cast) {
 	if !p.wants(e.Index()) || world.Determinant() == 0 {
 		return
 	}
+	p.target = Target{Object: rendertree.EntityObject(e.Index()), Ray: p.ray, View: p.view, search: &p.search, entity: e}
 	local := world.Inverse()
 	inverse := local.Mat4().Mat3()
-	if hit, ok := cast(e, extension.Ray{Origin: inverse.Mul3x1(p.ray.Origin.Sub(world.Column(3))), Direction: inverse.Mul3x1(p.ray.Direction), Reach: p.reach()}); ok {
-		p.hit = arbiter.Hit{
-			Entity: e, Triangle: -1, Distance: hit.T, Point: p.ray.Origin.Add(p.ray.Direction.Mul(hit.T)),
-			Normal: inverse.Transpose().Mul3x1(hit.Normal).Normalize(),
+	origin, direction := inverse.Mul3x1(p.ray.Origin.Sub(world.Column(3))), inverse.Mul3x1(p.ray.Direction)
+	// An extension gives only its nearest hit, so the ray starts again a step beyond one that is turned down.
+	for from, step := 0.0, 1e-6; from <= p.reach() && step < 1; step *= 1.25 {
+		hit, ok := cast(e, extension.Ray{Origin: origin.Add(direction.Mul(from)), Direction: direction, Reach: p.reach() - from})
+		if from += hit.T; !ok {
+			return
 		}
+		if p.keeps(p.target.at(from)) {
+			p.target.Offer(from, inverse.Transpose().Mul3x1(hit.Normal).Normalize())
+			return
+		}
+		from += step * max(from, 1)
 	}
 }
 
@@ -110,42 +117,57 @@ func (p *Picker) tryEntity(i uint32, reach float64) float64 {
 
 // tryObject tests one object of the current entity.
 func (p *Picker) tryObject(instance uint32, reach float64) float64 {
-	t, o := p.scene.Tree, rendertree.Object{Entity: p.entity, Instance: instance}
-	d, number := t.Drawable(o.Entity), 0
-	collider, billboard := &d.Mesh.Collider, d.Material.Billboard
-	if instance != rendertree.None {
-		number = t.Instances(o.Entity).First + int(instance)
+	t := p.aim(rendertree.Object{Entity: p.entity, Instance: instance})
+	state, visible := stateIn(p.view, p.scene.Tree.Drawable(p.entity).Material)
+	if !visible {
+		return reach
 	}
-	if pose := t.Pose(o.Entity); pose != nil {
+	ray := t.ray
+	ray.Reach, ray.Keep = reach, p.keepTriangle
+	switch state.Cull {
+	case asset.CullNone:
+	case asset.CullFront:
+		ray.Side = -t.front
+	default:
+		ray.Side = t.front
+	}
+	if hit, ok := t.collider.Cast(ray); ok {
+		t.offer(hit.Triangle, hit.Distance, mgl64.Mat3FromCols(p.x, p.y, p.ray.Direction).Mul3x1(hit.Normal))
+	}
+	for i := range p.scene.hooks {
+		if add := p.scene.hooks[i].Add; add != nil {
+			add(t)
+		}
+	}
+	return min(reach, p.reach())
+}
+
+// aim makes an object the target.
+func (p *Picker) aim(o rendertree.Object) *Target {
+	tree, t := p.scene.Tree, &p.target
+	d := tree.Drawable(o.Entity)
+	*t = Target{Object: o, Ray: p.ray, View: p.view, search: &p.search, entity: tree.Entity(o.Entity), collider: &d.Mesh.Collider, front: bvh.Front}
+	if o.Instance != rendertree.None {
+		t.number = tree.Instances(o.Entity).First + int(o.Instance)
+	}
+	billboard := d.Material.Billboard
+	if pose := tree.Pose(o.Entity); pose != nil {
 		if _, inWorld := pose.Origin(); inWorld {
 			billboard = 0
 		}
-		collider = pose.Collider(d.Mesh)
-	}
-	side := bvh.Front
-	switch state, visible := stateIn(p.view, d.Material); {
-	case !visible:
-		return reach
-	case state.Cull == asset.CullNone:
-		side = bvh.Both
-	case (*t.Record(o)&rendertree.Mirrored != 0 && billboard == 0) != (state.Cull == asset.CullFront):
-		side = bvh.Back
+		t.collider = pose.Collider(d.Mesh)
 	}
 	var world affine.Matrix
-	if t.Matrix(o, &world); billboard != 0 {
+	if tree.Matrix(o, &world); billboard != 0 {
 		p.faceViewer(&world, billboard)
+	} else if *tree.Record(o)&rendertree.Mirrored != 0 {
+		t.front = bvh.Back
 	}
-	hit, ok := collider.Cast(bvh.Ray{X: p.along(p.x, &world), Y: p.along(p.y, &world), Z: p.along(p.ray.Direction, &world), Reach: reach, Side: side})
-	if !ok || p.hit.Entity != 0 && hit.Distance == reach && cmp.Or(cmp.Compare(o.Entity, p.hit.Entity.Index()), number-p.hit.Instance) > 0 {
-		return reach
-	}
-	p.hit = arbiter.Hit{
-		Entity: t.Entity(o.Entity), Instance: number, Triangle: hit.Triangle, Distance: hit.Distance,
-		Point:  p.ray.Origin.Add(p.ray.Direction.Mul(hit.Distance)),
-		Normal: mgl64.Mat3FromCols(p.x, p.y, p.ray.Direction).Mul3x1(hit.Normal),
-	}
-	return hit.Distance
+	t.ray = bvh.Ray{X: p.along(p.x, &world), Y: p.along(p.y, &world), Z: p.along(p.ray.Direction, &world)}
+	return t
 }
+
+func (p *Picker) keepsTriangle(hit bvh.Hit) bool { return p.keeps(p.target.at(hit.Distance)) }
 
 // along returns the linear function that measures a mesh's points along an axis, from the
 // ray's origin. Taking the origin away first keeps it precise far from the world's.
