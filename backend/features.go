@@ -66,6 +66,7 @@ func (b *Backend) addFeature(f feature.Feature) {
 	b.features, b.meshHooks, b.modifiers = append(b.features, f), append(b.meshHooks, f.Meshes), append(b.modifiers, f.Bounds)
 	b.setup.Hooks = append(b.setup.Hooks, f.Views)
 	b.emitter.Hooks = b.setup.Hooks
+	b.last.Join(f.Picks)
 	if f.Raycast != nil {
 		b.last.Raycasters = append(b.last.Raycasters, f.Raycast)
 	}

@@ -35,6 +35,8 @@ type Feature struct {
 	Follow func([]*views.RenderView) []*views.RenderView
 	// Raycast lets rays hit what the feature draws by itself.
 	Raycast picking.Raycaster
+	// Picks turns hits down, or adds others.
+	Picks picking.Hooks
 	// Close ends its background jobs.
 	Close func()
 }
