@@ -4,6 +4,7 @@
 //   - Start: [Of].
 //   - Text on the screen: [Overlay.Text], at a [Place], in a [Style].
 //   - Text that follows an entity: [Label].
+//   - Rectangles, lines and images: a [Canvas], from [Overlay.Picture] or [Overlay.Canvas].
 //   - Buttons, checkboxes, sliders, trees and plots: [Overlay.Panel].
 //   - Another typeface: [LoadFont], [ParseFont], [Font.Or].
 //
@@ -166,6 +167,10 @@ func (o *Overlay) caption(text string, style Style, align float64) (g group, siz
 
 // show gives the scene the labels, texts and panels.
 func (o *Overlay) show() {
-	o.painter.paint(o.scene, append(o.labelSheets(), content{groups: o.groups.Take(o.scene)}), o.growth())
+	contents, dropped := apart(o.groups.Take(o.scene))
+	if dropped > 0 {
+		o.painter.warn("the overlay leaves out some images", "limit", mostImages)
+	}
+	o.painter.paint(o.scene, append(o.labelSheets(), contents...), o.growth())
 	o.retirePanels(o.drawn.Take(o.scene))
 }

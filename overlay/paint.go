@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	_ "embed"
-	"encoding/binary"
 	"image"
 	"log/slog"
-	"math"
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
@@ -17,15 +15,13 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-//go:embed overlay.wgsl
-var shaderSource string
-
-// These are as the shader has them.
-const (
-	quadBytes, anchorBytes = 28, 32
-	boxTexel               = 0xffff
-	// mostQuads keeps a sheet within every GPU's buffers.
-	mostQuads = 1 << 20
+var (
+	//go:embed quads.wgsl
+	quadsSource string
+	//go:embed marks.wgsl
+	marksSource string
+	//go:embed image.wgsl
+	imageSource string
 )
 
 // anchor is a point of the world, or else of the picture, in fractions. The GPU finds its
@@ -40,6 +36,11 @@ type group struct {
 	anchor anchor
 	offset image.Point
 	marks  []mark
+	shape  *shape
+	// pinned moves it from the middle of the picture to the pixel pin. In a replay that distance
+	// grows with the picture's height, as a camera's view does.
+	pinned bool
+	pin    image.Point
 }
 
 // mark is a box, or one line of text that starts at the box's corner.
@@ -69,11 +70,24 @@ type pass struct {
 
 // painter turns marks into the buffers that its passes draw.
 type painter struct {
-	atlas  atlas
+	atlas         atlas
+	marks, images pool
+	// steps are those that the scene has.
+	steps []step
+	// warned holds the warnings that have been given.
+	warned map[string]bool
+}
+
+// pool is the sheets of one shader, of which the first few are in use.
+type pool struct {
 	shader *asset.Shader
 	sheets []*sheet
-	// passes are those that the scene has.
-	passes []pass
+	used   int
+}
+
+type step struct {
+	pass
+	sheet *sheet
 }
 
 // sheet is the assets of one pass.
@@ -82,6 +96,11 @@ type sheet struct {
 	quads, anchors padded
 	// layout is the material's parameter.
 	layout asset.Vec3
+	// full says that a quad has found no room.
+	full bool
+	// bound is an image's texture, which is own unless the user gave one.
+	bound asset.Map
+	own   asset.Texture
 }
 
 // padded is a buffer whose length is a power of two of items, and so seldom changes.
@@ -110,46 +129,79 @@ func (p *padded) flush(itemBytes int) int {
 // on another display or at another size.
 func (p *painter) paint(scene *frontend.Scene, contents []content, growth float64) {
 	contents = slices.DeleteFunc(contents, func(c content) bool { return len(c.groups) == 0 })
-	for len(p.sheets) < len(contents) {
-		p.sheets = append(p.sheets, p.newSheet())
+	steps := make([]step, len(contents))
+	for i, c := range contents {
+		steps[i] = step{c.pass, p.sheetFor(c.groups[0].picture())}
 	}
+	p.marks.trim()
+	p.images.trim()
 	if len(contents) > 0 {
 		p.atlas.fill(func() {
 			for i := range contents {
-				p.sheets[i].write(contents[i].groups, &p.atlas)
+				steps[i].sheet.write(contents[i].groups, &p.atlas, image.Pt(scene.Size()))
 			}
 		})
 	}
-	var passes []pass
-	for i, c := range contents {
-		height := cmp.Or(c.viewport, framegraph.Rect{Width: 1, Height: 1}).Pixels(scene.Size()).Dy()
-		p.sheets[i].setLayout(asset.Vec3{float32(scene.Density()), float32(growth), float32(height)})
-		p.sheets[i].anchors.flush(anchorBytes)
-		c.quads = p.sheets[i].quads.flush(quadBytes)
-		passes = append(passes, c.pass)
+	for i, s := range steps {
+		height := cmp.Or(s.viewport, framegraph.Rect{Width: 1, Height: 1}).Pixels(scene.Size()).Dy()
+		s.sheet.setLayout(asset.Vec3{float32(scene.Density()), float32(growth), float32(height)})
+		s.sheet.anchors.flush(anchorBytes)
+		if steps[i].quads = s.sheet.quads.flush(quadBytes); s.sheet.full {
+			p.warn("the overlay leaves out some characters and shapes", "limit", mostQuads)
+		}
 	}
-	if !slices.Equal(passes, p.passes) {
-		p.passes = passes
+	if !slices.Equal(steps, p.steps) {
+		p.steps = steps
 		if err := scene.SetOverlay("github.com/diorama3d/diorama/overlay", p.graph()); err != nil {
 			slog.Warn("the overlay is not drawn", "error", err)
 		}
 	}
 }
 
-func (p *painter) newSheet() *sheet {
-	if p.shader == nil {
-		p.shader = asset.NewShader("overlay.wgsl", shaderSource)
+// warn logs each message once.
+func (p *painter) warn(message string, args ...any) {
+	if p.warned == nil {
+		p.warned = map[string]bool{}
 	}
-	s := &sheet{}
-	s.material = asset.NewMaterial(asset.MaterialOptions{
-		Name: "overlay", AlphaMode: asset.Blend, Effect: asset.EffectOf(p.shader),
-		Params: asset.Params{
-			"quads": &s.quads.Buffer, "anchors": &s.anchors.Buffer, "atlas": asset.Values{Texture: &p.atlas.texture},
-			// A replay in a window sets this one, by its name.
-			"diorama_display_density": asset.Float(0),
-		},
-	})
+	if !p.warned[message] {
+		p.warned[message] = true
+		slog.Warn(message, args...)
+	}
+}
+
+// sheetFor returns the next one for an image or, with nil, for marks and shapes.
+func (p *painter) sheetFor(shown *picture) *sheet {
+	if shown == nil {
+		return p.marks.next(marksSource, "atlas", asset.Values{Texture: &p.atlas.texture})
+	}
+	s := p.images.next(imageSource, "picture", asset.Map{})
+	s.bind(shown)
 	return s
+}
+
+// next returns a sheet, whose shader has this fragment stage and reads one texture.
+func (p *pool) next(fragment, name string, texture asset.Param) *sheet {
+	if p.shader == nil {
+		p.shader = asset.NewShader("overlay.wgsl", quadsSource+fragment)
+	}
+	if p.used++; p.used > len(p.sheets) {
+		s := &sheet{}
+		s.material = asset.NewMaterial(asset.MaterialOptions{
+			Name: "overlay", AlphaMode: asset.Blend, Effect: asset.EffectOf(p.shader),
+			Params: asset.Params{
+				"quads": &s.quads.Buffer, "anchors": &s.anchors.Buffer, name: texture,
+				// A replay in a window sets this one, by its name.
+				"diorama_display_density": asset.Float(0),
+			},
+		})
+		p.sheets = append(p.sheets, s)
+	}
+	return p.sheets[p.used-1]
+}
+
+// trim lets go of the sheets that were not used, with their images, and starts again.
+func (p *pool) trim() {
+	p.sheets, p.used = slices.Delete(p.sheets, p.used, len(p.sheets)), 0
 }
 
 func (s *sheet) setLayout(layout asset.Vec3) {
@@ -161,10 +213,10 @@ func (s *sheet) setLayout(layout asset.Vec3) {
 
 func (p *painter) graph() framegraph.Node {
 	var nodes []framegraph.Node
-	for i, pass := range p.passes {
-		node := framegraph.Triangles(p.sheets[i].material, 2*pass.quads)
-		if pass.camera != 0 {
-			node = framegraph.Viewport(pass.viewport, framegraph.Camera(pass.camera, node))
+	for _, s := range p.steps {
+		node := framegraph.Triangles(s.sheet.material, 2*s.quads)
+		if s.camera != 0 {
+			node = framegraph.Viewport(s.viewport, framegraph.Camera(s.camera, node))
 		}
 		nodes = append(nodes, node)
 	}
@@ -172,60 +224,4 @@ func (p *painter) graph() framegraph.Node {
 		return framegraph.Node{}
 	}
 	return framegraph.Group(nodes...).Named("overlay")
-}
-
-func (s *sheet) write(groups []group, glyphs *atlas) {
-	s.quads.next, s.anchors.next = s.quads.next[:0], s.anchors.next[:0]
-	for i := range groups {
-		s.anchors.next = groups[i].anchor.appendTo(s.anchors.next)
-		for j := range groups[i].marks {
-			s.writeMark(&groups[i].marks[j], groups[i].offset, glyphs)
-		}
-	}
-}
-
-func (a *anchor) appendTo(data []byte) []byte {
-	var words [anchorBytes / 4]uint32
-	for axis, v := range a.point {
-		words[axis], words[4+axis] = math.Float32bits(float32(v)), math.Float32bits(float32(v-float64(float32(v))))
-	}
-	if a.inWorld {
-		words[3] = 1
-	}
-	return appendWords(data, words[:]...)
-}
-
-func appendWords(data []byte, words ...uint32) []byte {
-	for _, word := range words {
-		data = binary.LittleEndian.AppendUint32(data, word)
-	}
-	return data
-}
-
-// writeMark hangs its quads on the last anchor.
-func (s *sheet) writeMark(m *mark, offset image.Point, glyphs *atlas) {
-	r, g, b, a := m.color.SRGB()
-	color, anchor := uint32(r)|uint32(g)<<8|uint32(b)<<16|uint32(a)<<24, uint32(len(s.anchors.next)/anchorBytes-1)
-	clip := image.Rect(math.MinInt16, math.MinInt16, math.MaxInt16, math.MaxInt16).Sub(offset)
-	if !m.clip.Empty() {
-		clip = clip.Intersect(m.clip)
-	}
-	pair := func(p image.Point) uint32 { return uint32(uint16(p.X)) | uint32(uint16(p.Y))<<16 }
-	add := func(shown image.Rectangle, texel, clipped image.Point, shrink int) {
-		if len(s.quads.next) < mostQuads*quadBytes {
-			s.quads.next = appendWords(s.quads.next, pair(shown.Min.Add(offset)), pair(shown.Size()), pair(texel), pair(clipped), uint32(shrink), color, anchor)
-		}
-	}
-	if m.face == nil {
-		if shown := m.box.Intersect(clip); !shown.Empty() {
-			add(shown, image.Pt(boxTexel, min(m.radius, shown.Dx()/2, shown.Dy()/2)), image.Point{}, 1)
-		}
-		return
-	}
-	for p := range m.face.run(m.text) {
-		whole := p.bounds.Add(m.box.Min).Add(image.Pt(p.pen, m.face.ascent))
-		if shown := whole.Intersect(clip); !shown.Empty() && glyphs.hold(m.face, p.glyph) {
-			add(shown, p.texel, shown.Min.Sub(whole.Min), p.shrink)
-		}
-	}
 }
