@@ -3,6 +3,8 @@ package components
 import (
 	"cmp"
 	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 // Camera makes an entity a point of view, looking along its -Z axis with Y up.
@@ -27,6 +29,12 @@ type Camera struct {
 	// Exposure is in stops: 1 doubles the light that it sees, and -1 halves it. A real sun's 100,000
 	// lux needs about -15. Unlit, fog and clear colours are not light, and stay as they are.
 	Exposure float32
+
+	// Shift moves the view to the right and up without turning it, as a shift lens does, by
+	// these shares of its width and height. [Camera.WithIntrinsics] sets it from a calibration.
+	Shift mgl64.Vec2
+	// PixelAspect is how many times wider than high a pixel sees. Zero means 1.
+	PixelAspect float64
 }
 
 // WithDefaults returns c with its zero fields filled in. Near and Far get their usual

@@ -86,7 +86,8 @@ func (v *View) aim(viewport plan.Rect) {
 	engine, world := v.scene.engine, v.scene.worldMatrix(v.Camera)
 	v.pixels = viewport.Pixels(engine.Width, engine.Height)
 	// The backend reports a lens that does not work. Here it just sees nothing.
-	if v.camera, _ = camera.New(ecs.Get[components.Camera](v.scene.world, v.Camera), &world, 1); !v.camera.Orthographic && viewport == plan.Whole() {
+	aspect := float64(max(v.pixels.Dx(), 1)) / float64(max(v.pixels.Dy(), 1))
+	if v.camera, _ = camera.New(ecs.Get[components.Camera](v.scene.world, v.Camera), &world, aspect); !v.camera.Orthographic && viewport == plan.Whole() {
 		v.surround = engine.Surround
 	}
 }
@@ -97,7 +98,7 @@ func (v *View) aim(viewport plan.Rect) {
 // and neither does a scene with no engine.
 func (v *View) Project(point mgl64.Vec3) (pixel mgl64.Vec2, distance float64, ok bool) {
 	c := &v.camera
-	p, scale, distance := c.ToLocal(point), c.PixelsPerMetre(v.pixels.Dy()), c.Distance(point[0], point[1], point[2])
+	p, scale, distance := c.ToLocal(point), 1.0, c.Distance(point[0], point[1], point[2])
 	depth := -p[2]
 	if !c.Orthographic {
 		scale /= depth
@@ -106,7 +107,8 @@ func (v *View) Project(point mgl64.Vec3) (pixel mgl64.Vec2, distance float64, ok
 		pixel, ok = v.surround(p)
 		return pixel, distance, ok && distance >= c.Near && distance <= c.Far
 	}
-	x, y, middle := p[0]*scale, -p[1]*scale, v.pixels.Min.Add(v.pixels.Max)
+	x, y := (p[0]*scale-c.ShiftX)*float64(v.pixels.Dx())/(2*c.HalfWidth), (c.ShiftY-p[1]*scale)*c.PixelsPerMetre(v.pixels.Dy())
+	middle := v.pixels.Min.Add(v.pixels.Max)
 	ok = depth >= c.Near && depth <= c.Far && 2*math.Abs(x) < float64(v.pixels.Dx()) && 2*math.Abs(y) < float64(v.pixels.Dy())
 	return mgl64.Vec2{float64(middle.X)/2 + x, float64(middle.Y)/2 + y}, distance, ok
 }

@@ -2,6 +2,7 @@
 package camera
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -38,11 +39,16 @@ func New(lens components.Camera, world *affine.Matrix, aspect float64) (Camera, 
 	if c.Orthographic {
 		c.HalfHeight = lens.Height / 2
 	}
-	c.HalfWidth = c.HalfHeight * aspect
+	c.HalfWidth = c.HalfHeight * aspect * cmp.Or(lens.PixelAspect, 1)
+	if lens.Shift != (mgl64.Vec2{}) {
+		c.ShiftX, c.ShiftY = 2*c.HalfWidth*lens.Shift.X(), 2*c.HalfHeight*lens.Shift.Y()
+	}
 
 	switch {
 	case !world.Finite() || !(c.Up.Len() > 0.5):
 		return c, errors.New("has a transform that is not finite or has no extent")
+	case !(lens.PixelAspect >= 0 && lens.PixelAspect+lens.Shift.Len() < math.Inf(1)):
+		return c, fmt.Errorf("needs a finite Shift and PixelAspect, not %g and %g: intrinsics must be finite, with a size and focal lengths above 0", lens.Shift, lens.PixelAspect)
 	case c.Orthographic && !(lens.Height > 0 && c.Near < c.Far && !math.IsInf(lens.Height-c.Near, 0)):
 		return c, fmt.Errorf("needs a finite Height above 0 and a finite Near below Far, not %g, %g and %g", lens.Height, c.Near, c.Far)
 	case !c.Orthographic && !(lens.FOV > 0 && lens.FOV < math.Pi):
@@ -63,8 +69,19 @@ func Facing(back mgl64.Vec3) Camera {
 	return Camera{Right: right, Up: back.Cross(right), Back: back}
 }
 
-// HalfDiagonal returns how far the view's corners are from its middle.
-func (c *Camera) HalfDiagonal() float64 { return math.Hypot(c.HalfWidth, c.HalfHeight) }
+// Reach returns how far the view's farther side, and its top or bottom, are from the axis.
+func (c *Camera) Reach() (across, up float64) {
+	return c.HalfWidth + math.Abs(c.ShiftX), c.HalfHeight + math.Abs(c.ShiftY)
+}
+
+// HalfDiagonal returns how far the view's farthest corner is from the axis.
+func (c *Camera) HalfDiagonal() float64 { return math.Hypot(c.Reach()) }
+
+// Intrinsics returns c's in a viewport of this size.
+func (c *Camera) Intrinsics(size image.Point) components.Intrinsics {
+	fx, fy := float64(size.X)/(2*c.HalfWidth), c.PixelsPerMetre(size.Y)
+	return components.Intrinsics{Width: size.X, Height: size.Y, FX: fx, FY: fy, CX: fx*(c.HalfWidth-c.ShiftX) - 0.5, CY: fy*(c.HalfHeight+c.ShiftY) - 0.5}
+}
 
 // Telephoto reports whether c has a long lens: one that sees within about 14° of its axis.
 func (c *Camera) Telephoto() bool { return !c.Orthographic && !c.Surround && c.HalfDiagonal() < 0.25 }
@@ -209,80 +226,4 @@ func (c *Camera) DepthAt(beyond float64) float64 {
 		return depth
 	}
 	return depth * c.Near / (c.Near + beyond)
-}
-
-// Room is a wall's screens around a viewer, in metres in the camera's space. It takes
-// the place of the lens of each perspective view that fills the picture.
-type Room struct {
-	Screens []Screen
-	// Shown is the index of the screen that is drawn, or -1 where frames are only picked from.
-	Shown int
-	// Head is the same for every screen. Eye is the left or right one in stereo, and otherwise Head.
-	Head, Eye mgl64.Vec3
-	// HalfHeight is that of the lens whose pixels would be as dense as the wall's.
-	HalfHeight float64
-}
-
-// Screen is a rectangle in the room.
-type Screen struct {
-	// Corner is the top left one, and Across and Down are the edges from there.
-	Corner, Across, Down mgl64.Vec3
-	// Pixels are its part of the picture.
-	Pixels image.Rectangle
-}
-
-// nearestToScreen keeps an eye that has strayed to a screen, or through it, this far in front.
-const nearestToScreen = 0.01
-
-// Viewer returns the camera at the head, for which every screen chooses detail and shadows.
-func (r *Room) Viewer(c Camera) Camera {
-	c.HalfWidth, c.HalfHeight = r.HalfHeight*c.HalfWidth/c.HalfHeight, r.HalfHeight
-	c.Position, c.Surround = c.Position.Add(c.toWorld(r.Head)), true
-	return c
-}
-
-// Through returns the camera whose picture, of this size, lies in a screen's plane and has
-// the screen where its Pixels are. A crop of that is the screen's off-axis projection.
-func (r *Room) Through(s *Screen, viewer *Camera, size image.Point) Camera {
-	right, up := s.Across.Normalize(), s.Down.Normalize().Mul(-1)
-	back, corner := right.Cross(up), s.Corner.Sub(r.Eye)
-	distance := max(-corner.Dot(back), nearestToScreen)
-	// These are a pixel's sides, at a distance of one metre.
-	width, height := s.Across.Len()/distance/float64(s.Pixels.Dx()), s.Down.Len()/distance/float64(s.Pixels.Dy())
-	c := Camera{
-		Position: viewer.Position.Add(viewer.toWorld(r.Eye.Sub(r.Head))), Near: viewer.Near, Far: viewer.Far,
-		Right: viewer.toWorld(right), Up: viewer.toWorld(up), Back: viewer.toWorld(back),
-		HalfWidth: width * float64(size.X) / 2, HalfHeight: height * float64(size.Y) / 2,
-	}
-	c.ShiftX = corner.Dot(right)/distance - width*float64(s.Pixels.Min.X) + c.HalfWidth
-	c.ShiftY = corner.Dot(up)/distance + height*float64(s.Pixels.Min.Y) - c.HalfHeight
-	return c
-}
-
-// Project returns the pixel of the picture at which the head sees a point, if any screen shows it.
-func (r *Room) Project(point mgl64.Vec3) (mgl64.Vec2, bool) {
-	toward := point.Sub(r.Head)
-	for i := range r.Screens {
-		s := &r.Screens[i]
-		normal, corner := s.Across.Cross(s.Down), s.Corner.Sub(r.Head)
-		reach := corner.Dot(normal) / toward.Dot(normal)
-		on := toward.Mul(reach).Sub(corner)
-		if x, y := on.Dot(s.Across)/s.Across.Dot(s.Across), on.Dot(s.Down)/s.Down.Dot(s.Down); reach > 0 && min(x, y) >= 0 && max(x, y) <= 1 {
-			return mgl64.Vec2{float64(s.Pixels.Min.X) + x*float64(s.Pixels.Dx()), float64(s.Pixels.Min.Y) + y*float64(s.Pixels.Dy())}, true
-		}
-	}
-	return mgl64.Vec2{}, false
-}
-
-// Nearest returns the screen at a point of the picture, or else the one closest to it.
-func (r *Room) Nearest(x, y float64) (found *Screen) {
-	least := math.Inf(1)
-	for i := range r.Screens {
-		p := r.Screens[i].Pixels
-		distance := math.Hypot(max(float64(p.Min.X)-x, 0, x-float64(p.Max.X)), max(float64(p.Min.Y)-y, 0, y-float64(p.Max.Y)))
-		if found == nil || distance < least {
-			found, least = &r.Screens[i], distance
-		}
-	}
-	return found
 }

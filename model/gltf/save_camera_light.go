@@ -22,6 +22,9 @@ func (w *writer) addCamera(n *model.Node, index whole) {
 	if c = c.WithDefaults(); c.Exposure != 0 {
 		w.warn("the exposure of cameras is left out")
 	}
+	if c.Shift.Len() > 1e-9 || math.Abs(cmp.Or(c.PixelAspect, 1)-1) > 1e-9 {
+		w.warn("glTF has only centred lenses and square pixels, so the Shift and PixelAspect of %s are left out", label("camera", n.Name))
+	}
 	if c.Orthographic && c.Near < 0 {
 		w.warn("a camera cannot see behind itself, so %s starts at 0", label("camera", n.Name))
 		c.Near = 0

@@ -139,7 +139,8 @@ func (b *body) depths(t *rendertree.Tree, c *camera.Camera) Span {
 	}
 	offset, corner := b.center.Sub(c.Position), c.HalfDiagonal()
 	depth := -offset.Dot(c.Back)
-	if math.Abs(offset.Dot(c.Right)) > c.HalfWidth+b.radius || math.Abs(offset.Dot(c.Up)) > c.HalfHeight+b.radius {
+	across, up := c.Reach()
+	if math.Abs(offset.Dot(c.Right)) > across+b.radius || math.Abs(offset.Dot(c.Up)) > up+b.radius {
 		return noSpan()
 	}
 	depths := Span{depth - b.radius, depth + b.radius}.Intersect(Span{c.Near, c.Far})
@@ -154,7 +155,7 @@ func (b *body) depths(t *rendertree.Tree, c *camera.Camera) Span {
 	}
 	// The view's axis is clipped by each pair of faces, moved apart by the view's width.
 	for axis, normal := range box.axes {
-		half := box.half[axis] + c.HalfWidth*math.Abs(normal.Dot(c.Right)) + c.HalfHeight*math.Abs(normal.Dot(c.Up))
+		half := box.half[axis] + across*math.Abs(normal.Dot(c.Right)) + up*math.Abs(normal.Dot(c.Up))
 		if middle, slope := offset.Dot(normal), -normal.Dot(c.Back); math.Abs(slope) > 1e-9 {
 			depths = depths.Intersect(Span{middle/slope - half/math.Abs(slope), middle/slope + half/math.Abs(slope)})
 		} else if math.Abs(middle) > half {
