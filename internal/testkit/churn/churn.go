@@ -59,7 +59,8 @@ func (c *Churn) Edit(edits int) {
 		}
 	}
 	ecs.Set(c.Scene.World(), c.Camera, components.LookAt(c.vector(20), c.vector(5)))
-	ecs.Mut[components.Camera](c.Scene.World(), c.Camera).Orthographic = c.random.IntN(4) == 0
+	lens, at := ecs.Mut[components.Camera](c.Scene.World(), c.Camera), c.Scene.WorldPosition(c.Camera)
+	lens.Orthographic, lens.Shift, lens.PixelAspect = c.random.IntN(4) == 0, at.Vec2().Mul(0.01), 1+at.Z()/100
 }
 
 // MoveAll nudges every transform.
