@@ -40,6 +40,7 @@ func (m *Mesh) Append(g Geometry) error {
 
 // Edit overwrites vertices, from this one on, with the attributes that g has, which
 // may be any of the mesh's. G's topology is ignored, and it must have no indices.
+// Scalars alone are sent alone, at four bytes a vertex.
 func (m *Mesh) Edit(firstVertex int, g Geometry) error {
 	return m.edit(g, func(s *meshState) error {
 		count, err := s.geometry.fits(g, false)
@@ -140,6 +141,7 @@ func (g *Geometry) put(p MeshPatch) {
 	put(&g.UVs[0], p.FirstVertex, p.UVs[0])
 	put(&g.UVs[1], p.FirstVertex, p.UVs[1])
 	put(&g.Colors, p.FirstVertex, p.Colors)
+	put(&g.Scalars, p.FirstVertex, p.Scalars)
 	put(&g.Indices, p.FirstIndex, p.Indices)
 }
 
@@ -156,6 +158,7 @@ func (g *Geometry) part(vertices, indices span) Geometry {
 	return Geometry{
 		Topology: g.Topology, Positions: within(g.Positions, vertices), Normals: within(g.Normals, vertices), Tangents: within(g.Tangents, vertices),
 		UVs: [2][]mgl32.Vec2{within(g.UVs[0], vertices), within(g.UVs[1], vertices)}, Colors: within(g.Colors, vertices), Indices: within(g.Indices, indices),
+		Scalars: within(g.Scalars, vertices),
 	}
 }
 

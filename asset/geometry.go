@@ -55,6 +55,9 @@ type Geometry struct {
 	// Targets are the shapes that the entity's Morph component blends in, before
 	// any skinning.
 	Targets []MorphTarget
+	// Scalars are numbers for the material's ColorScale, and where it has one they take the place of
+	// Colors. A NaN is a missing value.
+	Scalars []float32
 }
 
 // Primitives returns the number of triangles, lines or points, finite or not.
@@ -107,11 +110,11 @@ type attribute struct {
 	count int
 }
 
-func (g *Geometry) attributes() [8]attribute {
+func (g *Geometry) attributes() [9]attribute {
 	return [...]attribute{
 		{"positions", len(g.Positions)}, {"normals", len(g.Normals)}, {"tangents", len(g.Tangents)}, {"colours", len(g.Colors)},
 		{"UVs in set 0", len(g.UVs[0])}, {"UVs in set 1", len(g.UVs[1])},
-		{"sets of joints", len(g.Joints)}, {"sets of weights", len(g.Weights)},
+		{"sets of joints", len(g.Joints)}, {"sets of weights", len(g.Weights)}, {"scalars", len(g.Scalars)},
 	}
 }
 
@@ -158,6 +161,7 @@ func (g Geometry) Clone() Geometry {
 		Joints:    slices.Clone(g.Joints),
 		Weights:   slices.Clone(g.Weights),
 		Targets:   cloneTargets(g.Targets),
+		Scalars:   slices.Clone(g.Scalars),
 	}
 }
 

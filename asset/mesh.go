@@ -124,6 +124,13 @@ type MeshPatch struct {
 	Geometry
 }
 
+// OnlyScalars reports whether the patch has scalars and nothing else, and so leaves the shape as it is.
+func (p *MeshPatch) OnlyScalars() bool {
+	rest := p.Geometry
+	rest.Scalars = nil
+	return len(p.Scalars) > 0 && rest.vertices()+len(p.Indices) == 0
+}
+
 // Apply makes the change to a copy, whose slices it writes to.
 func (c *MeshChange) Apply(to *Geometry) {
 	if c.Whole != nil {
@@ -153,8 +160,9 @@ func (s span) union(other span) span {
 
 // edit is what took a mesh to a version.
 type edit struct {
-	version           uint64
-	vertices, indices span
+	version uint64
+	// scalars are the vertices of which nothing else changed.
+	vertices, scalars, indices span
 }
 
 func (s *meshState) replace(g Geometry) {
@@ -168,10 +176,15 @@ func (s *meshState) patch(p MeshPatch) {
 	s.geometry.put(p)
 	if len(s.edits) >= max(leastEdits, len(s.geometry.Positions)/verticesPerEdit) {
 		s.edits[1].vertices, s.edits[1].indices = s.edits[1].vertices.union(s.edits[0].vertices), s.edits[1].indices.union(s.edits[0].indices)
+		s.edits[1].scalars = s.edits[1].scalars.union(s.edits[0].scalars)
 		s.edits = s.edits[1:]
 	}
 	s.version++
-	s.edits = append(s.edits, edit{s.version, span{p.FirstVertex, p.FirstVertex + p.vertices()}, span{p.FirstIndex, p.FirstIndex + len(p.Indices)}})
+	e := edit{version: s.version, vertices: span{p.FirstVertex, p.FirstVertex + p.vertices()}, indices: span{p.FirstIndex, p.FirstIndex + len(p.Indices)}}
+	if p.OnlyScalars() {
+		e.vertices, e.scalars = span{}, e.vertices
+	}
+	s.edits = append(s.edits, e)
 }
 
 // Since returns what has changed since the change that had this Version. For zero,
@@ -184,13 +197,16 @@ func (m *Mesh) Since(version uint64) (c MeshChange) {
 			c.Whole, s.own = new(s.geometry), false
 			return
 		}
-		var vertices, indices []span
+		var vertices, scalars, indices []span
 		first, _ := slices.BinarySearchFunc(s.edits, version, func(e edit, version uint64) int { return cmp.Compare(e.version, version) })
 		for _, e := range s.edits[first:] {
-			vertices, indices = append(vertices, e.vertices), append(indices, e.indices)
+			vertices, scalars, indices = append(vertices, e.vertices), append(scalars, e.scalars), append(indices, e.indices)
 		}
 		for _, run := range merged(vertices, c.Vertices) {
 			c.Patches = append(c.Patches, MeshPatch{FirstVertex: run.from, Geometry: s.geometry.part(run, span{}).Clone()})
+		}
+		for _, run := range merged(scalars, len(s.geometry.Scalars)) {
+			c.Patches = append(c.Patches, MeshPatch{FirstVertex: run.from, Geometry: Geometry{Scalars: slices.Clone(within(s.geometry.Scalars, run))}})
 		}
 		for _, run := range merged(indices, c.Indices) {
 			c.Patches = append(c.Patches, MeshPatch{FirstIndex: run.from, Geometry: s.geometry.part(span{}, run).Clone()})

@@ -1,6 +1,7 @@
 package asset
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -87,7 +88,7 @@ func (g *Geometry) pick(vertices []uint32) Geometry {
 	out := Geometry{
 		Positions: picked(g.Positions, vertices), Tangents: picked(g.Tangents, vertices), Colors: picked(g.Colors, vertices),
 		UVs:    [2][]mgl32.Vec2{picked(g.UVs[0], vertices), picked(g.UVs[1], vertices)},
-		Joints: picked(g.Joints, vertices), Weights: picked(g.Weights, vertices), Targets: slices.Clone(g.Targets),
+		Joints: picked(g.Joints, vertices), Weights: picked(g.Weights, vertices), Targets: slices.Clone(g.Targets), Scalars: picked(g.Scalars, vertices),
 	}
 	for i, t := range g.Targets {
 		out.Targets[i] = MorphTarget{t.Name, picked(t.Positions, vertices), picked(t.Normals, vertices), picked(t.Tangents, vertices)}
@@ -114,6 +115,10 @@ func (g *Geometry) alike(a, b uint32) bool {
 		if t := &g.Targets[i]; !same(t.Positions, a, b) || !same(t.Normals, a, b) || !same(t.Tangents, a, b) {
 			return false
 		}
+	}
+	// A missing value is like another.
+	if len(g.Scalars) > 0 && cmp.Compare(g.Scalars[a], g.Scalars[b]) != 0 {
+		return false
 	}
 	return same(g.UVs[0], a, b) && same(g.UVs[1], a, b) && same(g.Colors, a, b) && same(g.Tangents, a, b) && same(g.Joints, a, b) && same(g.Weights, a, b)
 }

@@ -48,7 +48,7 @@ func newFan(s *surface, crease float64, points int) fan {
 	if crease >= math.Pi {
 		f.cosCrease, f.cosHalf = -2, -2
 	}
-	f.bare = len(s.UVs[0])+len(s.UVs[1])+len(s.Colors)+len(s.Tangents)+len(s.Joints)+len(s.Weights)+len(s.Targets) == 0
+	f.bare = len(s.UVs[0])+len(s.UVs[1])+len(s.Colors)+len(s.Tangents)+len(s.Joints)+len(s.Weights)+len(s.Targets)+len(s.Scalars) == 0
 	f.sources, f.normals = make([]uint32, 0, points+points/8), make([]mgl32.Vec3, 0, points+points/8)
 	return f
 }

@@ -109,14 +109,16 @@ type Instances struct {
 	Rotations []mgl64.Quat
 	Scales    []mgl64.Vec3
 	Colors    []asset.Color
+	// Scalars are numbers for the material's ColorScale. They win over those of the mesh.
+	Scalars []float32
 }
 
 // Validate says why the instances cannot be drawn, or returns nil.
 func (in Instances) Validate() error {
-	for _, count := range [...]int{len(in.Rotations), len(in.Scales), len(in.Colors)} {
+	for _, count := range [...]int{len(in.Rotations), len(in.Scales), len(in.Colors), len(in.Scalars)} {
 		if count != 0 && count != len(in.Positions) {
-			return fmt.Errorf("its instances have %d positions, but %d rotations, %d scales and %d colours",
-				len(in.Positions), len(in.Rotations), len(in.Scales), len(in.Colors))
+			return fmt.Errorf("its instances have %d positions, but %d rotations, %d scales, %d colours and %d scalars",
+				len(in.Positions), len(in.Rotations), len(in.Scales), len(in.Colors), len(in.Scalars))
 		}
 	}
 	return nil

@@ -24,8 +24,8 @@ const (
 )
 
 const (
-	// maxAttributes is for a normal, a colour, a motion and two sets of coordinates.
-	maxAttributes = 3 + 4 + 3 + 2 + 2
+	// maxAttributes is for a normal, a colour, a scalar, a motion and two sets of coordinates.
+	maxAttributes = 3 + 4 + 2 + 3 + 2 + 2
 	// longestTexel bounds the size of a texture, in radii, for meshes that pick colours from a palette.
 	longestTexel = 32
 )
@@ -45,6 +45,7 @@ type source struct {
 	attributes   int
 	normalWeight float32
 	uvWeights    [2]float32
+	spread       spread
 }
 
 func newSource(g *asset.Geometry) *source {
@@ -55,6 +56,7 @@ func newSource(g *asset.Geometry) *source {
 			s.normalWeight, s.uvWeights[set] = texturedNormalWeight, slideWeight*s.textureSize(uvs)
 		}
 	}
+	s.spread = spreadOf(g.Scalars)
 	s.findMotions()
 	s.findPoints()
 	s.attributes = len(s.appendAttributes(nil, 0))
@@ -147,6 +149,9 @@ func (s *source) appendAttributes(to []float32, v uint32) []float32 {
 	if len(s.Colors) > 0 {
 		c := &s.Colors[v]
 		to = append(to, c.R*colorWeight, c.G*colorWeight, c.B*colorWeight, c.A*colorWeight)
+	}
+	if len(s.Scalars) > 0 {
+		to = s.spread.appendWeighted(to, s.Scalars[v])
 	}
 	for set, uvs := range s.UVs {
 		if len(uvs) > 0 {
@@ -269,6 +274,7 @@ func (s *source) geometry(p *patch) asset.Geometry {
 func pickVertices(from *asset.Geometry, own, moving []uint32) (g asset.Geometry) {
 	g.Normals, g.Colors, g.Tangents = pick(from.Normals, own), pick(from.Colors, own), pick(from.Tangents, own)
 	g.UVs, g.Joints, g.Weights = [2][]mgl32.Vec2{pick(from.UVs[0], own), pick(from.UVs[1], own)}, pick(from.Joints, moving), pick(from.Weights, moving)
+	g.Scalars = pick(from.Scalars, own)
 	for _, t := range from.Targets {
 		g.Targets = append(g.Targets, asset.MorphTarget{Name: t.Name, Positions: pick(t.Positions, moving), Normals: pick(t.Normals, own), Tangents: pick(t.Tangents, own)})
 	}

@@ -223,7 +223,11 @@ func (l *Log) writeRecords(lo, hi int) {
 			row[0], row[1], row[2] = float32(from[0]), float32(from[1]), float32(from[2])
 			into.High[axis], row[3] = shader.Split(from[3])
 		}
-		into.Tint = l.tree.Tint(o)
+		if into.Tint = l.tree.Tint(o); o.Instance != rendertree.None {
+			if scalars := l.tree.Instances(o.Entity).Scalars; len(scalars) > 0 {
+				into.SetScalar(scalars[o.Instance])
+			}
+		}
 		if pose := l.tree.Pose(o.Entity); pose != nil {
 			vectors := arrays.Cast[mgl32.Vec4](l.records[i+1:][:poseRecords(pose)])
 			clear(vectors[pose.Len():])

@@ -5,6 +5,7 @@ package points
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/backend/internal/feature"
@@ -91,11 +92,28 @@ func edit(e *resources.MeshEdit, gpu *frame.Builder) bool {
 	} else if c.sorted || !isCloud(&m.Geometry) {
 		return false
 	}
-	for _, n := range e.Pages {
-		m.Vertices.Overwrite(&asset.MeshPatch{FirstVertex: n * resources.PageSize, Geometry: resources.Gather(&m.Geometry, shuffle(m.Geometry.Positions, m.Pages[n:][:1]), nil)}, gpu)
+	upload := func(pages []int, from *asset.Geometry) {
+		for _, n := range pages {
+			m.Vertices.Overwrite(&asset.MeshPatch{FirstVertex: n * resources.PageSize, Geometry: resources.Gather(from, shuffle(m.Geometry.Positions, m.Pages[n:][:1]), nil)}, gpu)
+		}
 	}
+	upload(e.Pages, &m.Geometry)
+	upload(pagesOfScalars(e), &asset.Geometry{Scalars: m.Geometry.Scalars})
 	e.Uploaded = true
 	return true
+}
+
+// pagesOfScalars returns those of which an edit changed only the scalars.
+func pagesOfScalars(e *resources.MeshEdit) (pages []int) {
+	for _, p := range e.Patches {
+		for n := p.FirstVertex / resources.PageSize; p.OnlyScalars() && n*resources.PageSize < p.FirstVertex+len(p.Scalars); n++ {
+			if _, moved := slices.BinarySearch(e.Pages, n); !moved {
+				pages = append(pages, n)
+			}
+		}
+	}
+	slices.Sort(pages)
+	return slices.Compact(pages)
 }
 
 // shuffle returns the places of each page's finite points, in the order in which they are drawn.
