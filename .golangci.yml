@@ -38,7 +38,7 @@ linters:
             - &row7 "!${config-path}/{extension,internal/camera,internal/wire}/**"
             - &row8 "!${config-path}/{arbiter,internal/frame,internal/spatial}/**"
             - &row9 "!${config-path}/model/*/**"
-            - &row10 "!${config-path}/{model/*.go,framegraph/**}"
+            - &row10 "!${config-path}/{model/*.go,framegraph/**,colormap/**}"
             - &row10b "!${config-path}/internal/plan/**"
             - &row11 "!${config-path}/{components,internal/deform,internal/simplify}/**"
             - &row12 "!${config-path}/asset/**"
@@ -160,6 +160,9 @@ linters:
         framegraph:
           files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, *row8, *row9, "!${config-path}/framegraph/**"]
           deny: [{pkg: github.com/diorama3d/diorama/framegraph, desc: *down}]
+        colormap:
+          files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, *row8, *row9]
+          deny: [{pkg: github.com/diorama3d/diorama/colormap, desc: *down}]
         plan:
           files: ["!$test", *testkit, *row1, *row2, *row3, *row4, *row5, *row6, *row7, *row8, *row9, *row10]
           deny: [{pkg: github.com/diorama3d/diorama/internal/plan, desc: *down}]

@@ -59,7 +59,7 @@ func cloneMorph(m components.Morph) components.Morph {
 func cloneInstances(in components.Instances) components.Instances {
 	return components.Instances{
 		Positions: slices.Clone(in.Positions), Rotations: slices.Clone(in.Rotations),
-		Scales: slices.Clone(in.Scales), Colors: slices.Clone(in.Colors),
+		Scales: slices.Clone(in.Scales), Colors: slices.Clone(in.Colors), Scalars: slices.Clone(in.Scalars),
 	}
 }
 

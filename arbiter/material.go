@@ -222,7 +222,7 @@ const (
 	DispatchLevel
 	GraphLevel
 	EngineLevel
-	// FieldLevel is for the material's fields that glTF has as extensions. They end its Params.
+	// FieldLevel is for the material's fields that glTF has as extensions, and its colour scale. They end its Params.
 	FieldLevel
 )
 

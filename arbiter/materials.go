@@ -72,6 +72,7 @@ func (m *materials) flatten(id ID, o *asset.MaterialOptions) *Material {
 		Params: m.appendParams(nil, MaterialLevel, o.Params), Techniques: m.techniques(&o.Effect), Factors: factorsOf(o),
 	}
 	flat.Params = m.appendParams(flat.Params, FieldLevel, extensionParams(o))
+	flat.Params = m.appendParams(flat.Params, FieldLevel, scaleParams(o.ColorScale))
 	if o.Shading == asset.ShadowOnly {
 		flat.AlphaMode = asset.Blend
 	}

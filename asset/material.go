@@ -114,6 +114,9 @@ type MaterialOptions struct {
 	Iridescence        *Iridescence
 	Anisotropy         *Anisotropy
 	SpecularGlossiness *SpecularGlossiness
+
+	// ColorScale colours the Scalars of a mesh's vertices or of an entity's instances, and multiplies Color.
+	ColorScale *ColorScale
 }
 
 // fillDefaults replaces the zeros that stand for a default. Mapped says that the material
@@ -183,8 +186,23 @@ func (m *Material) SetParam(name string, value Param) {
 	})
 }
 
+// Param returns one of the material's own Params, or nil if it has none of that name.
+func (m *Material) Param(name string) (value Param) {
+	m.options.locked(func(o *MaterialOptions) { value = o.Params[name] })
+	return value
+}
+
+// DeleteParam removes one of the material's own Params, if it has it. Shaders then get the value
+// that its effect or its fields give that name.
+func (m *Material) DeleteParam(name string) {
+	m.options.update(func(o MaterialOptions) MaterialOptions {
+		delete(o.Params, name)
+		return o
+	})
+}
+
 func (o MaterialOptions) clone() MaterialOptions {
-	o.Effect, o.Params = o.Effect.clone(), maps.Clone(o.Params)
+	o.Effect, o.Params, o.ColorScale = o.Effect.clone(), maps.Clone(o.Params), copyOf(o.ColorScale)
 	o.cloneExtensions()
 	return o
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/features/occlusion"
 	"github.com/diorama3d/diorama/backend/internal/features/particles"
 	"github.com/diorama3d/diorama/backend/internal/features/points"
+	"github.com/diorama3d/diorama/backend/internal/features/scalars"
 	"github.com/diorama3d/diorama/backend/internal/features/secondsample"
 	"github.com/diorama3d/diorama/backend/internal/features/shadowonly"
 	"github.com/diorama3d/diorama/backend/internal/features/shadows"
@@ -46,6 +47,7 @@ func (b *Backend) newFeatures(cache *Cache) []feature.Feature {
 		ambientocclusion.New(b.assets, &b.layout, b.emitter.Targets, b.shaders),
 		shadowonly.New(b.shaders),
 		depthshading.New(&b.layout, b.emitter.Targets, b.shaders),
+		scalars.New(b.shaders),
 		glass.New(b.assets, &b.layout, b.emitter.Targets, b.shaders),
 		materials.New(b.shaders),
 		transparency.New(b.tree, b.assets, b.emitter.Targets, b.shaders),

@@ -26,10 +26,10 @@ type checker struct {
 	walked table
 }
 
-type lengths [7]int
+type lengths [8]int
 
 func lengthsOf(g *asset.Geometry) lengths {
-	return lengths{len(g.Positions), len(g.Normals), len(g.Tangents), len(g.UVs[0]), len(g.UVs[1]), len(g.Colors), len(g.Indices)}
+	return lengths{len(g.Positions), len(g.Normals), len(g.Tangents), len(g.UVs[0]), len(g.UVs[1]), len(g.Colors), len(g.Scalars), len(g.Indices)}
 }
 
 func newChecker() checker {

@@ -45,7 +45,7 @@ type Assets struct {
 	// FrameNumber counts from 1. ResourcesReplaced is the last frame in which a texture, a shader or a buffer
 	// was replaced, which outdates every bind group.
 	FrameNumber, resourcesReplaced uint64
-	// texturesChanged is the last frame in which any texel did.
+	// texturesChanged is the last frame in which any texel did, or any scalar: either may open a mask.
 	texturesChanged uint64
 
 	// mu guards what views make while they run in parallel: GPU textures, linked programs and pipelines.

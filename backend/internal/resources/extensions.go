@@ -37,7 +37,7 @@ func (a *Assets) findExtensions(m *Material) {
 	for _, used := range m.Traits.Maps {
 		textures += int(shader.Flag(used.Present))
 	}
-	if textures > shader.MaxMaterialTextures {
+	if textures+int(shader.Flag(m.Traits.Scale != 0)) > shader.MaxMaterialTextures {
 		fields, _ = a.shareVariables(m, true)
 	}
 	for i, name := range shader.ExtensionNumbers {

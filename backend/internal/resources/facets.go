@@ -20,7 +20,7 @@ const maxWelded = 512
 // can take a whole triangle's normal from its first vertex, so the other two may
 // be any at the right place. A box then needs 8 vertices instead of 24.
 func (w *welder) weld(g asset.Geometry) asset.Geometry {
-	if g.Topology != asset.Triangles || len(g.Normals) == 0 || len(g.Colors)+len(g.Joints)+len(g.Targets) > 0 || g.Primitives() > maxWelded || !w.findFacets(&g) {
+	if g.Topology != asset.Triangles || len(g.Normals) == 0 || len(g.Colors)+len(g.Scalars)+len(g.Joints)+len(g.Targets) > 0 || g.Primitives() > maxWelded || !w.findFacets(&g) {
 		return asset.Geometry{}
 	}
 	indices := make([]uint32, 0, 3*len(w.facets))

@@ -178,6 +178,9 @@ func (a *Assets) editMesh(change *arbiter.MeshEdit, hooks []MeshHooks) {
 		m.Geometry, m.owned = m.Geometry.Clone(), true
 	}
 	g, edit := &m.Geometry, &MeshEdit{Mesh: m, Patches: change.Patches, OldCount: len(m.Geometry.Positions)}
+	// The first edit bounds a mesh by its pages, as a snapshot's would be.
+	sameShape := m.Pages != nil && change.Vertices == len(g.Positions) && change.Indices == len(g.Indices) &&
+		!slices.ContainsFunc(change.Patches, func(p asset.MeshPatch) bool { return !p.OnlyScalars() })
 	change.Apply(g)
 	fits := m.Vertices.takes(g, edit.Patches)
 	if fits {
@@ -190,6 +193,10 @@ func (a *Assets) editMesh(change *arbiter.MeshEdit, hooks []MeshHooks) {
 	}
 	for i := 0; i < len(edit.Patches) && !edit.Uploaded; i++ {
 		m.Vertices.Overwrite(&edit.Patches[i], a.gpu)
+	}
+	if sameShape {
+		a.texturesChanged = a.FrameNumber
+		return
 	}
 	m.Faceted.Release(a.gpu)
 	m.Vertices.Count = uint32(cmp.Or(len(g.Indices), len(g.Positions)))

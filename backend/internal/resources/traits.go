@@ -9,7 +9,7 @@ import (
 
 // findTraits works out what a material asks of its shader.
 func (a *Assets) findTraits(m *Material) {
-	m.Traits = shader.Material{Shading: m.Shading, AlphaMode: m.AlphaMode, DoubleSided: m.DoubleSided, Billboard: m.Billboard, Thick: m.Thickness > 1}
+	m.Traits = shader.Material{Shading: m.Shading, AlphaMode: m.AlphaMode, DoubleSided: m.DoubleSided, Billboard: m.Billboard, Thick: m.Thickness > 1, Scale: shader.Scale(m.ScaleKind())}
 	for i := range m.Traits.Maps {
 		m.Traits.Maps[i] = a.traitsOf(m.Map(i))
 	}

@@ -40,8 +40,9 @@ type Vertices struct {
 	Targets   frame.ID
 	MoveKinds uint32
 
-	table   frame.ID
-	streams []frame.Slice
+	table frame.ID
+	// streams are those of the attributes that it has but for its scalars, and scaled those but for its colours.
+	streams, scaled []frame.Slice
 	// offsets are the blocks', and then the buffer's size.
 	offsets      [indexBlock + 2]uint64
 	shortIndices bool
@@ -52,7 +53,7 @@ func Pack(g asset.Geometry, editable bool) Packed {
 	p := Packed{shortIndices: len(g.Positions) < math.MaxUint16 && !editable, vertices: len(g.Positions), count: cmp.Or(len(g.Indices), len(g.Positions))}
 	p.blocks = [...][]byte{
 		arrays.Cast[byte](g.Positions), arrays.Cast[byte](g.Normals), arrays.Cast[byte](g.Tangents), arrays.Cast[byte](g.UVs[0]),
-		arrays.Cast[byte](g.UVs[1]), arrays.Cast[byte](g.Colors), arrays.Cast[byte](PackJoints(&g)), arrays.Cast[byte](g.Indices),
+		arrays.Cast[byte](g.UVs[1]), arrays.Cast[byte](g.Colors), arrays.Cast[byte](PackJoints(&g)), arrays.Cast[byte](g.Scalars), arrays.Cast[byte](g.Indices),
 	}
 	if p.shortIndices {
 		// Uploads come in fours of bytes.
@@ -137,7 +138,10 @@ func (p *Packed) Upload(grows bool, gpu *frame.Builder) Vertices {
 		v.Has[i] = len(p.blocks[i]) > 0
 	}
 	var streams [shader.Attributes]frame.Slice
-	if v.streams = slices.Clone(v.appendStreams(streams[:0], 0)); len(p.moves) > 0 {
+	if v.Has[shader.Scalar] {
+		v.scaled = v.appendStreams(nil, v.Drawn(true), 0)
+	}
+	if v.streams = slices.Clone(v.appendStreams(streams[:0], v.Drawn(false), 0)); len(p.moves) > 0 {
 		var table Table
 		table.Replace("morph targets", len(p.moves), gpu)
 		table.Write(0, arrays.Cast[byte](p.moves), gpu)
@@ -180,18 +184,29 @@ func (v *Vertices) Release(gpu *frame.Builder) {
 	*v = Vertices{}
 }
 
-// Bind sets a draw's indices, and its streams, which start at a vertex.
-func (v *Vertices) Bind(d *frame.Draw, first uint32, gpu *frame.Builder) {
-	if d.Streams = v.streams; first > 0 {
-		d.Streams = v.appendStreams(arrays.Cast[frame.Slice](gpu.Scratch(len(arrays.Cast[byte](v.streams))))[:0], first)
+// Drawn returns the attributes that are drawn by a material with a colour scale, or by one without.
+func (v *Vertices) Drawn(scaled bool) [shader.Attributes]bool {
+	has := v.Has
+	has[shader.Scalar] = has[shader.Scalar] && scaled
+	has[shader.Color] = has[shader.Color] && !has[shader.Scalar]
+	return has
+}
+
+// Bind sets a draw's indices, and its streams, which start at a vertex. Scaled is as for [Vertices.Drawn].
+func (v *Vertices) Bind(d *frame.Draw, first uint32, scaled bool, gpu *frame.Builder) {
+	if d.Streams = v.streams; scaled && v.scaled != nil {
+		d.Streams = v.scaled
+	}
+	if first > 0 {
+		d.Streams = v.appendStreams(arrays.Cast[frame.Slice](gpu.Scratch(len(arrays.Cast[byte](d.Streams))))[:0], v.Drawn(scaled), first)
 	}
 	if v.Indexed {
 		d.Indices, d.ShortIndices = frame.Slice{Buffer: v.Buffer, Offset: v.offsets[indexBlock]}, v.shortIndices
 	}
 }
 
-func (v *Vertices) appendStreams(streams []frame.Slice, first uint32) []frame.Slice {
-	for attribute, has := range v.Has {
+func (v *Vertices) appendStreams(streams []frame.Slice, drawn [shader.Attributes]bool, first uint32) []frame.Slice {
+	for attribute, has := range drawn {
 		if has {
 			streams = append(streams, frame.Slice{Buffer: v.Buffer, Offset: v.offsets[attribute] + uint64(first)*uint64(shader.Strides[attribute])})
 		}
@@ -204,7 +219,7 @@ func Gather(g *asset.Geometry, order []uint32, pool *jobs.Pool) asset.Geometry {
 	to := asset.Geometry{
 		Topology: g.Topology, Positions: gather(g.Positions, order, pool), Normals: gather(g.Normals, order, pool), Tangents: gather(g.Tangents, order, pool),
 		UVs:    [2][]mgl32.Vec2{gather(g.UVs[0], order, pool), gather(g.UVs[1], order, pool)},
-		Colors: gather(g.Colors, order, pool), Joints: gather(g.Joints, order, pool), Weights: gather(g.Weights, order, pool),
+		Colors: gather(g.Colors, order, pool), Joints: gather(g.Joints, order, pool), Weights: gather(g.Weights, order, pool), Scalars: gather(g.Scalars, order, pool),
 	}
 	for _, t := range g.Targets {
 		to.Targets = append(to.Targets, asset.MorphTarget{Positions: gather(t.Positions, order, pool), Normals: gather(t.Normals, order, pool), Tangents: gather(t.Tangents, order, pool)})

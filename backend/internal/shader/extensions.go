@@ -52,7 +52,12 @@ type Extensions struct {
 }
 
 // Pack returns the fields as [Extensions].
-func (f *ExtensionFields) Pack() Extensions { return Extensions{unique.Make(*f)} }
+func (f *ExtensionFields) Pack() Extensions {
+	if *f == (ExtensionFields{}) {
+		return Extensions{}
+	}
+	return Extensions{unique.Make(*f)}
+}
 
 func (e Extensions) unpack() (none ExtensionFields) {
 	if e == (Extensions{}) {

@@ -20,3 +20,5 @@ var {{$name}}_map_sampler: sampler;
 {{end}}
 {{range .Declarations}}{{.}}
 {{end}}
+// Variables of features, which bind by name too.
+{{.Hook "parameters"}}

@@ -165,11 +165,14 @@ func (k *Key) setStreams(p *frame.Pipeline) {
 	if k.Quads {
 		p.Topology, p.Strip, p.State.Cull = asset.Triangles, instanced, asset.CullNone
 	}
-	types := [Attributes]frame.Attribute{frame.Float3, frame.Float3, frame.Float4, frame.Float2, frame.Float2, frame.Float4, frame.Uint4}
+	types := [Attributes]frame.Attribute{frame.Float3, frame.Float3, frame.Float4, frame.Float2, frame.Float2, frame.Float4, frame.Uint4, frame.Uint}
 	next := 1
 	for attribute, has := range k.Has {
 		if has {
 			p.Streams[next] = frame.Stream{Attribute: types[attribute], Location: uint8(attribute + 1), PerInstance: instanced, Paired: k.Quads && k.Topology == asset.Lines}
+			if Attribute(attribute) == Scalar {
+				p.Streams[next].Location = uint8(Color + 1)
+			}
 			next++
 		}
 	}

@@ -102,7 +102,7 @@ func (l *Library) Link(p *Program, use Use, m Material) (*Linked, error) {
 	}
 	if p != nil {
 		linked.Name, linked.head, linked.Lines = p.name, p.source+"\n"+seam, strings.Count(p.source, "\n")+1
-		linked.standard = linked.standard && (!p.module.Functions["fragment_main"] || m.Thick || p.Mentions("standard_surface") || p.Mentions("material"))
+		linked.standard = linked.standard && (!p.module.Functions["fragment_main"] || m.Thick || p.Mentions("standard_surface") || p.Mentions("material") || p.Mentions("scale_color"))
 	}
 	if linked.standard {
 		linked.head += l.variant(&Key{Material: m}, nil, true).expand("parameters")

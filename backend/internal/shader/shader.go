@@ -14,7 +14,8 @@ import (
 // Attribute is one of a mesh's vertex streams.
 type Attribute uint8
 
-// The attributes. Each one's shader location is its number plus one.
+// The attributes. Each one's shader location is its number plus one, but a Scalar has that of the
+// Color, which it is drawn in place of: with both there would be too many.
 const (
 	Position Attribute = iota
 	Normal
@@ -23,11 +24,12 @@ const (
 	UV1
 	Color
 	Joints
+	Scalar
 	Attributes
 )
 
 // Strides are the bytes that each attribute has for a vertex.
-var Strides = [Attributes]int{12, 12, 16, 8, 8, 16, 16}
+var Strides = [Attributes]int{12, 12, 16, 8, 8, 16, 16, 4}
 
 // The material's maps, in the order of [asset.MaterialOptions.Maps].
 const (
@@ -65,6 +67,7 @@ type Material struct {
 	// Extensions is zero for most. Glass says that it or its shaders let light through.
 	Extensions Extensions
 	Glass      bool
+	Scale      Scale
 }
 
 // Blends reports whether the material is drawn after what is opaque.
@@ -162,10 +165,10 @@ type Record struct {
 
 // Split returns two floats whose sum keeps 48 bits of v. The shader subtracts
 // the camera's high and low parts separately, so that what is near the camera is
-// precise however far both are from the origin.
+// precise however far both are from the origin. The last bit is left for [Record.SetScalar].
 func Split(v float64) (high, low float32) {
 	high = float32(v)
-	return high, float32(v - float64(high))
+	return high, math.Float32frombits(math.Float32bits(float32(v-float64(high))) &^ 1)
 }
 
 // RGB drops a colour's alpha.

@@ -34,7 +34,7 @@ type variant struct {
 	Standard bool
 
 	Lit, PBR, ShadowOnly, Mask, Blend, TwoSided, SidesApart, Upright, Lines, Points bool
-	Normals, Tangents, UV0, UV1, Colors                                             bool
+	Normals, Tangents, UV0, UV1, Colors, Scalars                                    bool
 	// Premultiplied and CutOut say what the colour map holds. Samples is how many of a
 	// pixel's samples a cut-out keeps or drops one by one.
 	Premultiplied, CutOut bool
@@ -129,7 +129,7 @@ func (l *Library) variant(k *Key, p *Program, standard bool) *variant {
 		Lit:  k.Shading != asset.Unlit && k.Topology == asset.Triangles,
 		Mask: k.AlphaMode == asset.Mask, Blend: k.AlphaMode == asset.Blend, TwoSided: k.DoubleSided || k.State.Cull != asset.CullBack,
 		SidesApart: k.DrawsSidesApart(), Upright: k.Billboard == asset.FaceUpright, Lines: k.Topology == asset.Lines, Points: k.Topology == asset.Points,
-		Over: k.State.Blending == asset.BlendOver, UV0: k.Has[UV0], UV1: k.Has[UV1], Colors: k.Has[Color],
+		Over: k.State.Blending == asset.BlendOver, UV0: k.Has[UV0], UV1: k.Has[UV1], Colors: k.Has[Color], Scalars: k.Has[Scalar] && standard,
 	}
 	if v.Custom {
 		v.Defines = p.module.Functions

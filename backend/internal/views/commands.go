@@ -202,7 +202,7 @@ func (d *drawing) specialize(p *MeshDraw, mirrored bool) {
 			draw(p)
 		}
 	}
-	key.Has, key.Mirrored = p.Vertices.Has, mirrored && key.Billboard == 0
+	key.Has, key.Mirrored = p.Vertices.Drawn(key.Scale != 0), mirrored && key.Billboard == 0
 }
 
 func (d *drawing) emitRange(r Range, extension *ExtensionDraw) {
@@ -211,7 +211,7 @@ func (d *drawing) emitRange(r Range, extension *ExtensionDraw) {
 	}
 	v, p, c := d.view, &d.pass, d.command()
 	c.Slots.Buffer, c.FirstInstance, c.Instances, c.Count = d.slots.ID, d.firstSlot+r.FirstSlot, r.Slots, r.Count
-	if p.Vertices.Bind(&c, r.First, d.GPU); extension != nil {
+	if p.Vertices.Bind(&c, r.First, p.Key.Scale != 0, d.GPU); extension != nil {
 		c.Slots.Offset, c.FirstInstance = 4*uint64(c.FirstInstance), extension.FirstInstance
 	}
 	if p.Indices.Buffer != 0 {

@@ -18,6 +18,7 @@ struct EngineFarEnd {
     {{if .UV0}}@location(12) uv0: vec2f,{{end}}
     {{if .UV1}}@location(13) uv1: vec2f,{{end}}
     {{if .Colors}}@location(14) color: vec4f,{{end}}
+    {{if .Scalars}}@location(14) scalar: u32,{{end}}
     {{if .Options.Skinned}}@location(15) joints: vec4u,{{end}}
 }
 
@@ -28,6 +29,7 @@ fn engine_in_front(end: Fragment, other: Fragment) -> Fragment {
     var moved = end;
     moved.clip = mix(end.clip, other.clip, share);
     moved.color = mix(end.color, other.color, share);
+    {{if and .Scalars (not .Scale.Categorical)}}moved.engine_place = mix(end.engine_place, other.engine_place, share);{{end}}
     {{if .FromEye}}moved.from_eye = mix(end.from_eye, other.from_eye, share);{{end}}
     return moved;
 }
@@ -50,6 +52,7 @@ fn vertex_main(given: Attributes{{if .Lines}}, far: EngineFarEnd{{end}}) -> Frag
     {{if .UV0}}in.uv0 = far.uv0;{{end}}
     {{if .UV1}}in.uv1 = far.uv1;{{end}}
     {{if .Colors}}in.color = far.color;{{end}}
+    {{if .Scalars}}in.scalar = far.scalar;{{end}}
     {{if .Options.Skinned}}in.joints = far.joints;{{end}}
     let second = place_vertex(in);
     let other = engine_in_front(second, out);

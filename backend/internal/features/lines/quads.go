@@ -103,7 +103,7 @@ func (l *lines) edit(edit *resources.MeshEdit) bool {
 	}
 	for _, patch := range edit.Patches {
 		rewrite(patch.FirstIndex, patch.FirstIndex+len(patch.Indices))
-		count := max(len(patch.Positions), len(patch.Normals), len(patch.Tangents), len(patch.UVs[0]), len(patch.UVs[1]), len(patch.Colors))
+		count := max(len(patch.Positions), len(patch.Normals), len(patch.Tangents), len(patch.UVs[0]), len(patch.UVs[1]), len(patch.Colors), len(patch.Scalars))
 		if count > 0 && patch.FirstVertex < edit.OldCount {
 			rewrite(endsUsing(g.Indices, patch.FirstVertex, count))
 		}
