@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -17,9 +18,9 @@ const maxParticles = 1 << 22
 // once; on an entity with none, those of its descendants, as [Instances] does.
 //
 // A particle is a function of the seed, its index and the time, so nothing is
-// simulated or stored. All of it is in the entity's space: particles move with the
-// entity, and changing a field changes those already in flight. Its zero fields are
-// filled in by each update, so it can be set again; to start afresh, give a Start.
+// simulated. All of it is in the entity's space: particles move with the entity, unless
+// they are LeftBehind, and changing a field changes those already in flight. Its zero fields
+// are filled in by each update, so it can be set again; to start afresh, give a Start.
 type Emitter struct {
 	Seed uint64
 	// Start is the scene's time at which the first is born. Zero means when the
@@ -45,6 +46,12 @@ type Emitter struct {
 	// Color tints it at birth, and changes evenly to EndColor. Zero means white for
 	// Color, and Color for EndColor.
 	Color, EndColor asset.Color
+
+	// LeftBehind has each keep the place, rotation and scale that the entity had in the world at
+	// its birth, as smoke does. Gravity is then along the world's axes.
+	LeftBehind bool
+	// Inherit is the share of the entity's velocity that one that is LeftBehind is born with.
+	Inherit float64
 }
 
 // WithDefaults returns e with its zero fields filled in, but for Start.
@@ -59,7 +66,7 @@ func (e Emitter) WithDefaults() Emitter {
 
 // Validate says why e cannot be drawn, or returns nil.
 func (e Emitter) Validate() error {
-	sum := e.Start + e.Rate + e.Life + e.Radius + e.Spread + e.Velocity.Len() + e.Gravity.Len() + e.Drag + e.Size + e.EndSize
+	sum := e.Start + e.Rate + e.Life + e.Radius + e.Spread + e.Velocity.Len() + e.Gravity.Len() + e.Drag + e.Size + e.EndSize + e.Inherit
 	if sum*0 != 0 || min(e.Rate, e.Life, e.Drag, e.Size, e.EndSize) < 0 || e.Count < 0 {
 		return fmt.Errorf("its emitter needs finite numbers, and no negative rate, count, life, drag or size: %+v", e)
 	}
@@ -74,10 +81,11 @@ func (e Emitter) End() float64 {
 	if e.Count == 0 && e.Rate > 0 {
 		return math.Inf(1)
 	}
-	return e.born(max(e.Count-1, 0)) + e.Life
+	return e.Born(max(e.Count-1, 0)) + e.Life
 }
 
-func (e *Emitter) born(index int) float64 {
+// Born returns the time at which a particle is.
+func (e *Emitter) Born(index int) float64 {
 	if e.Rate == 0 {
 		return e.Start
 	}
@@ -96,8 +104,14 @@ func (e Emitter) Alive(time float64) (first, end int) {
 	return bornBy(time - e.Life), bornBy(time)
 }
 
-// Particle returns one particle at a time. Its size is zero unless it is alive.
+// Particle returns one particle at a time, in the entity's space. Its size is zero unless it is alive.
 func (e *Emitter) Particle(index int, time float64) (position mgl64.Vec3, size float64, color asset.Color) {
+	return e.ParticleFrom(nil, mgl64.Vec3{}, index, time)
+}
+
+// ParticleFrom is [Emitter.Particle] for one that was left behind, in the world: at its birth the
+// entity had this place there, and this velocity. A nil place is the origin, at rest.
+func (e *Emitter) ParticleFrom(place *Transform, velocity mgl64.Vec3, index int, time float64) (position mgl64.Vec3, size float64, color asset.Color) {
 	var source rand.PCG
 	source.Seed(e.Seed, uint64(index)*0x9e3779b97f4a7c15)
 	random := func() float64 { return float64(source.Uint64()>>11) / (1 << 53) }
@@ -108,7 +122,7 @@ func (e *Emitter) Particle(index int, time float64) (position mgl64.Vec3, size f
 			}
 		}
 	}
-	age := time - e.born(index)
+	age := time - e.Born(index)
 	spent := age / (e.Life * (1 - random()/2))
 	if !(spent >= 0 && spent < 1) {
 		return position, 0, color
@@ -119,7 +133,14 @@ func (e *Emitter) Particle(index int, time float64) (position mgl64.Vec3, size f
 		coasted = -math.Expm1(-e.Drag*age) / e.Drag
 		fallen = (age - coasted) / e.Drag
 	}
-	position = inBall().Mul(e.Radius).Add(e.Velocity.Add(inBall().Mul(e.Spread)).Mul(coasted)).Add(e.Gravity.Mul(fallen))
+	position = inBall().Mul(e.Radius).Add(e.Velocity.Add(inBall().Mul(e.Spread)).Mul(coasted))
+	if place != nil {
+		var m affine.Matrix
+		m.Compose(&place.Position, &place.Rotation, &place.Scale)
+		position[0], position[1], position[2] = m.Apply(position[0], position[1], position[2])
+		position = position.Add(velocity.Mul(e.Inherit * coasted))
+	}
+	position = position.Add(e.Gravity.Mul(fallen))
 	mix := func(from, to float32) float32 { return from + (to-from)*float32(spent) }
 	color = asset.Color{R: mix(e.Color.R, e.EndColor.R), G: mix(e.Color.G, e.EndColor.G), B: mix(e.Color.B, e.EndColor.B), A: mix(e.Color.A, e.EndColor.A)}
 	return position, e.Size + (e.EndSize-e.Size)*spent, color

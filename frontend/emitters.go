@@ -13,11 +13,16 @@ type emitters struct {
 	emitting bool
 	// added has the time at which each was, for one that is set again with no Start.
 	added map[ecs.Entity]float64
+	// trailers has those that are leaving particles behind.
+	trailers map[ecs.Entity]*trailer
 }
 
 func (m *emitters) init(s *Scene) {
-	m.query, m.added = ecs.NewQuery[components.Emitter](s.world), map[ecs.Entity]float64{}
-	ecs.OnRemove(s.world, func(entity ecs.Entity, _ *components.Emitter) { delete(m.added, entity) })
+	m.query, m.added, m.trailers = ecs.NewQuery[components.Emitter](s.world), map[ecs.Entity]float64{}, map[ecs.Entity]*trailer{}
+	ecs.OnRemove(s.world, func(entity ecs.Entity, _ *components.Emitter) {
+		delete(m.added, entity)
+		m.dropTrail(s.world, entity)
+	})
 	ecs.OnAdd(s.world, func(entity ecs.Entity, _ *components.Emitter) {
 		m.added[entity], m.emitting = s.elapsed.Seconds(), true
 	})
@@ -39,7 +44,12 @@ func (m *emitters) update(s *Scene) {
 			if filled != e {
 				*rows.A.Mut(i) = filled
 			}
-			m.emitting = m.emitting || s.elapsed.Seconds() < filled.End() && !s.Hidden(rows.Entities[i])
+			alive := s.elapsed.Seconds() < filled.End()
+			if m.emitting = m.emitting || alive && !s.Hidden(rows.Entities[i]); alive && filled.LeftBehind && filled.Validate() == nil {
+				m.extendTrail(s, rows.Entities[i], &filled)
+			} else {
+				m.dropTrail(s.world, rows.Entities[i])
+			}
 		}
 	}
 	if wasEmitting || m.emitting {

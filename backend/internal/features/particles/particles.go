@@ -1,5 +1,6 @@
 // Package particles is the feature that draws an Emitter's particles, as instances. Each is a
-// function of the scene's time, so nothing is simulated and a snapshot needs no state.
+// function of the scene's time, and of the trail that the scene keeps for an emitter that leaves them
+// behind. So nothing is simulated, and a snapshot needs no state of the backend's.
 package particles
 
 import (
@@ -17,8 +18,9 @@ import (
 func New(tree *rendertree.Tree, repeater *instances.Repeater) feature.Feature {
 	emitters := rendertree.NewModifying[components.Emitter](tree, rendertree.FromGroups)
 	var now float64
+	past := trails{}
 	repeater.Sources = append(repeater.Sources, instances.Source{Scope: emitters.Scope, Animated: true, Fill: func(owner uint32, in *rendertree.Instances) error {
-		return emit(emitters.Of(owner), now, in, tree.Pool)
+		return emit(emitters.Of(owner), past[owner], now, in, tree.Pool)
 	}})
 	return feature.Feature{Apply: func(b *arbiter.Batch) {
 		changes := arbiter.Emitters.In(b)
@@ -26,11 +28,12 @@ func New(tree *rendertree.Tree, repeater *instances.Repeater) feature.Feature {
 		for n, e := range changes.Entities {
 			*emitters.Of(e.Index()) = changes.Values[n].WithDefaults()
 		}
+		past.apply(arbiter.Trails.In(b))
 		now = b.Clock.Time
 	}}
 }
 
-func emit(e *components.Emitter, now float64, in *rendertree.Instances, pool *jobs.Pool) error {
+func emit(e *components.Emitter, past trail, now float64, in *rendertree.Instances, pool *jobs.Pool) error {
 	if err := e.Validate(); err != nil {
 		return err
 	}
@@ -40,6 +43,12 @@ func emit(e *components.Emitter, now float64, in *rendertree.Instances, pool *jo
 	first, end := e.Alive(now)
 	count := end - first
 	in.First, in.Positions, in.Scales, in.Colors = first, arrays.Resized(in.Positions, count), arrays.Resized(in.Scales, count), arrays.Resized(in.Colors, count)
+	// An emitter has no trail until its first update.
+	if in.InWorld, in.Rotations = e.LeftBehind && len(past) > 0, in.Rotations[:0]; in.InWorld {
+		in.Rotations = arrays.Resized(in.Rotations, count)
+		pool.For(count, instances.Grain, func(lo, hi int) { leaveBehind(e, past, now, in, lo, hi) })
+		return nil
+	}
 	pool.For(count, instances.Grain, func(lo, hi int) {
 		for n := lo; n < hi; n++ {
 			var size float64
@@ -48,4 +57,16 @@ func emit(e *components.Emitter, now float64, in *rendertree.Instances, pool *jo
 		}
 	})
 	return nil
+}
+
+// leaveBehind places some of the particles in the world.
+func leaveBehind(e *components.Emitter, past trail, now float64, in *rendertree.Instances, lo, hi int) {
+	var place components.Transform
+	poses := past.from(e.Born(in.First + lo))
+	for n := lo; n < hi; n++ {
+		var size float64
+		velocity := poses.at(e.Born(in.First+n), &place)
+		in.Positions[n], size, in.Colors[n] = e.ParticleFrom(&place, velocity, in.First+n, now)
+		in.Rotations[n], in.Scales[n] = place.Rotation, place.Scale.Mul(size)
+	}
 }
