@@ -49,6 +49,9 @@ type Engine struct {
 	inFlight int
 	// stepped says that the last frame ordered was a Step's.
 	stepped bool
+	// clock is that of the last frame ordered, and syncing says that one is being ordered for sync.
+	clock   arbiter.Clock
+	syncing bool
 	// unread and animated are those of the last result.
 	unread   frame.ID
 	animated bool
@@ -119,7 +122,7 @@ func (e *Engine) start() (err error) {
 	}
 	e.source = arbiter.NewSource(e.ports, rendering.Jobs)
 	p.start(o.FramesInFlight, world.Alive)
-	e.ports.Engine = arbiter.EnginePort{Jobs: rendering.Jobs, Backend: p, Surround: remote.Surround}
+	e.ports.Engine = arbiter.EnginePort{Jobs: rendering.Jobs, Backend: p, Sync: e.sync, Surround: remote.Surround}
 	ecs.SetResource(world, &e.stats)
 	e.closers = append(e.closers, e.stop)
 	return nil

@@ -32,10 +32,9 @@ func (e *Engine) Crop(ctx context.Context, part image.Rectangle) (*image.NRGBA, 
 	case part.Empty() || !part.In(whole):
 		return nil, fmt.Errorf("the crop %v is empty or outside the picture, %v", part, whole)
 	}
-	e.ports.Engine.Width, e.ports.Engine.Height = size.X, size.Y
-	e.callUser("update", e.ports.Scene.Listener.Refresh)
 	e.quiet = true
 	defer func() { e.quiet = false }()
+	e.callScene(ctx, size, e.ports.Scene.Listener.Refresh)
 	img, err := e.readPart(ctx, part)
 	if err != nil {
 		return nil, err

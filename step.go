@@ -44,13 +44,18 @@ func (e *Engine) update(ctx context.Context, elapsed time.Duration) error {
 	if err := e.usable(ctx); err != nil {
 		return err
 	}
-	size, start := e.size.Load(), time.Now()
-	port := &e.ports.Engine
-	port.Width, port.Height, port.Context = size.X, size.Y, ctx
-	e.callUser("update", func() { e.scene.Update(elapsed) })
-	port.Context = nil
+	start := time.Now()
+	e.callScene(ctx, e.size.Load(), func() { e.scene.Update(elapsed) })
 	e.updateTime = e.timed("update", start)
 	return e.err
+}
+
+// callScene runs an update, or a part of one.
+func (e *Engine) callScene(ctx context.Context, size *image.Point, call func()) {
+	port := &e.ports.Engine
+	port.Width, port.Height, port.Windows, port.Context = size.X, size.Y, *e.windows.sizes.Load(), ctx
+	e.callUser("update", call)
+	port.Context = nil
 }
 
 // callUser runs the user's code, whose panic becomes the engine's error.
@@ -102,7 +107,7 @@ func (e *Engine) order(ctx context.Context, how drawing, size *image.Point) erro
 	}
 	start := time.Now()
 	e.source.Commit(ctx, &o.batch, arbiter.CommitOptions{AwaitLoads: how.awaitLoads, KeepPlan: how.again, KeepCaptures: how.partial, SingleStill: e.options.SingleStill})
-	if how.partial {
+	if e.clock = o.batch.Clock; how.partial {
 		o.batch.Captures = how.pieces
 	}
 	e.stepped, e.drawn, e.windows.drawn = how.awaitLoads && !how.read, size, e.windows.sizes.Load()

@@ -61,6 +61,7 @@ func newControls(s *Scene) *controls {
 		scene: s, world: w, states: map[ecs.Entity]*controlState{},
 		orbiters: ecs.NewQuery[Orbit](w), fliers: ecs.NewQuery[Fly](w),
 	}
+	ecs.SetResource(w, c)
 	ecs.OnRemove(w, func(e ecs.Entity, _ *Orbit) { delete(c.states, e) })
 	ecs.OnRemove(w, func(e ecs.Entity, _ *Fly) { delete(c.states, e) })
 	onSet(w, func(e ecs.Entity, o *Orbit) {
@@ -117,9 +118,7 @@ func steerEach[T any](c *controls, all *ecs.Query[T], steer func(ecs.Entity, *co
 			if cmp.Or(c.steered, e) != e {
 				continue
 			}
-			t, _ := ecs.Lookup[components.Transform](c.world, e)
-			fillBlank(&t)
-			t.Rotation = t.Rotation.Normalize()
+			t := c.scene.placeOf(e)
 			steer(e, &t, rows.A.Mut(i))
 			rows.Defer(func() { ecs.Set(c.world, e, t) })
 		}

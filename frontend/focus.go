@@ -96,18 +96,15 @@ func (l *sightLine) cast() (hit ecs.Entity, depth float64, ok bool) {
 		return 0, 0, false
 	}
 	views := slices.DeleteFunc(s.Views(), func(v View) bool { return !v.Pickable || !s.tree.within(v.Camera, l.entity) })
-	for range mostPassed {
-		met, ok := s.Raycast(Ray{Origin: l.eye.Add(l.along.Mul(depth * (1 + 1e-6))), Direction: l.along})
-		if !ok {
-			break
-		}
-		depth, _ = l.locate(met.Point)
+	met, ok := s.castPast(Ray{Origin: l.eye, Direction: l.along}, mostPassed, func(met Hit) bool {
 		shown := len(views) == 0 || slices.ContainsFunc(views, func(v View) bool { return v.Admits(met.Entity) })
-		if shown && depth > 0 && !s.tree.within(met.Entity, l.entity) {
-			return met.Entity, depth, true
-		}
+		return shown && met.Distance > 0 && !s.tree.within(met.Entity, l.entity)
+	})
+	if !ok {
+		return 0, 0, false
 	}
-	return 0, 0, false
+	depth, _ = l.locate(met.Point)
+	return met.Entity, depth, true
 }
 
 // nearestToLine is for where a ray meets nothing: points, lines, a gap, or a scene with no frame yet.

@@ -6,6 +6,10 @@ import "slices"
 // picture that is taken between updates. It is for what is drawn afresh each time, as an overlay is.
 func (s *Scene) OnShow(show func()) { s.shows = append(s.shows, show) }
 
+// BeforeShow is like [Scene.OnShow], but place is called ahead of all that show. It is for what
+// moves things that those depend on, such as a camera.
+func (s *Scene) BeforeShow(place func()) { s.shows = slices.Concat([]func(){place}, s.shows) }
+
 func (s *Scene) show() {
 	for _, show := range s.shows {
 		show()
