@@ -32,6 +32,7 @@ var (
 	Instances    = converted(17, cloneInstances)
 	Emitters     = copied[components.Emitter](18)
 	Extents      = copied[components.Extent](19)
+	Trails       = copied[Trail](20)
 )
 
 // Parent is the component that holds an entity's parent. Only the scene changes it.

@@ -2,6 +2,7 @@ package arbiter
 
 import (
 	"context"
+	"image"
 	"sync/atomic"
 
 	"github.com/diorama3d/diorama/ecs"
@@ -55,11 +56,15 @@ type Listener interface {
 type EnginePort struct {
 	Jobs          *jobs.Pool
 	Width, Height int
+	// Windows holds the sizes of the other windows that are open.
+	Windows map[string]image.Point
 	// Context is that of the engine's call during an update, and nil otherwise.
 	Context context.Context
 	// Live is true while the engine runs in real time.
 	Live    bool
 	Backend Inspector
+	// Sync gives the Backend the changes so far, while there is a Context.
+	Sync func()
 	// Surround is nil unless the picture is on screens around a viewer. It gives the pixel at
 	// which a point of the camera's space is seen, if any screen shows it.
 	Surround func(mgl64.Vec3) (mgl64.Vec2, bool)

@@ -73,7 +73,7 @@ func Open(file io.ReaderAt, size int64) (*Reader, error) {
 		}
 		r.frames, r.Entries = r.frames[:last], r.Entries[:last]
 	}
-	if len(r.frames) == 0 || r.Entries[0].Again {
+	if !slices.ContainsFunc(r.Entries, func(e Entry) bool { return !e.Again }) {
 		return nil, errors.New("the recording has no whole frame")
 	}
 	return r, nil

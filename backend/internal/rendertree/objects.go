@@ -49,9 +49,11 @@ type Instances struct {
 	// from the mesh. Bounds are those of the mesh, after that.
 	Space, Inner affine.Matrix
 	Nested       bool
-	Bounds       resources.Bounds
-	Index        spatial.Index
-	Records      []Record
+	// InWorld says that they are placed in the world, and not in the space of their owner.
+	InWorld bool
+	Bounds  resources.Bounds
+	Index   spatial.Index
+	Records []Record
 
 	// Generated says that the slices are not a component's, and so can be reused.
 	Generated bool

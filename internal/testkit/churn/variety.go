@@ -99,7 +99,7 @@ func (c *Churn) componentChanges() []func(ecs.Entity) {
 			setOrRemove(c, e, components.Instances{Positions: []mgl64.Vec3{c.vector(3), c.vector(3)}})
 		},
 		func(e ecs.Entity) {
-			setOrRemove(c, e, components.Emitter{Seed: uint64(e), Rate: 20, Life: 1, Radius: 2 * some()})
+			setOrRemove(c, e, components.Emitter{Seed: uint64(e), Rate: 20, Life: 1, Radius: 2 * some(), LeftBehind: some() < 0.6, Inherit: some()})
 		},
 		func(joint ecs.Entity) {
 			c.entities = append(c.entities, c.Scene.Spawn(components.Drawable{Mesh: v.bendy}, c.transform(), components.Morph{Weights: []float32{float32(some())}},

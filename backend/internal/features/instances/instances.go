@@ -47,7 +47,7 @@ type Repeater struct {
 func New(tree *rendertree.Tree) *Repeater {
 	r := &Repeater{tree: tree, lists: rendertree.NewModifying[components.Instances](tree, rendertree.FromGroups)}
 	r.Sources = []Source{{Scope: r.lists.Scope, Fill: func(owner uint32, in *rendertree.Instances) error {
-		in.Instances, in.First, in.Generated = *r.lists.Of(owner), 0, false
+		in.Instances, in.First, in.Generated, in.InWorld = *r.lists.Of(owner), 0, false, false
 		return in.Validate()
 	}}}
 	return r
@@ -105,7 +105,11 @@ func (r *Repeater) modify(i uint32, m *rendertree.Modified) error {
 		return err
 	}
 	r.findSpace(i, owner, m)
-	all := r.bound(m.Instances, m.Mirrored)
+	mirrored := m.Mirrored
+	if in := m.Instances; in.InWorld {
+		mirrored, in.Space = mirrored != (in.Space.Determinant() < 0), affine.Identity()
+	}
+	all := r.bound(m.Instances, mirrored)
 	m.Visible, m.Center, m.Radius = !all.Empty(), all.Center(), all.Size().Len()/2
 	return nil
 }
