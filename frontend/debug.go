@@ -122,7 +122,7 @@ func (d *debugLines) show(s *Scene) {
 		if d.material == nil {
 			d.material = asset.NewMaterial(asset.MaterialOptions{Name: "debug lines", Shading: asset.Unlit})
 		}
-		d.entity = s.Spawn(components.Name("debug lines"), components.Drawable{Mesh: &d.mesh, Material: d.material})
+		d.entity = s.Spawn(components.Name("debug lines"), Unpickable{}, components.Drawable{Mesh: &d.mesh, Material: d.material})
 	}
 
 	// Offsets from one of the points keep their precision far from the world's origin.

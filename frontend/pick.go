@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/diorama3d/diorama/arbiter"
+	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/framegraph"
 	"github.com/go-gl/mathgl/mgl64"
@@ -28,14 +29,56 @@ type Hit struct {
 	// Instance is the index among the entity's Instances, or of its emitter's particle,
 	// and otherwise 0.
 	Instance int
-	// Triangle counts the mesh's triangles from 0. It is -1 for what an extension draws,
-	// and for a lazy mesh, which is hit where the ray meets its bounding box.
+	// Triangle counts the mesh's triangles from 0. It is -1 for a line, a point, and whatever
+	// else is no triangle of a mesh, such as what an extension draws.
 	Triangle int
-	// Point and Normal are in the world. Normal is the flat triangle's, has unit
-	// length, and points out of the side that was hit.
+	// Point and Normal are in the world. Normal is the flat triangle's, has unit length, and
+	// points out of the side that was hit. That of a line or a point faces the camera.
 	Point, Normal mgl64.Vec3
 	// Distance is in metres from the ray's origin.
 	Distance float64
+	// Topology says what was hit. Index counts the mesh's lines or points from 0, and is 0 for a surface.
+	Topology asset.Topology
+	Index    int
+}
+
+// Unpickable is a component that lets picks, rays and the pointer pass through an entity
+// and its descendants. It counts at once, without waiting for a frame.
+type Unpickable struct{}
+
+// These are in pixels.
+const defaultPickRadius, maxPickRadius = 3, 256
+
+// picks is what a scene says of each pick.
+type picks struct {
+	radius      float64
+	unpickables int
+	// all wants every pickable entity, and the others only the lines and points that have a handler.
+	all, pointed, dragged func(e ecs.Entity, surface bool) bool
+}
+
+func (p *picks) init(s *Scene) {
+	countOf[Unpickable](s.world, &p.unpickables)
+	p.all = func(e ecs.Entity, _ bool) bool { return p.unpickables == 0 || nearestWith[Unpickable](s, e) == 0 }
+	p.pointed = func(e ecs.Entity, surface bool) bool {
+		return p.all(e, surface) && (surface || nearestWith[pointerHandler](s, e) != 0)
+	}
+	p.dragged = func(e ecs.Entity, surface bool) bool {
+		return p.all(e, surface) && (surface || nearestWith[dragHandler](s, e) != 0)
+	}
+}
+
+// SetPickRadius says how many pixels beyond their thickness lines and points are hit by
+// [Scene.Pick] and the pointer, up to 256, times [Scene.Density]. Zero or NaN means 3, and with
+// a negative radius picks pass through them.
+func (s *Scene) SetPickRadius(pixels float64) {
+	if s.gestures.radius = min(pixels, maxPickRadius); math.IsNaN(pixels) {
+		s.gestures.radius = 0
+	}
+}
+
+func (s *Scene) pickRules(wants func(ecs.Entity, bool) bool) arbiter.PickRules {
+	return arbiter.PickRules{Radius: cmp.Or(s.gestures.radius, defaultPickRadius) * s.Density(), Wants: wants, Context: s.engine.Context}
 }
 
 // Pick returns what the picture shows at x, y, in pixels from its top left; the
@@ -43,28 +86,31 @@ type Hit struct {
 // cameras, layers and clears, and looks through the views under
 // [framegraph.NoPicking]. The hit's Distance is from the camera's near plane.
 //
-// What [Scene.Raycast] says of frames, and of what can be hit, holds here too.
+// A line or a point that shows within a few pixels comes before the surface at x, y: see
+// [Scene.SetPickRadius]. The hit's Point is then the nearest place on it. The rest of what
+// [Scene.Raycast] says holds here too.
 func (s *Scene) Pick(x, y float64) (Hit, bool) {
 	return s.PickIn("", x, y)
 }
 
 // PickIn is like [Scene.Pick], in the frame graph's Window of this name.
 func (s *Scene) PickIn(window string, x, y float64) (Hit, bool) {
-	hit, _, ok := s.pick(window, mgl64.Vec2{x, y})
+	hit, _, ok := s.pick(window, mgl64.Vec2{x, y}, s.gestures.all)
 	return hit, ok
 }
 
-func (s *Scene) pick(window string, at mgl64.Vec2) (_ Hit, view int, ok bool) {
+func (s *Scene) pick(window string, at mgl64.Vec2, wants func(ecs.Entity, bool) bool) (_ Hit, view int, ok bool) {
 	if s.engine.Backend == nil {
 		return Hit{}, 0, false
 	}
-	hit, view, ok := s.engine.Backend.Picker().Pick(window, at.X(), at.Y())
+	hit, view, ok := s.engine.Backend.Picker().Pick(window, at.X(), at.Y(), s.pickRules(wants))
 	return Hit(hit), view, ok
 }
 
-// Raycast returns the nearest triangle that a ray meets. It passes through hidden
-// and dead entities, points and lines, and the backs of one-sided materials, but
-// takes no account of alpha.
+// Raycast returns the nearest triangle that a ray meets. It passes through hidden, dead and
+// [Unpickable] entities, the backs of one-sided materials and the holes in masks, but not through
+// what blends. Having no pixels, it passes through points and lines too. It loads a lazy mesh
+// again if it must, and waits for that.
 //
 // The answer is for the last frame that the engine was given, and waits until that
 // is built, though not drawn. Later edits do not show, and there is no hit without
@@ -81,7 +127,7 @@ func (s *Scene) Raycast(ray Ray) (Hit, bool) {
 	}
 	ray.Direction = mgl64.Vec3{d[0] / length, d[1] / length, d[2] / length}
 	ray.MaxDistance = cmp.Or(ray.MaxDistance, math.Inf(1))
-	hit, ok := s.engine.Backend.Picker().Raycast(arbiter.Ray(ray))
+	hit, ok := s.engine.Backend.Picker().Raycast(arbiter.Ray(ray), s.pickRules(s.gestures.all))
 	return Hit(hit), ok
 }
 

@@ -43,7 +43,8 @@ type PointerEvent struct {
 
 // OnPointer has handle told when the pointer enters, leaves or clicks e, or a
 // descendant with no such handler nearer to it. It replaces e's last handler, and
-// nil removes that. Like adding a component, it cannot be done inside a query.
+// nil removes that. Like adding a component, it cannot be done inside a query. The pointer
+// passes through the lines and points that would tell no handler.
 //
 // Handlers run in [Scene.Update], before the systems, and may edit the scene. They
 // do not keep an engine awake, but while there are any, each update does a
@@ -75,13 +76,13 @@ func setHandler[H handler](s *Scene, e ecs.Entity, handle H) {
 	}
 }
 
-func countHandlers[H handler](w *ecs.World, count *int) {
+func countOf[H any](w *ecs.World, count *int) {
 	ecs.OnAdd(w, func(ecs.Entity, *H) { *count++ })
 	ecs.OnRemove(w, func(ecs.Entity, *H) { *count-- })
 }
 
 // nearestWith returns e or its nearest ancestor that has an H, or zero.
-func nearestWith[H handler](s *Scene, e ecs.Entity) ecs.Entity {
+func nearestWith[H any](s *Scene, e ecs.Entity) ecs.Entity {
 	for e != 0 && !ecs.Has[H](s.world, e) {
 		e = s.tree.of(e).parent
 	}
@@ -104,6 +105,7 @@ const clickSlop = 4
 // gestures turns input into pointer events.
 type gestures struct {
 	scene *Scene
+	picks
 	// controls is the system that steers cameras.
 	controls                      *System
 	pointerHandlers, dragHandlers int
@@ -122,18 +124,30 @@ type gestures struct {
 type grip struct {
 	button Key
 	at     mgl64.Vec2
-	hit    Hit
-	view   int
-	// clicked and dragged have the handlers for it, or are zero.
-	clicked, dragged ecs.Entity
+	// These differ where a line or a point has only one kind of handler.
+	click, drag pressed
 	// moved says that it has gone too far for a click.
 	moved bool
 }
 
+// pressed is what a press hit.
+type pressed struct {
+	hit  Hit
+	view int
+	// handler is the entity that has one for it, or zero.
+	handler ecs.Entity
+}
+
+func (p *pressed) aim(s *Scene, window string, at mgl64.Vec2, wants func(ecs.Entity, bool) bool, handlerOf func(*Scene, ecs.Entity) ecs.Entity) {
+	p.hit, p.view, _ = s.pick(window, at, wants)
+	p.handler = handlerOf(s, p.hit.Entity)
+}
+
 func (g *gestures) init(s *Scene, controls *System) {
 	g.scene, g.controls = s, controls
-	countHandlers[pointerHandler](s.world, &g.pointerHandlers)
-	countHandlers[dragHandler](s.world, &g.dragHandlers)
+	g.picks.init(s)
+	countOf[pointerHandler](s.world, &g.pointerHandlers)
+	countOf[dragHandler](s.world, &g.dragHandlers)
 }
 
 // note takes an event that the scene's held input has already seen.
@@ -172,7 +186,7 @@ func (g *gestures) update() {
 
 func (g *gestures) hover(window string, at mgl64.Vec2) {
 	s := g.scene
-	hit, view, _ := s.pick(window, at)
+	hit, view, _ := s.pick(window, at, g.pointed)
 	if over := nearestWith[pointerHandler](s, hit.Entity); over != g.hovered {
 		g.leave(at)
 		g.hovered = over
@@ -195,40 +209,40 @@ func (g *gestures) press(button Key, window string, at mgl64.Vec2) {
 	}
 	// An entity hears Enter before Click, even if both come in one update.
 	g.hover(window, at)
-	hit, view, _ := s.pick(window, at)
-	g.grip = grip{button: button, at: at, hit: hit, view: view, clicked: nearestWith[pointerHandler](s, hit.Entity)}
-	if button == MouseLeft {
-		g.grip.dragged = nearestWith[dragHandler](s, hit.Entity)
+	g.grip = grip{button: button, at: at}
+	g.grip.click.aim(s, window, at, g.pointed, nearestWith[pointerHandler])
+	if button == MouseLeft && g.dragHandlers > 0 {
+		g.grip.drag.aim(s, window, at, g.dragged, nearestWith[dragHandler])
 	}
 }
 
 func (g *gestures) move(to mgl64.Vec2) {
 	wasMoved := g.grip.moved
 	g.grip.moved = wasMoved || to.Sub(g.grip.at).Len() > clickSlop*g.scene.Density()
-	if g.grip.dragged == 0 {
+	if g.grip.drag.handler == 0 {
 		return
 	}
 	g.controls.input.dragged[g.grip.button-MouseLeft] = mgl64.Vec2{}
 	if g.grip.moved && !wasMoved {
-		tell[dragHandler](g.scene, g.event(DragStart, g.grip.dragged, g.grip.at))
+		tell[dragHandler](g.scene, g.event(DragStart, &g.grip.drag, g.grip.at))
 	}
 	if g.grip.moved {
-		tell[dragHandler](g.scene, g.event(DragMove, g.grip.dragged, to))
+		tell[dragHandler](g.scene, g.event(DragMove, &g.grip.drag, to))
 	}
 }
 
 func (g *gestures) release(at mgl64.Vec2, mayClick bool) {
 	switch {
-	case g.grip.moved && g.grip.dragged != 0:
-		tell[dragHandler](g.scene, g.event(DragEnd, g.grip.dragged, at))
-	case !g.grip.moved && g.grip.clicked != 0 && mayClick:
-		tell[pointerHandler](g.scene, g.event(Click, g.grip.clicked, at))
+	case g.grip.moved && g.grip.drag.handler != 0:
+		tell[dragHandler](g.scene, g.event(DragEnd, &g.grip.drag, at))
+	case !g.grip.moved && g.grip.click.handler != 0 && mayClick:
+		tell[pointerHandler](g.scene, g.event(Click, &g.grip.click, at))
 	}
 	g.grip = grip{}
 }
 
 // event returns one about the grip.
-func (g *gestures) event(kind PointerKind, e ecs.Entity, at mgl64.Vec2) PointerEvent {
-	ray, _ := g.scene.rayThrough(g.grip.view, at)
-	return PointerEvent{Kind: kind, Entity: e, Hit: g.grip.hit, Button: g.grip.button, Pointer: at, Ray: ray}
+func (g *gestures) event(kind PointerKind, p *pressed, at mgl64.Vec2) PointerEvent {
+	ray, _ := g.scene.rayThrough(p.view, at)
+	return PointerEvent{Kind: kind, Entity: p.handler, Hit: p.hit, Button: g.grip.button, Pointer: at, Ray: ray}
 }

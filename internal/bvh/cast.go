@@ -1,7 +1,6 @@
 package bvh
 
 import (
-	"cmp"
 	"math"
 
 	"github.com/diorama3d/diorama/internal/affine"
@@ -73,8 +72,8 @@ func (t *Tree) Cast(r *Ray) (Hit, bool) {
 
 // Scan returns what Cast would from a tree of these triangles, by trying each.
 func Scan(positions []mgl32.Vec3, indices []uint32, r *Ray) (Hit, bool) {
-	s := search{Ray: *r, tree: &Tree{positions: positions, indices: indices}}
-	for triangle := range uint32(cmp.Or(len(indices), len(positions)) / 3) {
+	s := search{Ray: *r, tree: &Tree{positions: positions, indices: indices, last: 2}}
+	for triangle := range uint32(s.tree.len()) {
 		s.try(triangle)
 	}
 	return s.hit, s.found

@@ -1,5 +1,5 @@
-// Package bvh finds the first triangle of a mesh that a ray meets, through a
-// hierarchy of bounding boxes.
+// Package bvh finds the first triangle of a mesh that a ray meets, and the lines or points
+// near a pixel, through a hierarchy of bounding boxes.
 package bvh
 
 import (
@@ -24,6 +24,8 @@ const (
 type Tree struct {
 	positions []mgl32.Vec3
 	indices   []uint32
+	// last is the number of a triangle's last corner, 2. A page of [Marks] has a tree too, with 1 or 0.
+	last, leafSize int
 	// nodes starts with the root, and has each node's first child right after it.
 	nodes []node
 	// order lists the triangles, leaf by leaf.
@@ -40,21 +42,31 @@ type node struct {
 // New returns the tree of a list of triangles, whose slices it keeps and never
 // writes. Without indices, the positions are taken in order.
 func New(positions []mgl32.Vec3, indices []uint32) *Tree {
-	t := &Tree{positions: positions, indices: indices, order: make([]uint32, cmp.Or(len(indices), len(positions))/3)}
-	keys := make([]uint64, len(t.order))
-	for i := range keys {
-		keys[i] = uint64(i)
-	}
-	if len(keys) > 0 {
-		// Leaves are mostly over half full.
-		t.nodes = make([]node, 0, 3*len(keys)/leafSize+1)
-		t.build(keys, 0, t.locate(keys))
-	}
+	t := &Tree{positions: positions, indices: indices, last: 2, leafSize: leafSize}
+	t.grow()
 	return t
 }
 
+// grow makes the nodes, and leaves out the points that are not finite.
+func (t *Tree) grow() {
+	keys := make([]uint64, 0, t.len())
+	for i := range uint32(t.len()) {
+		if t.last > 0 || affine.Finite(t.corner(i, 0)) {
+			keys = append(keys, uint64(i))
+		}
+	}
+	if len(keys) > 0 {
+		// Leaves are mostly over half full.
+		t.order, t.nodes = make([]uint32, len(keys)), make([]node, 0, 3*len(keys)/t.leafSize+1)
+		t.build(keys, 0, t.locate(keys))
+	}
+}
+
+func (t *Tree) len() int { return cmp.Or(len(t.indices), len(t.positions)) / (t.last + 1) }
+
+// corner repeats the last of a line or a point.
 func (t *Tree) corner(triangle uint32, k int) *mgl32.Vec3 {
-	at := 3*int(triangle) + k
+	at := (t.last+1)*int(triangle) + min(k, t.last)
 	if len(t.indices) > 0 {
 		at = int(t.indices[at])
 	}
@@ -62,9 +74,24 @@ func (t *Tree) corner(triangle uint32, k int) *mgl32.Vec3 {
 }
 
 func (t *Tree) enclose(b *affine.Box, triangle uint32) {
-	for k := range 3 {
+	for k := range t.last + 1 {
 		b.Extend(t.corner(triangle, k))
 	}
+}
+
+// box returns one around the corners that are finite, without the nodes.
+func (t *Tree) box() affine.Box {
+	if len(t.indices) == 0 {
+		b, _ := affine.FiniteBoxOf(t.positions)
+		return b
+	}
+	b := affine.EmptyBox()
+	for _, index := range t.indices {
+		if p := &t.positions[index]; affine.Finite(p) {
+			b.Extend(p)
+		}
+	}
+	return b
 }
 
 // center returns three times a triangle's.
@@ -101,7 +128,7 @@ func (t *Tree) locate(keys []uint64) (differing uint64) {
 func (t *Tree) build(keys []uint64, first int, differing uint64) uint32 {
 	index := len(t.nodes)
 	t.nodes = append(t.nodes, node{box: affine.EmptyBox()})
-	if len(keys) <= leafSize {
+	if len(keys) <= t.leafSize {
 		n := &t.nodes[index]
 		n.at, n.count = uint32(first), uint32(len(keys))
 		for i, key := range keys {

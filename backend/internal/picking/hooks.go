@@ -2,13 +2,13 @@ package picking
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/backend/internal/rendertree"
 	"github.com/diorama3d/diorama/backend/internal/resources"
 	"github.com/diorama3d/diorama/backend/internal/views"
 	"github.com/diorama3d/diorama/ecs"
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/internal/bvh"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -38,9 +38,15 @@ type Target struct {
 
 	search *search
 	// The scene knows it as entity, and instance number.
-	entity   ecs.Entity
-	number   int
+	entity ecs.Entity
+	number int
+	// mesh has the geometry, even of a lazy one, and collider has it as it is posed.
+	mesh     *resources.Mesh
 	collider *resources.Collider
+	world    affine.Matrix
+	// mask is found when it is first needed.
+	mask    resources.Mask
+	hasMask bool
 	// ray is in the mesh's terms, where the triangles' fronts are that side.
 	ray   bvh.Ray
 	front bvh.Side
@@ -50,7 +56,7 @@ type Target struct {
 // turn it down. They come in no order, and a ray through an edge crosses each triangle that has it.
 func (t *Target) Crossings(visit func(distance float64, front bool)) {
 	ray := t.ray
-	ray.Reach, ray.Keep = math.Inf(1), func(hit bvh.Hit) bool {
+	ray.Keep = func(hit bvh.Hit) bool {
 		visit(hit.Distance, hit.Side == t.front)
 		return false
 	}

@@ -33,7 +33,7 @@ func TestHooksTurnHitsDownAndAddOthers(t *testing.T) {
 		scene.Spawn(components.Drawable{Mesh: asset.Box(2, 2, 2), Material: asset.NewMaterial(asset.MaterialOptions{DoubleSided: true})})
 		p, _ := newPicker(t, scene, 1)
 		p.scene.Join(c.hooks)
-		hit, _ := p.Raycast(arbiter.Ray{Origin: mgl64.Vec3{0.1, 5, 0.3}, Direction: mgl64.Vec3{0, -1, 0}, MaxDistance: math.Inf(1)})
+		hit, _ := p.Raycast(arbiter.Ray{Origin: mgl64.Vec3{0.1, 5, 0.3}, Direction: mgl64.Vec3{0, -1, 0}, MaxDistance: math.Inf(1)}, arbiter.PickRules{})
 		if math.Abs(hit.Distance-c.distance) > 1e-9 || (hit.Triangle < 0) != (c.hooks.Add != nil) {
 			t.Errorf("%s: hit %+v, want one at %v", c.name, hit, c.distance)
 		}

@@ -21,6 +21,7 @@ import (
 // Scene is the last frame, as a picker reads it.
 type Scene struct {
 	Tree    *rendertree.Tree
+	Assets  *resources.Assets
 	Cameras *views.Cameras
 	Views   []*views.RenderView
 	// Raycasters are for what features draw by themselves.
@@ -38,6 +39,9 @@ type Picker struct {
 	// entities searches the tree's index, and instances that of one entity.
 	entities, instances spatial.Caster
 	search
+	rules arbiter.PickRules
+	marks marks
+	lazy  lazyMeshes
 	// These are methods, bound once so that a pick allocates nothing.
 	visitEntity, visitInstance func(id uint32, reach float64) float64
 	visitExtension             func(ecs.Entity, Cast)
@@ -52,8 +56,29 @@ func NewPicker(scene *Scene, alive func(ecs.Entity) bool) *Picker {
 	return p
 }
 
-// Pick does for one point what the frame's views do for its pixel, depth test and all.
-func (p *Picker) Pick(window string, x, y float64) (top arbiter.Hit, topView int, found bool) {
+// Pick returns the line or point that shows nearest to a point, or else the surface there.
+func (p *Picker) Pick(window string, x, y float64, rules arbiter.PickRules) (arbiter.Hit, int, bool) {
+	p.rules = rules
+	top, found := p.markNear(window, x, y)
+	if !found {
+		top, found = p.surfaceAt(window, x, y)
+	}
+	if !found {
+		return arbiter.Hit{}, 0, false
+	}
+	return top.Hit, top.view.StepIndex, true
+}
+
+// shown is a hit as a view draws it.
+type shown struct {
+	arbiter.Hit
+	view *views.RenderView
+	// depth is what it leaves in the depth buffer.
+	depth float64
+}
+
+// surfaceAt does for one point what the frame's views do for its pixel, depth test and all.
+func (p *Picker) surfaceAt(window string, x, y float64) (top shown, found bool) {
 	// Each target has a depth buffer of its own, and later ones lie over earlier ones.
 	depths := map[string]float64{}
 	for v := range p.viewsAt(window, x, y) {
@@ -73,16 +98,13 @@ func (p *Picker) Pick(window string, x, y float64) (top arbiter.Hit, topView int
 		}
 		state, _ := stateIn(v, p.scene.Tree.Drawable(hit.Entity.Index()).Material)
 		if at := c.DepthAt(-hit.Distance * ray.Direction.Dot(c.Back)); at >= depths[step.Target] || state.DepthTest == asset.Always {
-			top, topView, found = hit, v.StepIndex, true
+			top, found = shown{hit, v, at}, true
 			if state.DepthWrite == asset.On {
 				depths[step.Target] = at
 			}
 		}
 	}
-	if !found {
-		return arbiter.Hit{}, 0, false
-	}
-	return top, topView, true
+	return top, found
 }
 
 // ViewAt returns the last view at a point, unless a later step clears its colour.

@@ -7,7 +7,6 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/views"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/extension"
-	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/internal/bvh"
 	"github.com/diorama3d/diorama/internal/camera"
 	"github.com/diorama3d/diorama/internal/plan"
@@ -37,9 +36,13 @@ type search struct {
 }
 
 // Raycast returns the nearest hit, and of equally near ones the lowest entity's.
-func (p *Picker) Raycast(ray arbiter.Ray) (arbiter.Hit, bool) { return p.cast(ray, nil) }
+func (p *Picker) Raycast(ray arbiter.Ray, rules arbiter.PickRules) (arbiter.Hit, bool) {
+	p.rules = rules
+	return p.cast(ray, nil)
+}
 
-func (p *Picker) cast(ray arbiter.Ray, v *views.RenderView) (arbiter.Hit, bool) {
+// start begins a search.
+func (p *Picker) start(ray arbiter.Ray, v *views.RenderView) spatial.Ray {
 	line := spatial.Ray{Origin: ray.Origin, Direction: ray.Direction, Reach: ray.MaxDistance}
 	p.search = search{view: v, ray: ray}
 	if p.x, p.y = line.Across(); v != nil {
@@ -48,7 +51,11 @@ func (p *Picker) cast(ray arbiter.Ray, v *views.RenderView) (arbiter.Hit, bool) 
 		p.viewer = camera.Facing(ray.Direction.Mul(-1))
 		p.viewer.Position, p.viewer.HalfHeight = ray.Origin, camera.HalfHeightAt45
 	}
-	p.entities.Cast(&p.scene.Tree.Index, line, p.scene.Tree.Pool, p.visitEntity)
+	return line
+}
+
+func (p *Picker) cast(ray arbiter.Ray, v *views.RenderView) (arbiter.Hit, bool) {
+	p.entities.Cast(&p.scene.Tree.Index, p.start(ray, v), p.scene.Tree.Pool, p.visitEntity)
 	for _, caster := range p.scene.Raycasters {
 		caster(p.visitExtension)
 	}
@@ -66,6 +73,9 @@ func (s *search) reach() float64 {
 func (p *Picker) wants(i uint32) bool {
 	t := p.scene.Tree
 	if !plan.LayerFilter(p.ray.Layers).Passes(t.Layers(i)) || !p.alive(t.Entity(i)) {
+		return false
+	}
+	if p.rules.Wants != nil && !p.rules.Wants(t.Entity(i), t.Drawable(i).Mesh.Topology == asset.Triangles) {
 		return false
 	}
 	// Rays go through a ground that shows only shadows, as the eye does.
@@ -104,7 +114,7 @@ func (p *Picker) tryExtension(e ecs.Entity, cast Cast) {
 // tryEntity tests the objects of entity i, and returns how far the search must still go.
 func (p *Picker) tryEntity(i uint32, reach float64) float64 {
 	t := p.scene.Tree
-	if p.entity = i; !t.Drawable(i).Bounds.Solid || !p.wants(i) {
+	if p.entity = i; !t.Drawable(i).Bounds.Solid || t.Drawable(i).Mesh.Topology != asset.Triangles || !p.wants(i) {
 		return reach
 	}
 	in := t.Instances(i)
@@ -117,11 +127,11 @@ func (p *Picker) tryEntity(i uint32, reach float64) float64 {
 
 // tryObject tests one object of the current entity.
 func (p *Picker) tryObject(instance uint32, reach float64) float64 {
-	t := p.aim(rendertree.Object{Entity: p.entity, Instance: instance})
 	state, visible := stateIn(p.view, p.scene.Tree.Drawable(p.entity).Material)
 	if !visible {
 		return reach
 	}
+	t := p.aim(rendertree.Object{Entity: p.entity, Instance: instance})
 	ray := t.ray
 	ray.Reach, ray.Keep = reach, p.keepTriangle
 	switch state.Cull {
@@ -142,51 +152,6 @@ func (p *Picker) tryObject(instance uint32, reach float64) float64 {
 	return min(reach, p.reach())
 }
 
-// aim makes an object the target.
-func (p *Picker) aim(o rendertree.Object) *Target {
-	tree, t := p.scene.Tree, &p.target
-	d := tree.Drawable(o.Entity)
-	*t = Target{Object: o, Ray: p.ray, View: p.view, search: &p.search, entity: tree.Entity(o.Entity), collider: &d.Mesh.Collider, front: bvh.Front}
-	if o.Instance != rendertree.None {
-		t.number = tree.Instances(o.Entity).First + int(o.Instance)
-	}
-	billboard := d.Material.Billboard
-	if pose := tree.Pose(o.Entity); pose != nil {
-		if _, inWorld := pose.Origin(); inWorld {
-			billboard = 0
-		}
-		t.collider = pose.Collider(d.Mesh)
-	}
-	var world affine.Matrix
-	if tree.Matrix(o, &world); billboard != 0 {
-		p.faceViewer(&world, billboard)
-	} else if *tree.Record(o)&rendertree.Mirrored != 0 {
-		t.front = bvh.Back
-	}
-	t.ray = bvh.Ray{X: p.along(p.x, &world), Y: p.along(p.y, &world), Z: p.along(p.ray.Direction, &world)}
-	return t
-}
-
-func (p *Picker) keepsTriangle(hit bvh.Hit) bool { return p.keeps(p.target.at(hit.Distance)) }
-
-// along returns the linear function that measures a mesh's points along an axis, from the
-// ray's origin. Taking the origin away first keeps it precise far from the world's.
-func (s *search) along(axis mgl64.Vec3, world *affine.Matrix) mgl64.Vec4 {
-	return mgl64.Vec4{axis.Dot(world.Column(0)), axis.Dot(world.Column(1)), axis.Dot(world.Column(2)), axis.Dot(world.Column(3).Sub(s.ray.Origin))}
-}
-
-// faceViewer does to a billboard's matrix what its shader does.
-func (s *search) faceViewer(world *affine.Matrix, billboard asset.Billboard) {
-	up, back := s.viewer.Up, s.viewer.Back
-	if billboard == asset.FaceUpright {
-		if up = world.Column(1).Normalize(); !s.viewer.Orthographic {
-			back = s.viewer.Position.Sub(world.Column(3))
-		}
-	}
-	right := up.Cross(back).Normalize()
-	for column, axis := range [...]mgl64.Vec3{right, up, right.Cross(up)} {
-		for row, value := range axis.Mul(world.Column(column).Len()) {
-			world[4*row+column] = value
-		}
-	}
+func (p *Picker) keepsTriangle(hit bvh.Hit) bool {
+	return !p.cutsOut(hit.Triangle, hit.Weights) && p.keeps(p.target.at(hit.Distance))
 }

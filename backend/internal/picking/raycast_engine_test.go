@@ -3,6 +3,7 @@ package picking_test
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -162,6 +163,13 @@ func TestRaysAnswerForTheLastFrame(t *testing.T) {
 func TestRaysOnUnusualMeshes(t *testing.T) {
 	ball, _ := asset.Sphere(1, 16).Geometry()
 	lazy := asset.LazyMesh("ball", func(context.Context) (asset.Geometry, error) { return ball, nil })
+	loads := 0
+	once := asset.LazyMesh("ball", func(context.Context) (asset.Geometry, error) {
+		if loads++; loads > 1 {
+			return asset.Geometry{}, fs.ErrNotExist
+		}
+		return ball, nil
+	})
 	points, err := asset.NewMesh(asset.Geometry{Topology: asset.Points, Positions: ball.Positions})
 	if err != nil {
 		t.Fatal(err)
@@ -172,7 +180,8 @@ func TestRaysOnUnusualMeshes(t *testing.T) {
 		hit, boxed   bool
 	}{
 		"a ball is missed at its box's corner": {mesh: asset.Sphere(1, 16), flatten: 1},
-		"a lazy one is hit there":              {lazy, 1, 1, true, true},
+		"so is a lazy one":                     {mesh: lazy, flatten: 1},
+		"but for one that loads only once":     {once, 1, 1, true, true},
 		"a box scaled flat":                    {asset.Box(2, 2, 2), 0, 0, true, false},
 		"points":                               {mesh: points, flatten: 1},
 	} {

@@ -31,7 +31,7 @@ func BenchmarkPick(b *testing.B) {
 		scene.Spawn(box, components.At(400*random.Float64()-200, 400*random.Float64()-200, 400*random.Float64()-200))
 	}
 	p, _ := newPicker(b, scene, side)
-	want, _, _ := p.Pick("", 200, 200)
+	want, _, _ := p.Pick("", 200, 200, arbiter.PickRules{})
 	start := time.Now()
 	if got := bruteForce(p); got != want || want.Entity == 0 {
 		b.Fatalf("brute force finds %v, and a pick %v", got, want)
@@ -40,7 +40,7 @@ func BenchmarkPick(b *testing.B) {
 	picks := func(count int) time.Duration {
 		start := time.Now()
 		for range count {
-			p.Pick("", side*random.Float64(), side*random.Float64())
+			p.Pick("", side*random.Float64(), side*random.Float64(), arbiter.PickRules{})
 		}
 		return time.Since(start) / time.Duration(count)
 	}
@@ -63,7 +63,7 @@ func newPicker(tb testing.TB, scene *frontend.Scene, side int) (*Picker, *backen
 	cameras := &views.Cameras{Tree: m.Tree, Fitter: fitting.New(m.Tree), Layout: layout}
 	cameras.Apply(batch)
 	all := (&views.Setup{Cameras: cameras, Assets: m.Assets, Report: &m.Report}).Run(nil)
-	return NewPicker(&Scene{Tree: m.Tree, Cameras: cameras, Views: all}, scene.World().Alive), m
+	return NewPicker(&Scene{Tree: m.Tree, Assets: m.Assets, Cameras: cameras, Views: all}, scene.World().Alive), m
 }
 
 // bruteForce tests the last ray against every entity.
@@ -86,7 +86,7 @@ func TestAPickFindsWhatTryingEveryEntityWould(t *testing.T) {
 	p, _ := newPicker(t, scene, 100)
 	hits := 0
 	for range 200 {
-		got, _, found := p.Pick("", 100*random.Float64(), 100*random.Float64())
+		got, _, found := p.Pick("", 100*random.Float64(), 100*random.Float64(), arbiter.PickRules{})
 		if want := bruteForce(p); got != want {
 			t.Fatalf("a pick finds %+v, and brute force %+v", got, want)
 		} else if found {
@@ -120,7 +120,7 @@ func BenchmarkRaysAmongMovers(b *testing.B) {
 				m.Sync()
 				start := time.Now()
 				for range c.rays {
-					p.Raycast(arbiter.Ray{Origin: vector(200), Direction: vector(1).Normalize(), MaxDistance: math.Inf(1)})
+					p.Raycast(arbiter.Ray{Origin: vector(200), Direction: vector(1).Normalize(), MaxDistance: math.Inf(1)}, arbiter.PickRules{})
 				}
 				return time.Since(start)
 			}

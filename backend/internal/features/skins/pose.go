@@ -116,7 +116,7 @@ func (p *pose) Collider(m *resources.Mesh) *resources.Collider {
 		}
 		g := &m.Geometry
 		posed := deform.Apply(asset.Geometry{Positions: g.Positions, Joints: g.Joints, Weights: g.Weights, Targets: g.Targets}, p.weights, joint)
-		p.collider = new(resources.Collider{Positions: posed.Positions, Indices: own.Indices}.ShortLived())
+		p.collider = new(resources.Collider{Topology: own.Topology, Positions: posed.Positions, Indices: own.Indices}.ShortLived())
 	}
 	return p.collider
 }
