@@ -49,6 +49,7 @@ type Mesh struct {
 
 	origin  weak.Pointer[asset.Mesh]
 	version uint64
+	loader  Loader
 }
 
 // Origin returns the mesh that it is a version of, or zeros if it has no triangles, is lazy or came as bytes.

@@ -152,14 +152,15 @@ func (m *meshes) packLoaded(into *Assets) {
 		if !m.wanted(l) {
 			return true
 		}
-		m.entries[l.id].state.load = nil
+		e := m.entries[l.id]
+		e.state.load = nil
 		if sent == nil {
 			sent = make(map[ID]int, len(into.Meshes))
 			for i, mesh := range into.Meshes {
 				sent[mesh.ID] = i
 			}
 		}
-		mesh := Mesh{ID: l.id, Geometry: l.geometry, Lazy: true}
+		mesh := Mesh{ID: l.id, Geometry: l.geometry, Lazy: true, loader: Loader{weak.Make(e.key), e.state.version}}
 		if err != nil {
 			mesh = Mesh{ID: l.id, Failure: err.Error()}
 		}

@@ -52,7 +52,7 @@ func TestALazyMeshArrivesWhenLoaded(t *testing.T) {
 		equal(t, "pending early", r.woken() || r.source.Pending(), false)
 		g.finish()
 		equal(t, "woken and pending", r.woken() && r.source.Pending(), true)
-		equal(t, "loaded", r.commit().Assets.Meshes, []arbiter.Mesh{{ID: 1, Geometry: points(7), Lazy: true}})
+		equal(t, "loaded", arbiter.WithoutLoaders(r.commit().Assets.Meshes), []arbiter.Mesh{{ID: 1, Geometry: points(7), Lazy: true}})
 		equal(t, "pending after", r.source.Pending(), false)
 	})
 }
@@ -66,7 +66,7 @@ func TestSettleWaitsUntilTheContextEnds(t *testing.T) {
 		r.source.Commit(ended, &r.batch, arbiter.CommitOptions{AwaitLoads: true})
 		equal(t, "gave up", r.batch.Assets.Meshes, nil)
 		go func() { synctest.Wait(); close(g.open) }()
-		equal(t, "settled", r.settle().Assets.Meshes, []arbiter.Mesh{{ID: 1, Geometry: points(7), Lazy: true}})
+		equal(t, "settled", arbiter.WithoutLoaders(r.settle().Assets.Meshes), []arbiter.Mesh{{ID: 1, Geometry: points(7), Lazy: true}})
 	})
 }
 

@@ -105,7 +105,7 @@ func New(pool *jobs.Pool, limits frame.Limits, cache *Cache, number int) *Backen
 	b.setup = views.Setup{Cameras: &b.cameras, Assets: b.assets, Report: &b.report}
 	b.emitter = views.Emitter{Tree: b.tree, Assets: b.assets, Layout: &b.layout, Targets: images, Shaders: b.shaders, GPU: b.gpu}
 	b.encoder = passes.Encoder{Layout: &b.layout, Targets: images, Assets: b.assets, Report: &b.report}
-	b.last = picking.Scene{Tree: b.tree, Cameras: &b.cameras}
+	b.last = picking.Scene{Tree: b.tree, Assets: b.assets, Cameras: &b.cameras}
 	for _, f := range b.newFeatures(cache) {
 		b.addFeature(f)
 	}

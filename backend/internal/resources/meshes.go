@@ -124,7 +124,7 @@ func (l *MeshLoad) run(hooks []MeshHooks, w *welder) {
 		l.bounds, l.gaps = enclose(l.Upload.Positions)
 		l.faceted = Pack(w.weld(l.Upload), false)
 	}
-	l.packed, l.collider = Pack(l.Upload, l.Edited), newCollider(&l.Geometry, l.Lazy, &l.bounds)
+	l.packed, l.collider = Pack(l.Upload, l.Edited), newCollider(&l.Mesh, &l.bounds)
 }
 
 func (a *Assets) finishLoad(l *MeshLoad) {
@@ -202,5 +202,5 @@ func (a *Assets) editMesh(change *arbiter.MeshEdit, hooks []MeshHooks) {
 	m.Vertices.Count = uint32(cmp.Or(len(g.Indices), len(g.Positions)))
 	m.Bounds, m.Gaps = enclosePages(m.Pages, len(g.Positions))
 	m.Changed, a.BoundsChanged = a.FrameNumber, true
-	m.Collider = newCollider(g, false, &m.Bounds).ShortLived()
+	m.Collider.edit(g, edit.Patches)
 }
