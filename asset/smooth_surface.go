@@ -38,6 +38,13 @@ type face struct {
 }
 
 func newSurface(g *Geometry) *surface {
+	s := measureSurface(g)
+	s.sumFacets()
+	return s
+}
+
+// measureSurface leaves each face with its own area.
+func measureSurface(g *Geometry) *surface {
 	s := &surface{Geometry: g, faces: arrays.Resized[face](nil, g.Primitives())}
 	s.sortCorners()
 	inRuns(len(s.faces), func(lo, hi int) {
@@ -45,7 +52,6 @@ func newSurface(g *Geometry) *surface {
 			s.faces[i].measure(&g.Positions[s.vertexOf(3*i)], &g.Positions[s.vertexOf(3*i+1)], &g.Positions[s.vertexOf(3*i+2)])
 		}
 	})
-	s.sumFacets()
 	return s
 }
 

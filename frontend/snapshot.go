@@ -191,6 +191,8 @@ func (c *snapshot) warnOfOthers(e ecs.Entity) {
 		{ecs.Has[components.AmbientLight](c.world, e), "ambient light is left out"},
 		{ecs.Has[components.Environment](c.world, e), "the environment is left out"},
 		{ecs.Has[components.Fog](c.world, e), "fog is left out"},
+		{ecs.Has[components.Grid](c.world, e), "grids are left out"},
+		{ecs.Has[components.Edges](c.world, e), "edges are left out, and wireframes are solid"},
 		{ecs.Has[components.Emitter](c.world, e), "particles are left out"},
 		{ecs.Has[components.Extent](c.world, e), extensionsLeftOut},
 		{ecs.Has[components.Layers](c.world, e), "layers are left out, so the entities of them all are shown"},

@@ -14,9 +14,12 @@ const AllLocations = ^Locations(0)
 // Has reports whether a location is in the set.
 func (l Locations) Has(location int) bool { return l>>location&1 == 1 }
 
-// outputs returns the locations in what fragment_main returns.
+// outputs returns the locations in what fragment_main returns, or the engine_stage that takes its place.
 func (s *sizer) outputs(declarations [][]token) (found Locations) {
-	result := resultOf("fragment_main", declarations)
+	result := resultOf("engine_stage", declarations)
+	if result == nil {
+		result = resultOf("fragment_main", declarations)
+	}
 	// The count ends an alias of itself, which the compiler will refuse.
 	for range len(s.aliases) {
 		alias, ok := s.aliases[join(result)]

@@ -19,7 +19,9 @@ import (
 var (
 	//go:embed lines.wgsl
 	source string
-	chunk  = shader.MustParse(source, nil)
+	//go:embed strips.wgsl
+	stripSource string
+	chunks      = [...]*shader.Chunk{shader.MustParse(source, nil), shader.MustParse(stripSource, nil)}
 )
 
 type lines struct {
@@ -27,6 +29,8 @@ type lines struct {
 	// thicknesses holds those of the materials that are over a pixel, and thickest the greatest.
 	thicknesses map[arbiter.ID]float32
 	thickest    float32
+	// joined is the option for strips.
+	joined int
 
 	// mu guards what views make on first use.
 	mu sync.Mutex
@@ -38,9 +42,11 @@ type lines struct {
 
 // New returns the feature.
 func New(shaders *shader.Library, gpu *frame.Builder) feature.Feature {
-	l := &lines{gpu: gpu, thicknesses: map[arbiter.ID]float32{}}
+	l := &lines{gpu: gpu, thicknesses: map[arbiter.ID]float32{}, joined: shaders.AddOption("Joined", shader.Geometry)}
 	l.emitCorners = l.appendCorners
-	shaders.Add(chunk)
+	for _, chunk := range chunks {
+		shaders.Add(chunk)
+	}
 	return feature.Feature{
 		Apply:  l.apply,
 		Meshes: resources.MeshHooks{Load: load, Edit: l.edit},
@@ -74,22 +80,29 @@ func (l *lines) apply(b *arbiter.Batch) {
 }
 
 func (l *lines) draw(d *views.MeshDraw) {
-	key, m := &d.Key, d.Mesh
+	key := &d.Key
 	if !key.Thick || key.Topology == asset.Triangles || key.OneRecord || !key.Linked.OwnVertexStage() {
 		return
 	}
+	if key.Topology == asset.Points && d.Material.Thickness <= 1 {
+		return // It is Thick only for its Strips.
+	}
 	key.Quads, d.Emit = true, emitQuads
-	q := resources.PartOf[*quads](m)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if key.Strips && key.Topology == asset.Lines && l.useStrips(d) {
+		// The tangents hold other things, so no map may read them.
+		key.Options[l.joined], key.Maps[shader.NormalMap] = 1, shader.Map{}
+	}
+	q := resources.PartOf[*quads](d.Mesh)
 	if q == nil {
 		return
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
 	if q.cornered && l.indices == 0 {
 		l.uploadIndices()
 	}
 	if q.Buffer == 0 {
-		q.upload(m, l.gpu)
+		q.upload(d.Mesh, l.gpu)
 	}
 	if d.Vertices, key.Corners = &q.Vertices, q.cornered; q.cornered {
 		d.Emit = l.emitCorners
