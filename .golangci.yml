@@ -31,7 +31,7 @@ linters:
             - &testkit "!${config-path}/{internal/testkit,backend/internal/backendtest}/**"
             - &row1 "!${config-path}/{cmd,examples,bench}/**"
             - &row2 "!${config-path}/{app,inspector}/**"
-            - &row3 "!${config-path}/{window,cluster,replay,terrain,overlay,studio,dioramatest}/**"
+            - &row3 "!${config-path}/{window,cluster,replay,terrain,overlay,studio,aids,dioramatest}/**"
             - &row4 "!${config-path}/{*.go,internal/replica/**,internal/desktop/**}"
             - &row5 "!${config-path}/{internal/gpu,internal/install}/**"
             - &row6 "!${config-path}/{frontend,backend,internal/recording}/**"
@@ -85,6 +85,9 @@ linters:
         studio:
           files: ["!$test", *testkit, *row1, *row2]
           deny: [{pkg: github.com/diorama3d/diorama/studio, desc: *down}]
+        aids:
+          files: ["!$test", *testkit, *row1, *row2]
+          deny: [{pkg: github.com/diorama3d/diorama/aids, desc: *down}]
         dioramatest:
           files: ["!$test", *testkit, *row1, *row2, "!${config-path}/dioramatest/**"]
           deny: [{pkg: github.com/diorama3d/diorama/dioramatest, desc: *down}]
@@ -224,7 +227,7 @@ linters:
           files: ["!$test", "${config-path}/{cmd,examples,bench}/**", "!${config-path}/cmd/diorama/**"]
           deny: [{pkg: github.com/diorama3d/diorama/internal/, desc: &public "programs use the public API alone"}]
         optional-parts:
-          files: ["!$test", "${config-path}/{overlay,inspector,studio,dioramatest}/**"]
+          files: ["!$test", "${config-path}/{overlay,inspector,studio,aids,dioramatest}/**"]
           deny: [{pkg: github.com/diorama3d/diorama/internal/, desc: "these use only what a user's package could"}]
         setup-command:
           files: ["!$test", "${config-path}/cmd/diorama/**"]

@@ -33,6 +33,8 @@ var (
 	Emitters     = copied[components.Emitter](18)
 	Extents      = copied[components.Extent](19)
 	Trails       = copied[Trail](20)
+	Grids        = copied[components.Grid](21)
+	Edges        = copied[components.Edges](22)
 )
 
 // Parent is the component that holds an entity's parent. Only the scene changes it.

@@ -73,6 +73,7 @@ func (m *materials) flatten(id ID, o *asset.MaterialOptions) *Material {
 	}
 	flat.Params = m.appendParams(flat.Params, FieldLevel, extensionParams(o))
 	flat.Params = m.appendParams(flat.Params, FieldLevel, scaleParams(o.ColorScale))
+	flat.Params = m.appendParams(flat.Params, FieldLevel, stripParams(o.Strips))
 	if o.Shading == asset.ShadowOnly {
 		flat.AlphaMode = asset.Blend
 	}

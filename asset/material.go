@@ -117,6 +117,8 @@ type MaterialOptions struct {
 
 	// ColorScale colours the Scalars of a mesh's vertices or of an entity's instances, and multiplies Color.
 	ColorScale *ColorScale
+	// Strips joins its lines, and may dash them.
+	Strips *Strips
 }
 
 // fillDefaults replaces the zeros that stand for a default. Mapped says that the material
@@ -203,12 +205,13 @@ func (m *Material) DeleteParam(name string) {
 
 func (o MaterialOptions) clone() MaterialOptions {
 	o.Effect, o.Params, o.ColorScale = o.Effect.clone(), maps.Clone(o.Params), copyOf(o.ColorScale)
+	o.Strips = copyOf(o.Strips)
 	o.cloneExtensions()
 	return o
 }
 
 func (o MaterialOptions) mustBeValid() {
-	faults := append(make([]error, 0, 16), o.Effect.check(), o.Params.check())
+	faults := append(make([]error, 0, 16), o.Effect.check(), o.Params.check(), o.Strips.check())
 	if o.Shading > ShadowOnly || o.AlphaMode > Blend || o.Billboard > FaceUpright {
 		faults = append(faults, fmt.Errorf("it has shading %d, alpha mode %d and billboard %d; use the named constants", o.Shading, o.AlphaMode, o.Billboard))
 	}

@@ -5,10 +5,12 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/features/ambientocclusion"
 	"github.com/diorama3d/diorama/backend/internal/features/depthshading"
 	"github.com/diorama3d/diorama/backend/internal/features/detail"
+	"github.com/diorama3d/diorama/backend/internal/features/edges"
 	"github.com/diorama3d/diorama/backend/internal/features/environment"
 	"github.com/diorama3d/diorama/backend/internal/features/environment/ibl"
 	"github.com/diorama3d/diorama/backend/internal/features/filtering"
 	"github.com/diorama3d/diorama/backend/internal/features/glass"
+	"github.com/diorama3d/diorama/backend/internal/features/grid"
 	"github.com/diorama3d/diorama/backend/internal/features/instances"
 	"github.com/diorama3d/diorama/backend/internal/features/lights"
 	"github.com/diorama3d/diorama/backend/internal/features/lines"
@@ -44,6 +46,8 @@ func (b *Backend) newFeatures(cache *Cache) []feature.Feature {
 		filtering.New(b.shaders),
 		environment.New(b.tree, b.shaders, b.gpu, &b.report, panoramas),
 		secondsample.New(&b.cameras, b.assets, b.emitter.Targets, b.gpu),
+		edges.New(b.tree, b.shaders, b.gpu, &b.report),
+		grid.New(&b.cameras, b.shaders, &b.report),
 		ambientocclusion.New(b.assets, &b.layout, b.emitter.Targets, b.shaders),
 		shadowonly.New(b.shaders),
 		depthshading.New(&b.layout, b.emitter.Targets, b.shaders),

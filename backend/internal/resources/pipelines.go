@@ -72,10 +72,10 @@ type Program struct {
 }
 
 type linkKey struct {
-	use          shader.Use
-	thick, scale bool
-	maps         [shader.Maps]shader.Map
-	extensions   shader.Extensions
+	use                  shader.Use
+	thick, scale, strips bool
+	maps                 [shader.Maps]shader.Map
+	extensions           shader.Extensions
 }
 
 type linked struct {
@@ -86,7 +86,7 @@ type linked struct {
 func (a *Assets) link(p *Program, use shader.Use, m shader.Material) (*shader.Linked, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	key := linkKey{use, m.Thick, m.Scale != 0, m.Maps, m.Extensions}
+	key := linkKey{use, m.Thick, m.Scale != 0, m.Strips, m.Maps, m.Extensions}
 	l, ok := p.links[key]
 	if !ok {
 		if l.Linked, l.err = a.shaders.Link(p.source, use, m); p.links == nil {

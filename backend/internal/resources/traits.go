@@ -10,6 +10,9 @@ import (
 // findTraits works out what a material asks of its shader.
 func (a *Assets) findTraits(m *Material) {
 	m.Traits = shader.Material{Shading: m.Shading, AlphaMode: m.AlphaMode, DoubleSided: m.DoubleSided, Billboard: m.Billboard, Thick: m.Thickness > 1, Scale: shader.Scale(m.ScaleKind())}
+	if m.HasStrips() {
+		m.Traits.Strips, m.Traits.Thick = true, true
+	}
 	for i := range m.Traits.Maps {
 		m.Traits.Maps[i] = a.traitsOf(m.Map(i))
 	}

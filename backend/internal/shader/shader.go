@@ -68,6 +68,8 @@ type Material struct {
 	Extensions Extensions
 	Glass      bool
 	Scale      Scale
+	// Strips says that lines are joined, for which they are also Thick.
+	Strips bool
 }
 
 // Blends reports whether the material is drawn after what is opaque.

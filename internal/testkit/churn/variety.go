@@ -36,6 +36,7 @@ type variety struct {
 	shader         *asset.Shader
 	ribbon, bendy  *asset.Mesh
 	mapped, shaded *asset.Material
+	dashed         asset.Material
 	lights         ecs.Entity
 }
 
@@ -101,6 +102,12 @@ func (c *Churn) componentChanges() []func(ecs.Entity) {
 		func(e ecs.Entity) {
 			setOrRemove(c, e, components.Emitter{Seed: uint64(e), Rate: 20, Life: 1, Radius: 2 * some(), LeftBehind: some() < 0.6, Inherit: some()})
 		},
+		func(e ecs.Entity) {
+			setOrRemove(c, e, components.Edges{Color: c.color(), Thickness: float32(c.random.IntN(4)), Crease: float64(c.random.IntN(2)), Wireframe: some() < 0.5})
+		},
+		func(e ecs.Entity) {
+			setOrRemove(c, e, components.Grid{Color: c.color(), Spacing: some(), Thickness: 1})
+		},
 		func(joint ecs.Entity) {
 			c.entities = append(c.entities, c.Scene.Spawn(components.Drawable{Mesh: v.bendy}, c.transform(), components.Morph{Weights: []float32{float32(some())}},
 				components.Skin{Joints: []ecs.Entity{joint}, InverseBinds: []mgl32.Mat4{mgl32.Ident4()}}))
@@ -134,6 +141,12 @@ func (c *Churn) assetChanges() []func(ecs.Entity) {
 		},
 		func(ecs.Entity) {
 			v.buffer.SetBytes([]byte{0, 0, 0, 63, 0, 0, byte(c.random.IntN(128)), 63, 0, 0, 0, 0, 0, 0, 128, 63})
+		},
+		func(e ecs.Entity) {
+			strip := &asset.Mesh{}
+			must(strip.SetGeometry(asset.Geometry{Topology: asset.Lines, Positions: []mgl32.Vec3{corner(), corner(), corner()}, Indices: []uint32{0, 1, 1, 2}}))
+			v.dashed.SetOptions(asset.MaterialOptions{Thickness: 3, Strips: &asset.Strips{Dash: c.random.Float32()}})
+			ecs.Set(c.Scene.World(), e, components.Drawable{Mesh: strip, Material: &v.dashed})
 		},
 		func(ecs.Entity) { v.shader.SetSource(fmt.Sprintf(tintSource, float64(1+c.random.IntN(2)))) },
 		func(ecs.Entity) {

@@ -46,6 +46,9 @@ func load(l *resources.MeshLoad) {
 	} else if q := quadsFor(&l.Geometry, l.Edited); q != nil && !l.Lazy {
 		l.Parts = append(l.Parts, q)
 	}
+	if l.Geometry.Topology == asset.Lines && !l.Lazy {
+		l.Parts = append(l.Parts, &strips{})
+	}
 }
 
 // copies returns how many times each line or point is written.
