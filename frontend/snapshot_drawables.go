@@ -107,6 +107,7 @@ func (c *snapshot) addInstances(e ecs.Entity, n *model.Node) {
 	if n.Tints = slices.Clone(in.Colors); len(n.Instances) == 0 {
 		n.Drawables, n.Tints = nil, nil
 	}
+	c.tintByValue(n, in.Scalars)
 }
 
 // frozen returns an entity's mesh as it is posed now, in the space of the entity that repeats it.

@@ -38,6 +38,7 @@ func (w *writer) primitive(n *model.Node, i int) (*primitive, error) {
 	if err != nil || g.Primitives() == 0 {
 		return nil, err
 	}
+	g = w.withScalarsAsColors(g, drawable)
 	// Its own look comes first, and then one for each variant.
 	looks := []*writtenMaterial{w.material(drawable.Material, g)}
 	if looks[0] == nil {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/memo"
 	"github.com/diorama3d/diorama/model"
@@ -41,6 +42,7 @@ type writer struct {
 	geometries memo.Map[*asset.Mesh, *asset.Geometry]
 	shapes     memo.Map[shapeKey, *shape]
 	primitives memo.Map[primitiveKey, *primitive]
+	colored    map[components.Drawable]*asset.Geometry
 	meshes     map[string]whole
 	materials  map[materialKey]*writtenMaterial
 	textures   map[textureKey]whole
@@ -60,7 +62,7 @@ func translate(ctx context.Context, m *model.Model) (*writer, error) {
 		nodes: map[*model.Node]whole{}, shifts: map[*model.Node]mgl64.Vec3{}, morphed: map[*model.Node][]morphedNode{},
 		meshes: map[string]whole{}, materials: map[materialKey]*writtenMaterial{}, textures: map[textureKey]whole{},
 		images: map[*asset.Texture]whole{}, samplers: map[samplerJSON]whole{}, keys: map[string]whole{},
-		warnings: slices.Clone(m.Warnings), warned: map[string]bool{},
+		warnings: slices.Clone(m.Warnings), warned: map[string]bool{}, colored: map[components.Drawable]*asset.Geometry{},
 	}
 	if len(m.Unread) > 0 {
 		w.warn("what was not loaded is left out: %s", strings.Join(m.Unread, "; "))
