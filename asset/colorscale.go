@@ -10,7 +10,7 @@ import (
 type ColorScale struct {
 	Map *Colormap
 	// Min and Max get the map's first colour and its last. [ColorScale.Range] says what becomes of
-	// a range that cannot be used. A categorical map needs none of these four fields.
+	// a range that cannot be used. A categorical map ignores all but NaN.
 	Min, Max float64
 	// Log gives each factor of ten an equal share of the map.
 	Log bool
@@ -104,6 +104,9 @@ func (s ColorScale) At(value float64) Color {
 	steps := float64(s.Steps())
 	return s.Step(int(max(0, min((share+stepSlack)*steps, steps-1))))
 }
+
+// ColorScale returns the material's, as for a legend, or the zero one if it has none.
+func (m *Material) ColorScale() ColorScale { return *cmp.Or(m.Options().ColorScale, &ColorScale{}) }
 
 // SetRange sets the Min and the Max of the material's ColorScale, and gives it one if it has none.
 // After that only a uniform is uploaded, so it may be called in every frame.

@@ -82,6 +82,9 @@ type Frame interface {
 	// those that its material, its layers and its level of detail suit. There are none
 	// if it is hidden or has no Drawable.
 	Views(ecs.Entity) []View
+	// MaterialVersion returns a number that is new whenever an entity's material changes, or a
+	// texture or a buffer among its parameters does. It is zero if the entity has no Drawable.
+	MaterialVersion(ecs.Entity) uint64
 	// Jobs returns the pool on which the system may split its work.
 	Jobs() *jobs.Pool
 	// Background starts a job on that pool which may outlast the frame. Its end has a
@@ -142,7 +145,11 @@ func Changes[T any](f Frame) Delta[T] {
 	for _, declared := range components {
 		component := arbiter.Declared(declared).Open()
 		if mirrored, ok := component.(arbiter.Mirrored[T]); ok {
-			column := &columns[slices.IndexFunc(columns, func(c arbiter.RawColumn) bool { return c.Name == component.Name() })]
+			at := slices.IndexFunc(columns, func(c arbiter.RawColumn) bool { return c.Name == component.Name() })
+			if at < 0 { // The recording is older than this component.
+				return Delta[T]{}
+			}
+			column := &columns[at]
 			return Delta[T]{column.Removed, column.Entities, mirrored.Values(column)}
 		}
 	}

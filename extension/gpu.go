@@ -59,6 +59,9 @@ type Dispatch struct {
 	Resources Resources
 	// Workgroups are from 1 to 65,535 along each axis. Zero means 1.
 	Workgroups [3]int
+	// ParamsOf, unless zero, is an entity whose material gives the parameters that are not given
+	// here, textures and buffers too. It gives none if it is dead or has no Drawable.
+	ParamsOf ecs.Entity
 }
 
 // Draw is instances of a mesh in one view, which come before the view's entities.

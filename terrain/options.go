@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/wgsl"
 	"github.com/diorama3d/diorama/terrain/geo"
 	"github.com/diorama3d/diorama/terrain/internal/drape"
 	"github.com/diorama3d/diorama/terrain/internal/tiles"
@@ -91,9 +92,21 @@ type Producer struct {
 	// letter and then up to 31 of those and digits.
 	Name string
 	// Shader defines fn produce(at: Texel) -> vec4f, whose result is kept from 0 to 1 in
-	// eight bits each. It is read once, and takes no parameters. docs/terrain.md says what it can use.
+	// eight bits each. It is read once. docs/terrain.md says what it can use.
 	Shader  *asset.Shader
 	Imagery Imagery
+	// Params fill the Shader's variables, as a material's do. Change them through [Terrain.ProducerMaterial].
+	Params asset.Params
+}
+
+// material returns one for the parameters of a shader, or nil if it takes none. It is never drawn, but has the
+// shader so that a misspelt parameter is reported.
+func (p *Producer) material() *asset.Material {
+	source := p.Shader.Source()
+	if module, err := wgsl.Parse(source); err == nil && len(module.Variables)+len(p.Params) == 0 {
+		return nil
+	}
+	return asset.NewMaterial(asset.MaterialOptions{Name: "terrain " + p.Name, Effect: asset.EffectOf(asset.NewShader(p.Shader.Name(), source)), Params: p.Params})
 }
 
 const (
@@ -105,7 +118,6 @@ const (
 var (
 	layerName = regexp.MustCompile(`^[a-z][a-z0-9]{0,31}$`)
 	produces  = regexp.MustCompile(`\bfn\s+produce\b`)
-	uniform   = regexp.MustCompile(`(?m)^[^/\n]*\bvar\s*<\s*uniform\b`)
 )
 
 func (o Options) withDefaults() Options {
@@ -152,11 +164,11 @@ func (o *Options) check() error {
 			return fmt.Errorf("the producer's name %q is taken", p.Name)
 		case (p.Shader == nil) == (p.Imagery == nil):
 			return fmt.Errorf("the producer %q needs either a Shader or Imagery", p.Name)
+		case p.Shader == nil && len(p.Params) > 0:
+			return fmt.Errorf("the producer %q has Params, but no Shader to take them", p.Name)
 		case p.Shader == nil:
 		case !produces.MatchString(p.Shader.Source()):
 			return fmt.Errorf("the producer %q does not define fn produce(at: Texel) -> vec4f", p.Name)
-		case uniform.MatchString(p.Shader.Source()):
-			return fmt.Errorf("the producer %q has a uniform, but tiles are made once; use a const, or move it to the Surface", p.Name)
 		}
 	}
 	return nil

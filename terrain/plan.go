@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/terrain/geo"
 	"github.com/diorama3d/diorama/terrain/internal/drape"
 	"github.com/diorama3d/diorama/terrain/internal/heightfield"
@@ -117,10 +118,13 @@ func (t *Terrain) addLayers(o *Options, whole geo.Grid) error {
 	if o.Imagery != nil {
 		producers = append([]Producer{{Name: tiles.Imagery, Imagery: o.Imagery}}, producers...)
 	}
-	d.Layers, t.pictures = tiles.BuiltIn(), map[string]*drape.Picture{}
+	d.Layers, t.pictures, t.producers = tiles.BuiltIn(), map[string]*drape.Picture{}, map[string]*asset.Material{}
 	for _, p := range producers {
 		if p.Shader != nil {
 			d.Layers = append(d.Layers, tiles.Layer{Name: p.Name, Shader: p.Shader.Source(), ShaderName: p.Shader.Name()})
+			if m := p.material(); m != nil {
+				t.producers[p.Name] = m
+			}
 			continue
 		}
 		g, err := t.align(p.Imagery.Grid(), whole)

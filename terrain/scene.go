@@ -24,6 +24,15 @@ func (t *Terrain) Spawn(scene *frontend.Scene, others ...any) ecs.Entity {
 	if t.sky != nil {
 		marker.Sky = scene.SpawnChild(e, components.Drawable{Material: t.sky})
 	}
+	var parameters tiles.Parameters
+	for i, l := range t.description.Layers {
+		if m := t.producers[l.Name]; m != nil {
+			parameters.Of[i] = scene.SpawnChild(e, components.Drawable{Material: m}, components.Hidden{})
+		}
+	}
+	if len(t.producers) > 0 {
+		ecs.Set(scene.World(), e, parameters)
+	}
 	r.mu.Lock()
 	r.terrains[e] = t
 	r.mu.Unlock()
@@ -49,7 +58,7 @@ func In(scene *frontend.Scene) iter.Seq2[ecs.Entity, *Terrain] {
 func Extension() extension.Extension {
 	return extension.Extension{
 		Name: "github.com/diorama3d/diorama/terrain", Version: 1,
-		Components: []extension.Component{extension.Mirror[tiles.Marker]("terrain")},
+		Components: []extension.Component{extension.Mirror[tiles.Marker]("terrain"), extension.Mirror[tiles.Parameters]("parameters")},
 		NewSystem:  func() extension.System { return new(tiles.System).Run },
 	}
 }

@@ -8,18 +8,21 @@ import (
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/terrain/geo"
 	"github.com/diorama3d/diorama/terrain/internal/drape"
 	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 	"github.com/diorama3d/diorama/terrain/internal/tiles"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// Terrain is a piece of ground or a planet. It does not change, any number of entities in
+// Terrain is a piece of ground or a planet. Its shape does not change, any number of entities in
 // any scenes can show it, and any goroutine may call its methods but [Terrain.Spawn]. Its
 // sources must stay open while it is in use.
 type Terrain struct {
 	description tiles.Description
 	atlas       drape.Atlas
+	// whole is the grid that a raster with no coordinates is stretched over.
+	whole geo.Grid
 	// placed says that the elevation came with coordinates.
 	placed     bool
 	exaggerate float64
@@ -35,7 +38,10 @@ type Terrain struct {
 	extent    components.Extent
 
 	material, sky *asset.Material
-	report        atomic.Pointer[tiles.Report]
+	// producers hold the parameters of those that take any, by their names.
+	producers map[string]*asset.Material
+	field     field
+	report    atomic.Pointer[tiles.Report]
 }
 
 // New checks the options and reads the coarsest level of their sources.
@@ -51,7 +57,8 @@ func New(ctx context.Context, options Options) (*Terrain, error) {
 	}
 	t.rootNodes = sync.OnceValue(t.cutRoots)
 	t.cells = sync.OnceValue(t.description.NewCells)
-	t.material, t.sky = t.description.Materials(o.Surface, o.Atmosphere)
+	t.field.plain, t.field.shader = t.description.Surfaces(o.Surface, o.Atmosphere)
+	t.material, t.sky = t.description.Materials(t.field.plain, o.Atmosphere)
 	return t, nil
 }
 
@@ -63,6 +70,7 @@ func (t *Terrain) describe(o *Options) error {
 	if err != nil {
 		return err
 	}
+	t.whole = g
 	if err := t.setHeights(o, g); err != nil {
 		return err
 	}
@@ -157,6 +165,17 @@ func (t *Terrain) serve(ctx context.Context, request tiles.Request) ([]byte, err
 // Its Color multiplies the ground's own.
 func (t *Terrain) Material() *asset.Material { return t.material }
 
+// ProducerMaterial returns the material that holds the parameters of the producer with this name. When
+// one changes, that layer and those that read it are made again. It panics unless there is such a
+// producer, and it has Params or its shader declares some.
+func (t *Terrain) ProducerMaterial(name string) *asset.Material {
+	m := t.producers[name]
+	if m == nil {
+		panic(fmt.Sprintf("terrain: no producer called %q takes parameters", name))
+	}
+	return m
+}
+
 // Bounds returns a box around the ground, but for the made-up detail.
 func (t *Terrain) Bounds() asset.Bounds { return t.extent.Bounds }
 
@@ -167,7 +186,7 @@ type Stats struct {
 	Used, Unused, Free int
 	// Loading tiles are wanted, and have no slot yet.
 	Loading int
-	// Produced counts tiles since the engine first drew the entity.
+	// Produced counts tiles since the engine first drew the entity, and again each time that new parameters remake one.
 	Produced int
 	// Bytes is the memory of the slots.
 	Bytes int

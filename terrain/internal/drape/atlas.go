@@ -77,12 +77,15 @@ type placement struct {
 	wraps bool
 }
 
-func (a *Atlas) place(g geo.Grid) placement {
+func (a *Atlas) place(g geo.Grid) placement { return placement{a, g, a.Wraps(g)} }
+
+// Wraps reports whether a raster goes all around a planet.
+func (a *Atlas) Wraps(g geo.Grid) bool {
 	round := 360.0
 	if g.System.Unit != geo.Degree {
 		round, _, _ = geo.SystemOf(3857).FromDegrees(0, 360)
 	}
-	return placement{a, g, a.Planet() && math.Abs(float64(g.Width)-round/g.Pixel.X()) < 0.5}
+	return a.Planet() && math.Abs(float64(g.Width)-round/g.Pixel.X()) < 0.5
 }
 
 // pixel returns where a grid point lies, in pixels from the raster's corner.

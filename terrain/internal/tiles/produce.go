@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/extension"
 	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/internal/affine"
@@ -48,6 +49,11 @@ type producer struct {
 	shader   *asset.Shader
 	side     int
 	texture  extension.Texture
+	// params, unless zero, is the entity whose material has its parameters, and version that of those which
+	// tiles were last made from. Readers is it, with the producers that depend on it.
+	params  ecs.Entity
+	version uint64
+	readers layerSet
 }
 
 // allocate makes what the terrain keeps on the GPU, and the cache to match.
@@ -56,7 +62,10 @@ func (g *ground) allocate(f extension.Frame) (err error) {
 	for i, l := range g.Layers {
 		v := g.variant(g.Layers[:i])
 		v.Density = inputOf(l).Density
-		g.producers = append(g.producers, producer{variable: variableOf(l.Name), shader: v.shader(l.ShaderName, l.Shader, "producer"), side: l.Covering(g.Root(0)).Side()})
+		g.producers = append(g.producers, producer{
+			variable: variableOf(l.Name), shader: v.shader(l.ShaderName, l.Shader, "producer"), side: l.Covering(g.Root(0)).Side(),
+			params: g.parameters.Of[i], readers: g.readers(i),
+		})
 	}
 	slots := g.Slots
 	g.resources = extension.Resources{}
@@ -88,40 +97,53 @@ func (g *ground) allocate(f extension.Frame) (err error) {
 	return err
 }
 
-// produce has the GPU make the tiles that became ready in this frame, parents first. It
+// produce has the GPU make the tiles that became ready in this frame and those that are outdated, parents first. It
 // comes last because the GPU does all of a frame's writes before its dispatches, so a
 // slot must have only one tile's.
 func (g *ground) produce(f extension.Frame) {
+	g.outdate(f)
+	g.fresh = g.outdated(g.fresh)
 	slices.SortStableFunc(g.fresh, func(a, b *tile) int { return cmp.Compare(a.Level, b.Level) })
 	for _, t := range g.fresh {
 		if !t.ready() {
 			continue
 		}
-		g.report.Produced++
-		f.WriteBuffer(g.records, t.slot*recordBytes, arrays.Cast[byte]([]record{g.recordOf(t)}))
-		params := maps.Clone(g.constants)
-		params["terrain_slot"] = asset.Int(t.slot)
-		inputs := extension.Resources{"terrain_tiles": g.records}
-		for i, p := range g.producers {
-			own := extension.Layer{Texture: p.texture, Index: t.slot}
-			if t.uploads[i] != nil {
-				f.WriteTexture(own, t.uploads[i])
-			} else {
-				resources, groups := maps.Clone(inputs), (p.side+workgroupSide-1)/workgroupSide
-				// A root inherits nothing, but its shader must be given some other layer.
-				parent := (t.slot + 1) % len(g.slots)
-				if t.parent != nil {
-					parent = t.parent.slot
-				}
-				resources["terrain_output"], resources["terrain_parent"] = own, extension.Layer{Texture: p.texture, Index: parent}
-				f.Dispatch(extension.Dispatch{Shader: p.shader, Params: params, Resources: resources, Workgroups: [3]int{groups, groups}})
-			}
-			inputs[p.variable] = own
+		if g.report.Produced++; !t.made {
+			f.WriteBuffer(g.records, t.slot*recordBytes, arrays.Cast[byte]([]record{g.recordOf(t)}))
+			t.made, t.stale = true, allLayers
+		}
+		g.produceLayers(f, t)
+		// What it inherits is only as new as its parent.
+		if t.stale = 0; t.parent != nil {
+			t.stale = t.parent.stale
 		}
 		clear(t.uploads[:])
 	}
 	clear(g.fresh)
 	g.fresh = g.fresh[:0]
+}
+
+// produceLayers makes those of a tile that are stale.
+func (g *ground) produceLayers(f extension.Frame, t *tile) {
+	params := maps.Clone(g.constants)
+	params["terrain_slot"] = asset.Int(t.slot)
+	inputs := extension.Resources{"terrain_tiles": g.records}
+	// A root inherits nothing, but its shader must be given some other layer.
+	parent := (t.slot + 1) % len(g.slots)
+	if t.parent != nil {
+		parent = t.parent.slot
+	}
+	for i, p := range g.producers {
+		own := extension.Layer{Texture: p.texture, Index: t.slot}
+		if t.uploads[i] != nil {
+			f.WriteTexture(own, t.uploads[i])
+		} else if t.stale>>i&1 == 1 {
+			resources, groups := maps.Clone(inputs), (p.side+workgroupSide-1)/workgroupSide
+			resources["terrain_output"], resources["terrain_parent"] = own, extension.Layer{Texture: p.texture, Index: parent}
+			f.Dispatch(extension.Dispatch{Shader: p.shader, Params: params, Resources: resources, Workgroups: [3]int{groups, groups}, ParamsOf: p.params})
+		}
+		inputs[p.variable] = own
+	}
 }
 
 func (g *ground) recordOf(t *tile) record {

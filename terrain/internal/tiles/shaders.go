@@ -54,8 +54,8 @@ type variant struct {
 	// Inputs are the layers that the shader may read.
 	Inputs []input
 	// Density is that of the layer being produced.
-	Density                        int
-	Custom, Atmosphere, HasImagery bool
+	Density                               int
+	Custom, Atmosphere, HasImagery, Field bool
 }
 
 type input struct {
@@ -108,15 +108,22 @@ func (d *Description) uniforms() asset.Params {
 	}
 }
 
-// Materials returns the ground's and, with an atmosphere, the sky's. The user's surface may be nil.
-func (d *Description) Materials(users *asset.Shader, atmosphere bool) (ground, sky *asset.Material) {
+// Surfaces returns the ground's shader, and that for when it shows a field. The user's surface may be nil.
+func (d *Description) Surfaces(users *asset.Shader, atmosphere bool) (plain, withField *asset.Shader) {
 	name, source, v := "terrain surface", "", d.variant(d.Layers)
 	if v.Custom, v.Atmosphere = users != nil, atmosphere; v.Custom {
 		name, source = users.Name(), users.Source()
 	}
+	plain = v.shader(name, source, "surface")
+	v.Field = true
+	return plain, v.shader(name, source, "surface")
+}
+
+// Materials returns the ground's and, with an atmosphere, the sky's.
+func (d *Description) Materials(surface *asset.Shader, atmosphere bool) (ground, sky *asset.Material) {
 	options := asset.MaterialOptions{
 		Name: "terrain", Shading: asset.Lambert, Roughness: 1,
-		Effect: asset.EffectOf(v.shader(name, source, "surface")), Params: d.uniforms(),
+		Effect: asset.EffectOf(surface), Params: d.uniforms(),
 	}
 	if d.Sea != heightfield.NoSea {
 		options.Shading = asset.PBR

@@ -101,6 +101,7 @@ fn terrain_to_world(normal: vec3f) -> vec3f {
     return normalize((vec4f(normal, 0.0) * terrain_viewing.terrain_axes).xyz);
 }
 
+{{if .Field}}{{template "field.wgsl" .}}{{end}}
 fn terrain_surface(in: Fragment) -> Surface {
     let ground = tile_normal(in);
     let up = terrain_up(in);
@@ -111,6 +112,10 @@ fn terrain_surface(in: Fragment) -> Surface {
     {{end}}
     var s = standard_surface(in);
     s.color *= color;
+    {{if .Field}}
+    let field = terrain_field_color(in);
+    s.color = mix(s.color, field.rgb, field.a);
+    {{end}}
     s.normal = terrain_to_world(mix(ground.xyz, up, ground.a));
     s.roughness = mix(s.roughness, 0.33, ground.a);
     {{if and .Planet (not .Atmosphere)}}

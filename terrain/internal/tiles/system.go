@@ -22,6 +22,7 @@ type System struct {
 // ground is one entity's terrain.
 type ground struct {
 	entity, sky ecs.Entity
+	parameters  Parameters
 	// broken says why it cannot be drawn at all.
 	broken error
 	*Description
@@ -68,6 +69,9 @@ func (s *System) Run(f extension.Frame) error {
 	})
 	for i, e := range changes.Entities {
 		g := &ground{entity: e, sky: changes.Values[i].Sky, detail: 1, casters: 1, report: Report{Entity: e}}
+		if given := extension.Changes[Parameters](f); slices.Contains(given.Entities, e) {
+			g.parameters = given.Values[slices.Index(given.Entities, e)]
+		}
 		g.broken = g.open(f)
 		s.grounds = append(s.grounds, g)
 	}

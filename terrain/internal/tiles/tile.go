@@ -25,6 +25,9 @@ type tile struct {
 	// acquired is the last round in which it was, and urgent says that it was then to be drawn.
 	acquired uint64
 	urgent   bool
+	// made says that the GPU has produced it, and stale which layers were made from old parameters.
+	made  bool
+	stale layerSet
 
 	// The job writes these, and nothing else may look at them until it has ended.
 	content

@@ -120,6 +120,9 @@ func (s *system) Dispatch(d extension.Dispatch) {
 		panic(fmt.Sprintf("extension: a dispatch needs a Shader, and up to %d Workgroups along each axis, not %v", mostWorkgroups, d.Workgroups))
 	}
 	run := &views.ExtensionDraw{Material: &s.computing}
+	if t := s.shared.tree; t.Draws(d.ParamsOf) {
+		run.Material = t.Drawable(d.ParamsOf.Index()).Material
+	}
 	s.fill(&run.Params, arbiter.DispatchLevel, d.Params, d.Resources)
 	for axis, count := range d.Workgroups {
 		run.Workgroups[axis] = uint32(cmp.Or(count, 1))
@@ -134,6 +137,18 @@ func (s *system) Dispatch(d extension.Dispatch) {
 	}
 	p.lastUsed, run.Params.Program, s.dispatches = s.shared.assets.FrameNumber, &p.Program, append(s.dispatches, run)
 }
+
+func (s *system) MaterialVersion(e ecs.Entity) uint64 {
+	t := s.shared.tree
+	if !t.Draws(e) {
+		return 0
+	}
+	m := t.Drawable(e.Index()).Material
+	return s.shared.assets.ParamsChanged(m)<<materialBits | uint64(m.ID)
+}
+
+// materialBits hold a material's id in its version, which tells it from another that changed in the same frame.
+const materialBits = 24
 
 // collectDispatches hands this frame's to a view, and releases the shaders that have long been idle.
 func (s *system) collectDispatches(v *views.RenderView) {

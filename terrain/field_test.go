@@ -1,0 +1,144 @@
+package terrain_test
+
+import (
+	"image"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/colormap"
+	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/internal/testkit"
+	"github.com/diorama3d/diorama/internal/testkit/stage"
+	"github.com/diorama3d/diorama/terrain"
+	"github.com/diorama3d/diorama/terrain/geo"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+func fieldOf(g geo.Grid, at func(x, y int) float32) terrain.Field {
+	f := terrain.Field{Grid: g}
+	for i := range g.Width * g.Height {
+		f.Values = append(f.Values, at(i%g.Width, i/g.Width))
+	}
+	return f
+}
+
+// patch is 40 × 20 pixels of 100 m, which cover 20 to 60 and 10 to 30 of a picture of utm that is 100 × 60.
+var patch = geo.Grid{Width: 40, Height: 20, Corner: utm.Corner.Add(mgl64.Vec2{2000, -1000}), Pixel: mgl64.Vec2{100, 100}, System: utm.System}
+
+func TestAFieldColoursTheGroundThatItCovers(t *testing.T) {
+	land, scene := build(t, terrain.Options{Elevation: bumps()}), newScene(t)
+	land.Spawn(scene)
+	overhead(scene, 6000)
+	e := start(t, scene, 100, 60)
+	bare := stage.Image(t, e)
+	f := fieldOf(patch, func(x, y int) float32 {
+		if x > 30 && y < 5 {
+			return float32(math.NaN())
+		}
+		return 101_300 + float32(x+y)/64
+	})
+	f.Scale = asset.ColorScale{Map: colormap.Plasma(), Min: 101_300, Max: 101_301}
+	expect := func(opacity float32) {
+		t.Helper()
+		testkit.OK(t, land.SetField(f))
+		got := stage.Image(t, e)
+		for i := 0; i < 100*60 && !t.Failed(); i++ {
+			at := image.Pt(i%100, i/100)
+			want := stage.Light(bare, at.X, at.Y)
+			if in := at.Sub(image.Pt(20, 10)); in.In(image.Rect(0, 0, 40, 20)) && !math.IsNaN(float64(f.Values[in.Y*40+in.X])) {
+				want = want.Mix(f.Scale.At(float64(f.Values[in.Y*40+in.X])), opacity)
+			}
+			stage.ExpectNear(t, got, at.X, at.Y, want, 3)
+		}
+	}
+	expect(1)
+	f.Opacity, f.Nearest = 0.5, true
+	slices.Reverse(f.Values)
+	expect(0.5)
+	testkit.OK(t, land.SetField(terrain.Field{}))
+	stage.ExpectSame(t, "with the field removed", stage.Image(t, e), bare, 0)
+}
+
+func TestAFieldWithNoPlaceIsStretchedAndInterpolated(t *testing.T) {
+	land, scene := build(t, terrain.Options{Elevation: ramp()}), newScene(t)
+	land.Spawn(scene)
+	overhead(scene, 6000)
+	f := terrain.Field{Grid: geo.Grid{Width: 2, Height: 1}, Values: []float32{101_300, 101_301}, Scale: asset.ColorScale{Min: 101_300, Max: 101_301}}
+	testkit.OK(t, land.SetField(f))
+	got := render(t, scene, 100, 60)
+	for x := range 100 {
+		stage.ExpectPixel(t, got, x, 30, asset.ColorScale{}.At((float64(x)+0.5-25)/50))
+	}
+}
+
+func TestAFieldsValuesAreUploadedOnlyWhenTheyChange(t *testing.T) {
+	land, scene := build(t, terrain.Options{Elevation: ramp()}), newScene(t)
+	land.Spawn(scene)
+	overhead(scene, 6000)
+	e, f := start(t, scene, 100, 60), fieldOf(geo.Grid{Width: 200, Height: 100}, func(x, _ int) float32 { return float32(x) })
+	uploaded := func() int {
+		testkit.OK(t, land.SetField(f))
+		stage.Image(t, e)
+		return e.Stats().UploadedBytes
+	}
+	uploaded()
+	if f.Scale.Max, f.Opacity = 200, 0.9; uploaded() > stage.FrameOverhead {
+		t.Errorf("a new range uploaded %d bytes", e.Stats().UploadedBytes)
+	}
+	if f.Values[7]++; uploaded()/stage.FrameOverhead != 4*len(f.Values)/stage.FrameOverhead {
+		t.Errorf("new values uploaded %d bytes", e.Stats().UploadedBytes)
+	}
+}
+
+func TestAFieldLiesOnAPlanetByDegrees(t *testing.T) {
+	degrees := geo.SystemOf(4326)
+	for name, c := range map[string]struct {
+		grid             geo.Grid
+		lat, lon, metres float64
+	}{
+		"global":    {geo.Grid{Width: 36, Height: 18, Corner: mgl64.Vec2{0, 90}, Pixel: mgl64.Vec2{10, 10}, System: degrees}, 40, 0, 5e6},
+		"date line": {geo.Grid{Width: 40, Height: 40, Corner: mgl64.Vec2{179.98, -33}, Pixel: mgl64.Vec2{0.001, 0.001}, System: degrees}, -33.02, -180, 1000},
+	} {
+		t.Run(name, func(t *testing.T) {
+			land, scene := build(t, terrain.Options{Radius: terrain.EarthRadius, Relief: 1e-3}), newScene(t)
+			land.Spawn(scene)
+			f := fieldOf(c.grid, func(x, y int) float32 { return float32(x + 3*y) })
+			f.Scale.Map = colormap.Tab10()
+			testkit.OK(t, land.SetField(f))
+			eye, _ := land.FromDegrees(c.lat, c.lon, c.metres)
+			scene.Spawn(components.Camera{}, components.LookAt(eye, mgl64.Vec3{}))
+			e := start(t, scene, 96, 96)
+			got := stage.Image(t, e)
+			middle := image.Pt(int(math.Mod(c.lon-c.grid.Corner.X()+360, 360)/c.grid.Pixel.X()), int((c.grid.Corner.Y()-c.lat)/c.grid.Pixel.Y()))
+			for i := range 16 {
+				cell := middle.Add(image.Pt(i%4-2, i/4-2))
+				p, _ := land.FromDegrees(c.grid.Corner.Y()-(float64(cell.Y)+0.5)*c.grid.Pixel.Y(), c.grid.Corner.X()+(float64(cell.X)+0.5)*c.grid.Pixel.X(), 0)
+				x, y, _ := scene.Project(p)
+				stage.ExpectPixel(t, got, int(x), int(y), f.Scale.At(float64((cell.X+c.grid.Width)%c.grid.Width+3*cell.Y)))
+			}
+		})
+	}
+}
+
+func TestAWrongFieldIsRefused(t *testing.T) {
+	flat, planet := build(t, terrain.Options{Elevation: ramp()}), build(t, terrain.Options{Radius: 1000})
+	one, away := []float32{1}, geo.Grid{Width: 1, Height: 1, Pixel: mgl64.Vec2{1, 1}, System: utm.System}
+	for phrase, err := range map[string]error{
+		"1 values for a grid of 40×20": flat.SetField(terrain.Field{Grid: patch, Values: one}),
+		"0 values for":                 flat.SetField(terrain.Field{Grid: patch}),
+		"0×0 pixels":                   flat.SetField(terrain.Field{Values: one}),
+		"Opacity of NaN":               flat.SetField(terrain.Field{Grid: geo.Grid{Width: 1, Height: 1}, Values: one, Opacity: float32(math.NaN())}),
+		"does not overlap":             flat.SetField(terrain.Field{Grid: away, Values: one}),
+		"must be in degrees":           planet.SetField(terrain.Field{Grid: away, Values: one}),
+	} {
+		if err == nil || !strings.Contains(err.Error(), phrase) {
+			t.Errorf("got %v, want an error with %q", err, phrase)
+		}
+	}
+	if flat.Material().Options().ColorScale != nil {
+		t.Error("a field that was refused changed the material")
+	}
+}
