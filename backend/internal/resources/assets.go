@@ -124,11 +124,13 @@ func (a *Assets) EndFrame(r *report.Report) {
 type buffer struct {
 	id   frame.ID
 	size int
+	// changed is the last frame in which the scene gave it bytes.
+	changed uint64
 }
 
 func (a *Assets) applyBuffer(from arbiter.Buffer) {
 	b := arrays.At(&a.buffers, from.ID)
-	if b.size != len(from.Bytes) {
+	if b.changed = a.FrameNumber; b.size != len(from.Bytes) {
 		a.resourcesReplaced = a.FrameNumber
 		a.gpu.Release(&b.id)
 		if b.size = len(from.Bytes); b.size > 0 && uint64(b.size) <= a.gpu.Limits.StorageSize {

@@ -134,6 +134,19 @@ func (a *Assets) ShadowChanged(m *Material, overridden bool) uint64 {
 	return m.replaced
 }
 
+// ParamsChanged returns the last frame in which a material did, or a texture or a buffer among its parameters.
+func (a *Assets) ParamsChanged(m *Material) uint64 {
+	last := max(m.replaced, m.edited)
+	for p := range m.AllParams() {
+		if p.Map.Texture != 0 {
+			last = max(last, a.textures[p.Map.Texture].changed)
+		} else if p.Buffer != 0 {
+			last = max(last, a.buffers[p.Buffer].changed)
+		}
+	}
+	return last
+}
+
 // String names the material in a message.
 func (m *Material) String() string {
 	if m.Name == "" {
