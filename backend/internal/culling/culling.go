@@ -54,17 +54,23 @@ type Item struct {
 }
 
 // Kind is the same for objects that can share a draw. From its lowest bit up, it holds whether
-// they are mirrored, the variant of their pose, and their drawable.
+// they are mirrored, the variant of their pose, whether planes cut them, and their drawable.
 type Kind uint32
 
 // KindBits is how many bits a kind has below its drawable.
-const KindBits = 1 + rendertree.PoseBits
+const KindBits = 2 + rendertree.PoseBits
+
+// Cut is the bit of the objects that a plane goes through.
+const Cut Kind = 1 << (KindBits - 1)
 
 // Drawable returns the id of a kind's mesh and material.
 func (k Kind) Drawable() arbiter.ID { return arbiter.ID(k >> KindBits) }
 
 // Pose returns the variant of a kind's pose, or zero.
-func (k Kind) Pose() uint32 { return uint32(k) % (1 << KindBits) >> 1 }
+func (k Kind) Pose() uint32 { return uint32(k % Cut >> 1) }
+
+// Unposed returns the kind with no pose.
+func (k Kind) Unposed() Kind { return k &^ Kind(k.Pose()<<1) }
 
 // Aim sets the query. Margin is how many pixels of the viewport an object may reach beyond its sphere.
 func (v *Visible) Aim(q *Query, viewport image.Rectangle, margin float32) {

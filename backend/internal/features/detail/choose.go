@@ -105,7 +105,7 @@ func (c *chooser) run(d *detail, v *views.RenderView) {
 		}
 	}
 	for _, c.item = range v.Items {
-		if s := c.sources[c.item.Kind.Drawable()]; s == nil || c.item.Piece != 0 || !c.choose(d, s, pixels) {
+		if s := c.sources[c.item.Kind.Drawable()]; s == nil || c.item.Piece != 0 || len(v.Caps(&c.item)) > 0 || !c.choose(d, s, pixels) {
 			c.chosen = append(c.chosen, c.item)
 		}
 	}

@@ -189,7 +189,7 @@ func (c *culler) findOccluders(v *views.RenderView) bool {
 	c.forgetRoles(v)
 	c.candidates = slices.DeleteFunc(c.candidates, func(o candidate) bool {
 		r := c.roleOf(v, o.Kind.Drawable())
-		return !r.front && !r.back || o.Kind.Pose() != 0
+		return !r.front && !r.back || o.Kind.Pose() != 0 || o.Kind&culling.Cut != 0
 	})
 	if len(c.candidates) == 0 {
 		return false

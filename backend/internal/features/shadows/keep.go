@@ -157,6 +157,9 @@ func (s *shadows) addCasters(k *keptMap, v *views.RenderView) {
 		}
 		number := mix(k.versions[item.Kind.Drawable()] + uint64(item.Entity)<<32 + uint64(item.Instance))
 		number = mix(number + uint64(item.Piece)<<32 + uint64(r.X0)<<24 + uint64(r.Y0)<<16 + uint64(r.X1)<<8 + uint64(r.Y1))
+		if item.Kind&culling.Cut != 0 {
+			number = mix(number + v.Cuts[item.Object].Version)
+		}
 		// One that has changed may still reach the same tiles, so those are made to differ from what they were.
 		if k.sums.Add(r, number); s.keeper.log.Changed(item.Slot) {
 			k.last.Add(r, mix(number))

@@ -44,18 +44,20 @@ func (t *tangle) traitsOf(v *views.RenderView, item *culling.Item) traits {
 		own.knotted, own.biased = own.knotted || s.Cull == asset.CullNone && !m.DoubleSided, own.biased || s.DepthBias != 0
 	}
 	flat, rigid := isFlat(d.Mesh), item.Kind.Pose() == 0 && !t.assets.MovesVertices(m)
+	// Caps add layers, and are drawn after both sides of the surface.
+	cut := item.Kind&culling.Cut != 0
 	switch convex := flat && rigid || t.assets.Convex(d.Mesh, m, item.Kind.Pose() != 0); {
 	case d.Mesh.Topology != asset.Triangles:
 		own.layers, own.sprite, own.knotted = plan.MaxBlendLayers, true, false
-	case !convex:
-		if rigid && m.Billboard == 0 && len(d.Mesh.Geometry.Positions) > 0 {
+	case !convex || cut && d.Mesh.Room != nil:
+		if rigid && !cut && m.Billboard == 0 && len(d.Mesh.Geometry.Positions) > 0 {
 			own.passes = own.layers
 		}
 		own.layers, own.knotted = own.layers*int(d.Mesh.Vertices.Count/3), true
 	case flat:
 		own.sprite, own.knotted = m.Billboard != 0, false
 	case own.knotted || m.DoubleSided:
-		own.layers *= 2
+		own.layers, own.knotted = 2*own.layers, own.knotted || cut
 	}
 	return own
 }

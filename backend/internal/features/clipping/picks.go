@@ -1,0 +1,101 @@
+package clipping
+
+import (
+	"math"
+	"slices"
+
+	"github.com/diorama3d/diorama/backend/internal/picking"
+	"github.com/diorama3d/diorama/backend/internal/rendertree"
+	"github.com/diorama3d/diorama/backend/internal/resources"
+	"github.com/diorama3d/diorama/backend/internal/views"
+	"github.com/diorama3d/diorama/internal/affine"
+	"github.com/diorama3d/diorama/internal/bvh"
+	"github.com/diorama3d/diorama/internal/spatial"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// holds reports whether a point is kept, by all the planes but one.
+func (r *region) holds(point mgl64.Vec3, slack float64, but int) bool {
+	for i := range r.planes {
+		if i != but && r.planes[i].height(point) > slack {
+			return false
+		}
+	}
+	return true
+}
+
+// keeps lets a ray pass through what is cut away.
+func (c *clipping) keeps(t *picking.Target, point mgl64.Vec3) bool {
+	r := c.regions.of(t.Entity)
+	if r.holds(point, 0, -1) {
+		return r.keepsAny(c.tree, t.Object)
+	}
+	if !c.tree.Drawable(t.Entity).Bounds.Solid {
+		return r.holds(point, rounding*point.Sub(t.Ray.Origin).Len(), -1)
+	}
+	return r.holds(point, boundsOf(c.tree, t.Object).slack, -1) && r.keepsAny(c.tree, t.Object)
+}
+
+// keepsAny is true for what an extension draws, which has no bounds.
+func (r *region) keepsAny(t *rendertree.Tree, o rendertree.Object) bool {
+	return len(r.planes) == 0 || !t.Drawable(o.Entity).Bounds.Solid || r.fate(t, o) != gone
+}
+
+// offerCaps has a ray hit an object's caps, even if no view has drawn them.
+func (c *clipping) offerCaps(t *picking.Target) {
+	r := c.regions.of(t.Entity)
+	if r.fate(c.tree, t.Object) != crossed || !c.caps.mayCap(t.Entity, r) {
+		return
+	}
+	d, b := c.tree.Drawable(t.Entity), boundsOf(c.tree, t.Object)
+	c.solids.study([]*resources.Mesh{d.Mesh})
+	faces := c.caps.facesOf(t.Object, r)
+	c.caps.slice()
+	for _, f := range faces {
+		p := &r.planes[f.plane]
+		slope := p.normal.Dot(t.Ray.Direction)
+		distance := -p.height(t.Ray.Origin) / slope
+		point := t.Ray.Origin.Add(t.Ray.Direction.Mul(distance))
+		if len(f.Indices) == 0 || !(slope < 0 || slope > 0 && d.Material.DoubleSided) || !r.holds(point, b.slack, f.plane) || !f.covers(point, p.normal, &b) {
+			continue
+		}
+		// Of caps that overlap, the smallest is the nearest by a hair, as it is in the picture.
+		const hair = 1e-11
+		t.Offer(distance*(1+hair*max(math.Log2(areaOf(f.face, &b.world)), -200)), p.normal.Mul(-math.Copysign(1, slope)))
+	}
+}
+
+// covers reports whether a point of the face's plane, in the world, is on the face.
+func (f *face) covers(point, normal mgl64.Vec3, b *bounds) bool {
+	x, y := new(spatial.Ray{Direction: normal}).Across()
+	from := point.Sub(normal.Mul(b.radius))
+	_, ok := f.mesh.Collider.Cast(bvh.Ray{X: along(x, from, &b.world), Y: along(y, from, &b.world), Z: along(normal, from, &b.world), Reach: math.Inf(1)})
+	return ok
+}
+
+// along returns the linear function that measures a mesh's points along an axis of the world, from a point.
+func along(axis, from mgl64.Vec3, world *affine.Matrix) mgl64.Vec4 {
+	return mgl64.Vec4{axis.Dot(world.Column(0)), axis.Dot(world.Column(1)), axis.Dot(world.Column(2)), axis.Dot(world.Column(3).Sub(from))}
+}
+
+// whyNot names the Clip that left a view nothing of an entity.
+func (c *clipping) whyNot(v *views.RenderView, i uint32) string {
+	r, found := c.regions.of(i), rendertree.EntityObject(rendertree.None)
+	if len(r.planes) == 0 {
+		return ""
+	}
+	for o := range v.Visible.Objects(c.tree) {
+		if o.Entity != i {
+			continue
+		}
+		if found = o; r.fate(c.tree, o) != gone {
+			return ""
+		}
+	}
+	if found.Entity != i {
+		return ""
+	}
+	b := boundsOf(c.tree, found)
+	by := max(slices.IndexFunc(r.planes, func(p plane) bool { return b.fate(&p) == gone }), 0)
+	return "it is clipped away by the Clip of " + c.tree.Describe(r.planes[by].by)
+}

@@ -1,0 +1,242 @@
+package clipping
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/backend/internal/features/clipping/section"
+	"github.com/diorama3d/diorama/backend/internal/rendertree"
+	"github.com/diorama3d/diorama/backend/internal/resources"
+	"github.com/diorama3d/diorama/internal/affine"
+	"github.com/diorama3d/diorama/internal/frame"
+)
+
+// mostSiblings is the most children of one entity among which solids are joined.
+const mostSiblings = 4096
+
+// shape is the part of a mesh that knows its shells, as they were in one frame.
+type shape struct {
+	changed uint64
+	shells  *section.Shells
+	open    bool
+	// body has the solids that it makes alone, and is nil if there are none.
+	body *body
+}
+
+func (*shape) Release(*frame.Builder) {}
+
+// body is the solids whose caps go with one entity.
+type body struct {
+	// shares starts with that entity's own.
+	shares []share
+	// box holds what it shares with others.
+	box affine.Box
+}
+
+// share is the shells of one mesh that are in a body. Its entity is zero for the body's own.
+type share struct {
+	entity uint32
+	*shape
+	solids section.Solids
+}
+
+// family is the children of one entity that have open meshes. A file gives each material of a solid
+// a mesh of its own, so those that are in the same place may close each other.
+type family struct {
+	members []member
+	bodies  map[uint32]*body
+}
+
+type member struct {
+	entity uint32
+	// place is the first member that has the same matrix.
+	place uint32
+	mesh  *resources.Mesh
+	*shape
+}
+
+// solids knows which triangles make closed surfaces.
+type solids struct {
+	tree    *rendertree.Tree
+	assets  *resources.Assets
+	regions *regions
+	// all says that any family may have changed, whether or not its entities are stale.
+	all bool
+	// families is keyed by parent, and parents has that of each member.
+	families map[uint32]*family
+	parents  map[uint32]uint32
+	// widened are the meshes whose bounds hold the caps of a whole family.
+	widened map[*resources.Mesh]affine.Box
+	list    []uint32
+}
+
+func newSolids(tree *rendertree.Tree, assets *resources.Assets, r *regions) *solids {
+	return &solids{tree: tree, assets: assets, regions: r, families: map[uint32]*family{}, parents: map[uint32]uint32{}, widened: map[*resources.Mesh]affine.Box{}}
+}
+
+// hasTriangles is false for a lazy mesh too.
+func hasTriangles(m *resources.Mesh) bool {
+	return m.Topology == asset.Triangles && m.Changed != 0 && len(m.Geometry.Positions) > 0
+}
+
+func shapeOf(m *resources.Mesh) *shape { return resources.PartOf[*shape](m) }
+
+// study gives meshes their shapes, in parallel, unless they have them.
+func (s *solids) study(meshes []*resources.Mesh) {
+	meshes = slices.DeleteFunc(meshes, func(m *resources.Mesh) bool {
+		old := shapeOf(m)
+		if old != nil && old.changed == m.Changed {
+			return true
+		}
+		m.Parts = append(slices.DeleteFunc(m.Parts, func(p resources.Part) bool { return p == old }), &shape{changed: m.Changed})
+		return false
+	})
+	s.tree.Pool.For(len(meshes), 1, func(lo, hi int) {
+		for _, m := range meshes[lo:hi] {
+			own := shapeOf(m)
+			own.shells = section.FindShells(section.Triangles{Positions: m.Geometry.Positions, Indices: m.Geometry.Indices})
+			own.open = own.shells.Open()
+			if alone := own.shells.Solids(); alone != nil {
+				own.body = &body{shares: []share{{0, own, alone}}}
+			}
+		}
+	})
+}
+
+// bodyOf returns nil if an entity has no solid. Its mesh must have been studied.
+func (s *solids) bodyOf(i uint32) *body {
+	if f := s.families[s.parents[i]]; f != nil && f.bodies[i] != nil {
+		return f.bodies[i]
+	}
+	return shapeOf(s.tree.Drawable(i).Mesh).body
+}
+
+// update looks again at the families that may have changed. What is in view has no say, since their bounds depend on it.
+func (s *solids) update() {
+	all := s.all
+	if s.all = false; !s.regions.any() && len(s.families) == 0 {
+		return
+	}
+	parents := map[uint32]bool{}
+	if all {
+		for _, parent := range slices.AppendSeq(s.tree.AppendParents(nil), maps.Keys(s.families)) {
+			parents[parent] = true
+		}
+	}
+	s.list = s.tree.AppendStale(s.list[:0])
+	last := uint32(0)
+	for _, i := range s.list {
+		if parent := s.tree.Parent(i); parent != last {
+			parents[parent], last = true, parent
+		}
+		if old, ok := s.parents[i]; ok {
+			parents[old] = true
+		}
+	}
+	delete(parents, 0)
+	changed := all
+	for parent := range parents {
+		changed = s.regroup(parent) || changed
+	}
+	if changed {
+		s.widen()
+	}
+}
+
+// candidates returns the children of an entity that may have caps, and share their place with another, in order.
+func (s *solids) candidates(parent uint32) (members []member) {
+	children, count := s.tree.Children(parent)
+	if count < 2 || count > mostSiblings {
+		return nil
+	}
+	regions := finder{regions: s.regions}
+	for i := range children {
+		if mesh := s.tree.Drawable(i).Mesh; hasTriangles(mesh) && !s.tree.Hidden(i) && regions.of(i).clipped && !regions.of(i).open {
+			members = append(members, member{entity: i, mesh: mesh})
+		}
+	}
+	slices.SortFunc(members, func(a, b member) int { return cmp.Compare(a.entity, b.entity) })
+	places, shared := map[affine.Matrix]uint32{}, map[uint32]bool{}
+	for n := range members {
+		m := &members[n]
+		world := s.tree.World(s.tree.Entity(m.entity))
+		m.place = cmp.Or(places[world], m.entity)
+		places[world], shared[m.place] = m.place, m.place != m.entity
+	}
+	return slices.DeleteFunc(members, func(m member) bool { return !shared[m.place] })
+}
+
+// regroup reports whether an entity's family has changed.
+func (s *solids) regroup(parent uint32) bool {
+	members, old := s.candidates(parent), cmp.Or(s.families[parent], &family{})
+	var meshes []*resources.Mesh
+	for _, m := range members {
+		meshes = append(meshes, m.mesh)
+	}
+	s.study(meshes)
+	for n := range members {
+		members[n].shape = shapeOf(members[n].mesh)
+	}
+	if members = slices.DeleteFunc(members, func(m member) bool { return !m.open }); slices.Equal(members, old.members) {
+		return false
+	}
+	for _, m := range old.members {
+		if s.parents[m.entity] == parent {
+			delete(s.parents, m.entity)
+		}
+	}
+	if delete(s.families, parent); len(members) == 0 {
+		return true
+	}
+	f, places := &family{members, map[uint32]*body{}}, map[uint32][]member{}
+	for _, m := range members {
+		s.parents[m.entity], places[m.place] = parent, append(places[m.place], m)
+	}
+	for _, together := range places {
+		f.join(together)
+	}
+	s.families[parent] = f
+	return true
+}
+
+// join finds the bodies of members that are in one place.
+func (f *family) join(members []member) {
+	var meshes []*section.Shells
+	for _, m := range members {
+		meshes = append(meshes, m.shells)
+	}
+	for owner, found := range section.Join(meshes) {
+		b := &body{[]share{{0, members[owner].shape, found.Shares[owner]}}, found.Box}
+		for _, n := range slices.Sorted(maps.Keys(found.Shares)) {
+			if n != owner {
+				b.shares = append(b.shares, share{members[n].entity, members[n].shape, found.Shares[n]})
+			}
+		}
+		f.bodies[members[owner].entity] = b
+	}
+}
+
+// widen has the bounds of each mesh hold the caps that go with it, so that every stage allows for them.
+func (s *solids) widen() {
+	boxes := map[*resources.Mesh]affine.Box{}
+	for _, f := range s.families {
+		for _, m := range f.members {
+			if b := f.bodies[m.entity]; b != nil {
+				box := b.box
+				if other, ok := boxes[m.mesh]; ok {
+					box.Union(&other)
+				}
+				boxes[m.mesh] = box
+			}
+		}
+	}
+	for mesh := range s.widened {
+		mesh.Room = nil
+	}
+	for mesh, box := range boxes {
+		mesh.Room = &box
+	}
+	s.assets.BoundsChanged, s.widened = s.assets.BoundsChanged || !maps.Equal(boxes, s.widened), boxes
+}

@@ -1,0 +1,50 @@
+package shader
+
+import (
+	"cmp"
+
+	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/frame"
+	"github.com/diorama3d/diorama/internal/wgsl"
+)
+
+// Cap says how the face that closes a cut solid is drawn. It is zero for anything else.
+type Cap struct {
+	// Painted says that it has a colour of its own.
+	Drawn, Painted bool
+	// These say which maps its material has, and whether the colour map is multiplied by its alpha.
+	ColorMap, MetalMap, EmissiveMap, Premultiplied bool
+}
+
+// PlanesLayout is the layout of the planes that cut a draw.
+var PlanesLayout = frame.Layout{frame.DynamicUniform}
+
+// PlanesGroup returns the number of their bind group, which is the last.
+func (k *Key) PlanesGroup() int { return k.TableGroup() + int(Flag(k.Table)) }
+
+// FromEyeAttributes are those of a Fragment's from_eye. A cut surface must end at the very samples
+// where its cap starts, so it is shaded for each of them.
+func (k *Key) FromEyeAttributes() string {
+	if k.Planes > 0 && k.Target.Samples > 1 && k.Topology == asset.Triangles {
+		return "@location(1) @interpolate(perspective, sample)"
+	}
+	return "@location(1)"
+}
+
+// CutsAtStart reports whether the fragment stage is not the engine's own, which cuts at its finish.
+func (v *variant) CutsAtStart() bool {
+	return v.Planes > 0 && (v.Stage != "" || v.Defines["fragment_main"])
+}
+
+// cutAtStart has a fragment stage start with a feature's engine_cut, and reports whether it could.
+func (k *Key) cutAtStart(source, stage string) (string, bool) {
+	return wgsl.CallFirst(source, cmp.Or(stage, "fragment_main"), "engine_cut", wgsl.Varying{Struct: "Fragment", Member: "from_eye", Attributes: k.FromEyeAttributes(), Type: "vec3f"})
+}
+
+func (p *Program) findCuttable() bool {
+	_, fits := new(Key).cutAtStart(p.source, "")
+	return (fits || !p.module.Functions["fragment_main"]) && (!p.module.Functions["vertex_main"] || wgsl.Returns(p.source, "vertex_main", "Fragment"))
+}
+
+// Cuttable reports whether planes can cut what l draws: its stages must meet in a Fragment.
+func (l *Linked) Cuttable() bool { return l.program == nil || l.program.cuttable() }
