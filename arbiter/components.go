@@ -35,6 +35,7 @@ var (
 	Trails       = copied[Trail](20)
 	Grids        = copied[components.Grid](21)
 	Edges        = copied[components.Edges](22)
+	Clips        = converted(23, cloneClip)
 )
 
 // Parent is the component that holds an entity's parent. Only the scene changes it.
@@ -57,6 +58,11 @@ func plainEnvironment(e components.Environment) Environment {
 
 func cloneMorph(m components.Morph) components.Morph {
 	return components.Morph{Weights: slices.Clone(m.Weights)}
+}
+
+func cloneClip(c components.Clip) components.Clip {
+	c.Planes = slices.Clone(c.Planes)
+	return c
 }
 
 func cloneInstances(in components.Instances) components.Instances {

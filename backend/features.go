@@ -3,6 +3,7 @@ package backend
 import (
 	"github.com/diorama3d/diorama/backend/internal/feature"
 	"github.com/diorama3d/diorama/backend/internal/features/ambientocclusion"
+	"github.com/diorama3d/diorama/backend/internal/features/clipping"
 	"github.com/diorama3d/diorama/backend/internal/features/depthshading"
 	"github.com/diorama3d/diorama/backend/internal/features/detail"
 	"github.com/diorama3d/diorama/backend/internal/features/edges"
@@ -46,6 +47,7 @@ func (b *Backend) newFeatures(cache *Cache) []feature.Feature {
 		filtering.New(b.shaders),
 		environment.New(b.tree, b.shaders, b.gpu, &b.report, panoramas),
 		secondsample.New(&b.cameras, b.assets, b.emitter.Targets, b.gpu),
+		clipping.New(b.tree, b.assets, b.shaders, b.gpu, &b.report),
 		edges.New(b.tree, b.shaders, b.gpu, &b.report),
 		grid.New(&b.cameras, b.shaders, &b.report),
 		ambientocclusion.New(b.assets, &b.layout, b.emitter.Targets, b.shaders),

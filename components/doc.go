@@ -2,6 +2,7 @@
 //
 //   - Where it is: [Transform], made by [At] or [LookAt]; for an extension, [Extent].
 //   - What it looks like: [Drawable], [Tint], [Edges].
+//   - What cuts it: [Clip].
 //   - How its mesh bends: [Skin], [Morph].
 //   - How often it is drawn: [Instances], [Emitter].
 //   - Who sees it: [Camera], [Layers], [Hidden], [LOD].

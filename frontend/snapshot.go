@@ -194,6 +194,7 @@ func (c *snapshot) warnOfOthers(e ecs.Entity) {
 		{ecs.Has[components.Grid](c.world, e), "grids are left out"},
 		{ecs.Has[components.Edges](c.world, e), "edges are left out, and wireframes are solid"},
 		{ecs.Has[components.Emitter](c.world, e), "particles are left out"},
+		{ecs.Has[components.Clip](c.world, e), "clipping planes are left out, so what they cut is whole"},
 		{ecs.Has[components.Extent](c.world, e), extensionsLeftOut},
 		{ecs.Has[components.Layers](c.world, e), "layers are left out, so the entities of them all are shown"},
 	} {

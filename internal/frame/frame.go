@@ -106,7 +106,7 @@ type BufferRead struct {
 }
 
 // MaxGroups is the number of bind groups that a pipeline may use.
-const MaxGroups = 3
+const MaxGroups = 4
 
 // MaxStreams is the number of vertex buffers that a pipeline may use.
 const MaxStreams = 8

@@ -137,6 +137,13 @@ func (s *Scene) whyNotIn(v *views.RenderView, i uint32) string {
 		lod, distance := t.LOD(level, &v.Viewer)
 		return fmt.Sprintf("the LOD of %s is %+v, and the camera is at %.4g", t.Describe(t.Entity(level)), *lod, distance)
 	}
+	for _, h := range s.hooks {
+		if h.WhyNot != nil {
+			if reason := h.WhyNot(v, i); reason != "" {
+				return reason
+			}
+		}
+	}
 	_, seen := slices.BinarySearch(v.Visible.Entities, i)
 	switch hidden := slices.IndexFunc(v.Hidden, func(h views.Hidden) bool { return h.Entity == i }); {
 	case hidden >= 0 && !slices.ContainsFunc(v.Items, func(item culling.Item) bool { return item.Entity == i }):

@@ -13,18 +13,20 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// Hooks let a feature change what rays hit. Either may be nil, and neither may keep the target.
+// Hooks let a feature change what rays hit. Any may be nil, and none may keep the target.
 type Hooks struct {
 	// Keep may turn down a point of the target, in the world, and the ray then goes on. It is asked about
 	// triangles, lines, points and what extensions draw, in no order.
 	Keep func(t *Target, point mgl64.Vec3) bool
 	// Add may give [Target.Offer] hits of its own, for a mesh of triangles whose bounds the ray meets.
 	Add func(*Target)
+	// WhyNot says why the feature dropped all that a view sees of an entity, or returns "".
+	WhyNot func(v *views.RenderView, entity uint32) string
 }
 
 // Join adds a feature's hooks.
 func (s *Scene) Join(h Hooks) {
-	if h.Keep != nil || h.Add != nil {
+	if h.Keep != nil || h.Add != nil || h.WhyNot != nil {
 		s.hooks = append(s.hooks, h)
 	}
 }

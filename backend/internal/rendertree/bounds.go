@@ -20,6 +20,11 @@ const (
 func (t *Tree) UpdateBounds(modifiers []Modifier) {
 	s := &t.modified
 	s.modifiers = modifiers
+	for i := range modifiers {
+		if start := modifiers[i].Start; start != nil {
+			start()
+		}
+	}
 	t.updateDrawables()
 	t.findModified()
 	t.markOutdated()

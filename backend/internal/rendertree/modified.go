@@ -15,8 +15,10 @@ import (
 const modifyGrain = 32
 
 // Modifier is a feature's part in [Tree.UpdateBounds], for entities with a [Modifying] component.
-// Either function may be nil.
+// Any function may be nil.
 type Modifier struct {
+	// Start runs first, whatever entities have, and may change the bounds of meshes.
+	Start func()
 	// Outdated reports whether an entity must be modified again, although it has not changed.
 	Outdated func(i uint32) bool
 	// Modify runs in parallel for different entities, after the modifiers before it. An error

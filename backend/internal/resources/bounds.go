@@ -59,6 +59,11 @@ func boundsOf(box affine.Box) Bounds {
 // Drawn returns the bounds of a mesh as a material draws it: displaced, or turned any way.
 func Drawn(mesh *Mesh, material *Material) Bounds {
 	b := mesh.Bounds
+	if mesh.Room != nil && b.Solid {
+		box := affine.Box{Min: affine.Narrow(b.Center).Sub(b.Half), Max: affine.Narrow(b.Center).Add(b.Half)}
+		box.Union(mesh.Room)
+		b = boundsOf(box)
+	}
 	if reach := material.Displacement; reach > 0 {
 		b.Radius, b.Half = b.Radius+float64(reach), b.Half.Add(mgl32.Vec3{reach, reach, reach})
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/frame"
 	"github.com/diorama3d/diorama/jobs"
@@ -30,6 +31,8 @@ type Mesh struct {
 	Pages []Page
 	// Gaps counts the points among Vertices that are not finite, which the vertex stage drops.
 	Gaps int
+	// Room, unless nil, is a box that its entities' bounds hold too, for what a feature draws along with it.
+	Room *affine.Box
 	// Parts are what features have made of it.
 	Parts []Part
 

@@ -67,6 +67,9 @@ type Key struct {
 	Quads, Corners bool
 	// Table says that the mesh has a table, in a bind group of TableLayout.
 	Table bool
+	// Planes is how many fours of planes cut it, in a bind group of PlanesLayout.
+	Planes uint8
+	Cap    Cap
 }
 
 // DrawsSidesApart reports whether each instance comes twice: see [Material.SidesApart].
@@ -95,6 +98,9 @@ func (l *Library) Pipeline(k Key) (named frame.NamedPipeline) {
 	if k.Table {
 		p.Layouts[k.TableGroup()] = TableLayout
 	}
+	if k.Planes > 0 {
+		p.Layouts[k.PlanesGroup()] = PlanesLayout
+	}
 	if k.Stage != "" && k.Use == ForScreen {
 		v := l.variant(&k, nil, false)
 		p.Label, p.Source = k.Stage, v.expand("view", "lighting", "screen")+v.Hook(k.Stage)
@@ -113,6 +119,9 @@ func (l *Library) Pipeline(k Key) (named frame.NamedPipeline) {
 	p.Label, p.Source, p.Custom = linked.Name, linked.head+v.expand(parts...), !linked.BuiltIn()
 	if k.Stage != "" {
 		p.Fragment = "engine_stage"
+	}
+	if v.CutsAtStart() {
+		p.Source, _ = k.cutAtStart(p.Source, p.Fragment)
 	}
 	if p.Custom || k.Target.Outputs() > 1 {
 		named.Fallback = l.fill(k)

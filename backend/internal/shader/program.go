@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/diorama3d/diorama/internal/frame"
 	"github.com/diorama3d/diorama/internal/wgsl"
@@ -18,6 +19,7 @@ type Program struct {
 	module          *wgsl.Module
 	animated        bool
 	shadesElsewhere bool
+	cuttable        func() bool
 	// err says why it cannot be used.
 	err error
 }
@@ -31,6 +33,7 @@ func NewProgram(name, source string) *Program {
 		p.err = fmt.Errorf("%s:%d: leave out @group and @binding; variables are bound by name", name, lines[0])
 	} else {
 		p.animated = p.module.Names["view.time"] || p.module.Names["view.seconds"]
+		p.cuttable = sync.OnceValue(p.findCuttable)
 		p.shadesElsewhere = anyShade.MatchString(ownShade.ReplaceAllString(source, ""))
 	}
 	return p

@@ -136,7 +136,7 @@ func (l *Library) variant(k *Key, p *Program, standard bool) *variant {
 	}
 	depthOnly := k.Use == ForMeshes && k.Target.Outputs() == 0 && !v.Custom
 	if depthOnly {
-		v.Lit, v.NoFragmentStage = false, !v.Mask && !k.Quads && k.Stage == ""
+		v.Lit, v.NoFragmentStage = false, !v.Mask && !k.Quads && k.Stage == "" && k.Planes == 0
 	}
 	uses := v.findOptions(depthOnly)
 	v.PBR, v.ShadowOnly = v.Lit && k.Shading == asset.PBR, k.Shading == asset.ShadowOnly
@@ -156,7 +156,7 @@ func (v *variant) findInputs(uses [Effect + 1]bool) {
 	v.PassNormal = v.Normals && v.NeedsNormal || v.Custom
 	v.Bumpy = v.NeedsNormal && k.Maps[NormalMap].Present || v.PBR && (v.Uses("anisotropy") || v.ExtensionUVs["clearcoat_normal_map"] != "")
 	v.Tangents = v.Bumpy && v.Normals && k.Has[Tangent]
-	v.FromEye = v.Custom || uses[Effect] || varies || v.NeedsNormal && !v.Normals || v.Bumpy && !v.Tangents
+	v.FromEye = v.Custom || k.Planes > 0 || uses[Effect] || varies || v.NeedsNormal && !v.Normals || v.Bumpy && !v.Tangents
 	v.Glows = k.Shading != asset.Unlit && !v.Lit
 }
 

@@ -43,6 +43,10 @@ type MeshDraw struct {
 	Material *resources.Material
 	Mesh     *resources.Mesh
 	Vertices *resources.Vertices
+	// Planes is the bind group of those that the key counts. Entity and Cap are the batch's.
+	Planes frame.Binding
+	Entity uint32
+	Cap    *Cap
 	// Emit, if it is set, takes each command and appends others to the view in its place.
 	Emit func(*MeshDraw, RenderCommand)
 
@@ -66,7 +70,7 @@ func (d *drawing) run() {
 		for n, c := range v.ExtensionDraws {
 			slot := len(v.slots) + n
 			slots[slot] = c.Record.Slot
-			d.drawMesh(c.Mesh, c.Material, &DrawBatch{Kind: c.Record.Kind, Objects: 1, FirstSlot: uint32(slot), Slots: c.Instances}, c)
+			d.drawMesh(c.Mesh, c.Material, &DrawBatch{Kind: c.Record.Kind, Objects: 1, FirstSlot: uint32(slot), Slots: c.Instances, Entity: c.Record.Entity}, c)
 		}
 		if v.original != nil && v.original.thinned() {
 			v.keepRanges()
@@ -150,6 +154,9 @@ func (d *drawing) drawMesh(mesh *resources.Mesh, m *resources.Material, batch *D
 		}
 		v.countExtensionDraw()
 	}
+	if batch.Cap != nil {
+		mesh = batch.Cap.Mesh
+	}
 	vertices, indices, count := &mesh.Vertices, frame.Slice{}, uint32(0)
 	if batch.Piece != 0 {
 		own, run := resources.PartOf[*resources.Pieces](mesh).Upload(batch.Piece, d.GPU)
@@ -167,7 +174,7 @@ func (d *drawing) drawMesh(mesh *resources.Mesh, m *resources.Material, batch *D
 		}
 		p := d.startPass(m, pass, v.State.Over(state), own)
 		p.Mesh, p.Pose, p.Key.Topology, p.Key.OneRecord = mesh, batch.Kind.Pose(), mesh.Topology, extension != nil
-		p.Material, p.Vertices, p.Indices, p.Count = m, vertices, indices, count
+		p.Material, p.Vertices, p.Indices, p.Count, p.Entity, p.Cap = m, vertices, indices, count, batch.Entity, batch.Cap
 		d.specialize(p, batch.Kind&rendertree.Mirrored != 0)
 		if !batch.Partial {
 			if batch.Piece == 0 && p.Indices.Buffer == 0 {
@@ -201,6 +208,9 @@ func (d *drawing) specialize(p *MeshDraw, mirrored bool) {
 		if draw := d.Hooks[i].Draw; draw != nil {
 			draw(p)
 		}
+	}
+	if key.Planes > 0 {
+		p.Groups[key.PlanesGroup()] = p.Planes
 	}
 	key.Has, key.Mirrored = p.Vertices.Drawn(key.Scale != 0), mirrored && key.Billboard == 0
 }

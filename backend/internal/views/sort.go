@@ -127,7 +127,11 @@ func (v *RenderView) merge() {
 		if run > 1 {
 			v.reorder(items[:run], d, pieces)
 		}
-		v.addBatches(items[:run], !v.OneCopy && d.Material.Traits.SidesApart(d.Mesh.Topology))
+		if sidesApart := !v.OneCopy && d.Material.Traits.SidesApart(d.Mesh.Topology); kind&culling.Cut != 0 {
+			v.addCutBatches(items[:run], sidesApart)
+		} else {
+			v.addBatches(items[:run], sidesApart)
+		}
 		items = items[run:]
 	}
 }

@@ -89,6 +89,9 @@ func (c *Churn) componentChanges() []func(ecs.Entity) {
 		func(e ecs.Entity) { setOrRemove(c, e, components.Name(fmt.Sprint("né ", c.random.IntN(9)))) },
 		func(e ecs.Entity) { setOrRemove(c, e, components.LOD{To: 40 * some()}) },
 		func(e ecs.Entity) { setOrRemove(c, e, components.Extent{Bounds: asset.Bounds{Max: c.vector(9)}}) },
+		func(e ecs.Entity) {
+			setOrRemove(c, e, components.Clip{Planes: []components.Plane{{Point: c.vector(0.5), Normal: c.vector(1)}}, CapColor: c.color(), NoCaps: some() < 0.2})
+		},
 		func(e ecs.Entity) { setOrRemove(c, e, components.PointLight{Color: c.color(), Candela: 30, Range: 9}) },
 		func(e ecs.Entity) {
 			setOrRemove(c, e, components.SpotLight{Color: c.color(), Candela: 90, Range: 9, Outer: 1})

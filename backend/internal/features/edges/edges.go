@@ -27,6 +27,9 @@ var (
 	chunk  = shader.MustParse(source, nil)
 )
 
+// capCrease leaves a cap, which is flat, only its outline.
+const capCrease = 4
+
 // uniform has the memory layout of the fields in edges.wgsl.
 type uniform struct {
 	// color is zero for the surface's own.
@@ -213,7 +216,10 @@ func (e *edges) addViews(v *views.RenderView) {
 			own.State.Blending = asset.BlendOver
 		}
 		own.Fill(g.items, func(item *culling.Item) bool {
-			return e.meshes.need(v.Drawable(item).Mesh, g.crease, e.tree, item.Entity)
+			for _, c := range v.Caps(item) {
+				e.meshes.need(c.Mesh, capCrease, e.tree, item.Entity)
+			}
+			return e.meshes.need(v.Drawable(item).Mesh, g.crease, e.tree, item.Entity) || len(v.Caps(item)) > 0
 		})
 		e.styles[own] = &g.style
 	}
@@ -229,7 +235,11 @@ func (e *edges) draw(d *views.MeshDraw) {
 		return
 	}
 	s := e.styles[d.View]
-	d.Mesh = e.meshes.made[meshKey{d.Mesh, s.crease}].Mesh
+	of := meshKey{d.Mesh, s.crease}
+	if d.Cap != nil {
+		of.crease = capCrease
+	}
+	d.Mesh = e.meshes.made[of].Mesh
 	d.Vertices, key.Topology, key.Thick = &d.Mesh.Vertices, asset.Lines, s.thickness > 1
 	// The tangents hold other things, so no map may read them.
 	key.Faceted, key.Glass, key.Strips, key.Maps[shader.NormalMap] = false, false, false, shader.Map{}
