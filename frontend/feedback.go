@@ -17,14 +17,12 @@ type captured func(arbiter.Capture, error)
 // this name. Done is called once, on the scene's goroutine, when that frame has
 // been drawn or the engine closes.
 func (s *Scene) Capture(name string, done func(*image.NRGBA, error)) {
-	s.port.Captures = append(s.port.Captures, arbiter.Request{Name: name})
-	s.captures = append(s.captures, func(c arbiter.Capture, err error) { done(c.Image, err) })
+	listener{s}.Ask(arbiter.Request{Name: name}, func(c arbiter.Capture, err error) { done(c.Image, err) })
 }
 
 // CaptureBuffer is like Capture, for the bytes at a CaptureBuffer node.
 func (s *Scene) CaptureBuffer(name string, done func([]byte, error)) {
-	s.port.Captures = append(s.port.Captures, arbiter.Request{Name: name, Buffer: true})
-	s.captures = append(s.captures, func(c arbiter.Capture, err error) { done(c.Bytes, err) })
+	listener{s}.Ask(arbiter.Request{Name: name, Buffer: true}, func(c arbiter.Capture, err error) { done(c.Bytes, err) })
 }
 
 // AddExtension mirrors the extension's components and runs its system in the
@@ -64,6 +62,10 @@ func (s *Scene) extension(name string) *extension.Extension {
 
 // listener keeps what only an engine calls out of the scene's API.
 type listener struct{ *Scene }
+
+func (s listener) Ask(r arbiter.Request, done func(arbiter.Capture, error)) {
+	s.port.Captures, s.captures = append(s.port.Captures, r), append(s.captures, done)
+}
 
 func (s listener) Refresh() { s.show() }
 

@@ -24,6 +24,8 @@ type playhead struct {
 	redraw func()
 	// density is that of the window's display.
 	density float64
+	// requests are answered by each frame that is shown, in place of its picture.
+	requests []arbiter.Request
 
 	// replica is nil before the start. Otherwise last is the entry applied, at this size.
 	replica  *replica.Replica
@@ -46,12 +48,12 @@ func (r *Recording) newPlayhead(window *gpu.Window) (_ *playhead, err error) {
 	return p, nil
 }
 
-// show draws a frame, and returns its picture unless the playhead is live.
-func (p *playhead) show(ctx context.Context, frame int, size image.Point) (*image.NRGBA, error) {
+// show draws a frame, and reads its picture unless the playhead is live.
+func (p *playhead) show(ctx context.Context, frame int, size image.Point) (replica.Outcome, error) {
 	o, err := p.reach(ctx, p.entry(frame), size)
 	if err != nil {
 		p.replica = nil
-		return nil, fmt.Errorf("%s, frame %d: %w", p.path, frame, err)
+		return replica.Outcome{}, fmt.Errorf("%s, frame %d: %w", p.path, frame, err)
 	}
 	for _, problem := range o.Problems {
 		if !slices.Contains(p.problems, problem) {
@@ -59,7 +61,7 @@ func (p *playhead) show(ctx context.Context, frame int, size image.Point) (*imag
 		}
 	}
 	p.problems = o.Problems
-	return o.Picture, nil
+	return o, nil
 }
 
 func (p *playhead) reach(ctx context.Context, target int, size image.Point) (o replica.Outcome, err error) {
@@ -127,11 +129,14 @@ func (p *playhead) restore(ctx context.Context, snapshot, upTo int) (err error) 
 }
 
 func (p *playhead) draw(ctx context.Context, f wire.Frame, wanted bool) (replica.Outcome, error) {
-	if f.Captures = nil; p.live {
+	if f.Captures = nil; wanted {
+		f.Captures = p.requests
+	}
+	if p.live {
 		p.tellDensity(f.Assets.Materials)
 	}
 	o := p.replica.Draw(f, backend.Request{
-		Extensions: p.options.Extensions, Width: p.size.X, Height: p.size.Y, Read: !p.live, Still: !p.live, Context: ctx, Redraw: p.redraw,
+		Extensions: p.options.Extensions, Width: p.size.X, Height: p.size.Y, Read: !p.live && p.requests == nil, Still: !p.live, Context: ctx, Redraw: p.redraw,
 	}, wanted, replica.View{})[0]
 	if o.Err != nil {
 		return o, o.Err

@@ -19,9 +19,11 @@ import (
 	"sort"
 	"time"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/extension"
 	"github.com/diorama3d/diorama/internal/gpu"
 	"github.com/diorama3d/diorama/internal/recording"
+	"github.com/diorama3d/diorama/internal/replica"
 	"github.com/diorama3d/diorama/jobs"
 )
 
@@ -40,6 +42,7 @@ type Options struct {
 
 // Recording is an open recording. It belongs to one goroutine.
 type Recording struct {
+	replayer
 	path    string
 	options Options
 	file    *os.File
@@ -53,6 +56,8 @@ type Recording struct {
 	still  *playhead
 }
 
+type replayer = arbiter.Private[arbiter.Replayer]
+
 // Open reads a recording's index. One that was cut off opens up to its last whole frame.
 // Nil options are the defaults.
 func Open(path string, options *Options) (*Recording, error) {
@@ -61,6 +66,7 @@ func Open(path string, options *Options) (*Recording, error) {
 		return nil, err
 	}
 	r := &Recording{path: path, options: *cmp.Or(options, &Options{}), file: file}
+	*arbiter.Inside(r) = r.answer
 	info, err := file.Stat()
 	if err == nil {
 		r.reader, err = recording.Open(file, info.Size())
@@ -115,23 +121,36 @@ func (r *Recording) Size(frame int) (width, height int) {
 // Image draws a frame, at its own size if width and height are zero. The frames that follow
 // one just drawn are the quickest to reach.
 func (r *Recording) Image(ctx context.Context, frame, width, height int) (*image.NRGBA, error) {
+	o, err := r.draw(ctx, frame, image.Pt(width, height))
+	return o.Picture, err
+}
+
+// answer is the recording's [arbiter.Replayer], for package sensor.
+func (r *Recording) answer(ctx context.Context, frame int, size image.Point, request arbiter.Request) (arbiter.Capture, error) {
+	o, err := r.draw(ctx, frame, size, request)
+	if err != nil {
+		return arbiter.Capture{}, err
+	}
+	return o.Captures[0], nil
+}
+
+func (r *Recording) draw(ctx context.Context, frame int, size image.Point, requests ...arbiter.Request) (o replica.Outcome, err error) {
 	if err := r.checkFrame(frame); err != nil {
-		return nil, err
+		return o, err
 	}
-	if width == 0 && height == 0 {
-		width, height = r.Size(frame)
+	if size == (image.Point{}) {
+		size = image.Pt(r.Size(frame))
 	}
-	if min(width, height) < 1 {
-		return nil, fmt.Errorf("cannot draw %d×%d pixels: each side must be at least 1", width, height)
+	if min(size.X, size.Y) < 1 {
+		return o, fmt.Errorf("cannot draw %d×%d pixels: each side must be at least 1", size.X, size.Y)
 	}
 	if r.still == nil {
-		head, err := r.newPlayhead(nil)
-		if err != nil {
-			return nil, err
+		if r.still, err = r.newPlayhead(nil); err != nil {
+			return o, err
 		}
-		r.still = head
 	}
-	return r.still.show(ctx, frame, image.Pt(width, height))
+	r.still.requests = requests
+	return r.still.show(ctx, frame, size)
 }
 
 func (r *Recording) checkFrame(frame int) error {

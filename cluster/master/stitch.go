@@ -24,6 +24,11 @@ func checkPiece(p *link.Piece) error {
 	if max(p.Whole.X, p.Whole.Y) > longest || p.Whole.X*p.Whole.Y > largest || p.Rect().Empty() || !p.Rect().In(image.Rectangle{Max: p.Whole}) {
 		return fmt.Errorf("its pixels %v are not within a picture of %v", p.Rect(), p.Whole)
 	}
+	for i := range p.Sensed {
+		if err := p.Sensed[i].Check(p.Whole); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
@@ -72,7 +77,13 @@ func capture(pieces []link.Piece, tag int, missing *peer) arbiter.Capture {
 	case i < 0:
 		return arbiter.Capture{Failure: "capture: no screen of the wall shows any of it"}
 	default:
-		return arbiter.Capture{Image: stitch(pieces, tag, image.Rectangle{Max: pieces[i].Whole})}
+		whole := arbiter.Capture{Image: stitch(pieces, tag, image.Rectangle{Max: pieces[i].Whole}), Whole: pieces[i].Whole}
+		for _, p := range pieces {
+			if p.Tag == tag && p.Image != nil && p.Whole == whole.Whole {
+				whole.Sensed = append(whole.Sensed, p.Sensed...)
+			}
+		}
+		return whole
 	}
 }
 

@@ -273,7 +273,7 @@ func (p *pipelineKey) written() wgsl.Locations {
 		return 0
 	}
 	module, err := wgsl.Parse(p.Source)
-	if err != nil {
+	if err != nil || p.Fragment != "" {
 		return wgsl.AllLocations
 	}
 	return module.Outputs

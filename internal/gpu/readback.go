@@ -58,8 +58,8 @@ func (e *executor) encodeRead(encoder wgpu.CommandEncoder, read frame.Read) (rea
 	if err != nil {
 		return back, err
 	}
-	if t.samples > 1 || t.format != frame.RGBA8 && t.format != frame.SRGBA8 {
-		return back, fmt.Errorf("texture %d is not RGBA8 or SRGBA8 with one sample", read.Texture)
+	if t.samples > 1 || t.format != frame.RGBA8 && t.format != frame.SRGBA8 && t.format != frame.R32Float {
+		return back, fmt.Errorf("texture %d is not RGBA8, SRGBA8 or R32Float with one sample", read.Texture)
 	}
 	back.linear = t.format == frame.RGBA8
 	if err := checkWithin(read.Rect, t.bounds); err != nil {

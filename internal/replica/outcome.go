@@ -56,10 +56,13 @@ func (o *Outcome) AddProblem(p arbiter.Problem) {
 // MakeImages fills in the picture and the captures. It is too slow for the GPU's goroutine.
 func (o *Outcome) MakeImages() {
 	for _, pixels := range o.pixels {
-		if img := unpremultiply(pixels); pixels.Tag == backend.PictureTag {
-			o.Picture = img
-		} else {
-			o.Captures[pixels.Tag-1].Image = img
+		switch plane, tag := pixels.Tag/backend.PlaneTag, pixels.Tag%backend.PlaneTag; {
+		case tag == backend.PictureTag:
+			o.Picture = unpremultiply(pixels)
+		case plane == 0:
+			o.Captures[tag-1].Image = unpremultiply(pixels)
+		default:
+			o.Captures[tag-1].Sensed[0].Planes[plane-1] = pixels.Data
 		}
 	}
 	o.pixels = nil

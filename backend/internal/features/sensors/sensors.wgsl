@@ -1,0 +1,100 @@
+// Gives a fragment's depth, normal and record, as the planes of package arbiter hold them.
+
+// What is sensed never has its sides drawn apart, which has this location otherwise.
+{{define "varyings"}}{{if .Sensed}}@location(6) @interpolate(flat) engine_slot: u32,{{end}}{{end}}
+
+{{define "outputs"}}{{if .Sensed}}out.engine_slot = in.slot & ~ENGINE_BACK_FACES;{{end}}{{end}}
+
+{{define "vertex"}}{{if .Sensed}}
+struct EngineSensed {
+    @location(0) depth: f32,
+    @location(1) normal: vec4f,
+    @location(2) slot: vec4f,
+    {{with .Borrowed}}{{if .Depth}}@builtin(frag_depth) moved: f32,{{end}}{{end}}
+}
+
+// The normal of the side that is seen, with any length. Lines and points may have none.
+fn engine_sensed_normal(in: Fragment, front: bool) -> vec3f {
+    {{if .Normals}}
+    return select(-in.normal, in.normal, front);
+    {{else if or .Lines .Points}}
+    return vec3f();
+    {{else}}
+    return cross(engine_unit(dpdy(in.from_eye)), engine_unit(dpdx(in.from_eye)));
+    {{end}}
+}
+
+fn engine_sensed(in: Fragment, normal: vec3f) -> EngineSensed {
+    let right = engine_unit(view.eye_from_clip[0].xyz);
+    let up = engine_unit(view.eye_from_clip[1].xyz);
+    let back = cross(right, up);
+    let local = normal * mat3x3f(right, up, back);
+    let size = abs(local.x) + abs(local.y) + abs(local.z);
+    // The octahedron's far half folds out to the square's corners.
+    let near = local.xy / max(size, 1e-37);
+    let folded = select(near, (1.0 - abs(near.yx)) * select(vec2f(-1.0), vec2f(1.0), near >= vec2f()), local.z < 0.0);
+    let steps = vec2u(folded * 32767.0 + 32768.5);
+
+    var out: EngineSensed;
+    out.depth = -dot(in.from_eye, back);
+    // Zero is kept for where nothing is.
+    out.depth = select(out.depth, 1e-30, out.depth == 0.0);
+    out.normal = unpack4x8unorm(select(0u, steps.x | (steps.y << 16u), size > 0.0));
+    out.slot = unpack4x8unorm(in.engine_slot + 1u);
+    return out;
+}
+{{end}}{{end}}
+
+{{define "sense"}}
+{{$own := .Borrowed}}
+{{with $own}}{{.Source}}{{end}}
+
+@fragment
+fn engine_stage(in: Fragment, @builtin(front_facing) front: bool) -> EngineSensed {
+    var normal = engine_sensed_normal(in, front);
+    var alpha = 1.0;
+    {{if and .Standard .TwoSided}}engine_side = select(-1.0, 1.0, front);{{end}}
+    {{if and .Standard .Defines.surface (not (or .Writes .Lines .Points))}}
+    var s = surface(in);
+    normal = select(normal, s.normal, dot(s.normal, s.normal) > 0.0);
+    {{else if not .Defines.fragment_main}}
+    var s = {{if and .Defines.surface (not .Writes)}}surface{{else}}standard_surface{{end}}(in);
+    {{end}}
+
+    {{if not .Defines.fragment_main}}
+    {{.Hook "surface"}}
+    {{if .Mask}}
+    if s.alpha < material.alpha_cutoff {
+        discard;
+    }
+    {{end}}
+    alpha = s.alpha;
+    var light = vec3f();
+    {{.Hook "finish"}}
+    {{end}}
+
+    var out = engine_sensed(in, normal);
+    {{with $own}}
+    {{if or .Alpha .Depth}}let own = {{end}}{{.Call}};
+    {{with .Alpha}}alpha = {{.}};{{end}}
+    {{with .Depth}}
+    out.moved = {{.}};
+    out.depth = engine_ahead(out.moved);
+    {{end}}
+    {{end}}
+    {{if and .Blend .Over}}
+    if alpha < {{faintest}} {
+        discard;
+    }
+    {{end}}
+    return out;
+}
+{{end}}
+
+// For a shader that failed, which the picture shows in magenta.
+{{define "sensed stand-in"}}
+@fragment
+fn fragment_main(in: Fragment) -> EngineSensed {
+    return engine_sensed(in, engine_sensed_normal(in, true));
+}
+{{end}}
