@@ -31,7 +31,7 @@ linters:
             - &testkit "!${config-path}/{internal/testkit,backend/internal/backendtest}/**"
             - &row1 "!${config-path}/{cmd,examples,bench}/**"
             - &row2 "!${config-path}/{app,inspector}/**"
-            - &row3 "!${config-path}/{window,cluster,replay,terrain,overlay,studio,aids,dioramatest}/**"
+            - &row3 "!${config-path}/{window,cluster,replay,sensor,terrain,overlay,studio,aids,dioramatest}/**"
             - &row4 "!${config-path}/{*.go,internal/replica/**,internal/desktop/**}"
             - &row5 "!${config-path}/{internal/gpu,internal/install}/**"
             - &row6 "!${config-path}/{frontend,backend,internal/recording}/**"

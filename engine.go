@@ -203,6 +203,9 @@ func (e *Engine) Resize(width, height int) error {
 	return nil
 }
 
+// Scene returns the one that the engine draws.
+func (e *Engine) Scene() *frontend.Scene { return e.scene }
+
 // Stats describes the last frame known to have finished. After [Engine.Flush],
 // that is the last one stepped.
 func (e *Engine) Stats() Stats { return e.stats }

@@ -150,9 +150,10 @@ func (e *Engine) stitch(pieces []arbiter.Capture) {
 		switch whole := &e.stitched[i]; {
 		case piece.Image != nil:
 			if whole.Image == nil {
-				*whole = arbiter.Capture{Image: image.NewNRGBA(image.Rectangle{Max: piece.Whole})}
+				*whole = arbiter.Capture{Image: image.NewNRGBA(image.Rectangle{Max: piece.Whole}), Whole: piece.Whole}
 			}
 			paste(whole.Image, piece.Corner, piece.Image)
+			whole.Sensed = append(whole.Sensed, piece.Sensed...)
 		case whole.Image == nil:
 			*whole = piece
 		}

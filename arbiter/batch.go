@@ -56,6 +56,8 @@ type Plan struct {
 type Request struct {
 	Name   string
 	Buffer bool
+	// Senses, unless zero, take the place of both.
+	Senses Senses
 }
 
 // Clock is the only time that a backend knows.

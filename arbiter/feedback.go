@@ -29,6 +29,8 @@ type Capture struct {
 	Failure string
 	// On a wall, Image is the piece at Corner of a picture whose size is Whole.
 	Corner, Whole image.Point
+	// Sensed has a piece for each tile or screen, if the request has Senses.
+	Sensed []Sensed
 }
 
 // Reply is a message from an extension's backend system.

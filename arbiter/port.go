@@ -44,6 +44,8 @@ type ScenePort struct {
 
 // Listener is the scene, as its engine calls it.
 type Listener interface {
+	// Ask adds a request to the next batch, and has its answer passed to a function.
+	Ask(Request, func(Capture, error))
 	// Receive takes each frame's feedback, in order.
 	Receive(Feedback)
 	// Refresh redraws labels and the like, for a picture that is taken without an update.

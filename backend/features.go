@@ -21,6 +21,7 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/features/points"
 	"github.com/diorama3d/diorama/backend/internal/features/scalars"
 	"github.com/diorama3d/diorama/backend/internal/features/secondsample"
+	"github.com/diorama3d/diorama/backend/internal/features/sensors"
 	"github.com/diorama3d/diorama/backend/internal/features/shadowonly"
 	"github.com/diorama3d/diorama/backend/internal/features/shadows"
 	"github.com/diorama3d/diorama/backend/internal/features/skins"
@@ -60,6 +61,7 @@ func (b *Backend) newFeatures(cache *Cache) []feature.Feature {
 		detail.New(b.tree, b.assets, &b.layout, b.gpu, levels, &b.frame.waiting),
 		occlusion.New(b.tree, b.assets),
 		shadows.New(lit, &b.cameras, b.assets, b.emitter.Targets, b.log, b.shaders, b.gpu, &b.report),
+		sensors.New(&b.cameras, b.assets, b.emitter.Targets, b.shaders, &b.report),
 		smalltriangles.New(b.tree, b.assets, &b.layout, b.emitter.Targets, b.gpu),
 		points.New(b.tree, b.gpu),
 		lines.New(b.shaders, b.gpu),

@@ -147,6 +147,11 @@ func (b *Backend) emitCommands(*jobs.Context) error {
 func (b *Backend) encodePasses(*jobs.Context) error {
 	f, out, counts := &b.frame, b.frame.out, &b.frame.out.Counts
 	out.Picture = b.encoder.Run(f.views, passes.Request{Captures: f.captures, Read: f.Read, Piece: f.Piece}, &out.Frame)
+	for i := range b.features {
+		if read := b.features[i].Read; read != nil {
+			read(&out.Frame, out.Picture)
+		}
+	}
 	counts.TargetBytes = b.encoder.Targets.End(out.Frame.Passes)
 	for i := range out.Frame.Passes {
 		counts.DrawCalls += len(out.Frame.Passes[i].Draws)

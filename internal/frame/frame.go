@@ -159,7 +159,7 @@ type Copy struct {
 	Mipmaps bool
 }
 
-// Read copies part of a layer of an RGBA8 or SRGBA8 texture back to the CPU.
+// Read copies part of a layer of an RGBA8, SRGBA8 or R32Float texture back to the CPU.
 type Read struct {
 	Texture ID
 	Layer   int

@@ -9,6 +9,7 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/rendertree"
 	"github.com/diorama3d/diorama/backend/internal/resources"
 	"github.com/diorama3d/diorama/backend/internal/views"
+	"github.com/diorama3d/diorama/internal/frame"
 	"github.com/diorama3d/diorama/jobs"
 )
 
@@ -33,6 +34,8 @@ type Feature struct {
 	// Follow sees the views once they are sorted, and returns them with any of its own among them. Those
 	// only draw: picks and explanations do not see them.
 	Follow func([]*views.RenderView) []*views.RenderView
+	// Read may add passes that read images back, once the frame has its own, and knows where its picture is.
+	Read func(*frame.Frame, frame.Pane)
 	// Raycast lets rays hit what the feature draws by itself.
 	Raycast picking.Raycaster
 	// Picks turns hits down, or adds others.

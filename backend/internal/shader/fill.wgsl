@@ -3,7 +3,9 @@
 
 {{if .Clears}}@group(0) @binding(0) var<uniform> engine_fill: vec4f;{{end}}
 
-{{if .Outputs}}
+{{if .Sensed}}
+{{.Hook "sensed stand-in"}}
+{{else if .Outputs}}
 struct EngineOutputs {
     {{range .Outputs}}@location({{.}}) color{{.}}: vec4f,{{end}}
 }

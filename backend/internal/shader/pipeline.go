@@ -49,6 +49,8 @@ type Key struct {
 	Images   ImageSlots
 	// Stage, unless empty, names a feature's block that has the fragment stage. For meshes it calls that engine_stage.
 	Stage string
+	// Sensed gives the fragment stage its position and its normal, whatever the shading, and blends nothing.
+	Sensed bool
 	// OneCopy draws both sides of what blends at once.
 	OneCopy bool
 	// Clears fills the viewport with the premultiplied colour that starts the view's uniform.
@@ -162,6 +164,9 @@ func (k *Key) setState(p *frame.Pipeline) {
 	p.Colors, p.Depth, p.Samples = k.Target.Colors, k.Target.Depth, k.Target.Samples
 	p.State, p.Clockwise = k.State, k.Mirrored
 	p.State.Stencil.Value = 0 // so that draws with other values share the pipeline
+	if k.Sensed {
+		p.State.Blending = asset.BlendReplace
+	}
 	if k.Topology != asset.Triangles {
 		p.State.DepthBias = 0
 	}

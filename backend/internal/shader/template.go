@@ -149,14 +149,14 @@ func (l *Library) variant(k *Key, p *Program, standard bool) *variant {
 // findInputs works out what the fragment stage needs from the vertex stage.
 func (v *variant) findInputs(uses [Effect + 1]bool) {
 	k := v.Key
-	v.Normals = k.Has[Normal] && (v.Lit || v.Custom)
+	v.Normals = k.Has[Normal] && (v.Lit || v.Custom || k.Sensed)
 	varies := v.Lit && (v.PBR || v.ShadowOnly || uses[LocalLight] || k.Images != ImageSlots{})
-	v.LitPerVertex = v.Normals && k.Faceted && !varies && !v.TwoSided
+	v.LitPerVertex = v.Lit && v.Normals && k.Faceted && !varies && !v.TwoSided
 	v.NeedsNormal = v.Lit && !v.LitPerVertex || v.Custom
-	v.PassNormal = v.Normals && v.NeedsNormal || v.Custom
+	v.PassNormal = v.Normals && (v.NeedsNormal || k.Sensed) || v.Custom
 	v.Bumpy = v.NeedsNormal && k.Maps[NormalMap].Present || v.PBR && (v.Uses("anisotropy") || v.ExtensionUVs["clearcoat_normal_map"] != "")
 	v.Tangents = v.Bumpy && v.Normals && k.Has[Tangent]
-	v.FromEye = v.Custom || k.Planes > 0 || uses[Effect] || varies || v.NeedsNormal && !v.Normals || v.Bumpy && !v.Tangents
+	v.FromEye = v.Custom || k.Sensed || k.Planes > 0 || uses[Effect] || varies || v.NeedsNormal && !v.Normals || v.Bumpy && !v.Tangents
 	v.Glows = k.Shading != asset.Unlit && !v.Lit
 }
 
