@@ -33,11 +33,8 @@ func (a Arrows) build(d *drawing) error {
 	if err := cmp.Or(p.check(count), checkSize("Scale, without its sign,", math.Abs(a.Scale), math.MaxFloat64)); err != nil {
 		return err
 	}
-	if sides := sidesFor(count); sides != d.arrowSides {
-		if err := d.mesh.SetGeometry(arrow(sides, 0.035, 0.1, 0.3)); err != nil {
-			return err
-		}
-		d.arrowSides = sides
+	if err := d.shapeArrow(sidesFor(count)); err != nil {
+		return err
 	}
 	in := &d.instances
 	in.Positions, in.Colors, in.Scalars = append(in.Positions[:0], a.Positions...), append(in.Colors[:0], a.Colors...), append(in.Scalars[:0], a.Scalars...)
@@ -62,6 +59,17 @@ func (a Arrows) build(d *drawing) error {
 	o.NoShadow, d.repeated = true, true
 	d.material.SetOptions(o)
 	return nil
+}
+
+func (d *drawing) shapeArrow(sides int) error {
+	if sides == d.arrowSides {
+		return nil
+	}
+	if d.arrowSides = sides; sides > fewestSides {
+		return d.mesh.SetGeometry(arrow(sides, 0.035, 0.1, 0.3))
+	}
+	// These are a few pixels long, so they are stout. An edited mesh asks for no second sample, which would double their cost.
+	return cmp.Or(d.mesh.SetGeometry(arrow(sides, 0.1, 0.2, 0.4)), d.mesh.Edit(0, asset.Geometry{}))
 }
 
 // turnUpTo returns the shortest turn from +Y to a vector, which a factor makes a unit.

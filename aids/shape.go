@@ -32,10 +32,6 @@ func arrow(sides int, shaft, head, headLength float32) (g asset.Geometry) {
 	}
 
 	neck := 1 - headLength
-	if sides == fewestSides {
-		// A triangle is much narrower than the circle around it.
-		shaft, head = 2*shaft, 1.3*head
-	}
 	brim, tip, top := ring(head, neck, headLength, head), ring(0, 1, 0, 1), ring(shaft, neck, 1, 0)
 	for i := range uint32(sides) {
 		g.Indices = append(g.Indices, brim+i, brim+next(i), tip)

@@ -29,8 +29,7 @@ func (s *strips) Release(gpu *frame.Builder) {
 func (l *lines) useStrips(d *views.MeshDraw) bool {
 	s := resources.PartOf[*strips](d.Mesh)
 	if s == nil {
-		d.View.Report.Once(fmt.Sprintf("%v: its Strips are left out for a lazy mesh, which keeps no geometry", d.Material))
-		return false
+		return false // The mesh is lazy, and its geometry is on its way.
 	}
 	if s.changed != d.Mesh.Changed {
 		s.Release(l.gpu)
