@@ -31,6 +31,8 @@ type meshState struct {
 	calmFrom  uint64
 	triangles int
 	restless  bool
+	// dropped says that it is lazy, and that the backend need not keep its geometry.
+	dropped bool
 	// load is the load whose result is wanted, or nil.
 	load *load
 }
@@ -74,6 +76,7 @@ func (m *meshes) pack(into *Assets, update uint64) {
 			m.restless = append(m.restless, e)
 		}
 		s.abandonLoad()
+		s.dropped = change.Lazy
 		if into.Meshes = append(into.Meshes, whole(e, &change)); change.Lazy {
 			s.load = m.startLoad(e.id, e.key)
 		}
@@ -160,7 +163,7 @@ func (m *meshes) packLoaded(into *Assets) {
 				sent[mesh.ID] = i
 			}
 		}
-		mesh := Mesh{ID: l.id, Geometry: l.geometry, Lazy: true, loader: Loader{weak.Make(e.key), e.state.version}}
+		mesh := Mesh{ID: l.id, Geometry: l.geometry, Lazy: e.state.dropped, loader: Loader{weak.Make(e.key), e.state.version}}
 		if err != nil {
 			mesh = Mesh{ID: l.id, Failure: err.Error()}
 		}

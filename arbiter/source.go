@@ -18,6 +18,7 @@ type Source struct {
 	pool      *jobs.Pool
 	drawables *drawables
 	plans     plans
+	keeper    keeper
 	skins     *ecs.Query[components.Skin]
 
 	// trackers are those of every component, which the packers below read.
@@ -30,7 +31,7 @@ type Source struct {
 func NewSource(ports *Ports, pool *jobs.Pool) *Source {
 	w := ports.Scene.World
 	s := &Source{scene: &ports.Scene, waker: ports.Waker, pool: pool, drawables: newDrawables(w, ports.Waker, pool), skins: ecs.NewQuery[components.Skin](w)}
-	s.trackers = []tracker{s.drawables}
+	s.trackers, s.keeper = []tracker{s.drawables}, newKeeper(w)
 	for _, kind := range kinds {
 		if kind.track != nil {
 			t, pack := kind.track(w)
@@ -75,6 +76,7 @@ func (s *Source) Commit(ctx context.Context, b *Batch, o CommitOptions) {
 	}
 	s.findBrokenSkins(b)
 	s.packExtensions(b)
+	s.keeper.update(b, s.drawables)
 	if o.AwaitLoads {
 		s.drawables.meshes.await(ctx)
 	}
