@@ -8,7 +8,6 @@ import (
 
 const (
 	smallestAtlas, largestAtlas = 256, 4096
-	mostFaces                   = 64
 	// finestEm is the most texels to an em. Larger glyphs are magnified.
 	finestEm = 512
 )
@@ -17,7 +16,6 @@ const (
 // new era, empty, and larger if one update's glyphs need that. If the largest is too small, the
 // largest glyphs get fewer texels.
 type atlas struct {
-	faces   map[faceKey]*face
 	pixels  *image.NRGBA
 	texture asset.Texture
 	era     int
@@ -35,36 +33,20 @@ type atlas struct {
 	round, wanted, crowd int
 }
 
-type faceKey struct {
-	font *Font
-	em   int
-}
-
-func (a *atlas) face(f *Font, em int) *face {
-	key := faceKey{f, min(max(em, 1), largestEm)}
-	if a.faces[key] == nil {
-		if a.faces == nil || len(a.faces) == mostFaces {
-			a.faces = map[faceKey]*face{}
-		}
-		a.faces[key] = newFace(f, key.em)
-	}
-	return a.faces[key]
-}
-
 // restart empties the atlas, with this many texels a side.
 func (a *atlas) restart(side int) {
 	a.pixels, a.era, a.next, a.bottom = image.NewNRGBA(image.Rect(0, 0, side, side)), a.era+1, image.Point{}, 0
 }
 
 // hold reports whether the atlas has a glyph, which it adds if there is room.
-func (a *atlas) hold(f *face, g *glyph) bool {
+func (a *atlas) hold(g *glyph) bool {
 	if g.counted != a.round {
 		g.counted, a.wanted = a.round, a.wanted+g.bounds.Dx()*g.bounds.Dy()
 	}
 	if g.era == a.era || a.refused {
 		return g.era == a.era
 	}
-	g.shrink = (f.em.Ceil() + a.mostEm - 1) / a.mostEm
+	g.shrink = (g.source.em.Ceil() + a.mostEm - 1) / a.mostEm
 	size := g.texels()
 	if a.next.X+size.X > a.pixels.Rect.Dx() {
 		a.next = image.Pt(0, a.bottom)
@@ -73,7 +55,7 @@ func (a *atlas) hold(f *face, g *glyph) bool {
 		a.refused = true
 		return false
 	}
-	for i, cover := range f.cover(g).Pix {
+	for i, cover := range g.cover().Pix {
 		a.pixels.Pix[a.pixels.PixOffset(a.next.X+i%size.X, a.next.Y+i/size.X)] = cover
 	}
 	g.texel, g.era, a.changed = a.next, a.era, true

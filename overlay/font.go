@@ -1,22 +1,19 @@
 package overlay
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/binary"
+	"errors"
 	"fmt"
-	"image"
-	"iter"
 	"os"
 	"slices"
-	"strings"
 	"sync"
-	"unicode"
 
-	"golang.org/x/image/font"
+	"github.com/go-text/typesetting/font"
+	"github.com/go-text/typesetting/font/opentype"
 	"golang.org/x/image/font/gofont/goregular"
 	"golang.org/x/image/font/sfnt"
-	"golang.org/x/image/math/fixed"
-	"golang.org/x/image/vector"
-	"golang.org/x/text/unicode/norm"
 )
 
 // maxFontBytes is above the largest fonts for Chinese, Japanese and Korean.
@@ -25,7 +22,14 @@ const maxFontBytes = 256 << 20
 // Font is a typeface, at any size. Any goroutines and scenes can share one.
 type Font struct {
 	// files are tried in order for each character.
-	files []*sfnt.Font
+	files []*fontFile
+}
+
+// fontFile has two readers. Package sfnt reads an outline only when it is drawn, and limits the
+// work that one can ask for, where the shaper's reader would decode them all at once.
+type fontFile struct {
+	outlines *sfnt.Font
+	rules    *font.Font
 }
 
 var goRegular = sync.OnceValue(func() *Font {
@@ -39,15 +43,70 @@ var goRegular = sync.OnceValue(func() *Font {
 // ParseFont reads a TrueType or OpenType font, or the first in a collection. It keeps data,
 // which must not change. Characters that the font lacks are taken from Go Regular.
 func ParseFont(data []byte) (*Font, error) {
-	var file *sfnt.Font
-	collection, err := sfnt.ParseCollection(data)
-	if err == nil {
-		file, err = collection.Font(0)
-	}
+	var file fontFile
+	err := safely(func() error {
+		collection, err := sfnt.ParseCollection(data)
+		if err == nil {
+			file.outlines, err = collection.Font(0)
+		}
+		if err == nil {
+			file.rules, err = parseRules(data)
+		}
+		return err
+	})
 	if err != nil {
 		return nil, fmt.Errorf("it is not a TTF or OTF font that can be read: %w", err)
 	}
-	return &Font{[]*sfnt.Font{file}}, nil
+	return &Font{[]*fontFile{&file}}, nil
+}
+
+// safely returns a panic as an error, since the libraries trust some of a font's numbers.
+func safely(use func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("it is damaged: %v", cause)
+		}
+	}()
+	return use()
+}
+
+// parseRules reads the tables that shaping needs, and no others.
+func parseRules(data []byte) (*font.Font, error) {
+	all, err := tablesOf(data)
+	if err != nil {
+		return nil, err
+	}
+	wanted := []string{"GDEF", "GPOS", "GSUB", "OS/2", "ankr", "cmap", "feat", "head", "hhea", "hmtx", "kern", "kerx", "maxp", "morx"}
+	var tables []opentype.Table
+	for _, name := range wanted {
+		if all[name] != nil {
+			tables = append(tables, opentype.Table{Tag: opentype.MustNewTag(name), Content: all[name]})
+		}
+	}
+	loader, err := opentype.NewLoader(bytes.NewReader(opentype.WriteTTF(tables)))
+	if err != nil {
+		return nil, err
+	}
+	return font.NewFont(loader)
+}
+
+// tablesOf returns those of the first font that lie within the data, whose header has been checked.
+func tablesOf(data []byte) (map[string][]byte, error) {
+	const headerBytes, recordBytes = 12, 16
+	order, header := binary.BigEndian, data
+	if bytes.HasPrefix(data, []byte("ttcf")) {
+		header = data[order.Uint32(data[headerBytes:]):]
+	}
+	tables := map[string][]byte{}
+	for record := range slices.Chunk(header[headerBytes:][:recordBytes*int(order.Uint16(header[4:]))], recordBytes) {
+		if start, size := uint64(order.Uint32(record[8:])), uint64(order.Uint32(record[12:])); start+size <= uint64(len(data)) {
+			tables[string(record[:4])] = data[start : start+size]
+		}
+	}
+	if tables["cmap"] == nil {
+		return nil, errors.New("it has no table of characters")
+	}
+	return tables, nil
 }
 
 // LoadFont is ParseFont for a file of up to 256 MiB.
@@ -66,157 +125,8 @@ func LoadFont(path string) (*Font, error) {
 	return f, nil
 }
 
-// Or returns a font that takes the characters which f lacks from another. Nil is Go
-// Regular. Make it once.
+// Or returns a font that takes the characters which f lacks from another. A letter and its marks
+// come from one font. Nil is Go Regular. Make it once.
 func (f *Font) Or(other *Font) *Font {
 	return &Font{slices.Concat(cmp.Or(f, goRegular()).files, cmp.Or(other, goRegular()).files)}
-}
-
-const (
-	largestEm = 2048
-	// longestText is the bytes of one text that are shown.
-	longestText = 64 << 10
-)
-
-// face is a font at one size.
-type face struct {
-	files []*sfnt.Font
-	em    fixed.Int26_6
-	// height is that of a line, and ascent the part above its baseline.
-	height, ascent int
-	glyphs         map[rune]*glyph
-	kerning        map[[2]*glyph]int
-	scratch        sfnt.Buffer
-}
-
-type glyph struct {
-	file    *sfnt.Font
-	index   sfnt.GlyphIndex
-	advance int
-	// bounds are from the pen, on the baseline, and empty for a space.
-	bounds image.Rectangle
-	// texel is its corner in the atlas, if it was put there in this era, and shrink is how many
-	// of its pixels one texel spans.
-	texel       image.Point
-	era, shrink int
-	// counted is the last of the atlas's rounds that wanted it.
-	counted int
-}
-
-func newFace(f *Font, em int) *face {
-	made := &face{files: slices.Concat(f.files, goRegular().files), em: fixed.I(em), glyphs: map[rune]*glyph{}, kerning: map[[2]*glyph]int{}}
-	m, _ := made.files[0].Metrics(&made.scratch, made.em, font.HintingFull) // Without them, the em will do.
-	ascent, descent := min(max(m.Ascent.Ceil(), em/2), 2*em), min(max(m.Descent.Ceil(), 0), em)
-	made.height = max(ascent+descent, em*5/4, 1)
-	made.ascent = ascent + (made.height-ascent-descent+1)/2
-	return made
-}
-
-// split returns text's lines, with accents joined to their letters where Unicode has both as one.
-func split(text string) []string {
-	text = strings.ToValidUTF8(text[:min(len(text), longestText)], string(unicode.ReplacementChar))
-	return strings.Split(strings.ReplaceAll(norm.NFC.String(text), "\t", "    "), "\n")
-}
-
-// glyph returns the last file's sign for a missing character, if none can draw this one.
-func (f *face) glyph(r rune) *glyph {
-	if g := f.glyphs[r]; g != nil {
-		return g
-	}
-	g := &glyph{}
-	for i, file := range f.files {
-		index, _ := file.GlyphIndex(&f.scratch, r) // An error gives 0, which is none.
-		bounds, advance, err := file.GlyphBounds(&f.scratch, index, f.em, font.HintingFull)
-		*g = glyph{file: file, index: index, advance: advance.Round(), bounds: image.Rect(bounds.Min.X.Floor(), bounds.Min.Y.Floor(), bounds.Max.X.Ceil(), bounds.Max.Y.Ceil())}
-		if reach := 3*f.em.Ceil() + 2; i == len(f.files)-1 || index != 0 && err == nil && g.bounds.In(image.Rect(-reach, -reach, reach, reach)) {
-			break
-		}
-	}
-	f.glyphs[r] = g
-	return g
-}
-
-func (f *face) kern(before, after *glyph) int {
-	if before == nil || before.file != after.file {
-		return 0
-	}
-	pair := [2]*glyph{before, after}
-	by, ok := f.kerning[pair]
-	if !ok {
-		exact, _ := after.file.Kern(&f.scratch, before.index, after.index, f.em, font.HintingFull) // An error gives 0.
-		by = exact.Round()
-		f.kerning[pair] = by
-	}
-	return by
-}
-
-// placed is a glyph in a line: its first byte, and the pen's place before it.
-type placed struct {
-	*glyph
-	at, pen int
-}
-
-func (f *face) run(line string) iter.Seq[placed] {
-	return func(yield func(placed) bool) {
-		var p placed
-		for at, r := range line {
-			if unicode.IsControl(r) || r > unicode.MaxASCII && unicode.In(r, unicode.Cf, unicode.Variation_Selector) {
-				continue
-			}
-			next := f.glyph(r)
-			if p = (placed{next, at, p.pen + f.kern(p.glyph, next)}); !yield(p) {
-				return
-			}
-			p.pen += next.advance
-		}
-	}
-}
-
-func (f *face) width(line string) (width int) {
-	for p := range f.run(line) {
-		width = p.pen + p.advance
-	}
-	return width
-}
-
-// fit returns how many bytes of a line fit in a width, which is at least one character's.
-func (f *face) fit(line string, width int) int {
-	for p := range f.run(line) {
-		if p.at > 0 && p.pen+p.advance > width {
-			return p.at
-		}
-	}
-	return len(line)
-}
-
-// texels returns the glyph's size in the atlas.
-func (g *glyph) texels() image.Point {
-	return g.bounds.Size().Add(image.Pt(g.shrink-1, g.shrink-1)).Div(g.shrink)
-}
-
-// cover returns how much of each of its texels a glyph covers.
-func (f *face) cover(g *glyph) *image.Alpha {
-	mask, shrink := image.NewAlpha(image.Rectangle{Max: g.texels()}), float32(g.shrink)
-	outline, _ := g.file.LoadGlyph(&f.scratch, g.index, f.em, nil) // It was loaded for its bounds.
-	r := vector.NewRasterizer(mask.Rect.Dx(), mask.Rect.Dy())
-	for _, segment := range outline {
-		var x, y [3]float32
-		for i, point := range segment.Args {
-			x[i], y[i] = (float32(point.X)/64-float32(g.bounds.Min.X))/shrink, (float32(point.Y)/64-float32(g.bounds.Min.Y))/shrink
-		}
-		switch segment.Op {
-		case sfnt.SegmentOpMoveTo:
-			r.ClosePath()
-			r.MoveTo(x[0], y[0])
-		case sfnt.SegmentOpLineTo:
-			r.LineTo(x[0], y[0])
-		case sfnt.SegmentOpQuadTo:
-			r.QuadTo(x[0], y[0], x[1], y[1])
-		case sfnt.SegmentOpCubeTo:
-			r.CubeTo(x[0], y[0], x[1], y[1], x[2], y[2])
-		}
-	}
-	r.ClosePath()
-	r.Draw(mask, mask.Rect, image.Opaque, image.Point{})
-	return mask
 }

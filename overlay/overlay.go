@@ -12,8 +12,9 @@
 // for them each time. They take the pointer before the scene does. Sizes are in pixels, times
 // [Overlay.Scale].
 //
-// Text is UTF-8, and runs left to right with kerning. Scripts that need shaping, such as
-// Arabic, and coloured emoji are not drawn as they should be.
+// Text is UTF-8, and is shaped by its font's rules, in either direction. The default font has
+// Latin, Greek and Cyrillic letters: for other scripts, load one that has them. A character that
+// no font has is drawn as a box, with a warning in the log.
 package overlay
 
 import (
@@ -52,6 +53,7 @@ type Overlay struct {
 	drawn   frontend.Transient[*panelState]
 	pointer pointer
 	labels  labels
+	setter  typesetter
 	painter painter
 }
 
@@ -63,6 +65,8 @@ func Of(scene *frontend.Scene) *Overlay {
 	}
 	w := scene.World()
 	o := &Overlay{scene: scene, panels: map[panelKey]*panelState{}}
+	o.painter.warnings = warnings{}
+	o.setter = newTypesetter(o.painter.warnings)
 	// This comes first, since the first query for labels calls Of again.
 	ecs.SetResource(w, o)
 	o.labels = labels{placed: ecs.NewQuery2[Label, components.Transform](w), unplaced: ecs.NewQuery[Label](w, ecs.Without[components.Transform]())}
@@ -134,7 +138,7 @@ func (o *Overlay) face(style Style) *face {
 	if style.Size > 0 {
 		size = style.Size
 	}
-	return o.painter.atlas.face(cmp.Or(style.Font, o.Font, goRegular()), o.pixels(size))
+	return o.setter.face(cmp.Or(style.Font, o.Font, goRegular()), o.pixels(size))
 }
 
 // place returns the point of the picture that a box hangs on, and the box's corner from there.
@@ -150,17 +154,18 @@ func (o *Overlay) place(at Place, size image.Point) (anchor, image.Point) {
 // caption lays out text with its corner at the origin. Lines are aligned left at 0, and right at 1.
 func (o *Overlay) caption(text string, style Style, align float64) (g group, size image.Point) {
 	f := o.face(style)
-	lines, padding := split(text), image.Point{}
-	for _, line := range lines {
-		size.X = max(size.X, f.width(line))
+	lines, padding := make([]*line, 0, 4), image.Point{}
+	for _, text := range split(text) {
+		l := f.line(text)
+		lines, size.X = append(lines, l), max(size.X, l.width)
 	}
 	if size.Y = len(lines) * f.height; style.Background != (asset.Color{}) {
 		padding = image.Pt(f.height/3, f.height/8)
 		g.marks = append(g.marks, mark{box: image.Rectangle{Max: size.Add(padding.Mul(2))}, color: style.Background, radius: f.height / 4})
 	}
-	for i, line := range lines {
-		corner := padding.Add(image.Pt(round(mgl64.Clamp(align, 0, 1)*float64(size.X-f.width(line))), i*f.height))
-		g.marks = append(g.marks, mark{box: image.Rectangle{Min: corner}, color: cmp.Or(style.Color, asset.White()), text: line, face: f})
+	for i, l := range lines {
+		corner := padding.Add(image.Pt(round(mgl64.Clamp(align, 0, 1)*float64(size.X-l.width)), i*f.height))
+		g.marks = append(g.marks, mark{box: image.Rectangle{Min: corner}, color: cmp.Or(style.Color, asset.White()), line: l})
 	}
 	return g, size.Add(padding.Mul(2))
 }
@@ -169,8 +174,9 @@ func (o *Overlay) caption(text string, style Style, align float64) (g group, siz
 func (o *Overlay) show() {
 	contents, dropped := apart(o.groups.Take(o.scene))
 	if dropped > 0 {
-		o.painter.warn("the overlay leaves out some images", "limit", mostImages)
+		o.painter.warnings.once("the overlay leaves out some images", "limit", mostImages)
 	}
 	o.painter.paint(o.scene, append(o.labelSheets(), contents...), o.growth())
+	o.setter.endUpdate()
 	o.retirePanels(o.drawn.Take(o.scene))
 }

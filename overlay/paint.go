@@ -48,9 +48,8 @@ type mark struct {
 	box    image.Rectangle
 	color  asset.Color
 	radius int
-	text   string
-	// face is nil for a box.
-	face *face
+	// line is nil for a box.
+	line *line
 	// clip, unless it is empty, is all of it that shows.
 	clip image.Rectangle
 }
@@ -73,9 +72,8 @@ type painter struct {
 	atlas         atlas
 	marks, images pool
 	// steps are those that the scene has.
-	steps []step
-	// warned holds the warnings that have been given.
-	warned map[string]bool
+	steps    []step
+	warnings warnings
 }
 
 // pool is the sheets of one shader, of which the first few are in use.
@@ -147,7 +145,7 @@ func (p *painter) paint(scene *frontend.Scene, contents []content, growth float6
 		s.sheet.setLayout(asset.Vec3{float32(scene.Density()), float32(growth), float32(height)})
 		s.sheet.anchors.flush(anchorBytes)
 		if steps[i].quads = s.sheet.quads.flush(quadBytes); s.sheet.full {
-			p.warn("the overlay leaves out some characters and shapes", "limit", mostQuads)
+			p.warnings.once("the overlay leaves out some characters and shapes", "limit", mostQuads)
 		}
 	}
 	if !slices.Equal(steps, p.steps) {
@@ -155,17 +153,6 @@ func (p *painter) paint(scene *frontend.Scene, contents []content, growth float6
 		if err := scene.SetOverlay("github.com/diorama3d/diorama/overlay", p.graph()); err != nil {
 			slog.Warn("the overlay is not drawn", "error", err)
 		}
-	}
-}
-
-// warn logs each message once.
-func (p *painter) warn(message string, args ...any) {
-	if p.warned == nil {
-		p.warned = map[string]bool{}
-	}
-	if !p.warned[message] {
-		p.warned[message] = true
-		slog.Warn(message, args...)
 	}
 }
 

@@ -217,12 +217,28 @@ func (p *Panel) box(r image.Rectangle, color asset.Color) {
 	}
 }
 
-// write puts one line in r, aligned left at 0 and right at 1, and cuts it off at r's edges.
+// write puts one line in r, aligned left at 0 and right at 1, and cuts off the end that has no room.
 func (p *Panel) write(r image.Rectangle, text string, color asset.Color, align float64) {
+	if p.visible(r).Empty() {
+		return
+	}
+	l := p.face.line(split(text)[0])
+	spare := r.Dx() - l.width
+	if spare < 0 && l.backward {
+		align = 1
+	} else if spare < 0 {
+		align = 0
+	}
+	p.writeLine(r, l, r.Min.X+round(align*float64(spare)), color)
+}
+
+// writeLine puts a line's left end at x, and cuts it off at r's sides. The marks of some scripts
+// reach into the rows above and below.
+func (p *Panel) writeLine(r image.Rectangle, l *line, x int, color asset.Color) {
+	corner := image.Pt(x, r.Min.Y+(r.Dy()-p.face.height)/2)
+	r.Min.Y, r.Max.Y = r.Min.Y-p.face.height/2, r.Max.Y+p.face.height/2
 	if shown := p.visible(r); !shown.Empty() {
-		line := split(text)[0]
-		corner := r.Min.Add(image.Pt(max(round(align*float64(r.Dx()-p.face.width(line))), 0), (r.Dy()-p.face.height)/2))
-		p.marks = append(p.marks, mark{box: image.Rectangle{Min: corner}, color: color, text: line, face: p.face, clip: shown})
+		p.marks = append(p.marks, mark{box: image.Rectangle{Min: corner}, color: color, line: l, clip: shown})
 	}
 }
 

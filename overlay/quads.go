@@ -116,16 +116,16 @@ func (s *sheet) writeMark(m *mark, offset image.Point, glyphs *atlas) {
 	if !m.clip.Empty() {
 		clip = clip.Intersect(m.clip)
 	}
-	if m.face == nil {
+	if m.line == nil {
 		if shown := m.box.Intersect(clip).Add(offset); !shown.Empty() {
 			s.addShape(fillForm, vector2(shown.Min), vector2(shown.Max), 0, float64(m.radius), color)
 		}
 		return
 	}
 	pair := func(p image.Point) uint32 { return uint32(uint16(p.X)) | uint32(uint16(p.Y))<<16 }
-	for p := range m.face.run(m.text) {
-		whole := p.bounds.Add(m.box.Min).Add(image.Pt(p.pen, m.face.ascent))
-		if shown := whole.Intersect(clip); !shown.Empty() && glyphs.hold(m.face, p.glyph) {
+	for _, p := range m.line.glyphs {
+		whole := p.bounds.Add(m.box.Min).Add(image.Pt(int(p.x), int(p.y)+m.line.face.ascent))
+		if shown := whole.Intersect(clip); !shown.Empty() && glyphs.hold(p.glyph) {
 			s.add([4]uint32{pair(shown.Min.Add(offset)), pair(shown.Size()), pair(p.texel), pair(shown.Min.Sub(whole.Min))}, uint32(p.shrink), color)
 		}
 	}

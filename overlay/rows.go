@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,17 +12,18 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// Text adds text, whose lines wrap at the panel's edge.
+// Text adds text, whose lines wrap at the panel's edge. Those that read from the right start there.
 func (p *Panel) Text(text string) {
-	for _, line := range split(text) {
-		for first := true; first || line != ""; first = false {
-			end := p.face.fit(line, p.right-p.left)
-			if gap := strings.LastIndexAny(line[:end], " /"); end < len(line) && gap > 0 {
-				end = gap + 1
-			}
-			p.write(p.row(p.face.height), line[:end], textColor, 0)
-			line = line[end:]
+	const leftToRightMark, rightToLeftMark = "\u200e", "\u200f"
+	for _, text := range split(text) {
+		whole, direction, align := p.face.line(text), "", 0.0
+		// A piece must keep the direction of the whole, whatever its own first letter.
+		if whole.backward {
+			direction, align = rightToLeftMark, 1
+		} else if slices.ContainsFunc(whole.glyphs, func(g placed) bool { return g.backward }) {
+			direction = leftToRightMark
 		}
+		whole.wrap(p.right-p.left, func(piece string) { p.write(p.row(p.face.height), direction+piece, textColor, align) })
 	}
 }
 

@@ -1,0 +1,179 @@
+package overlay
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/go-text/typesetting/font"
+	"github.com/go-text/typesetting/harfbuzz"
+	"golang.org/x/image/font/sfnt"
+)
+
+// line is shaped text, in one face.
+type line struct {
+	face *face
+	text string
+	// glyphs are in order from the left.
+	glyphs []placed
+	width  int
+	// backward says that it starts at the right.
+	backward bool
+	// used is the last update that asked for it.
+	used int
+	// These are nil until they are asked for.
+	clusterList, graphemeList []span
+}
+
+// placed is a glyph at a pixel, from the left end of the line's baseline.
+type placed struct {
+	*glyph
+	x, y int32
+	// at is the first byte of its cluster: the characters that it shows, with any other glyphs.
+	// Left is where that cluster begins.
+	at, left int32
+	backward bool
+}
+
+// shaper applies one file's rules. Unlike the file, it belongs to one goroutine.
+type shaper struct {
+	*fontFile
+	font    *harfbuzz.Font
+	buffer  *harfbuzz.Buffer
+	scratch sfnt.Buffer
+	// damaged says that shaping has failed, after which the file is passed over.
+	damaged bool
+}
+
+func (t *typesetter) shaperOf(file *fontFile) *shaper {
+	if t.shapers[file] == nil {
+		t.shapers[file] = &shaper{fontFile: file}
+	}
+	return t.shapers[file]
+}
+
+// shape leaves a run's glyphs in the buffer, from the left, in the font's units.
+func (s *shaper) shape(runes []rune, r run) error {
+	return safely(func() error {
+		if s.font == nil {
+			s.font, s.buffer = harfbuzz.NewFont(font.NewFace(s.rules)), harfbuzz.NewBuffer()
+		}
+		b := s.buffer
+		b.Clear()
+		b.AddRunes(runes, r.start, r.end-r.start)
+		b.Flags, b.Props = harfbuzz.RemoveDefaultIgnorables, harfbuzz.SegmentProperties{Script: r.script, Direction: harfbuzz.LeftToRight}
+		if r.level%2 == 1 {
+			b.Props.Direction = harfbuzz.RightToLeft
+		}
+		b.Shape(s.font, nil)
+		return nil
+	})
+}
+
+func (f *face) layOut(text string) *line {
+	t := f.setter
+	t.read(text)
+	l, pen := &line{face: f, text: text, backward: f.divide()}, 0
+	t.placed = t.placed[:0]
+	for _, r := range t.runs {
+		if err := r.source.shape(t.runes, r); err == nil {
+			pen = t.place(r, pen)
+		} else if !r.source.damaged {
+			r.source.damaged = true
+			t.warnings.once("the overlay has stopped using a font", "error", err)
+			return f.layOut(text)
+		}
+	}
+	l.glyphs, l.width = slices.Clone(t.placed), (pen+63)>>6
+	return l
+}
+
+// place adds the glyphs of a run that has just been shaped, and returns where it ends. The pen
+// counts 64ths of a pixel.
+func (t *typesetter) place(r run, pen int) int {
+	s, snaps := r.source, upright(r.script)
+	perUnit := float64(s.em) / float64(s.rules.Upem())
+	scale := func(units harfbuzz.Position) int { return round(float64(units) * perUnit) }
+	snap := func() {
+		if snaps {
+			pen = (pen + 32) &^ 63
+		}
+	}
+	left, infos := 0, s.buffer.Info
+	for i := range infos {
+		info, position := &infos[i], &s.buffer.Pos[i]
+		if i == 0 || info.Cluster != infos[i-1].Cluster {
+			snap()
+			left = (pen + 32) >> 6
+		}
+		if info.Glyph == 0 {
+			t.warnOfMissing(s.firstMissing(t.runes[info.Cluster:r.end]))
+		}
+		g, pixel := s.glyphAt(sfnt.GlyphIndex(info.Glyph), pen+scale(position.XOffset), -scale(position.YOffset))
+		t.placed = append(t.placed, placed{g, int32(pixel.X), int32(pixel.Y), int32(t.offsets[info.Cluster]), int32(left), r.level%2 == 1})
+		pen += scale(position.XAdvance)
+	}
+	snap()
+	return pen
+}
+
+// firstMissing looks at the first few runes, since it may be a mark that the file lacks.
+func (s *source) firstMissing(runes []rune) rune {
+	for i := range min(len(runes), 8) {
+		if !s.has(runes[i : i+1]) {
+			return runes[i]
+		}
+	}
+	return runes[0]
+}
+
+// span is some bytes of a line, and the pixels at which reading them begins and ends.
+type span struct{ start, end, from, to int }
+
+// clusters returns the smallest parts that have glyphs of their own, in the text's order. They
+// cover all of it.
+func (l *line) clusters() []span {
+	if l.clusterList != nil || l.text == "" {
+		return l.clusterList
+	}
+	var spans []span
+	right := l.width
+	for i, g := range slices.Backward(l.glyphs) {
+		if i > 0 && l.glyphs[i-1].at == g.at {
+			continue
+		}
+		s := span{start: int(g.at), from: int(g.left), to: right}
+		if right = s.from; g.backward {
+			s.from, s.to = s.to, s.from
+		}
+		spans = append(spans, s)
+	}
+	if spans == nil {
+		spans = []span{{}}
+	}
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	spans[0].start = 0
+	for i, end := len(spans)-1, len(l.text); i >= 0; i-- {
+		spans[i].end, end = end, spans[i].start
+	}
+	l.clusterList = spans
+	return spans
+}
+
+func (s span) width() int { return max(s.to-s.from, s.from-s.to) }
+
+// wrap calls each with the line's text in pieces that fit a width, or are one cluster. It breaks
+// after a space or a slash, where there is one.
+func (l *line) wrap(width int, each func(piece string)) {
+	clusters, start := l.clusters(), 0
+	for used, gap, i := 0, 0, 0; i < len(clusters); i++ {
+		c := clusters[i]
+		if used += c.width(); used > width && c.start > start {
+			i = cmp.Or(gap, i)
+			each(l.text[start:clusters[i].start])
+			start, used, gap, i = clusters[i].start, 0, 0, i-1
+		} else if last := l.text[max(c.end-1, 0)]; c.start > start && (last == ' ' || last == '/') {
+			gap = i + 1
+		}
+	}
+	each(l.text[start:])
+}
