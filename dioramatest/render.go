@@ -1,7 +1,7 @@
 // Package dioramatest tests scenes in go test, with no display and no GPU.
 //
 //   - Draw a scene: [Render]. Step it, and draw it more than once: [NewEngine].
-//   - Play input: [Click]. Test code that takes a device: [Device].
+//   - Play input: [Click], [Type], [Press]. Test code that takes a device: [Device].
 //   - Compare a picture with a golden file: [Golden]. With another picture: [Compare].
 //
 // To write the golden files, or to accept a change to them, run the package's tests with
@@ -99,12 +99,4 @@ func Device(t testing.TB) *diorama.Device {
 		}
 	})
 	return shared.device
-}
-
-// Click plays a click of the left button at a pixel, for the scene's next update. A scene's
-// Project gives the pixel of a point.
-func Click(scene *frontend.Scene, x, y float64) {
-	scene.HandleEvent(frontend.Event{Kind: frontend.PointerMove, X: x, Y: y})
-	scene.HandleEvent(frontend.Event{Kind: frontend.Press, Key: frontend.MouseLeft})
-	scene.HandleEvent(frontend.Event{Kind: frontend.Release, Key: frontend.MouseLeft})
 }

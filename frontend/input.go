@@ -11,7 +11,7 @@ type EventKind uint8
 
 // The kinds of event.
 const (
-	// Press and Release are of the event's Key.
+	// Press and Release are of the event's Key. A key that is held repeats its Press.
 	Press EventKind = iota + 1
 	Release
 	// PointerMove takes the pointer to X, Y, in pixels from the top left of Window.
@@ -23,6 +23,8 @@ const (
 	FocusLost
 	// Drop is of the file at Path, dragged onto a window.
 	Drop
+	// Type is of Text, which the user has typed or pasted. Only what [Scene.Intercept] was given sees it.
+	Type
 )
 
 // Event is one piece of input.
@@ -35,6 +37,20 @@ type Event struct {
 	Path   string
 	// Flipped says that the user has chosen natural scrolling, in which a Scroll moves a page the other way.
 	Flipped bool
+	// Text is a Type's. A Press with Control or Meta held may have what its key types with neither.
+	Text string
+}
+
+// Letter returns the lower-case letter of a Press, as a shortcut such as Control-C goes by: that of
+// the user's layout or, if that is not Latin, of a US one. For other keys it is zero.
+func (e Event) Letter() rune {
+	switch {
+	case len(e.Text) == 1 && e.Text >= "a" && e.Text <= "z":
+		return rune(e.Text[0])
+	case e.Text == "" && e.Key >= KeyA && e.Key <= KeyZ:
+		return 'a' + rune(e.Key-KeyA)
+	}
+	return 0
 }
 
 // HandleEvent gives the scene's systems an event to see when they next run. A

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/harfbuzz"
 	"golang.org/x/image/font/sfnt"
 )
@@ -27,46 +26,12 @@ type line struct {
 // placed is a glyph at a pixel, from the left end of the line's baseline.
 type placed struct {
 	*glyph
-	x, y int32
+	x        int32
+	y        int16
+	backward bool
 	// at is the first byte of its cluster: the characters that it shows, with any other glyphs.
 	// Left is where that cluster begins.
 	at, left int32
-	backward bool
-}
-
-// shaper applies one file's rules. Unlike the file, it belongs to one goroutine.
-type shaper struct {
-	*fontFile
-	font    *harfbuzz.Font
-	buffer  *harfbuzz.Buffer
-	scratch sfnt.Buffer
-	// damaged says that shaping has failed, after which the file is passed over.
-	damaged bool
-}
-
-func (t *typesetter) shaperOf(file *fontFile) *shaper {
-	if t.shapers[file] == nil {
-		t.shapers[file] = &shaper{fontFile: file}
-	}
-	return t.shapers[file]
-}
-
-// shape leaves a run's glyphs in the buffer, from the left, in the font's units.
-func (s *shaper) shape(runes []rune, r run) error {
-	return safely(func() error {
-		if s.font == nil {
-			s.font, s.buffer = harfbuzz.NewFont(font.NewFace(s.rules)), harfbuzz.NewBuffer()
-		}
-		b := s.buffer
-		b.Clear()
-		b.AddRunes(runes, r.start, r.end-r.start)
-		b.Flags, b.Props = harfbuzz.RemoveDefaultIgnorables, harfbuzz.SegmentProperties{Script: r.script, Direction: harfbuzz.LeftToRight}
-		if r.level%2 == 1 {
-			b.Props.Direction = harfbuzz.RightToLeft
-		}
-		b.Shape(s.font, nil)
-		return nil
-	})
 }
 
 func (f *face) layOut(text string) *line {
@@ -109,7 +74,7 @@ func (t *typesetter) place(r run, pen int) int {
 			t.warnOfMissing(s.firstMissing(t.runes[info.Cluster:r.end]))
 		}
 		g, pixel := s.glyphAt(sfnt.GlyphIndex(info.Glyph), pen+scale(position.XOffset), -scale(position.YOffset))
-		t.placed = append(t.placed, placed{g, int32(pixel.X), int32(pixel.Y), int32(t.offsets[info.Cluster]), int32(left), r.level%2 == 1})
+		t.placed = append(t.placed, placed{g, int32(pixel.X), int16(pixel.Y), r.level%2 == 1, int32(t.offsets[info.Cluster]), int32(left)})
 		pen += scale(position.XAdvance)
 	}
 	snap()

@@ -5,7 +5,7 @@
 //   - Text on the screen: [Overlay.Text], at a [Place], in a [Style].
 //   - Text that follows an entity: [Label].
 //   - Rectangles, lines and images: a [Canvas], from [Overlay.Picture] or [Overlay.Canvas].
-//   - Buttons, checkboxes, sliders, trees and plots: [Overlay.Panel].
+//   - Buttons, checkboxes, sliders, text fields, choices, trees and plots: [Overlay.Panel].
 //   - Another typeface: [LoadFont], [ParseFont], [Font.Or].
 //
 // Text and panels last for one update, or until the next step of a system that has a Step: call
@@ -48,10 +48,13 @@ type Overlay struct {
 
 	scene *frontend.Scene
 	// groups are the texts and panels, in order.
-	groups  frontend.Transient[group]
+	groups frontend.Transient[group]
+	// lists are those of open choices, which lie over the rest.
+	lists   frontend.Transient[group]
 	panels  map[panelKey]*panelState
 	drawn   frontend.Transient[*panelState]
 	pointer pointer
+	focus   focus
 	labels  labels
 	setter  typesetter
 	painter painter
@@ -70,7 +73,8 @@ func Of(scene *frontend.Scene) *Overlay {
 	// This comes first, since the first query for labels calls Of again.
 	ecs.SetResource(w, o)
 	o.labels = labels{placed: ecs.NewQuery2[Label, components.Transform](w), unplaced: ecs.NewQuery[Label](w, ecs.Without[components.Transform]())}
-	scene.Intercept(o.pointer.take)
+	o.pointer.focus = &o.focus
+	scene.Intercept(o.take)
 	scene.OnShow(o.show)
 	return o
 }
@@ -173,6 +177,7 @@ func (o *Overlay) caption(text string, style Style, align float64) (g group, siz
 // show gives the scene the labels, texts and panels.
 func (o *Overlay) show() {
 	contents, dropped := apart(o.groups.Take(o.scene))
+	contents = append(contents, content{groups: o.lists.Take(o.scene)})
 	if dropped > 0 {
 		o.painter.warnings.once("the overlay leaves out some images", "limit", mostImages)
 	}

@@ -17,6 +17,7 @@ var (
 	controlColor, hotColor = asset.SRGB(58, 65, 82), asset.SRGB(78, 88, 112)
 	accentColor, wellColor = asset.SRGB(56, 120, 210), asset.SRGB(14, 16, 21)
 	textColor, faintColor  = asset.SRGB(232, 235, 240), asset.SRGB(158, 166, 182)
+	hintColor              = asset.SRGB(110, 118, 134)
 )
 
 // PanelOptions describe a panel.
@@ -47,6 +48,11 @@ type Panel struct {
 	hover   image.Point
 	// path names the trees that the next row is in.
 	path string
+	// controls are those so far, and seen counts them by name.
+	controls []*control
+	seen     map[controlKey]int
+	// opened is nil unless a choice is open.
+	opened *opened
 }
 
 // panelState is what lasts from one update to the next.
@@ -60,6 +66,9 @@ type panelState struct {
 	scroll, overflow int
 	// flipped holds the paths of the trees that are not as they started.
 	flipped map[string]bool
+	// controls are the rows that can have the keyboard, in order.
+	controls []*control
+	byKey    map[controlKey]*control
 
 	// These have come since it was last drawn.
 	strokes []stroke
@@ -97,6 +106,10 @@ func (o *Overlay) Panel(options PanelOptions, rows func(*Panel)) {
 	g.offset, state.bounds = g.offset.Add(state.moved), image.Rect(0, 0, width, height).Add(home.Add(state.moved))
 	o.groups.Add(o.scene, g)
 	o.drawn.Add(o.scene, state)
+	if state.setControls(p.controls); p.opened != nil {
+		g.marks = p.drawList(picture)
+		o.lists.Add(o.scene, g)
+	}
 }
 
 type panelKey struct {
@@ -131,7 +144,7 @@ func (o *Overlay) begin(state *panelState) *Panel {
 		corner := state.bounds.Min.Sub(state.dragged)
 		s.from, s.to = s.from.Sub(corner), s.to.Sub(corner)
 	}
-	if pointer.ours == 0 && pointer.over() == state {
+	if pointer.ours == 0 && pointer.over() == state && !o.focus.onList(pointer.at) {
 		p.hover = pointer.at.Sub(state.bounds.Min)
 	}
 	return p
@@ -186,77 +199,8 @@ func (o *Overlay) retirePanels(drawn []*panelState) {
 		}
 	}
 	o.pointer.shown = append(o.pointer.shown[:0], drawn...)
+	o.focus.keep(drawn)
 	if len(o.panels) > mostRemembered {
 		maps.DeleteFunc(o.panels, func(_ panelKey, state *panelState) bool { return !slices.Contains(o.pointer.shown, state) })
 	}
-}
-
-func (p *Panel) rowHeight() int { return p.face.height + p.overlay.pixels(4) }
-
-// row takes the next place, of this height.
-func (p *Panel) row(height int) image.Rectangle {
-	r := image.Rectangle{image.Pt(p.left, p.top), image.Pt(max(p.right, p.left+1), p.top+height)}
-	p.top += height
-	return r
-}
-
-// control is a row with a little room around it.
-func (p *Panel) control(height int) image.Rectangle {
-	gap := p.overlay.pixels(2)
-	r := p.row(height + 2*gap)
-	r.Min.Y, r.Max.Y = r.Min.Y+gap, r.Max.Y-gap
-	return r
-}
-
-// visible returns the part of r that scrolling leaves in sight.
-func (p *Panel) visible(r image.Rectangle) image.Rectangle { return r.Intersect(cmp.Or(p.body, r)) }
-
-func (p *Panel) box(r image.Rectangle, color asset.Color) {
-	if shown := p.visible(r); !shown.Empty() {
-		p.marks = append(p.marks, mark{box: shown, color: color, radius: p.overlay.pixels(4)})
-	}
-}
-
-// write puts one line in r, aligned left at 0 and right at 1, and cuts off the end that has no room.
-func (p *Panel) write(r image.Rectangle, text string, color asset.Color, align float64) {
-	if p.visible(r).Empty() {
-		return
-	}
-	l := p.face.line(split(text)[0])
-	spare := r.Dx() - l.width
-	if spare < 0 && l.backward {
-		align = 1
-	} else if spare < 0 {
-		align = 0
-	}
-	p.writeLine(r, l, r.Min.X+round(align*float64(spare)), color)
-}
-
-// writeLine puts a line's left end at x, and cuts it off at r's sides. The marks of some scripts
-// reach into the rows above and below.
-func (p *Panel) writeLine(r image.Rectangle, l *line, x int, color asset.Color) {
-	corner := image.Pt(x, r.Min.Y+(r.Dy()-p.face.height)/2)
-	r.Min.Y, r.Max.Y = r.Min.Y-p.face.height/2, r.Max.Y+p.face.height/2
-	if shown := p.visible(r); !shown.Empty() {
-		p.marks = append(p.marks, mark{box: image.Rectangle{Min: corner}, color: color, line: l, clip: shown})
-	}
-}
-
-// clicks counts the times that the left button went down in r, and came up there.
-func (p *Panel) clicks(r image.Rectangle) (count int) {
-	r = p.visible(r)
-	for _, s := range p.strokes {
-		if s.ended && s.from.In(r) && s.to.In(r) {
-			count++
-		}
-	}
-	return count
-}
-
-// shade returns the colour of a control: this one, unless the pointer is on it.
-func (p *Panel) shade(r image.Rectangle, resting asset.Color) asset.Color {
-	if r = p.visible(r); p.hover.In(r) || slices.ContainsFunc(p.strokes, func(s stroke) bool { return s.from.In(r) && s.to.In(r) }) {
-		return hotColor
-	}
-	return resting
 }

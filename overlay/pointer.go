@@ -12,6 +12,7 @@ import (
 type pointer struct {
 	// shown are the panels of the last update, the topmost last.
 	shown []*panelState
+	focus *focus
 	at    image.Point
 	// here is false while the pointer is in another window, or has not been seen.
 	here bool
@@ -30,8 +31,14 @@ type stroke struct {
 
 // over returns the panel that the pointer is on, or nil.
 func (p *pointer) over() *panelState {
+	if !p.here || p.theirs != 0 {
+		return nil
+	}
+	if p.focus.onList(p.at) {
+		return p.focus.on.panel
+	}
 	for _, panel := range slices.Backward(p.shown) {
-		if p.here && p.theirs == 0 && p.at.In(panel.bounds) {
+		if p.at.In(panel.bounds) {
 			return panel
 		}
 	}
@@ -40,6 +47,7 @@ func (p *pointer) over() *panelState {
 
 // forget drops what has come for a panel that is gone, which would else act when it returns.
 func (p *pointer) forget(panel *panelState) {
+	panel.setControls(nil)
 	if panel.strokes, panel.wheel = nil, 0; p.gripped == panel {
 		p.gripped = nil
 	}
@@ -62,7 +70,7 @@ func (p *pointer) take(e frontend.Event) bool {
 		}
 		return panel != nil
 	case frontend.FocusLost:
-		*p = pointer{shown: p.shown, at: p.at, here: p.here}
+		*p = pointer{shown: p.shown, focus: p.focus, at: p.at, here: p.here}
 	}
 	return false
 }

@@ -3,13 +3,10 @@ package overlay
 import (
 	"cmp"
 	"image"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/diorama3d/diorama/asset"
-	"github.com/go-gl/mathgl/mgl64"
 )
 
 // Text adds text, whose lines wrap at the panel's edge. Those that read from the right start there.
@@ -67,74 +64,6 @@ func (p *Panel) Checkbox(label string, on *bool) (changed bool) {
 	return changed
 }
 
-// Slider adds one that sets a value from low to high, if those are finite, and reports
-// whether it just has.
-func (p *Panel) Slider(label string, value *float64, low, high float64) (changed bool) {
-	r, before := p.control(p.rowHeight()), *value
-	for _, s := range p.strokes {
-		if s.from.In(p.visible(r)) && finite(high-low) {
-			share := mgl64.Clamp(float64(s.to.X-r.Min.X)/float64(max(r.Dx()-1, 1)), 0, 1)
-			*value = low*(1-share) + high*share
-			changed = *value != before
-		}
-	}
-	p.box(r, p.shade(r, controlColor))
-	if share := (*value - low) / (high - low); share > 0 {
-		p.box(image.Rect(r.Min.X, r.Min.Y, r.Min.X+round(min(share, 1)*float64(r.Dx())), r.Max.Y), accentColor)
-	}
-	p.captioned(r, label, figure(*value, high-low))
-	return changed
-}
-
-func (p *Panel) captioned(r image.Rectangle, label, value string) {
-	r.Min.X, r.Max.X = r.Min.X+p.face.height/3, r.Max.X-p.face.height/3
-	p.write(r, value, textColor, 1)
-	r.Max.X -= p.face.width(value) + p.face.height/3
-	p.write(r, label, textColor, 0)
-}
-
-func finite(v float64) bool { return v*0 == 0 }
-
-// figure writes a value to about a hundredth of a span.
-func figure(value, span float64) string {
-	if decimals := 2 - math.Floor(math.Log10(math.Abs(span))); decimals <= 6 && math.Abs(value) < 1e9 {
-		return strconv.FormatFloat(value, 'f', int(max(decimals, 0)), 64)
-	}
-	return strconv.FormatFloat(value, 'g', 4, 64)
-}
-
-// Plot adds a graph of values, from the left, with the last written out. It spans zero and
-// all that are finite. Where there are more than pixels, each column shows the extremes of its own.
-func (p *Panel) Plot(label string, values []float64) {
-	r := p.control(3 * p.face.height)
-	if p.visible(r).Empty() {
-		return
-	}
-	p.box(r, wellColor)
-	low, high, last := 0.0, 0.0, ""
-	for _, v := range values {
-		if finite(v) {
-			low, high = min(low, v), max(high, v)
-		}
-	}
-	if len(values) > 0 {
-		last = figure(values[len(values)-1], high-low)
-	}
-	p.captioned(image.Rect(r.Min.X, r.Min.Y, r.Max.X, r.Min.Y+p.face.height), label, last)
-	r.Min.Y += p.face.height
-	r = r.Inset(p.overlay.pixels(2))
-	level := func(v float64) int { return r.Max.Y - round((v-low)/cmp.Or(high-low, 1)*float64(r.Dy())) }
-	for i, columns := 0, min(len(values), r.Dx()); i < columns; i++ {
-		bar := image.Rectangle{image.Pt(r.Min.X+i*r.Dx()/columns, level(0)), image.Pt(r.Min.X+(i+1)*r.Dx()/columns, level(0))}
-		for _, v := range values[i*len(values)/columns : (i+1)*len(values)/columns] {
-			if finite(v) {
-				bar.Min.Y, bar.Max.Y = min(bar.Min.Y, level(v)), max(bar.Max.Y, level(v))
-			}
-		}
-		p.marks = append(p.marks, mark{box: p.visible(bar), color: accentColor})
-	}
-}
-
 // TreeOptions describe a row of a tree.
 type TreeOptions struct {
 	// Key tells it from its siblings, where its label changes or is not its own. Empty means the label.
@@ -187,8 +116,6 @@ func (p *Panel) arrow(row image.Rectangle, down bool) {
 		if down {
 			line = image.Rect(line.Min.Y, line.Min.X, line.Max.Y, line.Max.X)
 		}
-		if shown := p.visible(line.Add(middle)); !shown.Empty() {
-			p.marks = append(p.marks, mark{box: shown, color: faintColor})
-		}
+		p.bar(line.Add(middle), faintColor)
 	}
 }

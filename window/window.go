@@ -92,6 +92,8 @@ func show(ctx context.Context, p *pump, options diorama.Options) error {
 	p.engine, p.density = engine, p.main.Density()
 	p.scene.SetDensity(p.density)
 	defer p.scene.SetDensity(0)
+	p.scene.OnCopy(p.desktop.Copy)
+	defer p.scene.OnCopy(nil)
 	if err := p.resize(p.main); err != nil {
 		return errors.Join(err, engine.Close())
 	}

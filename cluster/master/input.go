@@ -33,7 +33,15 @@ func (m *Master) pulse(p *peer, number uint64, pulse *link.Pulse) {
 	for _, e := range pulse.Events {
 		switch e.Kind {
 		case frontend.Press, frontend.Release:
-			m.setKey(p, e.Key, e.Kind == frontend.Press)
+			if e.Kind == frontend.Release || e.Key >= frontend.MouseLeft {
+				m.setKey(p, e.Key, e.Kind == frontend.Press)
+				continue
+			}
+			// Systems see a key go down once, but a text field needs its repeats.
+			p.held[e.Key] = true
+			m.addInput(frontend.Event{Kind: e.Kind, Key: e.Key, Text: e.Text})
+		case frontend.Type:
+			m.addInput(frontend.Event{Kind: e.Kind, Text: e.Text})
 		case frontend.PointerMove, frontend.Scroll:
 			if math.Abs(e.X)+math.Abs(e.Y) < 1e6 {
 				m.addInput(frontend.Event{Kind: e.Kind, X: e.X, Y: e.Y, Flipped: e.Flipped})

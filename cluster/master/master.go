@@ -77,6 +77,8 @@ type Master struct {
 	squeeze  squeezer
 	// room is that of the last frame, and nil for a wall with no viewer.
 	room atomic.Pointer[camera.Room]
+	// copied is text for the next frame to take to the nodes' clipboards.
+	copied atomic.Pointer[string]
 
 	// mu guards the rest, and keeps what is published in order.
 	mu sync.Mutex
@@ -128,6 +130,7 @@ func Start(scene *frontend.Scene, w *wall.Wall, options *Options) (*Master, erro
 	if err != nil {
 		return nil, errors.Join(err, m.Close())
 	}
+	scene.OnCopy(func(text string) { m.copied.Store(&text) })
 	m.work.Go(m.keepTime)
 	m.work.Go(func() { m.passInput(scene) })
 	return m, nil

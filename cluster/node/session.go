@@ -241,6 +241,8 @@ func (s *session) peek(m *link.Message) error {
 type pulser struct {
 	mu      sync.Mutex
 	pending link.Pulse
+	// text counts the bytes of its events' texts.
+	text int
 	// received and answered are a pulse's Received and Next.
 	received, answered atomic.Uint64
 	// wanted sends it early.
@@ -257,7 +259,8 @@ func (p *pulser) wantFrame() {
 
 // note takes input. A dropped file stays here, since its path means nothing on the master.
 func (p *pulser) note(events []frontend.Event) {
-	const mostEvents = 1024
+	// A pulse must fit in one part.
+	const mostEvents, mostText = 1024, link.PartBytes / 2
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, e := range events {
@@ -268,8 +271,8 @@ func (p *pulser) note(events []frontend.Event) {
 		if e.Kind == frontend.Press {
 			next.Held = append(next.Held, e.Key)
 		}
-		if e.Kind != frontend.Drop && len(next.Events) < mostEvents {
-			next.Events = append(next.Events, e)
+		if e.Kind != frontend.Drop && len(next.Events) < mostEvents && p.text+len(e.Text) <= mostText {
+			next.Events, p.text = append(next.Events, e), p.text+len(e.Text)
 		}
 	}
 	parallel.Signal(p.wanted)
@@ -287,7 +290,7 @@ func (s *session) keepPulse() {
 		}
 		s.mu.Lock()
 		pulse := s.pending
-		s.pending = link.Pulse{Held: slices.Clone(pulse.Held)}
+		s.pending, s.text = link.Pulse{Held: slices.Clone(pulse.Held)}, 0
 		s.mu.Unlock()
 		pulse.Received, pulse.Next = s.received.Load(), s.answered.Load()
 		tell(s, link.PulseKind, number, pulse, false)

@@ -1,7 +1,7 @@
 // Package desktop opens windows and reads their events, through SDL 2. It holds all the
 // cgo. Without that it still builds, and [Use] returns an error.
 //
-// Except for [Wake], its functions belong to the goroutine that called Use.
+// Except for [Wake] and [Desktop.Copy], its functions belong to the goroutine that called Use.
 package desktop
 
 import (
@@ -13,6 +13,9 @@ import (
 
 // maxSide is the largest window that SDL opens.
 const maxSide = 16384
+
+// MostText is the bytes of one paste that are taken.
+const MostText = 64 << 10
 
 // Options describe a window.
 type Options struct {

@@ -29,6 +29,9 @@ func (*Desktop) Open(Options) (*Window, error) { return nil, errNoCgo }
 // Next asks the program to end.
 func (*Desktop) Next() Event { return Event{Kind: Quit} }
 
+// Copy does nothing.
+func (*Desktop) Copy(string) {}
+
 // Pixels returns zeros.
 func (*Window) Pixels() (width, height int) { return 0, 0 }
 

@@ -8,6 +8,7 @@ import (
 	"os"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/diorama3d/diorama/frontend"
@@ -25,6 +26,8 @@ type Desktop struct {
 	windows map[uint32]*Window
 	// dropping are the files of a drop that has not ended.
 	dropping []frontend.Event
+	// copied is text on its way to the clipboard.
+	copied atomic.Pointer[string]
 }
 
 // Use connects to the display for as long as a function runs. Call it from the main goroutine.
@@ -92,6 +95,7 @@ const longestWait = 100
 
 // Next waits a while for an event.
 func (d *Desktop) Next() Event {
+	d.fillClipboard()
 	switch event := sdl.WaitEventTimeout(longestWait).(type) {
 	case *sdl.QuitEvent:
 		return Event{Kind: Quit}
@@ -100,8 +104,9 @@ func (d *Desktop) Next() Event {
 	case *sdl.WindowEvent:
 		return d.windowEvent(event)
 	case *sdl.KeyboardEvent:
-		// SDL's scancodes are USB usage codes, as keys are.
-		return input(keyEvent(frontend.Key(event.Keysym.Scancode), event.State))
+		return keyboard(event)
+	case *sdl.TextInputEvent:
+		return input(typed(event.GetText()))
 	case *sdl.MouseButtonEvent:
 		e := d.pointer(event.WindowID, event.X, event.Y)
 		e.Events = append(e.Events, keyEvent(frontend.MouseLeft+frontend.Key(event.Button-sdl.BUTTON_LEFT), event.State))

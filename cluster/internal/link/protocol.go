@@ -69,6 +69,8 @@ type Frame struct {
 	// Still has the node wait for what is loading, and Read send its pictures.
 	Still, Read bool
 	Head        Head
+	// Copied, unless it is empty, is for the clipboard of each node that has windows.
+	Copied string
 }
 
 // Peek asks what some buffers hold after the frame that is its Seq.
