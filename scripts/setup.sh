@@ -4,7 +4,7 @@
 # Debian's and Ubuntu's names for what each kind of work needs.
 render_packages=(libvulkan1 mesa-vulkan-drivers ca-certificates)
 window_packages=(gcc libc6-dev pkg-config libsdl2-dev)
-test_packages=(ffmpeg xvfb xdotool x11-apps openbox gltfpack draco fonts-cantarell)
+test_packages=(ffmpeg xvfb xdotool x11-apps openbox gltfpack draco fonts-cantarell fonts-hosny-amiri fonts-lohit-deva libharfbuzz-bin)
 
 say() { echo "diorama: $*" >&2; }
 
