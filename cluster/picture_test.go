@@ -158,6 +158,10 @@ func TestTheOverlayCrossesScreensAndIsRecorded(t *testing.T) {
 		scene.AddSystem(func(tick frontend.Tick) {
 			o.Text(overlay.Place{X: 0.5, Y: 1}, fmt.Sprint("Frame ", tick.Frame), overlay.Style{Size: 30})
 			o.Panel(overlay.PanelOptions{Title: "Wall", Place: overlay.Place{X: 0.4}, Width: 150}, func(p *overlay.Panel) { p.Checkbox("On", &on) })
+			c := o.Picture()
+			c.Image(overlay.Box{Y: 60, Width: c.Bounds().Width, Height: 9}, &image.Gray{Pix: []byte{0, 255}, Stride: 2, Rect: image.Rect(0, 0, 2, 1)}, overlay.ImageStyle{})
+			c.Rect(c.Bounds(), overlay.ShapeStyle{Radius: 20})
+			c.Line(overlay.ShapeStyle{}, mgl64.Vec2{}, mgl64.Vec2{c.Bounds().Width, c.Bounds().Height})
 		})
 		return scene
 	}

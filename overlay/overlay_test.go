@@ -5,7 +5,6 @@ import (
 	"image"
 	"image/color"
 	"math"
-	"os"
 	"strings"
 	"testing"
 
@@ -100,11 +99,8 @@ func TestTextAsPeopleTypeItReadsAsCleanTextDoes(t *testing.T) {
 }
 
 func TestOpenTypeOutlinesAndFallback(t *testing.T) {
-	const path = "/usr/share/fonts/opentype/cantarell/Cantarell-Regular.otf"
-	if _, err := os.Stat(path); err != nil {
-		t.Skip("install fonts-cantarell to run this test")
-	}
-	s, otf, mono := newStage(t, nil), testkit.Must(overlay.LoadFont(path)), testkit.Must(overlay.ParseFont(gomono.TTF))
+	cantarell.read(t)
+	s, otf, mono := newStage(t, nil), testkit.Must(overlay.LoadFont(cantarell.path)), testkit.Must(overlay.ParseFont(gomono.TTF))
 	same := func(text string, a, b *overlay.Font) bool {
 		x, y := s.text(text, overlay.Style{Font: a, Size: 40}), s.text(text, overlay.Style{Font: b, Size: 40})
 		return !inked(x).Empty() && dioramatest.Compare(x.SubImage(inked(x)), y.SubImage(inked(y)), 0).Share == 0

@@ -43,6 +43,7 @@ func showBoxes() error {
 	busy := flags.Bool("busy", false, "draw without a pause")
 	panics := flags.Bool("panic", false, "panic in a system")
 	button := flags.Bool("button", false, "show a button that removes the big box")
+	field := flags.Bool("field", false, "show a text field, and end at Escape")
 	if err := flags.Parse(os.Args[1:]); err != nil {
 		return err
 	}
@@ -65,6 +66,9 @@ func showBoxes() error {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
+	if *field {
+		addField(scene, stop)
+	}
 	for n := range *windows {
 		options := window.Options{Title: fmt.Sprint("Boxes ", n+1), Engine: diorama.Options{Width: *width, Height: 240}}
 		if err := errors.Join(window.Check(), window.Run(ctx, scene, &options)); err != nil {
@@ -72,6 +76,21 @@ func showBoxes() error {
 		}
 	}
 	return nil
+}
+
+// addField prints its text at each Enter.
+func addField(scene *frontend.Scene, quit func()) {
+	text := ""
+	scene.AddSystemWith(frontend.SystemOptions{Passive: true}, func(t frontend.Tick) {
+		if t.Input.Pressed(frontend.KeyEscape) {
+			quit()
+		}
+		overlay.Of(scene).Panel(overlay.PanelOptions{Width: 100}, func(p *overlay.Panel) {
+			if p.TextFieldWith(overlay.TextFieldOptions{OnEnter: true}, "", &text) {
+				fmt.Println(text)
+			}
+		})
+	})
 }
 
 // boxScene has a 2 m box at the origin, blue while Space is held and otherwise

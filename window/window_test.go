@@ -194,3 +194,18 @@ func TestErrors(t *testing.T) {
 		t.Errorf("a system's panic did not come back as an error: %+v", o)
 	}
 }
+
+func TestTypingGoesToAFieldAndNotToTheProgram(t *testing.T) {
+	t.Parallel()
+	display := testkit.StartDisplay(t)
+	process := boxes.With(display.Env).Start(t, "-field")
+	id := find(t, display, 1)
+	const click = "mousemove --window %s 90 50 click 1 key "
+	display.Do("windowfocus --sync %s", id)
+	display.Do(click+"q Escape", id)
+	display.Do(click+"a space B c BackSpace Home 1 Return", id)
+	display.Do("key Escape")
+	if got := process.Succeeds().Stdout; got != "1a B\n" {
+		t.Errorf("it printed %q", got)
+	}
+}
