@@ -2,18 +2,25 @@ package overlay_test
 
 import (
 	"bytes"
+	"context"
 	"image"
 	"image/color"
 	"math"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/diorama3d/diorama"
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/dioramatest"
 	"github.com/diorama3d/diorama/framegraph"
+	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/overlay"
 	"github.com/diorama3d/diorama/replay"
@@ -241,4 +248,50 @@ func TestABoxStaysAroundItsThingInAReplayOfAnySize(t *testing.T) {
 			t.Errorf("at %v the box is %v, its tag %v, and the thing inside %v", size, box, tag, thing)
 		}
 	}
+}
+
+func TestPastItsLimitsItSaysSo(t *testing.T) {
+	log, s, texture := logged(t), newBlindStage(t), asset.NewTexture(filled(red, 1, 1))
+	zigzag := slices.Repeat([]mgl64.Vec2{{0, 0}, {9, 9}}, 1<<19+9)
+	s.draw = func() {
+		s.Picture().Line(overlay.ShapeStyle{}, zigzag...)
+		for range 1030 {
+			s.Picture().Texture(overlay.Box{}, texture, overlay.ImageStyle{})
+		}
+	}
+	s.step()
+	if said := log.String(); strings.Count(said, "\n") != 2 || !strings.Contains(said, "images\" limit=1024") || !strings.Contains(said, "shapes\" limit=1048576") {
+		t.Errorf("it said %q", said)
+	}
+}
+
+func TestStillShapesLetTheEngineSleepUntilATextureChanges(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var frames atomic.Int64
+		scene, texture, text := frontend.NewScene(), &asset.Texture{}, "text"
+		scene.Spawn(components.Camera{})
+		scene.AddSystemWith(frontend.SystemOptions{Passive: true}, func(frontend.Tick) {
+			o := overlay.Of(scene)
+			sampler(o.Picture())
+			o.Picture().Texture(overlay.Box{}, texture, overlay.ImageStyle{})
+			o.Panel(overlay.PanelOptions{}, func(p *overlay.Panel) { p.TextField("", &text) })
+		})
+		engine := testkit.Must(diorama.NewEngine(scene, &diorama.Options{NoGPU: true, OnFrame: func(diorama.Stats) { frames.Add(1) }}))
+		ctx, stop := context.WithCancel(t.Context())
+		ended := make(chan error)
+		go func() { ended <- engine.Run(ctx) }()
+		for i, change := range []func(){
+			func() {},
+			func() { scene.Post(func() { dioramatest.Click(scene, 100, buttonY) }) },
+			func() { texture.SetImage(filled(red, 1, 1)) },
+		} {
+			change()
+			time.Sleep(time.Second)
+			if drawn := frames.Swap(0); drawn == 0 || drawn > 4 {
+				t.Errorf("after change %d it drew %d frames", i, drawn)
+			}
+		}
+		stop()
+		testkit.OK(t, <-ended, engine.Close())
+	})
 }

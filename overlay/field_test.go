@@ -124,7 +124,7 @@ func TestKeysReachTheSceneOnlyWhileNoFieldHasThem(t *testing.T) {
 	f := newFields(newBlindStage(t), "")
 	for name, leave := range map[string]func(){
 		"a click on the scene": func() { dioramatest.Click(f.Scene, 700, 100) },
-		"a click on the title": func() { f.drag(true, image.Pt(60, titleY), image.Pt(90, titleY), image.Pt(60, titleY)) },
+		"a click on the title": func() { f.drag(true, image.Pt(60, titleY), image.Pt(90, titleY), image.Pt(61, titleY)) },
 		"its going":            func() { f.hidden = true; f.step(); f.hidden = false },
 		"a held Escape": func() {
 			for _, kind := range []frontend.EventKind{frontend.Press, frontend.Press, frontend.Press, frontend.Release} {

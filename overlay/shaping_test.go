@@ -48,10 +48,10 @@ func TestGlyphsAreThoseThatHarfBuzzGives(t *testing.T) {
 		style := overlay.Style{Font: installed(t, file), Size: 2048}
 		for _, text := range texts {
 			var want []struct {
-				G, Cl      int
+				G          int
 				Dx, Dy, Ax float64
 			}
-			testkit.OK(t, json.Unmarshal(testkit.Must(exec.CommandContext(t.Context(), "hb-shape", "--output-format=json", "--no-glyph-names", "--utf8-clusters",
+			testkit.OK(t, json.Unmarshal(testkit.Must(exec.CommandContext(t.Context(), "hb-shape", "--output-format=json", "--no-glyph-names",
 				"--remove-default-ignorables", "--language=und", "--font-size=131072", "--unicodes="+strings.Trim(fmt.Sprintf("%x", []rune(text)), "[]"), file.path).Output()), &want))
 			got, pen := o.Glyphs(text, style), 0.0
 			if len(got) != len(want) {
