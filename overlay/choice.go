@@ -160,9 +160,10 @@ func (p *Panel) drawList(picture image.Point) []mark {
 	}
 	for i := range l.rows {
 		r, row := image.Rect(rows.Min.X, rows.Min.Y+i*height, rows.Max.X, rows.Min.Y+(i+1)*height), int(l.top)+i
-		if row == l.chosen {
+		switch row {
+		case l.chosen:
 			p.box(r, accentColor)
-		} else if row == l.marked {
+		case l.marked:
 			p.box(r, controlColor)
 		}
 		p.write(p.inside(r), l.choices[row], textColor, 0)

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"image"
+	"image/color"
 	"log/slog"
 	"math"
 	"math/rand/v2"
@@ -210,5 +211,41 @@ func TestTheFirstFontOfACollectionIsRead(t *testing.T) {
 	o := overlay.Of(frontend.NewScene())
 	if got, want := o.Glyphs("हिन्दी", overlay.Style{Font: testkit.Must(overlay.ParseFont(data))}), o.Glyphs("हिन्दी", overlay.Style{Font: installed(t, lohit)}); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestAFontThatTheShaperFailsOnGivesWayToTheNext(t *testing.T) {
+	log, o, data, sound := logged(t), overlay.Of(frontend.NewScene()), lohit.read(t), installed(t, lohit)
+	// This makes a script name a feature that the font does not have.
+	data[binary.BigEndian.Uint32(data[bytes.Index(data, []byte("GSUB"))+8:])+64] = 0x7f
+	got := o.Glyphs("हिन्दी", overlay.Style{Font: testkit.Must(overlay.ParseFont(data)).Or(sound)})
+	want := o.Glyphs("हिन्दी", overlay.Style{Font: sound})
+	for i := range want {
+		want[i].Font = 1
+	}
+	if !slices.Equal(got, want) || !strings.Contains(log.String(), "stopped using a font") {
+		t.Errorf("got %v, want %v; it said %q", got, want, log)
+	}
+}
+
+func TestAPanelWrapsBackwardTextFromTheRight(t *testing.T) {
+	s := newStage(t, nil)
+	s.Font = installed(t, amiri)
+	rows := func(texts ...string) *image.NRGBA {
+		s.draw = func() {
+			s.Panel(overlay.PanelOptions{Width: 140}, func(p *overlay.Panel) {
+				for _, text := range texts {
+					p.Text(text)
+				}
+			})
+		}
+		return s.picture()
+	}
+	got := rows("هذا نص طويل يلتف engineering هنا!")
+	if !bytes.Equal(got.Pix, rows("هذا نص طويل يلتف ", "\u200fengineering هنا!").Pix) {
+		t.Error("the second row does not keep the direction of the first")
+	}
+	if ink := testkit.Extent(rows("نص"), func(c color.NRGBA) bool { return c.R > 128 }); ink.Min.X < 100 {
+		t.Errorf("a short row covers %v", ink)
 	}
 }
