@@ -11,8 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// fill is the share of the picture's width or height that a framed model takes.
-const fill = 0.88
+const usualFill = 0.88
 
 // FrameOptions say how to frame something.
 type FrameOptions struct {
@@ -23,11 +22,16 @@ type FrameOptions struct {
 	FOV, Aspect float64
 	// Target, if not nil, stays in the middle of the picture. Otherwise the margins are made even.
 	Target *mgl64.Vec3
+	// Fill is the share of the picture's width or height that it takes. Zero means 0.88.
+	Fill float64
 }
 
 func (o *FrameOptions) check() error {
 	if !(o.FOV >= 0 && o.FOV < math.Pi && o.Aspect >= 0) {
 		return fmt.Errorf("the FOV is %v and the aspect %v; use under π radians, and neither negative", o.FOV, o.Aspect)
+	}
+	if !(o.Fill >= 0 && o.Fill < math.Inf(1)) {
+		return fmt.Errorf("the Fill is %v; use a share of the picture, such as 0.9", o.Fill)
 	}
 	return nil
 }
@@ -91,7 +95,7 @@ func viewpoint(extent mgl64.Vec3) mgl64.Vec3 {
 
 // Frame returns where a camera must be, and what it looks at, for some points to nearly
 // fill its picture. It goes through them several times, and skips those that are not finite.
-// Nil options are the defaults. It panics if the FOV is not from 0 to π, or the aspect is negative.
+// Nil options are the defaults. It panics if the FOV is not from 0 to π, or the aspect or the Fill is negative.
 func Frame(points iter.Seq[mgl64.Vec3], options *FrameOptions) (eye, target mgl64.Vec3) {
 	o := *cmp.Or(options, &FrameOptions{})
 	if err := o.check(); err != nil {
@@ -103,7 +107,7 @@ func Frame(points iter.Seq[mgl64.Vec3], options *FrameOptions) (eye, target mgl6
 		return target.Add(cmp.Or(o.From, mgl64.Vec3{0, 0, 1})), target
 	}
 	target, recentre := *cmp.Or(o.Target, new(bounds.Center())), o.Target == nil
-	s := newSight(cmp.Or(o.From, viewpoint(bounds.Size())), target, &o, fill)
+	s := newSight(cmp.Or(o.From, viewpoint(bounds.Size())), target, &o, cmp.Or(o.Fill, usualFill))
 	reach := s.reach(points)
 	var x, y float64
 	if recentre {
