@@ -90,20 +90,14 @@ func (l *sightLine) isOpaque(e ecs.Entity) bool {
 
 // cast finds the first surface on the line that the entity's views show, and that it does not carry.
 func (l *sightLine) cast() (hit ecs.Entity, depth float64, ok bool) {
-	const mostPassed = 16
 	s := l.scene
-	if length := l.along.Len(); !(length > 0 && length+l.eye.Len() < math.Inf(1)) {
-		return 0, 0, false
-	}
 	views := slices.DeleteFunc(s.Views(), func(v View) bool { return !v.Pickable || !s.tree.within(v.Camera, l.entity) })
-	met, ok := s.castPast(Ray{Origin: l.eye, Direction: l.along}, mostPassed, func(met Hit) bool {
-		shown := len(views) == 0 || slices.ContainsFunc(views, func(v View) bool { return v.Admits(met.Entity) })
-		return shown && met.Distance > 0 && !s.tree.within(met.Entity, l.entity)
+	met, ok := s.castAmong(l.eye, l.along.Normalize(), math.Inf(1), func(e ecs.Entity, _ bool) bool {
+		return !s.tree.within(e, l.entity) && (len(views) == 0 || slices.ContainsFunc(views, func(v View) bool { return v.Admits(e) }))
 	})
-	if !ok {
+	if depth, _ = l.locate(met.Point); !ok || !(depth > 0) {
 		return 0, 0, false
 	}
-	depth, _ = l.locate(met.Point)
 	return met.Entity, depth, true
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/go-gl/mathgl/mgl64"
@@ -18,42 +19,38 @@ func (s *Scene) Sync() {
 	}
 }
 
-// Covers reports whether something that counts lies between the view's camera and a point of the
-// world that it has in sight. A surface within two pixels' width of the point does not. It goes
-// by [Scene.Raycast], and gives up after 64 surfaces.
-func (v *View) Covers(point mgl64.Vec3, counts func(Hit) bool) bool {
+// Covers reports whether something lies between the view's camera and a point of the world that it has
+// in sight, by over two pixels' width. It meets what [Scene.Raycast] does, and what is Unpickable too.
+// Counts is asked first of an entity, with the instance -1, and then of each instance of it that is met.
+func (v *View) Covers(point mgl64.Vec3, counts func(e ecs.Entity, instance int) bool) bool {
 	const mostPassed, slack = 64, 2
 	c := &v.camera
 	if _, _, seen := v.Project(point); !seen {
 		return false
 	}
 	depth, pixel := -c.ToLocal(point)[2], 1/c.PixelsPerMetre(v.pixels.Dy())
-	ray, start := Ray{Origin: point.Add(c.Back.Mul(depth)), Direction: c.Back.Mul(-1)}, c.Near
+	eye, along := point.Add(c.Back.Mul(depth)), c.Back.Mul(-1)
 	if !c.Orthographic {
-		ray.Origin, ray.Direction = c.Position, point.Sub(c.Position).Normalize()
-		depth = point.Sub(c.Position).Len()
+		eye, along, depth = c.Position, point.Sub(c.Position).Normalize(), point.Sub(c.Position).Len()
 		pixel *= depth
 	}
-	ray.Origin, ray.MaxDistance = ray.Origin.Add(ray.Direction.Mul(start)), depth-start-slack*pixel
-	if !(ray.MaxDistance > 0) {
-		return false
+	wants := func(e ecs.Entity, _ bool) bool { return counts(e, -1) }
+	for passed, from, to := 0, c.Near, depth-slack*pixel; passed < mostPassed && from < to; passed++ {
+		hit, ok := v.scene.castAmong(eye.Add(along.Mul(from)), along, to-from, wants)
+		if !ok || counts(hit.Entity, hit.Instance) {
+			return ok
+		}
+		from += hit.Distance + pixel/100
 	}
-	_, ok := v.scene.castPast(ray, mostPassed, counts)
-	return ok
+	return false
 }
 
-// castPast is Raycast for the nearest hit that counts, among the first few.
-func (s *Scene) castPast(ray Ray, most int, counts func(Hit) bool) (Hit, bool) {
-	from, along, reach := ray.Origin, ray.Direction.Normalize(), cmp.Or(ray.MaxDistance, math.Inf(1))
-	for passed := 0.0; most > 0 && passed < reach; most-- {
-		ray.Origin, ray.MaxDistance = from.Add(along.Mul(passed)), reach-passed
-		hit, ok := s.Raycast(ray)
-		if hit.Distance += passed; !ok || counts(hit) {
-			return hit, ok
-		}
-		passed = hit.Distance*(1+1e-6) + 1e-15*from.Len()
+// castAmong is Raycast for the entities that are wanted, along a unit direction.
+func (s *Scene) castAmong(from, along mgl64.Vec3, reach float64, wants func(ecs.Entity, bool) bool) (arbiter.Hit, bool) {
+	if s.engine.Backend == nil || !(from.Len()+along.Len() < math.Inf(1)) {
+		return arbiter.Hit{}, false
 	}
-	return Hit{}, false
+	return s.engine.Backend.Picker().Raycast(arbiter.Ray{Origin: from, Direction: along, MaxDistance: reach}, s.pickRules(wants))
 }
 
 // Focus returns the point of the world that an entity's front looks at, as an [Orbit] would find
