@@ -2,8 +2,8 @@ package overlay
 
 import (
 	"cmp"
+	"container/heap"
 	"image"
-	"math"
 	"slices"
 	"strings"
 
@@ -15,7 +15,7 @@ import (
 )
 
 // Label is a component that shows text just above its entity. It shows in each view of the
-// main window that can be picked and that admits the entity, even if something stands in front.
+// main window that can be picked and that admits the entity.
 //
 // Labels never overlap: where they would, only the one that comes first is shown. Of more than
 // [Overlay.MaxLabels], those shown are spread over the view. Each that exists costs a little in every update.
@@ -30,6 +30,9 @@ type Label struct {
 	Distance float64
 	// Priority puts it before the labels that have less. Among equals, the nearest comes first.
 	Priority int
+	// Occluded hides it while something solid is in front of the point that it stands on, other
+	// than its entity and that entity's descendants. Its room then goes to other labels.
+	Occluded bool
 }
 
 // OnFirstUse gives the world's scene an overlay. The world calls it.
@@ -39,41 +42,49 @@ func (Label) OnFirstUse(w *ecs.World) {
 	}
 }
 
+// InstanceLabels is a component that gives each of its entity's Instances a [Label]. Its functions
+// are called at the end of each update, with the instance's index, and must not change the scene.
+type InstanceLabels struct {
+	// Text is called only for the few that are in view and seem to have room. Empty means no label.
+	Text func(instance int) string
+	// Priority is called for each that is in view. Nil means zero for all.
+	Priority func(instance int) int
+
+	// These are as in a Label. An instance never hides its own, but may hide another's.
+	Style    Style
+	Offset   mgl64.Vec3
+	Distance float64
+	Occluded bool
+}
+
+// OnFirstUse gives the world's scene an overlay. The world calls it.
+func (InstanceLabels) OnFirstUse(w *ecs.World) { Label{}.OnFirstUse(w) }
+
 const usualMost = 100
 
 // labels is the memory for choosing them.
 type labels struct {
 	placed   *ecs.Query2[Label, components.Transform]
 	unplaced *ecs.Query[Label]
-	// best holds the first candidate in each cell of a grid over the view, so that few need sorting.
-	best  []candidate
-	taken []image.Rectangle
+	repeated *ecs.Query2[InstanceLabels, components.Instances]
+
+	grid      grid
+	occlusion occlusion
+	taken     []image.Rectangle
 }
 
-type candidate struct {
-	label    *Label
-	entity   ecs.Entity
-	point    mgl64.Vec3
-	pixel    image.Point
-	distance float64
-	priority int
-	// rank is its place among those in its part of the view.
-	rank int
-}
-
-func (c *candidate) compare(other *candidate) int {
-	switch {
-	case c.priority != other.priority:
-		return cmp.Compare(other.priority, c.priority)
-	case c.distance != other.distance:
-		return cmp.Compare(c.distance, other.distance)
-	}
-	return cmp.Compare(c.entity, other.entity)
+func (l *labels) init(scene *frontend.Scene) {
+	w := scene.World()
+	l.placed, l.unplaced = ecs.NewQuery2[Label, components.Transform](w), ecs.NewQuery[Label](w, ecs.Without[components.Transform]())
+	l.repeated = ecs.NewQuery2[InstanceLabels, components.Instances](w)
+	l.occlusion.init(scene)
 }
 
 // labelSheets has one for each camera and viewport.
 func (o *Overlay) labelSheets() (sheets []content) {
-	if o.labels.placed.Count()+o.labels.unplaced.Count() == 0 {
+	l := &o.labels
+	defer l.occlusion.end()
+	if l.placed.Count()+l.unplaced.Count()+l.repeated.Count() == 0 {
 		return nil
 	}
 	views := slices.DeleteFunc(o.scene.Views(), func(v frontend.View) bool { return !v.Pickable || v.Window != "" || v.Camera == 0 })
@@ -87,105 +98,51 @@ func (o *Overlay) labelSheets() (sheets []content) {
 				others = append(others, v)
 			}
 		}
-		sheets, views = append(sheets, content{shared, o.arrange(o.candidates(alike))}), others
+		sheets, views = append(sheets, content{shared, o.arrange(alike, o.candidates(alike))}), others
 	}
 	return sheets
 }
 
-// candidates returns the labels that some views with one camera and viewport could show, in order.
-func (o *Overlay) candidates(views []frontend.View) []candidate {
-	const mostAcross = 256
-	l, size := &o.labels, image.Pt(o.scene.Size())
-	cell := max(o.pixels(usualSize), size.X/mostAcross, size.Y/mostAcross, 1)
-	columns, perPixel := size.X/cell+2, 1/float64(cell)
-	l.best = append(l.best[:0], make([]candidate, columns*(size.Y/cell+2))...)
-	var c candidate
-	o.eachLabel(func(e ecs.Entity, label *Label, origin *mgl64.Vec3) {
-		point := mgl64.Vec3{origin[0] + label.Offset[0], origin[1] + label.Offset[1], origin[2] + label.Offset[2]}
-		pixel, distance, ok := views[0].Project(point)
-		if !ok || label.Text == "" || label.Distance != 0 && distance > label.Distance {
-			return
+// arrange lays out the candidates that can be seen and for which there is room.
+func (o *Overlay) arrange(views []frontend.View, waiting *queue) (groups []group) {
+	l, gap := &o.labels, o.pixels(4)
+	l.taken = l.taken[:0]
+	for waiting.Len() > 0 && len(l.taken) < cmp.Or(o.MaxLabels, usualMost) {
+		c := heap.Pop(waiting).(*candidate)
+		// Most that fail do so here, before they have any text: no label is smaller than this.
+		half := max(o.face(c.label.Style).height/2, 1)
+		if core := image.Rect(0, -half, 1, 0).Add(c.pixel).Sub(image.Pt(0, gap)); slices.ContainsFunc(l.taken, core.Overlaps) {
+			continue
 		}
-		c.entity, c.priority, c.distance = e, label.Priority, distance
-		if best := &l.best[min(int(pixel[1]*perPixel)*columns+int(pixel[0]*perPixel), len(l.best)-1)]; (best.label == nil || c.compare(best) < 0) && admitted(views, e) {
-			*best = candidate{label, e, point, image.Pt(int(pixel[0]), int(pixel[1])), distance, label.Priority, 0}
+		seen, text := inSight, c.label.Text
+		if c.label.Occluded {
+			seen = l.occlusion.test(views, c)
 		}
-	})
-	found := slices.DeleteFunc(l.best, func(c candidate) bool { return c.label == nil })
-	slices.SortFunc(found, func(a, b candidate) int { return a.compare(&b) })
-	return spread(found, views[0].Viewport.Pixels(size.X, size.Y), cmp.Or(o.MaxLabels, usualMost))
-}
-
-// spread moves the first candidate in each of some equal parts of a viewport ahead of the rest
-// of its priority, so that the few that are shown are not all in the foreground.
-func spread(candidates []candidate, viewport image.Rectangle, parts int) []candidate {
-	if len(candidates) <= parts || parts < 1 {
-		return candidates
-	}
-	side, seen := max(int(math.Sqrt(float64(viewport.Dx()*viewport.Dy()/parts))), 1), map[image.Point]int{}
-	for i := range candidates {
-		part := candidates[i].pixel.Div(side)
-		candidates[i].rank, seen[part] = seen[part], seen[part]+1
-	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.priority, a.priority), a.rank-b.rank) })
-	return candidates
-}
-
-func admitted(views []frontend.View, e ecs.Entity) bool {
-	for i := range views {
-		if views[i].Admits(e) {
-			return true
+		if seen != hidden && c.text != nil {
+			text = c.text(int(c.instance))
 		}
-	}
-	return false
-}
-
-// eachLabel visits every one, with its entity's place in the world.
-func (o *Overlay) eachLabel(visit func(ecs.Entity, *Label, *mgl64.Vec3)) {
-	var found mgl64.Vec3
-	for rows := range o.labels.placed.All() {
-		labels, places := rows.A.Read(), rows.B.Read()
-		for i, e := range rows.Entities {
-			if o.scene.Parent(e) == 0 {
-				visit(e, &labels[i], &places[i].Position)
-			} else {
-				found = o.scene.WorldPosition(e)
-				visit(e, &labels[i], &found)
+		if seen == hidden || text == "" {
+			if next := l.grid.successor(c, seen == hidden); next != nil {
+				heap.Push(waiting, next)
+			}
+			continue
+		}
+		g, size := o.caption(shorten(text), labelStyle(c.label.Style), 0.5)
+		g.anchor, g.offset = anchor{c.point, true}, image.Pt(-size.X/2, -size.Y-gap)
+		if box := (image.Rectangle{Max: size}).Add(c.pixel.Add(g.offset)); !slices.ContainsFunc(l.taken, box.Overlaps) {
+			if l.taken = append(l.taken, box.Inset(-1)); seen == inSight {
+				groups = append(groups, g)
 			}
 		}
 	}
-	for rows := range o.labels.unplaced.All() {
-		for i, e := range rows.Entities {
-			found = o.scene.WorldPosition(e)
-			visit(e, &rows.A.Read()[i], &found)
-		}
-	}
+	return groups
 }
 
-// arrange lays out the candidates for which there is room.
-func (o *Overlay) arrange(candidates []candidate) (groups []group) {
-	const gap = 4
-	taken := o.labels.taken[:0]
-	for _, c := range candidates {
-		if len(groups) >= cmp.Or(o.MaxLabels, usualMost) {
-			break
-		}
-		// Most that fail do so here, before their text is laid out.
-		if foot := c.pixel.Sub(image.Pt(0, o.pixels(gap)+1)); slices.ContainsFunc(taken, foot.In) {
-			continue
-		}
-		style := c.label.Style
-		if style.Color == (asset.Color{}) && style.Background == (asset.Color{}) {
-			style.Background = asset.RGB(0, 0, 0).WithAlpha(0.85)
-		}
-		g, size := o.caption(shorten(c.label.Text), style, 0.5)
-		g.anchor, g.offset = anchor{c.point, true}, image.Pt(-size.X/2, -size.Y-o.pixels(gap))
-		if box := (image.Rectangle{Max: size}).Add(c.pixel.Add(g.offset)); !slices.ContainsFunc(taken, box.Overlaps) {
-			groups, taken = append(groups, g), append(taken, box.Inset(-1))
-		}
+func labelStyle(style Style) Style {
+	if style.Color == (asset.Color{}) && style.Background == (asset.Color{}) {
+		style.Background = asset.RGB(0, 0, 0).WithAlpha(0.85)
 	}
-	o.labels.taken = taken
-	return groups
+	return style
 }
 
 func shorten(text string) string {
