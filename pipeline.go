@@ -41,14 +41,16 @@ type order struct {
 	batch   arbiter.Batch
 	request backend.Request
 	stats   Stats
+	// sync says that it is only for the scene's rays.
+	sync bool
 }
 
 // pendingFrame is a frame that is being built or drawn.
 type pendingFrame struct {
 	replica.Frame
-	stats       Stats
-	size        image.Point
-	read, piece bool
+	stats             Stats
+	size              image.Point
+	read, piece, sync bool
 	// recorded is nil without a recorder, and awaitRemote without a remote.
 	recorded    *recording.Frame
 	awaitRemote func(*replica.Outcome)
@@ -61,8 +63,8 @@ type result struct {
 	size  image.Point
 	// unread is the texture that holds the picture, if that is whole, complete and was not read.
 	unread frame.ID
-	// piece is its request's Piece, and animated its output's Animated.
-	piece, animated bool
+	// piece is its request's Piece, animated its output's Animated, and sync its order's.
+	piece, animated, sync bool
 }
 
 func (p *pipeline) start(framesInFlight int, alive func(ecs.Entity) bool) {
@@ -117,7 +119,7 @@ func (p *pipeline) run() {
 	}
 	for held = range p.orders {
 		f := p.nextFrame()
-		f.stats, request = held.stats, held.request
+		f.stats, f.sync, request = held.stats, held.sync, held.request
 		f.size, f.read, f.piece = image.Pt(request.Width, request.Height), request.Read, request.Piece
 		request.Batch, request.Applied = &held.batch, release
 		if failure == nil {
@@ -169,7 +171,7 @@ func (p *pipeline) finish(f *pendingFrame, o replica.Outcome) {
 }
 
 func (f *pendingFrame) result(o replica.Outcome) result {
-	r := result{Outcome: o, stats: f.stats, size: f.size, piece: f.piece, animated: f.Animated}
+	r := result{Outcome: o, stats: f.stats, size: f.size, piece: f.piece, animated: f.Animated, sync: f.sync}
 	if f.Settled && !f.read && f.Picture.From == (image.Rectangle{Max: f.size}) {
 		r.unread = f.Picture.Texture
 	}

@@ -119,6 +119,7 @@ func (e *Engine) order(ctx context.Context, how drawing, size *image.Point) erro
 	}
 	o.stats = Stats{Frame: o.batch.Clock.Frame, Entities: e.scene.World().Len(), Changes: o.batch.Rows()}
 	o.stats.Times, e.updateTime = StageTimes{Update: e.updateTime, Commit: e.timed("commit", start)}, 0
+	o.sync = e.syncing
 	e.guardRecording(ctx)
 	e.pipeline.send(o)
 	e.inFlight++
@@ -177,11 +178,12 @@ func (e *Engine) finish(r *result) {
 		e.stitch(r.Captures)
 		r.Captures = nil
 	}
-	e.stats, e.unread, e.animated = r.stats, r.unread, r.animated
-	e.report(r)
+	if e.report(r); !r.sync {
+		e.stats, e.unread, e.animated = r.stats, r.unread, r.animated
+	}
 	e.callUser("feedback", func() {
 		e.ports.Scene.Listener.Receive(r.Feedback)
-		if e.options.OnFrame != nil {
+		if e.options.OnFrame != nil && !r.sync {
 			e.options.OnFrame(r.stats)
 		}
 	})

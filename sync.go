@@ -17,6 +17,10 @@ func (e *Engine) sync() {
 	}
 	e.syncing = true
 	defer func() { e.syncing, e.stepped, e.drawn, scene.Clock = false, false, nil, now }()
+	how := drawing{awaitLoads: !e.ports.Engine.Live, again: true, partial: true}
+	if e.options.Surface == nil { // A window shows every frame.
+		how.crop = image.Rect(0, 0, 1, 1)
+	}
 	// An error stays in the engine or in the context, where the frame to come finds it.
-	_ = e.order(ctx, drawing{awaitLoads: !e.ports.Engine.Live, crop: image.Rect(0, 0, 1, 1), again: true, partial: true}, e.size.Load())
+	_ = e.order(ctx, how, e.size.Load())
 }

@@ -127,7 +127,7 @@ func (o *Overlay) arrange(views []frontend.View, waiting *queue) (groups []group
 			}
 			continue
 		}
-		g, size := o.caption(shorten(text), labelStyle(c.label.Style), 0.5)
+		g, size := o.caption(shorten(text), boxed(c.label.Style), 0.5)
 		g.anchor, g.offset = anchor{c.point, true}, image.Pt(-size.X/2, -size.Y-gap)
 		if box := (image.Rectangle{Max: size}).Add(c.pixel.Add(g.offset)); !slices.ContainsFunc(l.taken, box.Overlaps) {
 			if l.taken = append(l.taken, box.Inset(-1)); seen == inSight {
@@ -138,7 +138,8 @@ func (o *Overlay) arrange(views []frontend.View, waiting *queue) (groups []group
 	return groups
 }
 
-func labelStyle(style Style) Style {
+// boxed gives a style with neither colour a dark box.
+func boxed(style Style) Style {
 	if style.Color == (asset.Color{}) && style.Background == (asset.Color{}) {
 		style.Background = asset.RGB(0, 0, 0).WithAlpha(0.85)
 	}

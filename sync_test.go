@@ -1,0 +1,52 @@
+package diorama_test
+
+import (
+	"encoding/binary"
+	"image"
+	"math"
+	"testing"
+	"time"
+
+	"github.com/diorama3d/diorama"
+	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/ecs"
+	"github.com/diorama3d/diorama/framegraph"
+	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/testkit"
+	"github.com/diorama3d/diorama/internal/testkit/stage"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+func TestSyncUpdatesRaysAndRunsNoStepTwice(t *testing.T) {
+	scene, _ := stage.New(t)
+	total := asset.NewBuffer(make([]byte, 4))
+	adding := stage.Custom(`var<storage, read_write> total: f32;
+@compute @workgroup_size(1) fn compute_main() { total += 1; }`, asset.Params{"total": total})
+	stage.SetGraph(t, scene, framegraph.Clear(stage.Black, framegraph.Compute(adding, 1, 1, 1), framegraph.Opaque(), framegraph.CaptureBuffer("total", total), framegraph.Capture("all")))
+	card, answers := scene.Spawn(stage.Card(0.5, stage.Unlit(stage.Red))), 0
+	scene.AddSystem(func(tick frontend.Tick) {
+		ecs.Set(scene.World(), card, components.At(0, 0, -tick.Time))
+		scene.CaptureBuffer("total", func(data []byte, err error) {
+			if got := math.Float32frombits(binary.LittleEndian.Uint32(testkit.Must(data, err))); got != float32(tick.Frame) {
+				t.Errorf("by frame %d the compute step has run %v times", tick.Frame, got)
+			}
+		})
+		scene.Capture("all", func(img *image.NRGBA, err error) {
+			stage.ExpectExtent(t, testkit.Must(img, err), stage.Red, image.Rect(24, 24, 40, 40))
+			answers++
+		})
+		scene.Sync()
+		if hit, ok := scene.Raycast(frontend.Ray{Direction: mgl64.Vec3{0, 0, -1}}); !ok || math.Abs(hit.Distance-tick.Time) > 0.1 {
+			t.Errorf("at %v s the ray meets %+v", tick.Time, hit)
+		}
+	})
+	log, frames := &testkit.Log{}, 0
+	engine := stage.NewEngine(t, scene, diorama.Options{Logger: log.Logger(), OnFrame: func(diorama.Stats) { frames++ }})
+	for range 3 {
+		testkit.OK(t, engine.Step(t.Context(), time.Second))
+	}
+	if testkit.OK(t, engine.Flush(t.Context())); answers != 3 || frames != 3 || log.String() != "" {
+		t.Errorf("there were %d captures and %d frames, and the log says %q", answers, frames, log)
+	}
+}
