@@ -7,27 +7,17 @@ import (
 	"math"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/camera"
 	"github.com/diorama3d/diorama/components"
-	"github.com/diorama3d/diorama/ecs"
 	fg "github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/terrain"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// fly adds a camera that follows a path, by the scene's time, until the user steers it.
-func fly(scene *frontend.Scene, path func(seconds float64) components.Transform) {
-	last := path(0).WithDefaults()
-	camera := scene.Spawn(components.Camera{FOV: 0.85, Near: 0.1}, last, terrain.Pilot{}, components.Name("camera"))
-	var script *frontend.System
-	script = scene.AddSystem(func(t frontend.Tick) {
-		if ecs.Get[components.Transform](scene.World(), camera) != last {
-			script.Remove()
-			return
-		}
-		last = path(t.Time).WithDefaults()
-		ecs.Set(scene.World(), camera, last)
-	})
+// spawnCamera adds one that moves by itself until the user steers it.
+func spawnCamera(scene *frontend.Scene, others ...any) {
+	scene.Spawn(append(others, components.Camera{FOV: 0.85, Near: 0.1}, terrain.Pilot{}, components.Name("camera"))...)
 }
 
 // Mountains builds a flight around a range with lakes, the same every time.
@@ -43,19 +33,21 @@ func Mountains() (*frontend.Scene, error) {
 	scene.Spawn(components.Fog{Color: sky.Horizon, Distance: 22_000, Height: 2200})
 	scene.Spawn(components.DirectionalLight{Direction: mgl64.Vec3{0.8, -0.42, -0.3}, Color: asset.RGB(1, 0.9, 0.76), Lux: 5, Shadows: true})
 
-	const radius, metresPerSecond, clearance = 9500, 160, 800
+	const radius, metresPerSecond, clearance, stops = 9500, 160, 800, 32
 	around := func(angle float64) mgl64.Vec3 { return mgl64.Vec3{math.Sin(angle), 0, math.Cos(angle)}.Mul(radius) }
-	fly(scene, func(seconds float64) components.Transform {
-		angle := seconds*metresPerSecond/radius - 1.2
-		// A mean that favours the high ground nearby makes a smooth path that clears it.
-		const samples, softness = 12, 150
+	tour := camera.Path{Seconds: 2 * math.Pi * radius / metresPerSecond, Loop: true}
+	for stop := range stops {
+		angle := 2*math.Pi*float64(stop)/stops - 1.2
+		// A mean that favours the high ground nearby makes a path that clears it.
+		const samples, softness = 4, 150
 		sum := 0.0
 		for i := -samples; i <= samples; i++ {
-			sum += math.Exp(land.GroundNow(around(angle+0.012*float64(i))).Point.Y()/softness - float64(i*i)/40)
+			sum += 3 * math.Exp(land.GroundNow(around(angle+0.036*float64(i))).Point.Y()/softness-float64(i*i)/4.5)
 		}
 		eye := around(angle).Add(mgl64.Vec3{0, softness*math.Log(sum) + clearance, 0})
-		return components.LookAt(eye, around(angle+1.1).Add(mgl64.Vec3{0, eye.Y() - 1700, 0}))
-	})
+		tour.Points, tour.Targets = append(tour.Points, eye), append(tour.Targets, around(angle+1.1).Add(mgl64.Vec3{0, eye.Y() - 1700, 0}))
+	}
+	spawnCamera(scene, tour)
 	draws := fg.Shadows(fg.ShadowOptions{}, fg.Opaque(), fg.Sky())
 	return scene, scene.SetFrameGraph(fg.HDR(fg.HDROptions{}, fg.Antialias(draws)))
 }
@@ -80,19 +72,9 @@ func Planet() (*frontend.Scene, error) {
 	north := site.Up.Cross(east)
 	scene.Spawn(components.DirectionalLight{Direction: east.Mul(0.8).Add(north.Mul(0.2)).Sub(site.Up.Mul(0.62)), Lux: 5})
 
-	fly(scene, func(seconds float64) components.Transform {
-		// Each second takes the same share off the height, but for the first and the last few.
-		done := min(seconds/DescentSeconds, 1)
-		height := orbit * math.Pow(standing/orbit, done*done*(3-2*done))
-		below := world.GroundNow(site.Point.Sub(north.Mul(min(height, 1e6) / 2)))
-		// The camera looks straight down from orbit, and lifts towards the horizon as that nears.
-		dip := math.Acos(terrain.EarthRadius / (terrain.EarthRadius + height))
-		down, level := math.Sincos(min(0.04+0.28*math.Tanh(height/1500)+1.2*dip, math.Pi/2))
-		ground := site.Height + (below.Height-site.Height)/(1+height/1000)
-		t := components.Transform{Position: below.Up.Mul(terrain.EarthRadius + ground + height)}
-		ahead := below.Up.Cross(east)
-		t.Face(t.Position.Add(ahead.Mul(level).Sub(below.Up.Mul(down))), ahead.Add(below.Up))
-		return t
-	})
+	start := components.Transform{Position: site.Up.Mul(terrain.EarthRadius + orbit)}
+	start.Face(site.Point, north)
+	eye := site.Point.Add(site.Up.Mul(standing))
+	spawnCamera(scene, start, camera.FlyTo{Eye: eye, Target: eye.Add(north.Mul(10)).Sub(site.Up.Mul(0.4)), Seconds: DescentSeconds})
 	return scene, scene.SetFrameGraph(fg.Clear(asset.RGB(0, 0, 0), fg.HDR(fg.HDROptions{}, fg.Antialias(fg.Forward()))))
 }
