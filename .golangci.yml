@@ -30,7 +30,7 @@ linters:
             - "!$test"
             - &testkit "!${config-path}/{internal/testkit,backend/internal/backendtest}/**"
             - &row1 "!${config-path}/{cmd,examples,bench}/**"
-            - &row2 "!${config-path}/{app,inspector}/**"
+            - &row2 "!${config-path}/{app,inspector,camera}/**"
             - &row3 "!${config-path}/{window,cluster,replay,sensor,terrain,overlay,studio,aids,dioramatest}/**"
             - &row4 "!${config-path}/{*.go,internal/replica/**,internal/desktop/**}"
             - &row5 "!${config-path}/{internal/gpu,internal/install}/**"
@@ -65,6 +65,9 @@ linters:
         inspector:
           files: ["!$test", *testkit, *row1]
           deny: [{pkg: github.com/diorama3d/diorama/inspector, desc: *down}]
+        cameras:
+          files: ["!$test", *testkit, *row1]
+          deny: [{pkg: github.com/diorama3d/diorama/camera, desc: *down}]
 
         # Row 3
         window:
@@ -227,7 +230,7 @@ linters:
           files: ["!$test", "${config-path}/{cmd,examples,bench}/**", "!${config-path}/cmd/diorama/**"]
           deny: [{pkg: github.com/diorama3d/diorama/internal/, desc: &public "programs use the public API alone"}]
         optional-parts:
-          files: ["!$test", "${config-path}/{overlay,inspector,studio,aids,dioramatest}/**"]
+          files: ["!$test", "${config-path}/{overlay,inspector,camera,studio,aids,dioramatest}/**"]
           deny: [{pkg: github.com/diorama3d/diorama/internal/, desc: "these use only what a user's package could"}]
         setup-command:
           files: ["!$test", "${config-path}/cmd/diorama/**"]

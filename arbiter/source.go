@@ -64,6 +64,9 @@ func (s *Source) Commit(ctx context.Context, b *Batch, o CommitOptions) {
 		if b.Plan = s.plans.pack(s.scene, &s.drawables.materials); b.Plan != nil {
 			b.Plan.SingleStill = o.SingleStill
 		}
+	} else if s.plans.sent == nil {
+		// A sync may come before the first frame, and must not make what a still has no use for.
+		b.Plan = &Plan{SingleStill: o.SingleStill}
 	}
 	if !o.KeepCaptures {
 		b.Captures, s.scene.Captures = s.scene.Captures, nil

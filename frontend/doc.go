@@ -11,7 +11,7 @@
 //   - Play clips: [Scene.Play], [Scene.PlayWith], [Playback], [Scene.Playbacks].
 //   - Even out fixed steps and remote poses: [Smooth], [Scene.AddPose].
 //   - Steer a camera: [Orbit], [Fly].
-//   - Find what is there: [Scene.Pick], [Scene.Raycast], [Scene.RayAt].
+//   - Find what is there: [Scene.Pick], [Scene.Raycast], [Scene.RayAt]; before a frame, [Scene.Sync].
 //   - Find where a point is in the picture: [Scene.Project]; view by view, [Scene.Views].
 //   - Answer the pointer: [Scene.OnPointer], [Scene.OnDrag].
 //   - Say how it is drawn: [Scene.SetFrameGraph], [Scene.FrameGraph], [Scene.Switch], [Scene.Capture].

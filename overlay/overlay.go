@@ -23,7 +23,6 @@ import (
 	"math"
 
 	"github.com/diorama3d/diorama/asset"
-	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
@@ -72,7 +71,7 @@ func Of(scene *frontend.Scene) *Overlay {
 	o.setter = newTypesetter(o.painter.warnings)
 	// This comes first, since the first query for labels calls Of again.
 	ecs.SetResource(w, o)
-	o.labels = labels{placed: ecs.NewQuery2[Label, components.Transform](w), unplaced: ecs.NewQuery[Label](w, ecs.Without[components.Transform]())}
+	o.labels.init(scene)
 	o.pointer.focus = &o.focus
 	scene.Intercept(o.take)
 	scene.OnShow(o.show)

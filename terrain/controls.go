@@ -53,7 +53,11 @@ func addControls(r *registry) {
 	c.alarm = time.AfterFunc(math.MaxInt64, func() { _ = r.scene.PostContext(cancelled, func() {}) }) // A full queue has woken it.
 	c.alarm.Stop()
 	r.scene.AddSystemWith(frontend.SystemOptions{Passive: true}, c.steer)
-	r.scene.AddSystemWith(frontend.SystemOptions{Passive: true, Order: math.MaxInt}, c.lift)
+	r.scene.AddSystemWith(frontend.SystemOptions{Passive: true, Order: math.MaxInt}, func(frontend.Tick) { c.lift(func(ecs.Entity) bool { return true }) })
+	// A camera that follows something is placed late, once that has been smoothed.
+	r.scene.AddSystemWith(frontend.SystemOptions{Passive: true, Late: true, Order: -1}, func(frontend.Tick) {
+		c.lift(func(e ecs.Entity) bool { return ecs.Has[components.Camera](w, e) && !ecs.Has[frontend.Smooth](w, e) })
+	})
 }
 
 // overGround is an entity's place over a terrain, in that terrain's space.
@@ -100,8 +104,11 @@ func (c *controls) nearestGround(e ecs.Entity, position mgl64.Vec3) (best overGr
 	return best, found
 }
 
-func (c *controls) lift(frontend.Tick) {
+func (c *controls) lift(wanted func(ecs.Entity) bool) {
 	raise := func(e ecs.Entity, position mgl64.Vec3, height float64) {
+		if !wanted(e) {
+			return
+		}
 		f, ok := c.nearestGround(e, position)
 		if !ok {
 			return

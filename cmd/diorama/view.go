@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/diorama3d/diorama/app"
+	"github.com/diorama3d/diorama/camera"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
@@ -27,7 +29,7 @@ type viewCommand struct {
 }
 
 func (*viewCommand) Help() string {
-	return `Drag to turn, drag with the right button to pan, and scroll to zoom. On a planet, drag to pull the ground along, drag with the right button to look around, and scroll or use W, A, S, D, Q and E to move. Space pauses the clip, N plays the next, and F1 opens the inspector. A model is read again when its files change, and files dropped on the window take its place.
+	return `Drag to turn, drag with the right button to pan, and scroll to zoom. On a planet, drag to pull the ground along, drag with the right button to look around, and scroll or use W, A, S, D, Q and E to move. Space pauses the clip, N plays the next, F flies to the part under the pointer or else to the whole, and F1 opens the inspector. A model is read again when its files change, and files dropped on the window take its place.
 
 Examples:
 
@@ -220,6 +222,10 @@ func (v *viewer) react(t frontend.Tick) {
 	}
 	if t.Input.Pressed(frontend.KeyN) {
 		v.nextClips()
+	}
+	if t.Input.Pressed(frontend.KeyF) {
+		hit, _ := v.scene.Pick(t.Input.Pointer().Elem())
+		ecs.Set(v.scene.World(), v.shown.studio.Camera, camera.Frame{Entity: cmp.Or(hit.Entity, v.shown.studio.Root), Fly: true})
 	}
 }
 
