@@ -22,13 +22,17 @@ var PlanesLayout = frame.Layout{frame.DynamicUniform}
 // PlanesGroup returns the number of their bind group, which is the last.
 func (k *Key) PlanesGroup() int { return k.TableGroup() + int(Flag(k.Table)) }
 
-// FromEyeAttributes are those of a Fragment's from_eye. A cut surface must end at the very samples
-// where its cap starts, so it is shaded for each of them.
-func (k *Key) FromEyeAttributes() string {
-	if k.Planes > 0 && k.Target.Samples > 1 && k.Topology == asset.Triangles {
-		return "@location(1) @interpolate(perspective, sample)"
+// CutsBySample reports whether each of a pixel's samples is tested, so that a surface ends at the very ones where its cap starts.
+func (k *Key) CutsBySample() bool {
+	return k.Planes > 0 && k.Target.Samples > 1 && k.Topology == asset.Triangles && k.Linked.OwnVertexStage()
+}
+
+// CutVarying returns the member of a Fragment that is tested against the planes.
+func (k *Key) CutVarying() wgsl.Varying {
+	if k.CutsBySample() {
+		return wgsl.Varying{Struct: "Fragment", Member: "engine_sampled", Attributes: "@location(15) @interpolate(perspective, sample)", Type: "vec4f"}
 	}
-	return "@location(1)"
+	return wgsl.Varying{Struct: "Fragment", Member: "from_eye", Attributes: "@location(1)", Type: "vec3f"}
 }
 
 // CutsAtStart reports whether the fragment stage is not the engine's own, which cuts at its finish.
@@ -38,7 +42,7 @@ func (v *variant) CutsAtStart() bool {
 
 // cutAtStart has a fragment stage start with a feature's engine_cut, and reports whether it could.
 func (k *Key) cutAtStart(source, stage string) (string, bool) {
-	return wgsl.CallFirst(source, cmp.Or(stage, "fragment_main"), "engine_cut", wgsl.Varying{Struct: "Fragment", Member: "from_eye", Attributes: k.FromEyeAttributes(), Type: "vec3f"})
+	return wgsl.CallFirst(source, cmp.Or(stage, "fragment_main"), "engine_cut", k.CutVarying())
 }
 
 func (p *Program) findCuttable() bool {

@@ -6,41 +6,18 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
-	"github.com/diorama3d/diorama/backend/internal/features/clipping/section"
 	"github.com/diorama3d/diorama/backend/internal/rendertree"
 	"github.com/diorama3d/diorama/backend/internal/report"
 	"github.com/diorama3d/diorama/backend/internal/resources"
 	"github.com/diorama3d/diorama/backend/internal/views"
 	"github.com/diorama3d/diorama/internal/affine"
+	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/frame"
 )
 
-// faceKey is all that decides a face, but for poses. It is in the mesh's space, so an object
-// keeps its faces while it moves along with its planes, and objects that are cut alike share them.
-type faceKey struct {
-	*body
-	section.Cut
-	// posed is the entity, if any share has a pose.
-	posed uint32
-}
-
-// face is a slice through a body.
-type face struct {
-	key faceKey
-	// sources are the triangles of the body's shares, and original is the mesh of the first.
-	sources  []*resources.Collider
-	original *resources.Mesh
-	section.Face
-	box       affine.Box
-	intricate bool
-	// mesh has no vertices until a view draws it.
-	mesh             resources.Mesh
-	serial, lastUsed uint64
-}
-
-// placed is a face on one of an object's planes.
+// placed is a slice along one of an object's planes.
 type placed struct {
-	*face
+	*slice
 	plane int
 }
 
@@ -52,15 +29,17 @@ type capper struct {
 	gpu    *frame.Builder
 	report *report.Report
 
-	faces  map[faceKey]*face
+	slices map[sliceKey]*slice
 	serial uint64
-	// unmade are the faces that have been asked for, and are yet to be sliced.
-	unmade   []*face
-	saidLazy bool
+	// unmade are the slices that have been asked for, and have no faces yet.
+	unmade []*slice
+	// These are memory.
+	meshes  []*resources.Mesh
+	patches []patch
 }
 
 func newCapper(tree *rendertree.Tree, assets *resources.Assets, s *solids, gpu *frame.Builder, r *report.Report) *capper {
-	return &capper{tree: tree, assets: assets, solids: s, gpu: gpu, report: r, faces: map[faceKey]*face{}}
+	return &capper{tree: tree, assets: assets, solids: s, gpu: gpu, report: r, slices: map[sliceKey]*slice{}}
 }
 
 // mayCap is false where the triangles that are drawn are not known.
@@ -69,44 +48,60 @@ func (c *capper) mayCap(i uint32, r *region) bool {
 	return !r.open && hasTriangles(d.Mesh) && d.Material.Billboard == 0 && !c.assets.MovesVertices(d.Material)
 }
 
-// close gives objects their caps.
-func (c *capper) close(objects []cutObject) {
-	var meshes []*resources.Mesh
-	var capped []*cutObject
-	for i := range objects {
-		o := &objects[i]
-		if m := c.tree.Drawable(o.Entity).Mesh; c.mayCap(o.Entity, o.region) {
-			meshes, capped = append(meshes, m), append(capped, o)
-		} else if !o.open && m.Topology == asset.Triangles && m.Collider.Boxed && !c.saidLazy {
-			c.saidLazy = true
-			c.report.Warn("%s is cut with no caps, since the engine keeps no copy of a lazy mesh", c.tree.Describe(c.tree.Entity(o.Entity)))
-		}
+// opened reports whether a cut shows the inside of an entity's surface, whose back must then be drawn or it
+// would seem to be missing. If it may have caps, its mesh must have been studied.
+func (c *capper) opened(i uint32, r *region) bool {
+	d := c.tree.Drawable(i)
+	if d.Mesh.Topology != asset.Triangles || d.Material.Traits.Blends() || d.Material.Billboard != 0 || c.mayCap(i, r) && !shapeOf(d.Mesh).open {
+		return false
 	}
-	c.solids.study(meshes)
-	faces := make([][]placed, len(capped))
-	for i, o := range capped {
-		faces[i] = c.facesOf(o.Object, o.region)
-	}
-	c.slice()
-	var all []patch
-	for i, o := range capped {
-		o.Caps = make([]views.Cap, 0, len(faces[i]))
-		for _, f := range faces[i] {
-			if f.intricate {
-				c.report.Once(c.tree.Describe(c.tree.Entity(o.Entity)) + " lacks a cap, whose outline is too intricate; split its mesh, or set NoCaps")
-			}
-			if len(f.Indices) > 0 {
-				o.Caps, o.Version = append(o.Caps, views.Cap{Mesh: f.upload(c.gpu), Plane: f.plane}), 31*o.Version+f.serial
-				all = append(all, patchOf(c.tree, o, f))
-			}
-		}
-	}
-	rank(all)
+	return bulges(d.Mesh)
 }
 
-// facesOf returns one for each plane that crosses an object's bounds. New ones wait for [capper.slice].
-func (c *capper) facesOf(o rendertree.Object, r *region) (faces []placed) {
-	key, d, b := faceKey{body: c.solids.bodyOf(o.Entity)}, c.tree.Drawable(o.Entity), boundsOf(c.tree, o)
+// close gives objects their caps, or else their insides.
+func (c *capper) close(objects []cutObject) {
+	c.meshes = c.meshes[:0]
+	for i := range objects {
+		o := &objects[i]
+		if o.capped = c.mayCap(o.Entity, o.region); o.capped {
+			c.meshes = append(c.meshes, c.tree.Drawable(o.Entity).Mesh)
+		}
+	}
+	study(c.meshes, c.tree.Pool)
+	for i := range objects {
+		o := &objects[i]
+		if o.Opened = c.opened(o.Entity, o.region); o.capped {
+			o.slices = c.slicesOf(o.Object, o.region)
+		}
+	}
+	c.finish()
+	c.patches = arrays.Emptied(c.patches)
+	for i := range objects {
+		c.addCaps(&objects[i])
+	}
+	rank(c.patches)
+}
+
+func (c *capper) addCaps(o *cutObject) {
+	first := len(c.patches)
+	for _, s := range o.slices {
+		if s.intricate {
+			c.report.Once(c.tree.Describe(c.tree.Entity(o.Entity)) + " lacks a cap, whose outline is too intricate; split its mesh, or set NoCaps")
+		}
+		o.Version = 31*o.Version + s.serial
+		for i := range s.faces {
+			f := &s.faces[i]
+			o.Caps, c.patches = append(o.Caps, views.Cap{Mesh: f.upload(s.lastUsed, c.gpu), Plane: s.plane}), append(c.patches, patchOf(c.tree, o, s, f))
+		}
+	}
+	for i := range o.Caps {
+		c.patches[first+i].Cap, c.patches[first+i].number = &o.Caps[i], i
+	}
+}
+
+// slicesOf returns one for each plane that crosses an object's bounds. New ones wait for [capper.finish].
+func (c *capper) slicesOf(o rendertree.Object, r *region) (all []placed) {
+	key, d, b := sliceKey{body: c.solids.bodyOf(o.Entity)}, c.tree.Drawable(o.Entity), boundsOf(c.tree, o)
 	if key.body == nil {
 		return nil
 	}
@@ -121,12 +116,12 @@ func (c *capper) facesOf(o rendertree.Object, r *region) (faces []placed) {
 	for i := range r.planes {
 		p := &r.planes[i]
 		local := along(p.normal, p.point, &b.world)
-		if length := local.Vec3().Len(); b.fate(p) == crossed && length > 0 && math.Abs(local[3]/length) < math.MaxFloat32 {
+		if length := local.Vec3().Len(); b.fate(p) == views.Crossed && length > 0 && math.Abs(local[3]/length) < math.MaxFloat32 {
 			key.Plane = affine.Narrow(local.Vec3().Mul(1 / length)).Vec4(float32(local[3] / length))
-			faces = append(faces, placed{c.find(key, sources, d.Mesh), i})
+			all = append(all, placed{c.find(key, sources, d.Mesh), i})
 		}
 	}
-	return faces
+	return all
 }
 
 // sourcesOf returns the triangles of each share, or nil if they are not all in one space. It also
@@ -159,61 +154,32 @@ func (c *capper) hasObjectAt(o rendertree.Object, world *affine.Matrix) bool {
 	return own == *world
 }
 
-func (c *capper) find(key faceKey, sources []*resources.Collider, original *resources.Mesh) *face {
-	f := c.faces[key]
+func (c *capper) find(key sliceKey, sources []*resources.Collider, original *resources.Mesh) *slice {
+	f := c.slices[key]
 	if f == nil || !slices.Equal(f.sources, sources) {
 		if c.serial++; f != nil {
 			f.release(c.gpu)
 		}
-		f = &face{key: key, sources: sources, original: original, serial: c.serial}
-		c.faces[key], c.unmade = f, append(c.unmade, f)
+		f = &slice{key: key, sources: sources, original: original, serial: c.serial}
+		c.slices[key], c.unmade = f, append(c.unmade, f)
 	}
 	f.lastUsed = c.assets.FrameNumber
 	return f
 }
 
-// slice makes the faces that are waiting, in parallel.
-func (c *capper) slice() {
+// finish makes the slices that are waiting, in parallel.
+func (c *capper) finish() {
 	c.tree.Pool.For(len(c.unmade), 1+len(c.unmade)/64, func(lo, hi int) {
 		for _, f := range c.unmade[lo:hi] {
-			f.slice()
+			f.make()
 		}
 	})
 	c.unmade = nil
 }
 
-func (f *face) slice() {
-	parts := make([]section.Part, len(f.sources))
-	for i, source := range f.sources {
-		share := &f.key.shares[i]
-		parts[i] = section.Part{Triangles: section.Triangles{Positions: source.Positions, Indices: source.Indices}, Shells: share.shells, Solids: share.solids, Posed: f.key.posed != 0}
-	}
-	parts[0].Colors = f.original.Geometry.Colors
-	var ok bool
-	f.Face, ok = section.Slice(parts, f.key.Cut)
-	f.intricate, f.box, f.mesh.Collider = !ok, affine.BoxOf(f.Positions), resources.Collider{Positions: f.Positions, Indices: f.Indices}.ShortLived()
-	// A surface's numbers say nothing of what is inside it.
-	if len(f.original.Geometry.Scalars) > 0 {
-		f.Scalars = slices.Repeat([]float32{float32(math.NaN())}, len(f.Positions))
-	}
-}
-
-func (f *face) upload(gpu *frame.Builder) *resources.Mesh {
-	if f.mesh.Vertices.Buffer == 0 {
-		f.mesh.Geometry, f.mesh.Changed, f.mesh.Vertices = f.Geometry, f.lastUsed, new(resources.Pack(f.Geometry, false)).Upload(false, gpu)
-	}
-	return &f.mesh
-}
-
-// release also tells the features that have made something of its mesh.
-func (f *face) release(gpu *frame.Builder) {
-	f.mesh.Vertices.Release(gpu)
-	f.mesh.Changed = 0
-}
-
-// trim releases the faces that this frame has not used.
+// trim releases the slices that this frame has not used.
 func (c *capper) trim() {
-	maps.DeleteFunc(c.faces, func(_ faceKey, f *face) bool {
+	maps.DeleteFunc(c.slices, func(_ sliceKey, f *slice) bool {
 		if f.lastUsed == c.assets.FrameNumber {
 			return false
 		}

@@ -44,6 +44,9 @@ type cutObject struct {
 	rendertree.Object
 	*region
 	views.Cut
+	// capped says that it may have caps, which are from these slices.
+	capped bool
+	slices []placed
 }
 
 // New returns the feature. It must select items before any other does.
@@ -57,19 +60,16 @@ func New(tree *rendertree.Tree, assets *resources.Assets, shaders *shader.Librar
 		Bounds: rendertree.Modifier{Start: c.start},
 		Select: c.selectItems,
 		Views:  views.Hooks{Draw: c.draw},
-		Picks:  picking.Hooks{Keep: c.keeps, Add: c.offerCaps, WhyNot: c.whyNot},
+		Picks:  picking.Hooks{Keep: c.keeps, Backs: c.showsBacks, Add: c.offerCaps, WhyNot: c.whyNot},
 	}
 }
 
 func (c *clipping) apply(b *arbiter.Batch) {
 	c.regions.apply(arbiter.Clips.In(b))
-	c.solids.all = c.solids.all || len(b.Assets.Meshes)+len(b.Assets.MeshEdits) > 0
+	c.solids.apply(&b.Assets)
 }
 
-func (c *clipping) start() {
-	c.solids.all = c.regions.update() || c.solids.all
-	c.solids.update()
-}
+func (c *clipping) start() { c.solids.update(c.regions.update()) }
 
 func (c *clipping) selectItems(all []*views.RenderView) {
 	clear(c.cuts)
@@ -78,9 +78,10 @@ func (c *clipping) selectItems(all []*views.RenderView) {
 	if c.cut = arrays.Emptied(c.cut); !c.regions.any() {
 		return
 	}
+	cutter := views.Cutter{Cuts: c.cuts, OfObject: c.regions.fate, OfSphere: c.regions.fateOf}
 	c.seen = arrays.Resized(c.seen, len(all))
 	for i, v := range all {
-		c.seen[i], v.Cuts = arrays.Emptied(c.seen[i]), c.cuts
+		c.seen[i], v.Cutter = arrays.Emptied(c.seen[i]), cutter
 	}
 	views.Each(c.tree.Pool, all, c.filter)
 	for _, seen := range c.seen {
@@ -103,11 +104,11 @@ func (c *clipping) filter(v *views.RenderView) {
 	v.Items = slices.DeleteFunc(v.Items, func(item culling.Item) bool {
 		r := regions.of(item.Entity)
 		switch r.fate(c.tree, item.Object) {
-		case gone:
+		case views.Gone:
 			return true
-		case crossed:
-			seen = append(seen, cutObject{item.Object, r, views.Cut{Planes: r.hash, Version: r.hash}})
-		case whole:
+		case views.Crossed:
+			seen = append(seen, cutObject{Object: item.Object, region: r, Cut: views.Cut{Planes: r.hash, Version: r.hash}})
+		case views.Whole:
 		}
 		return false
 	})

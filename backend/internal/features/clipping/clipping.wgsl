@@ -14,10 +14,17 @@ struct EngineCut {
 @group({{.PlanesGroup}}) @binding(0) var<uniform> engine_planes: EngineCut;
 {{end}}{{end}}
 
-{{define "outputs"}}{{if .Cap.Drawn}}out.clip.z += engine_planes.lift * out.clip.w;{{end}}{{end}}
+// This is from_eye and then 1. Lavapipe scales what it finds at a sample, and dividing by the 1 undoes that.
+{{define "varyings"}}{{if .CutsBySample}}{{.CutVarying.Attributes}} engine_sampled: vec4f,{{end}}{{end}}
+
+{{define "outputs"}}
+    {{if .CutsBySample}}out.engine_sampled = vec4f(from_eye, 1.0);{{end}}
+    {{if .Cap.Drawn}}out.clip.z += engine_planes.lift * out.clip.w;{{end}}
+{{end}}
 
 {{define "fragment"}}{{if .Planes}}
-fn engine_cut(from_eye: vec3f) {
+fn engine_cut(given: {{.CutVarying.Type}}) {
+    let from_eye = given{{if .CutsBySample}}.xyz / given.w{{end}};
     var beyond = vec4f();
     {{range .Planes}}beyond = max(beyond, vec4f(from_eye, 1.0) * engine_planes.planes[{{.}}]);{{end}}
     if any(beyond > vec4f(dot(engine_planes.slack, vec2f(length(from_eye), 1.0)))) {
@@ -45,4 +52,4 @@ fn engine_cut(from_eye: vec3f) {
     s = Surface(engine_planes.color, s.alpha, s.normal, 0.0, 1.0, 1.0, vec3f());
 {{end}}{{end}}
 
-{{define "finish"}}{{if and .Planes (not .CutsAtStart)}}engine_cut(in.from_eye);{{end}}{{end}}
+{{define "finish"}}{{if and .Planes (not .CutsAtStart)}}engine_cut(in.{{.CutVarying.Member}});{{end}}{{end}}

@@ -32,6 +32,8 @@ type block struct {
 	slack  mgl32.Vec4
 }
 
+const blockWords = 4 * (components.MaxPlanes + 2)
+
 // draw gives a pass its planes, if it is cut.
 func (c *clipping) draw(d *views.MeshDraw) {
 	if d.Entity == 0 || d.Key.Linked == nil {
@@ -62,6 +64,9 @@ func (c *clipping) draw(d *views.MeshDraw) {
 		}
 		keyCap(&d.Key, r.capColor != asset.Color{})
 	}
+	if d.Cap == nil && d.Opened && d.Key.State.Cull == asset.CullBack {
+		d.Key.State.Cull = asset.CullNone
+	}
 	d.Key.Planes, d.Planes = uint8(len(r.planes)+3)/4, c.blocks.find(&b)
 }
 
@@ -89,8 +94,9 @@ func keyCap(key *shader.Key, painted bool) {
 type blocks struct {
 	gpu *frame.Builder
 
-	mu    sync.Mutex
-	known map[block]frame.Binding
+	mu sync.Mutex
+	// known is keyed by words, which hash much faster than floats.
+	known map[[blockWords]uint32]frame.Binding
 	pages []page
 	used  int
 }
@@ -112,12 +118,13 @@ func (s *blocks) start() {
 func (s *blocks) find(b *block) frame.Binding {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	bound, ok := s.known[*b]
+	key := [blockWords]uint32(arrays.Words(b))
+	bound, ok := s.known[key]
 	if ok {
 		return bound
 	}
 	if s.known == nil {
-		s.known = map[block]frame.Binding{}
+		s.known = map[[blockWords]uint32]frame.Binding{}
 	}
 	if s.used == len(s.pages)*pageBlocks {
 		buffer := s.gpu.NewBuffer("planes", frame.UniformBuffer, pageBlocks*blockBytes)
@@ -126,6 +133,6 @@ func (s *blocks) find(b *block) frame.Binding {
 	p, offset, data := s.pages[s.used/pageBlocks], s.used%pageBlocks*blockBytes, arrays.Cast[byte](arrays.Words(b))
 	s.gpu.Write(p.buffer, offset, append(s.gpu.Scratch(len(data))[:0], data...))
 	bound = frame.Binding{Group: p.group, Offset: uint32(offset)}
-	s.known[*b], s.used = bound, s.used+1
+	s.known[key], s.used = bound, s.used+1
 	return bound
 }

@@ -4,42 +4,43 @@ import (
 	"math"
 
 	"github.com/diorama3d/diorama/backend/internal/rendertree"
+	"github.com/diorama3d/diorama/backend/internal/views"
 	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// fate is what planes do to an object.
-type fate uint8
-
-const (
-	whole fate = iota
-	crossed
-	gone
-)
-
-// fate goes by the object's bounds, so one that is crossed may yet lose nothing, or everything.
-func (r *region) fate(t *rendertree.Tree, o rendertree.Object) fate {
+// fate goes by the object's bounds.
+func (r *region) fate(t *rendertree.Tree, o rendertree.Object) views.Fate {
 	if len(r.planes) == 0 {
-		return whole
+		return views.Whole
 	}
 	if t.Drawable(o.Entity).Material.LeavesBounds {
-		return crossed
+		return views.Crossed
 	}
-	s, near := t.RoughSphere(o), false
-	center, radius := mgl64.Vec3{float64(s.X), float64(s.Y), float64(s.Z)}, float64(s.Radius)
-	for i := range r.planes {
-		height := r.planes[i].height(center)
-		if height > radius {
-			return gone
-		}
-		near = near || height > -radius
+	s := t.RoughSphere(o)
+	if rough := r.fateOf(mgl64.Vec3{float64(s.X), float64(s.Y), float64(s.Z)}, float64(s.Radius)); rough != views.Crossed {
+		return rough
 	}
-	if !near {
-		return whole
-	}
-	b, worst := boundsOf(t, o), whole
+	b, worst := boundsOf(t, o), views.Whole
 	for i := range r.planes {
 		worst = max(worst, b.fate(&r.planes[i]))
+	}
+	return worst
+}
+
+func (s *regions) fate(o rendertree.Object) views.Fate { return s.of(o.Entity).fate(s.tree, o) }
+
+func (s *regions) fateOf(entity uint32, center mgl64.Vec3, radius float64) views.Fate {
+	return s.of(entity).fateOf(center, radius)
+}
+
+func (r *region) fateOf(center mgl64.Vec3, radius float64) (worst views.Fate) {
+	for i := range r.planes {
+		if height := r.planes[i].height(center); height > radius {
+			return views.Gone
+		} else if height > -radius {
+			worst = views.Crossed
+		}
 	}
 	return worst
 }
@@ -63,7 +64,7 @@ func boundsOf(t *rendertree.Tree, o rendertree.Object) (b bounds) {
 	return b
 }
 
-func (b *bounds) fate(p *plane) fate {
+func (b *bounds) fate(p *plane) views.Fate {
 	reach := b.radius
 	if b.boxed {
 		along := func(axis int) float64 { return math.Abs(p.normal.Dot(b.world.Column(axis))) * b.half[axis] }
@@ -71,9 +72,9 @@ func (b *bounds) fate(p *plane) fate {
 	}
 	switch height := p.height(b.center); {
 	case height+reach <= b.slack:
-		return whole
+		return views.Whole
 	case height-reach >= -b.slack:
-		return gone
+		return views.Gone
 	}
-	return crossed
+	return views.Crossed
 }

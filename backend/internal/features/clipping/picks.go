@@ -38,30 +38,48 @@ func (c *clipping) keeps(t *picking.Target, point mgl64.Vec3) bool {
 
 // keepsAny is true for what an extension draws, which has no bounds.
 func (r *region) keepsAny(t *rendertree.Tree, o rendertree.Object) bool {
-	return len(r.planes) == 0 || !t.Drawable(o.Entity).Bounds.Solid || r.fate(t, o) != gone
+	return len(r.planes) == 0 || !t.Drawable(o.Entity).Bounds.Solid || r.fate(t, o) != views.Gone
+}
+
+// cutOf returns the region of a target that a plane goes through, or nil. It then studies the mesh if that may have caps.
+func (c *clipping) cutOf(t *picking.Target) (r *region, capped bool) {
+	if r = c.regions.of(t.Entity); r.fate(c.tree, t.Object) != views.Crossed {
+		return nil, false
+	}
+	if capped = c.caps.mayCap(t.Entity, r); capped {
+		study([]*resources.Mesh{c.tree.Drawable(t.Entity).Mesh}, c.tree.Pool)
+	}
+	return r, capped
+}
+
+func (c *clipping) showsBacks(t *picking.Target) bool {
+	r, _ := c.cutOf(t)
+	return r != nil && c.caps.opened(t.Entity, r)
 }
 
 // offerCaps has a ray hit an object's caps, even if no view has drawn them.
 func (c *clipping) offerCaps(t *picking.Target) {
-	r := c.regions.of(t.Entity)
-	if r.fate(c.tree, t.Object) != crossed || !c.caps.mayCap(t.Entity, r) {
+	r, capped := c.cutOf(t)
+	if !capped {
 		return
 	}
-	d, b := c.tree.Drawable(t.Entity), boundsOf(c.tree, t.Object)
-	c.solids.study([]*resources.Mesh{d.Mesh})
-	faces := c.caps.facesOf(t.Object, r)
-	c.caps.slice()
-	for _, f := range faces {
-		p := &r.planes[f.plane]
+	b, all := boundsOf(c.tree, t.Object), c.caps.slicesOf(t.Object, r)
+	c.caps.finish()
+	for _, s := range all {
+		p := &r.planes[s.plane]
 		slope := p.normal.Dot(t.Ray.Direction)
 		distance := -p.height(t.Ray.Origin) / slope
 		point := t.Ray.Origin.Add(t.Ray.Direction.Mul(distance))
-		if len(f.Indices) == 0 || !(slope < 0 || slope > 0 && d.Material.DoubleSided) || !r.holds(point, b.slack, f.plane) || !f.covers(point, p.normal, &b) {
+		if !(slope < 0 || slope > 0 && s.key.TwoSided) || !r.holds(point, b.slack, s.plane) {
 			continue
 		}
-		// Of caps that overlap, the smallest is the nearest by a hair, as it is in the picture.
-		const hair = 1e-11
-		t.Offer(distance*(1+hair*max(math.Log2(areaOf(f.face, &b.world)), -200)), p.normal.Mul(-math.Copysign(1, slope)))
+		for i := range s.faces {
+			// Of caps that overlap, the smallest is the nearest by a hair, as it is in the picture.
+			const hair = 1e-11
+			if f := &s.faces[i]; f.covers(point, p.normal, &b) {
+				t.Offer(distance*(1+hair*max(math.Log2(s.areaOf(f, &b.world)), -200)), p.normal.Mul(-math.Copysign(1, slope)))
+			}
+		}
 	}
 }
 
@@ -88,7 +106,7 @@ func (c *clipping) whyNot(v *views.RenderView, i uint32) string {
 		if o.Entity != i {
 			continue
 		}
-		if found = o; r.fate(c.tree, o) != gone {
+		if found = o; r.fate(c.tree, o) != views.Gone {
 			return ""
 		}
 	}
@@ -96,6 +114,6 @@ func (c *clipping) whyNot(v *views.RenderView, i uint32) string {
 		return ""
 	}
 	b := boundsOf(c.tree, found)
-	by := max(slices.IndexFunc(r.planes, func(p plane) bool { return b.fate(&p) == gone }), 0)
+	by := max(slices.IndexFunc(r.planes, func(p plane) bool { return b.fate(&p) == views.Gone }), 0)
 	return "it is clipped away by the Clip of " + c.tree.Describe(r.planes[by].by)
 }

@@ -22,25 +22,27 @@ const mostRank, mostNeighbours = 15, 1024
 type patch struct {
 	*views.Cap
 	rendertree.Object
+	// number is its place among the object's.
+	number    int
 	normal    mgl64.Vec3
 	low, high mgl64.Vec2
 	area      float64
 }
 
 // areaOf returns that of a face in the world, rounded so that equal ones mostly tie.
-func areaOf(f *face, world *affine.Matrix) float64 {
+func (s *slice) areaOf(f *face, world *affine.Matrix) float64 {
 	const kept = 1 << 12
-	x, y := new(spatial.Ray{Direction: affine.Widen(f.key.Plane.Vec3())}).Across()
+	x, y := new(spatial.Ray{Direction: affine.Widen(s.key.Plane.Vec3())}).Across()
 	turn := world.Mat4().Mat3()
-	fraction, exponent := math.Frexp(f.Area * turn.Mul3x1(x).Cross(turn.Mul3x1(y)).Len())
+	fraction, exponent := math.Frexp(f.area * turn.Mul3x1(x).Cross(turn.Mul3x1(y)).Len())
 	return math.Ldexp(math.Round(fraction*kept)/kept, exponent)
 }
 
-// patchOf returns that of an object's last cap.
-func patchOf(t *rendertree.Tree, o *cutObject, f placed) patch {
+// patchOf leaves out the Cap and its number.
+func patchOf(t *rendertree.Tree, o *cutObject, s placed, f *face) patch {
 	var world affine.Matrix
 	t.Matrix(o.Object, &world)
-	p := patch{Cap: &o.Caps[len(o.Caps)-1], Object: o.Object, normal: o.planes[f.plane].normal, area: areaOf(f.face, &world)}
+	p := patch{Object: o.Object, normal: o.planes[s.plane].normal, area: s.areaOf(f, &world)}
 	half := f.box.Size().Mul(0.5)
 	var center mgl64.Vec3
 	center[0], center[1], center[2] = world.Apply(affine.Widen(f.box.Min).Add(half).Elem())
@@ -59,7 +61,7 @@ func patchOf(t *rendertree.Tree, o *cutObject, f placed) patch {
 
 // compareHeights puts a cap after those that it lies over.
 func compareHeights(a, b *patch) int {
-	return cmp.Or(cmp.Compare(b.area, a.area), cmp.Compare(b.Entity, a.Entity), cmp.Compare(b.Instance, a.Instance))
+	return cmp.Or(cmp.Compare(b.area, a.area), cmp.Compare(b.Entity, a.Entity), cmp.Compare(b.Instance, a.Instance), cmp.Compare(b.number, a.number))
 }
 
 // rank sets the rank of each cap.

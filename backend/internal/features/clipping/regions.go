@@ -12,9 +12,11 @@ import (
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/backend/internal/rendertree"
 	"github.com/diorama3d/diorama/backend/internal/report"
+	"github.com/diorama3d/diorama/backend/internal/shader"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/internal/affine"
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -35,7 +37,7 @@ func (p *plane) height(at mgl64.Vec3) float64 {
 // region is the part of the world in which some entities are kept.
 type region struct {
 	planes []plane
-	// hash is of those. Crowded is the first Clip that has a plane too many, or 0.
+	// hash is of those and of capColor. Crowded is the first Clip that has a plane too many, or 0.
 	hash    uint64
 	crowded ecs.Entity
 	// clipped says that any Clip applies, even one with no plane, and open that one has NoCaps.
@@ -170,16 +172,22 @@ func (s *regions) find(key regionKey) *region {
 			s.add(r, w.entity)
 		}
 	}
-	var planes [components.MaxPlanes]plane
-	copy(planes[:], r.planes)
-	r.hash, s.known[key] = maphash.Comparable(s.seed, planes), r
+	var all struct {
+		planes [components.MaxPlanes]plane
+		color  asset.Color
+	}
+	all.color = r.capColor
+	copy(all.planes[:], r.planes)
+	r.hash, s.known[key] = maphash.Comparable(s.seed, all), r
 	return r
 }
 
 // add narrows a region by an entity's Clip.
 func (s *regions) add(r *region, e ecs.Entity) {
 	c, world := s.clips.Of(e), s.tree.World(e)
-	r.clipped, r.open, r.capColor = true, r.open || c.NoCaps, cmp.Or(r.capColor, c.CapColor)
+	if r.clipped, r.open = true, r.open || c.NoCaps; shader.Finite(shader.RGB(c.CapColor).Add(mgl32.Vec3{c.CapColor.A})) {
+		r.capColor = cmp.Or(r.capColor, c.CapColor)
+	}
 	for _, local := range c.Planes {
 		switch p, ok := place(local, &world); {
 		case !ok:
@@ -187,7 +195,8 @@ func (s *regions) add(r *region, e ecs.Entity) {
 			r.crowded = cmp.Or(r.crowded, e)
 			return
 		default:
-			p.by, r.planes = e, append(r.planes, p)
+			p.by = e
+			r.planes = append(r.planes, p)
 		}
 	}
 }

@@ -5,27 +5,15 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/backend/internal/features/clipping/section"
 	"github.com/diorama3d/diorama/backend/internal/rendertree"
 	"github.com/diorama3d/diorama/backend/internal/resources"
 	"github.com/diorama3d/diorama/internal/affine"
-	"github.com/diorama3d/diorama/internal/frame"
 )
 
 // mostSiblings is the most children of one entity among which solids are joined.
 const mostSiblings = 4096
-
-// shape is the part of a mesh that knows its shells, as they were in one frame.
-type shape struct {
-	changed uint64
-	shells  *section.Shells
-	open    bool
-	// body has the solids that it makes alone, and is nil if there are none.
-	body *body
-}
-
-func (*shape) Release(*frame.Builder) {}
 
 // body is the solids whose caps go with one entity.
 type body struct {
@@ -62,47 +50,22 @@ type solids struct {
 	tree    *rendertree.Tree
 	assets  *resources.Assets
 	regions *regions
-	// all says that any family may have changed, whether or not its entities are stale.
-	all bool
 	// families is keyed by parent, and parents has that of each member.
 	families map[uint32]*family
 	parents  map[uint32]uint32
+	// watchers has the parents that must look again when a mesh changes, and dirty those that must in this frame.
+	watchers map[arbiter.ID]map[uint32]bool
+	dirty    map[uint32]bool
 	// widened are the meshes whose bounds hold the caps of a whole family.
 	widened map[*resources.Mesh]affine.Box
 	list    []uint32
 }
 
 func newSolids(tree *rendertree.Tree, assets *resources.Assets, r *regions) *solids {
-	return &solids{tree: tree, assets: assets, regions: r, families: map[uint32]*family{}, parents: map[uint32]uint32{}, widened: map[*resources.Mesh]affine.Box{}}
-}
-
-// hasTriangles is false for a lazy mesh too.
-func hasTriangles(m *resources.Mesh) bool {
-	return m.Topology == asset.Triangles && m.Changed != 0 && len(m.Geometry.Positions) > 0
-}
-
-func shapeOf(m *resources.Mesh) *shape { return resources.PartOf[*shape](m) }
-
-// study gives meshes their shapes, in parallel, unless they have them.
-func (s *solids) study(meshes []*resources.Mesh) {
-	meshes = slices.DeleteFunc(meshes, func(m *resources.Mesh) bool {
-		old := shapeOf(m)
-		if old != nil && old.changed == m.Changed {
-			return true
-		}
-		m.Parts = append(slices.DeleteFunc(m.Parts, func(p resources.Part) bool { return p == old }), &shape{changed: m.Changed})
-		return false
-	})
-	s.tree.Pool.For(len(meshes), 1, func(lo, hi int) {
-		for _, m := range meshes[lo:hi] {
-			own := shapeOf(m)
-			own.shells = section.FindShells(section.Triangles{Positions: m.Geometry.Positions, Indices: m.Geometry.Indices})
-			own.open = own.shells.Open()
-			if alone := own.shells.Solids(); alone != nil {
-				own.body = &body{shares: []share{{0, own, alone}}}
-			}
-		}
-	})
+	return &solids{
+		tree: tree, assets: assets, regions: r, families: map[uint32]*family{}, parents: map[uint32]uint32{},
+		watchers: map[arbiter.ID]map[uint32]bool{}, dirty: map[uint32]bool{},
+	}
 }
 
 // bodyOf returns nil if an entity has no solid. Its mesh must have been studied.
@@ -113,34 +76,51 @@ func (s *solids) bodyOf(i uint32) *body {
 	return shapeOf(s.tree.Drawable(i).Mesh).body
 }
 
-// update looks again at the families that may have changed. What is in view has no say, since their bounds depend on it.
-func (s *solids) update() {
-	all := s.all
-	if s.all = false; !s.regions.any() && len(s.families) == 0 {
+func (s *solids) apply(a *arbiter.Assets) {
+	if len(s.watchers) == 0 {
 		return
 	}
-	parents := map[uint32]bool{}
+	changed := func(id arbiter.ID) {
+		maps.Copy(s.dirty, s.watchers[id])
+		delete(s.watchers, id)
+	}
+	for _, id := range a.ReleasedMeshes {
+		changed(id)
+	}
+	for i := range a.Meshes {
+		changed(a.Meshes[i].ID)
+	}
+	for i := range a.MeshEdits {
+		changed(a.MeshEdits[i].ID)
+	}
+}
+
+// update looks again at the families that may have changed, or at all. What is in view has no say, since bounds depend on them.
+func (s *solids) update(all bool) {
+	if !s.regions.any() && len(s.families) == 0 {
+		clear(s.watchers)
+		return
+	}
 	if all {
-		for _, parent := range slices.AppendSeq(s.tree.AppendParents(nil), maps.Keys(s.families)) {
-			parents[parent] = true
+		for _, parent := range s.tree.AppendParents(nil) {
+			s.dirty[parent] = true
 		}
 	}
 	s.list = s.tree.AppendStale(s.list[:0])
 	last := uint32(0)
 	for _, i := range s.list {
-		if parent := s.tree.Parent(i); parent != last {
-			parents[parent], last = true, parent
+		if parent := s.tree.Parent(i); parent != last && s.regions.keyOf(i) != (regionKey{}) {
+			s.dirty[parent], last = true, parent
 		}
 		if old, ok := s.parents[i]; ok {
-			parents[old] = true
+			s.dirty[old] = true
 		}
 	}
-	delete(parents, 0)
-	changed := all
-	for parent := range parents {
-		changed = s.regroup(parent) || changed
+	changed := false
+	for parent := range s.dirty {
+		changed = parent != 0 && s.regroup(parent) || changed
 	}
-	if changed {
+	if clear(s.dirty); changed {
 		s.widen()
 	}
 }
@@ -153,7 +133,7 @@ func (s *solids) candidates(parent uint32) (members []member) {
 	}
 	regions := finder{regions: s.regions}
 	for i := range children {
-		if mesh := s.tree.Drawable(i).Mesh; hasTriangles(mesh) && !s.tree.Hidden(i) && regions.of(i).clipped && !regions.of(i).open {
+		if mesh := s.tree.Drawable(i).Mesh; mesh.ID != 0 && !s.tree.Hidden(i) && regions.of(i).clipped && !regions.of(i).open {
 			members = append(members, member{entity: i, mesh: mesh})
 		}
 	}
@@ -165,7 +145,16 @@ func (s *solids) candidates(parent uint32) (members []member) {
 		m.place = cmp.Or(places[world], m.entity)
 		places[world], shared[m.place] = m.place, m.place != m.entity
 	}
-	return slices.DeleteFunc(members, func(m member) bool { return !shared[m.place] })
+	return slices.DeleteFunc(members, func(m member) bool { return !shared[m.place] || !s.watch(m.mesh, parent) })
+}
+
+// watch has a family follow a mesh's changes, and reports whether that has triangles now.
+func (s *solids) watch(m *resources.Mesh, parent uint32) bool {
+	if s.watchers[m.ID] == nil {
+		s.watchers[m.ID] = map[uint32]bool{}
+	}
+	s.watchers[m.ID][parent] = true
+	return hasTriangles(m)
 }
 
 // regroup reports whether an entity's family has changed.
@@ -175,7 +164,7 @@ func (s *solids) regroup(parent uint32) bool {
 	for _, m := range members {
 		meshes = append(meshes, m.mesh)
 	}
-	s.study(meshes)
+	study(meshes, s.tree.Pool)
 	for n := range members {
 		members[n].shape = shapeOf(members[n].mesh)
 	}

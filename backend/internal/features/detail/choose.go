@@ -80,6 +80,8 @@ type chooser struct {
 	world                  affine.Matrix
 	scale, distance, slack float64
 	rigid, shapeOnly       bool
+	// cut is nil unless a plane crosses it.
+	cut *views.Cut
 }
 
 func (c *chooser) run(d *detail, v *views.RenderView) {
@@ -105,7 +107,7 @@ func (c *chooser) run(d *detail, v *views.RenderView) {
 		}
 	}
 	for _, c.item = range v.Items {
-		if s := c.sources[c.item.Kind.Drawable()]; s == nil || c.item.Piece != 0 || len(v.Caps(&c.item)) > 0 || !c.choose(d, s, pixels) {
+		if s := c.sources[c.item.Kind.Drawable()]; s == nil || c.item.Piece != 0 || !c.choose(d, s, pixels) {
 			c.chosen = append(c.chosen, c.item)
 		}
 	}
@@ -117,7 +119,8 @@ func (c *chooser) run(d *detail, v *views.RenderView) {
 func (c *chooser) choose(d *detail, s *source, pixels float64) bool {
 	t, o := d.tree, c.item.Object
 	drawable := &t.Drawables[c.item.Kind.Drawable()]
-	if d.sparing && drawable.Users() < fewUses && o.Instance == rendertree.None {
+	posed, capped := c.item.Kind.Pose() != 0, len(c.view.Caps(&c.item)) > 0
+	if capped && (posed || s.triangles <= simplify.PartTriangles) || d.sparing && drawable.Users() < fewUses && o.Instance == rendertree.None {
 		return false
 	}
 	center, radius, fine := t.RoughSphere(o).Unpadded()
@@ -135,9 +138,16 @@ func (c *chooser) choose(d *detail, s *source, pixels float64) bool {
 		}
 		return false
 	}
-	posed := c.item.Kind.Pose() != 0
 	c.rigid, c.shapeOnly = !posed && drawable.Material.Billboard == 0, c.view.Shadow && !posed && drawable.Material.AlphaMode != asset.Mask
-	c.add(s.root, c.distance)
+	c.cut = nil
+	if c.item.Kind&culling.Cut != 0 {
+		c.cut = c.view.Cuts[o]
+	}
+	if capped && s.root.children != nil {
+		c.item.Piece = s.empty
+		c.chosen = append(c.chosen, c.item)
+	}
+	c.add(s.root, c.distance, c.cut != nil)
 	return true
 }
 
@@ -149,9 +159,15 @@ func (c *chooser) distanceTo(center mgl64.Vec3, radius float64) float64 {
 	return rendertree.Larger(c.eye.Distance(center[0], center[1], center[2])-radius, 0)
 }
 
-// add adds the coarsest level of a part that will do, or else its children.
-func (c *chooser) add(p *part, distance float64) {
+// add adds the coarsest level of a part that will do, or else its children. Where a plane crosses it, caps need all its triangles.
+func (c *chooser) add(p *part, distance float64, crossed bool) {
 	allowed := float32(c.allowed * c.slack * distance / c.scale)
+	if c.item.Kind &^= culling.Cut; crossed || c.cut != nil && c.cut.Opened {
+		c.item.Kind |= culling.Cut
+	}
+	if crossed && len(c.cut.Caps) > 0 {
+		allowed = -1
+	}
 	c.item.Piece = p.whole
 	for i, e := range slices.Backward(p.errors) {
 		if e.Look <= allowed || c.shapeOnly && e.Shape <= allowed {
@@ -167,12 +183,16 @@ func (c *chooser) add(p *part, distance float64) {
 	for i := range p.children {
 		child := &p.children[i]
 		if !c.rigid {
-			c.add(child, distance)
+			c.add(child, distance, crossed)
 			continue
 		}
 		x, y, z := c.world.Apply(child.center.Elem())
-		if sphere, _ := spatial.Enclose(x, y, z, child.radius*c.scale); c.view.Visible.Holds(&sphere) {
-			c.add(child, c.distanceTo(mgl64.Vec3{x, y, z}, child.radius*c.scale))
+		center, radius, fate := mgl64.Vec3{x, y, z}, child.radius*c.scale, views.Whole
+		if crossed {
+			fate = c.view.FateOf(c.item.Entity, center, radius)
+		}
+		if sphere, _ := spatial.Enclose(x, y, z, radius); fate != views.Gone && c.view.Visible.Holds(&sphere) {
+			c.add(child, c.distanceTo(center, radius), fate == views.Crossed)
 		}
 	}
 }

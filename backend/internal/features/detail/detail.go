@@ -43,6 +43,8 @@ type source struct {
 	built *simplify.Hierarchy
 	// root is nil until the mesh has its pieces.
 	root *part
+	// empty is a piece with no triangles, which caps go with.
+	empty uint32
 }
 
 func (s *source) Release(*frame.Builder) {
@@ -224,6 +226,7 @@ func ended(job *jobs.Job) bool {
 func (d *detail) adopt(m *resources.Mesh, s *source) {
 	pieces := &resources.Pieces{List: make([]resources.Piece, 1), Indices: s.built.Indices}
 	s.root = new(newPart(&s.built.Root, pieces, true))
+	s.empty, pieces.List = uint32(len(pieces.List)), append(pieces.List, resources.Piece{})
 	if s.mesh, s.built, s.job, m.Parts = nil, nil, nil, append(m.Parts, pieces); s.lazy {
 		pieces.UploadAll(d.gpu)
 	}

@@ -106,7 +106,7 @@ func (c *culler) cull(v *views.RenderView) {
 
 func sideOf(v *views.RenderView, item *culling.Item) int64 {
 	for _, s := range v.Drawable(item).Material.Passes(v.Step, shader.ForMeshes) {
-		if v.Shadow || v.State.Over(s).Cull != asset.CullBack {
+		if v.Shadow || item.Kind&culling.Cut != 0 || v.State.Over(s).Cull != asset.CullBack {
 			return 0
 		}
 	}

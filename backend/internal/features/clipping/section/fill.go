@@ -15,8 +15,8 @@ import (
 const (
 	// units is the size of the grid, and hair is a gap that is only rounding.
 	units, hair = 1 << 30, 1 << 8
-	// mostWork bounds the sum, over the stops, of the edges that the line meets.
-	mostWork = 1 << 28
+	// mostWork takes some seconds.
+	mostWork = 1 << 30
 )
 
 // edge is a segment on the grid, from its bottom to its top.
@@ -24,11 +24,9 @@ type edge struct {
 	x0, y0, x1, y1, slope float64
 	// winding is what crossing it from the left adds.
 	winding int
-	solid   uint32
-	// If it is the left side of a trapezoid, right is the other. That stands on floor, at the height since.
+	// If it is the left side of a trapezoid, right is the other. That stands on floor.
 	right *edge
 	floor chain
-	since float64
 }
 
 func (e *edge) at(y float64) float64 {
@@ -51,9 +49,8 @@ type crossing struct {
 }
 
 type filling struct {
-	vertices []end
+	vertices []mgl64.Vec2
 	indices  []uint32
-	area     float64
 
 	twoSided bool
 	y        float64
@@ -64,20 +61,18 @@ type filling struct {
 	spans, last, opened, closed []span
 }
 
-// fill triangulates where closed loops wind to the left or, if they are two-sided, either way.
-func fill(segments []segment, twoSided bool) (*filling, bool) {
-	low, high := mgl64.Vec2{math.Inf(1), math.Inf(1)}, mgl64.Vec2{math.Inf(-1), math.Inf(-1)}
-	for _, s := range segments {
-		low, high = mgl64.Vec2{min(low[0], s.from[0]), min(low[1], s.from[1])}, mgl64.Vec2{max(high[0], s.from[0]), max(high[1], s.from[1])}
-	}
+// fill triangulates where closed loops wind to the left or, if they are two-sided, either way. It gives up
+// once the line has met so many edges, summed over its stops.
+func fill(segments []segment, twoSided bool, patience int) (vertices []mgl64.Vec2, indices []uint32, ok bool) {
+	low, high := boxOf(segments)
 	f, unit := &filling{twoSided: twoSided}, max(high[0]-low[0], high[1]-low[1])/units
 	if !(unit > 0 && unit < math.MaxFloat64) {
-		return f, true
+		return nil, nil, true
 	}
 	f.waiting = edgesOf(segments, low, unit)
 	for work := 0; len(f.waiting)+len(f.met) > 0; work += len(f.met) {
-		if work > mostWork {
-			return nil, false
+		if work > patience {
+			return nil, nil, false
 		}
 		f.meet()
 		next := f.nextStop()
@@ -86,10 +81,9 @@ func fill(segments []segment, twoSided bool) (*filling, bool) {
 		f.y = next
 	}
 	for i := range f.vertices {
-		f.vertices[i].at = low.Add(f.vertices[i].at.Mul(unit))
+		f.vertices[i] = low.Add(f.vertices[i].Mul(unit))
 	}
-	f.area *= unit * unit
-	return f, true
+	return f.vertices, f.indices, true
 }
 
 // edgesOf leaves out the level ones, which no sweep crosses, and sorts the rest by their bottoms.
@@ -97,7 +91,7 @@ func edgesOf(segments []segment, low mgl64.Vec2, unit float64) []edge {
 	edges := make([]edge, 0, len(segments))
 	for _, s := range segments {
 		from, to := s.from.Sub(low).Mul(1/unit), s.to.Sub(low).Mul(1/unit)
-		e := edge{x0: from[0], y0: math.Round(from[1]), x1: to[0], y1: math.Round(to[1]), winding: -1, solid: s.solid}
+		e := edge{x0: from[0], y0: math.Round(from[1]), x1: to[0], y1: math.Round(to[1]), winding: -1}
 		if e.y0 > e.y1 {
 			e.x0, e.y0, e.x1, e.y1, e.winding = e.x1, e.y1, e.x0, e.y0, 1
 		}
@@ -170,8 +164,7 @@ func (f *filling) findSpans(next float64) {
 	}
 }
 
-// turnOver ends the trapezoids whose sides have changed, and starts the new ones. All of them share
-// one row of vertices, so that none has a corner in the middle of another's side.
+// turnOver ends the trapezoids whose sides have changed, and starts the new ones.
 func (f *filling) turnOver() {
 	f.opened, f.closed = f.opened[:0], f.closed[:0]
 	for _, s := range f.spans {
@@ -190,30 +183,33 @@ func (f *filling) turnOver() {
 	for _, s := range f.spans {
 		s.left.right = s.right
 	}
+	f.addRow()
+}
+
+// addRow gives all that end or start on the line one row of vertices, so that none has a corner in the middle of another's side.
+func (f *filling) addRow() {
 	first := len(f.vertices)
 	for _, changed := range [...][]span{f.closed, f.opened} {
 		for _, s := range changed {
 			f.vertices = append(f.vertices, f.corner(s.left), f.corner(s.right))
 		}
 	}
-	slices.SortFunc(f.vertices[first:], compareEnds)
-	f.vertices = f.vertices[:first+len(slices.CompactFunc(f.vertices[first:], func(a, b end) bool { return a.at == b.at }))]
+	slices.SortFunc(f.vertices[first:], leftToRight)
+	f.vertices = f.vertices[:first+len(slices.Compact(f.vertices[first:]))]
 	for _, s := range f.closed {
 		f.zip(s.left.floor, f.chainOf(s, first))
-		middle := (s.left.since + f.y) / 2
-		f.area += (s.right.at(middle) - s.left.at(middle)) * (f.y - s.left.since)
 	}
 	for _, s := range f.opened {
-		s.left.floor, s.left.since = f.chainOf(s, first), f.y
+		s.left.floor = f.chainOf(s, first)
 	}
 }
 
-func (f *filling) corner(e *edge) end { return end{mgl64.Vec2{e.at(f.y), f.y}, e.solid} }
+func (f *filling) corner(e *edge) mgl64.Vec2 { return mgl64.Vec2{e.at(f.y), f.y} }
 
 // chainOf returns a span's vertices, among those of the row that starts at first.
 func (f *filling) chainOf(s span, first int) chain {
-	left, _ := slices.BinarySearchFunc(f.vertices[first:], f.corner(s.left), compareEnds)
-	right, _ := slices.BinarySearchFunc(f.vertices[first:], f.corner(s.right), compareEnds)
+	left, _ := slices.BinarySearchFunc(f.vertices[first:], f.corner(s.left), leftToRight)
+	right, _ := slices.BinarySearchFunc(f.vertices[first:], f.corner(s.right), leftToRight)
 	return chain{uint32(first + left), uint32(first + max(left, right))}
 }
 

@@ -15,7 +15,7 @@ const (
 	crackOfSize, crackOfEdge = 1e-3, 0.1
 	// mostSealed is the most edges among which cracks are looked for.
 	mostSealed = 1 << 18
-	// A shell still counts as closed with a rim of up to this length, in units of its volume over its area.
+	// A shell still counts as closed with a rim of up to this length, for each unit of its thickness.
 	pinholes = 1
 )
 
@@ -47,13 +47,19 @@ func (s *shell) absorb(other *shell) {
 	s.box.Union(&other.box)
 }
 
+// thickness is its volume over its area, which is negative if it faces inwards. Any opening is closed from the middle of its box.
+func (s *shell) thickness() float64 {
+	middle := affine.Widen(s.box.Min).Add(affine.Widen(s.box.Max)).Mul(0.5)
+	return (s.volume - middle.Dot(s.facing)) / (3 * s.area)
+}
+
 // settle decides whether it is closed, by how long its rim is for its thickness.
 func (s *shell) settle() {
-	length, middle := 0.0, affine.Widen(s.box.Min).Add(affine.Widen(s.box.Max)).Mul(0.5)
+	length := 0.0
 	for _, e := range s.rim {
 		length += affine.Widen(e[1]).Sub(affine.Widen(e[0])).Len()
 	}
-	if s.closed = length*3*s.area <= pinholes*math.Abs(s.volume-middle.Dot(s.facing)); s.closed {
+	if s.closed = !(length > pinholes*math.Abs(s.thickness())); s.closed {
 		s.rim = nil
 	}
 }
@@ -89,7 +95,7 @@ func seal(shells []shell) (sealed []shell, into []uint32) {
 		}
 	}
 	arrange(probes, 0)
-	search := crackSearch{joined: joined, widest: crackOfSize * affine.Widen(all.Max).Sub(affine.Widen(all.Min)).Len()}
+	search := crackSearch{joined: joined, widest: crackOfSize * all.Size().Len()}
 	for _, p := range probes {
 		search.from, search.to, search.shell = affine.Widen(p.edge[0]), affine.Widen(p.edge[1]), p.shell
 		search.visit(probes, 0)
@@ -149,69 +155,4 @@ func (s *crackSearch) visit(probes []probe, axis int) {
 		p.sealed = true
 		s.joined.join(p.shell, s.shell)
 	}
-}
-
-// Solids numbers the solids that a mesh's shells belong to, from 1. It has zero for a shell that is in none.
-type Solids []uint32
-
-// Solids returns those that the mesh makes by itself, or nil if there are none.
-func (s *Shells) Solids() (solids Solids) {
-	for i := range s.list {
-		if s.list[i].closed {
-			solids.set(s, i, uint32(i+1))
-		}
-	}
-	return solids
-}
-
-func (s *Solids) set(of *Shells, shell int, solid uint32) {
-	if *s == nil {
-		*s = make(Solids, len(of.list))
-	}
-	(*s)[shell] = solid
-}
-
-// Body is the solids whose caps go with one of several meshes. Its shares are indexed by mesh.
-type Body struct {
-	Shares map[int]Solids
-	// Box holds the solids that it shares.
-	Box affine.Box
-}
-
-// Join finds the solids that meshes in one space make together. Each goes with the mesh that has the
-// largest of its shells, and so do that mesh's own. It returns nothing for the other meshes.
-func Join(meshes []*Shells) map[int]*Body {
-	type source struct{ mesh, shell int }
-	var open []shell
-	var sources []source
-	for m, mesh := range meshes {
-		for i, own := range mesh.list {
-			if len(own.rim) > 0 {
-				open, sources = append(open, own), append(sources, source{m, i})
-			}
-		}
-	}
-	sealed, into := seal(open)
-	bodies, largest := map[int]*Body{}, map[uint32]int{}
-	for i, solid := range into {
-		if best, ok := largest[solid]; !ok || open[i].area > open[best].area {
-			largest[solid] = i
-		}
-	}
-	for i, from := range sources {
-		if !sealed[into[i]].closed {
-			continue
-		}
-		owner := sources[largest[into[i]]]
-		body := bodies[owner.mesh]
-		if body == nil {
-			body = &Body{Shares: map[int]Solids{owner.mesh: meshes[owner.mesh].Solids()}, Box: affine.EmptyBox()}
-			bodies[owner.mesh] = body
-		}
-		share := body.Shares[from.mesh]
-		share.set(meshes[from.mesh], from.shell, uint32(owner.shell+1))
-		body.Shares[from.mesh] = share
-		body.Box.Union(&open[i].box)
-	}
-	return bodies
 }

@@ -31,6 +31,10 @@ func (t *Triangles) vertex(corner int) uint32 {
 
 func (t *Triangles) corner(n int) mgl32.Vec3 { return t.Positions[t.vertex(n)] }
 
+func (t *Triangles) triangle(n int) [3]mgl32.Vec3 {
+	return [3]mgl32.Vec3{t.corner(3 * n), t.corner(3*n + 1), t.corner(3*n + 2)}
+}
+
 // following returns the next corner around a triangle.
 func following(corner int) int { return corner - corner%3 + (corner+1)%3 }
 
@@ -56,7 +60,7 @@ func FindShells(t Triangles) *Shells {
 	s.list = slices.Repeat([]shell{{box: affine.EmptyBox()}}, shells)
 	s.boxes = slices.Repeat([]affine.Box{affine.EmptyBox()}, (count+run-1)/run)
 	for n, of := range s.of {
-		corners := [3]mgl32.Vec3{t.corner(3 * n), t.corner(3*n + 1), t.corner(3*n + 2)}
+		corners := t.triangle(n)
 		s.list[of].add(&corners)
 		for i := range corners {
 			s.boxes[n/run].Extend(&corners[i])

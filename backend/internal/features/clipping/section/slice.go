@@ -1,8 +1,6 @@
 package section
 
 import (
-	"cmp"
-	"math"
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
@@ -33,62 +31,61 @@ type Cut struct {
 	InsideOut bool
 }
 
-// Face is flat, and has no crack or T-junction. Its vertices have normals and, if the first part's have, the
-// mean colour around each solid.
+// Face is the cut through the solids of one colour. It has no crack or T-junction. Its vertices have
+// normals and, if the first part's have colours, the mean of those around the solids.
 type Face struct {
 	asset.Geometry
+	// Area is that of the largest of the solids, hollows and all.
 	Area float64
-}
-
-// segment has the solid on its left, seen from above the plane.
-type segment struct {
-	from, to mgl64.Vec2
-	solid    uint32
 }
 
 type slicer struct {
 	Cut
 	// These are the axes of the plane.
 	right, up, normal mgl64.Vec3
-	segments          []segment
-	// colors has, for each solid, the sum of the colours around it, and then of their weights.
-	colors map[uint32][5]float64
+	// outlines are in the order in which they were met, and ofSolid finds them.
+	outlines []*outline
+	ofSolid  map[uint32]*outline
 }
 
-// Slice returns an empty face if the plane goes through no solid, and false if the face is too intricate to fill.
-func Slice(parts []Part, c Cut) (Face, bool) {
-	s := slicer{Cut: c, normal: affine.Widen(c.Plane.Vec3()), colors: map[uint32][5]float64{}}
-	s.right, _ = (&spatial.Ray{Direction: s.normal.Normalize()}).Across()
-	s.up = s.normal.Normalize().Cross(s.right)
+// Slice returns no face if the plane goes through no solid, and false if one is too intricate to fill.
+func Slice(parts []Part, c Cut) (faces []Face, ok bool) {
+	s, colored := slicer{Cut: c, normal: affine.Widen(c.Plane.Vec3()), ofSolid: map[uint32]*outline{}}, len(parts[0].Colors) > 0
+	s.right, s.up = new(spatial.Ray{Direction: s.normal.Normalize()}).Across()
 	for i := range parts {
-		s.add(&parts[i], i == 0 && len(parts[i].Colors) > 0)
+		s.add(&parts[i], i == 0 && colored)
 	}
-	s.bridge()
-	f, ok := fill(s.segments, c.TwoSided)
-	if !ok || len(f.indices) == 0 {
-		return Face{}, ok
+	for _, o := range s.outlines {
+		o.measure()
 	}
-	face, normal := Face{asset.Geometry{Indices: f.indices}, f.area}, c.Plane.Vec3()
-	if c.InsideOut {
-		normal = normal.Mul(-1)
-		slices.Reverse(face.Indices)
-	}
-	face.Normals, face.Positions = slices.Repeat([]mgl32.Vec3{normal}, len(f.vertices)), make([]mgl32.Vec3, len(f.vertices))
-	origin := s.normal.Mul(-float64(c.Plane[3]) / s.normal.LenSqr())
-	for i, v := range f.vertices {
-		if face.Positions[i] = affine.Narrow(origin.Add(s.right.Mul(v.at[0])).Add(s.up.Mul(v.at[1]))); len(s.colors) > 0 {
-			face.Colors = append(face.Colors, s.colorOf(v.solid))
+	for _, l := range layersOf(s.outlines) {
+		vertices, indices, ok := fill(l.segments, c.TwoSided, mostWork)
+		if !ok {
+			return nil, false
+		} else if len(indices) == 0 {
+			continue
 		}
+		face := Face{s.place(vertices, indices), l.largest}
+		if colored {
+			face.Colors = slices.Repeat([]asset.Color{l.color}, len(vertices))
+		}
+		faces = append(faces, face)
 	}
-	return face, true
+	return faces, true
 }
 
-func (s *slicer) colorOf(solid uint32) asset.Color {
-	sum := s.colors[solid]
-	if sum[4] == 0 {
-		return asset.RGB(1, 1, 1)
+// place returns triangles of the plane in the mesh's space.
+func (s *slicer) place(vertices []mgl64.Vec2, indices []uint32) asset.Geometry {
+	normal, origin := s.Plane.Vec3(), s.normal.Mul(-float64(s.Plane[3])/s.normal.LenSqr())
+	if s.InsideOut {
+		normal = normal.Mul(-1)
+		slices.Reverse(indices)
 	}
-	return asset.Color{R: float32(sum[0] / sum[4]), G: float32(sum[1] / sum[4]), B: float32(sum[2] / sum[4]), A: float32(sum[3] / sum[4])}
+	g := asset.Geometry{Positions: make([]mgl32.Vec3, len(vertices)), Normals: slices.Repeat([]mgl32.Vec3{normal}, len(vertices)), Indices: indices}
+	for i, v := range vertices {
+		g.Positions[i] = affine.Narrow(origin.Add(s.right.Mul(v[0])).Add(s.up.Mul(v[1])))
+	}
+	return g
 }
 
 // height is the same for a point wherever it is asked, since the products are exact.
@@ -148,63 +145,17 @@ func (s *slicer) addTriangle(p *Part, n int, solid uint32, colored bool) {
 	if s.InsideOut {
 		ends[0], ends[1] = ends[1], ends[0]
 	}
-	if s.segments = append(s.segments, segment{ends[0], ends[1], solid}); colored {
-		sum, length := s.colors[solid], ends[1].Sub(ends[0]).Len()
-		s.colors[solid] = [5]float64{sum[0] + color[0]*length, sum[1] + color[1]*length, sum[2] + color[2]*length, sum[3] + color[3]*length, sum[4] + length}
+	o := s.ofSolid[solid]
+	if o == nil {
+		o = &outline{}
+		s.ofSolid[solid], s.outlines = o, append(s.outlines, o)
+	}
+	if o.segments = append(o.segments, segment{ends[0], ends[1]}); colored {
+		length := ends[1].Sub(ends[0]).Len()
+		o.color, o.length = o.color.Add(color.Mul(length)), o.length+length
 	}
 }
 
 func widen(c asset.Color) mgl64.Vec4 {
 	return mgl64.Vec4{float64(c.R), float64(c.G), float64(c.B), float64(c.A)}
-}
-
-// end is one of a segment's.
-type end struct {
-	at    mgl64.Vec2
-	solid uint32
-}
-
-func compareEnds(a, b end) int {
-	if a.at[0] != b.at[0] {
-		return cmp.Compare(a.at[0], b.at[0])
-	}
-	return cmp.Compare(a.at[1], b.at[1])
-}
-
-// looseEnds returns, from left to right, the starts at which no segment stops and the stops at which none starts.
-func looseEnds(segments []segment) (starts, stops []end) {
-	excess := make(map[mgl64.Vec2]int32, len(segments))
-	for _, s := range segments {
-		excess[s.from]++
-		excess[s.to]--
-	}
-	for _, s := range segments {
-		if excess[s.from] > 0 {
-			excess[s.from]--
-			starts = append(starts, end{s.from, s.solid})
-		}
-		if excess[s.to] < 0 {
-			excess[s.to]++
-			stops = append(stops, end{s.to, s.solid})
-		}
-	}
-	slices.SortFunc(starts, compareEnds)
-	slices.SortFunc(stops, compareEnds)
-	return starts, stops
-}
-
-// bridge closes the gaps that cracks and pinholes leave, each by a segment to the nearest loose start.
-func (s *slicer) bridge() {
-	starts, stops := looseEnds(s.segments)
-	for _, stop := range stops[:min(len(stops), len(starts))] {
-		best, least := 0, math.Inf(1)
-		for i := 0; i < len(starts) && starts[i].at[0]-stop.at[0] < least; i++ {
-			if gap := starts[i].at.Sub(stop.at).Len(); gap < least {
-				best, least = i, gap
-			}
-		}
-		s.segments = append(s.segments, segment{stop.at, starts[best].at, stop.solid})
-		copy(starts[1:], starts[:best])
-		starts = starts[1:]
-	}
 }
