@@ -7,12 +7,13 @@ import (
 	"github.com/diorama3d/diorama/ecs"
 )
 
-// keeper finds the lazy meshes whose geometry a backend must keep after all, since it makes edges or
-// strips of them. They are sent as other meshes are, so walls and recordings have them too.
+// keeper finds the lazy meshes whose geometry a backend must keep after all, since it makes edges, strips
+// or caps of them. They are sent as other meshes are, so walls and recordings have them too.
 type keeper struct {
 	world     *ecs.World
 	drawables *ecs.Query[components.Drawable]
 	edges     *ecs.Query[components.Edges]
+	clips     capping
 	// lazy and strips say that there has been such a mesh, and such a material.
 	lazy, strips bool
 }
@@ -27,7 +28,7 @@ func (k *keeper) update(b *Batch, d *drawables) {
 	k.lazy = k.lazy || slices.ContainsFunc(a.Meshes, func(m Mesh) bool { return m.Loading })
 	k.strips = k.strips || slices.ContainsFunc(a.Materials, (*Material).HasStrips)
 	changes := len(a.Meshes) + len(a.Materials) + len(Drawables.In(b).Entities) + len(Parents.In(b).Entities) + len(Edges.In(b).Entities)
-	if !k.lazy || changes == 0 || !k.strips && k.edges.Count() == 0 {
+	if reclipped := k.clips.update(b); !k.lazy || changes == 0 && !reclipped || !k.strips && k.edges.Count()+len(k.clips.layers) == 0 {
 		return
 	}
 	for rows := range k.drawables.All() {
@@ -37,7 +38,7 @@ func (k *keeper) update(b *Batch, d *drawables) {
 			}
 			ids := d.entries[d.of[rows.Entities[i].Index()]].state
 			mesh := &d.meshes.entries[ids.Mesh].state
-			if !mesh.dropped || !d.materials.entries[ids.Material].state.HasStrips() && !k.hasEdges(rows.Entities[i]) {
+			if !mesh.dropped || !d.materials.entries[ids.Material].state.HasStrips() && !k.hasEdges(rows.Entities[i]) && !k.clips.caps(k.world, rows.Entities[i]) {
 				continue
 			}
 			if mesh.dropped = false; mesh.load == nil {

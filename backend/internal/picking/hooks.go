@@ -18,6 +18,8 @@ type Hooks struct {
 	// Keep may turn down a point of the target, in the world, and the ray then goes on. It is asked about
 	// triangles, lines, points and what extensions draw, in no order.
 	Keep func(t *Target, point mgl64.Vec3) bool
+	// Backs reports whether the feature has the backs of the target's triangles drawn, which its material culls.
+	Backs func(*Target) bool
 	// Add may give [Target.Offer] hits of its own, for a mesh of triangles whose bounds the ray meets.
 	Add func(*Target)
 	// WhyNot says why the feature dropped all that a view sees of an entity, or returns "".
@@ -26,7 +28,7 @@ type Hooks struct {
 
 // Join adds a feature's hooks.
 func (s *Scene) Join(h Hooks) {
-	if h.Keep != nil || h.Add != nil || h.WhyNot != nil {
+	if h.Keep != nil || h.Backs != nil || h.Add != nil || h.WhyNot != nil {
 		s.hooks = append(s.hooks, h)
 	}
 }

@@ -1,6 +1,8 @@
 package picking
 
 import (
+	"slices"
+
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/backend/internal/rendertree"
@@ -139,7 +141,9 @@ func (p *Picker) tryObject(instance uint32, reach float64) float64 {
 	case asset.CullFront:
 		ray.Side = -t.front
 	default:
-		ray.Side = t.front
+		if !slices.ContainsFunc(p.scene.hooks, func(h Hooks) bool { return h.Backs != nil && h.Backs(t) }) {
+			ray.Side = t.front
+		}
 	}
 	if hit, ok := t.collider.Cast(ray); ok {
 		t.offer(hit.Triangle, hit.Distance, mgl64.Mat3FromCols(p.x, p.y, p.ray.Direction).Mul3x1(hit.Normal))

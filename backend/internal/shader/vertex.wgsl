@@ -32,7 +32,7 @@ struct Vertex {
 struct Fragment {
     @builtin(position) @invariant clip: vec4f,
     @location(0) {{if not (or .Custom .Colors)}}@interpolate(flat){{end}} color: vec4f,
-    {{if .FromEye}}{{.FromEyeAttributes}} from_eye: vec3f,{{end}}
+    {{if .FromEye}}@location(1) from_eye: vec3f,{{end}}
     {{if .PassNormal}}@location(2) {{if .Faceted}}@interpolate(flat){{end}} normal: vec3f,{{end}}
     {{if .Tangents}}@location(3) tangent: vec4f,{{end}}
     {{if or .Custom .UV0}}@location(4) uv0: vec2f,{{end}}

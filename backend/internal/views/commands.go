@@ -43,10 +43,9 @@ type MeshDraw struct {
 	Material *resources.Material
 	Mesh     *resources.Mesh
 	Vertices *resources.Vertices
-	// Planes is the bind group of those that the key counts. Entity and Cap are the batch's.
+	// Planes is the bind group of those that the key counts.
 	Planes frame.Binding
-	Entity uint32
-	Cap    *Cap
+	Cutting
 	// Emit, if it is set, takes each command and appends others to the view in its place.
 	Emit func(*MeshDraw, RenderCommand)
 
@@ -70,7 +69,7 @@ func (d *drawing) run() {
 		for n, c := range v.ExtensionDraws {
 			slot := len(v.slots) + n
 			slots[slot] = c.Record.Slot
-			d.drawMesh(c.Mesh, c.Material, &DrawBatch{Kind: c.Record.Kind, Objects: 1, FirstSlot: uint32(slot), Slots: c.Instances, Entity: c.Record.Entity}, c)
+			d.drawMesh(c.Mesh, c.Material, &DrawBatch{Kind: c.Record.Kind, Objects: 1, FirstSlot: uint32(slot), Slots: c.Instances, Cutting: Cutting{Entity: c.Record.Entity}}, c)
 		}
 		if v.original != nil && v.original.thinned() {
 			v.keepRanges()
@@ -174,7 +173,7 @@ func (d *drawing) drawMesh(mesh *resources.Mesh, m *resources.Material, batch *D
 		}
 		p := d.startPass(m, pass, v.State.Over(state), own)
 		p.Mesh, p.Pose, p.Key.Topology, p.Key.OneRecord = mesh, batch.Kind.Pose(), mesh.Topology, extension != nil
-		p.Material, p.Vertices, p.Indices, p.Count, p.Entity, p.Cap = m, vertices, indices, count, batch.Entity, batch.Cap
+		p.Material, p.Vertices, p.Indices, p.Count, p.Cutting = m, vertices, indices, count, batch.Cutting
 		d.specialize(p, batch.Kind&rendertree.Mirrored != 0)
 		if !batch.Partial {
 			if batch.Piece == 0 && p.Indices.Buffer == 0 {

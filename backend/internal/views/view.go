@@ -71,8 +71,7 @@ type RenderView struct {
 	HasPieces, HasParts bool
 	// Hidden are the items that were dropped for being behind others.
 	Hidden []Hidden
-	// Cuts has those of the items that planes go through.
-	Cuts map[rendertree.Object]*Cut
+	Cutter
 
 	// These let it draw over part of what its target holds. It first clears all the depth of its layer, and
 	// runs a feature's Own command unless that is zero. It then draws only within Scissor, unless that is zero.
@@ -125,9 +124,7 @@ type DrawBatch struct {
 	// Partial says that only Ranges are drawn, and not all of the mesh for each slot.
 	Partial bool
 	Ranges  []Range
-	// Entity is that of its first item if it is cut, or of an extension's draw. Cap, unless nil, takes the place of the mesh.
-	Entity uint32
-	Cap    *Cap
+	Cutting
 }
 
 // Hidden is an object, or a piece of one, and an entity in front of it.

@@ -79,7 +79,7 @@ func (t *thinner) findWholePages(v *views.RenderView) []seenPage {
 	t.whole.Find(t.tree)
 	t.wholePages = arrays.Emptied(t.wholePages)
 	for o := range t.whole.Objects(t.tree) {
-		if isThinned(t.tree.Drawable(o.Entity).Mesh) && v.Check(o.Entity, asset.Points) == views.Drawn {
+		if isThinned(t.tree.Drawable(o.Entity).Mesh) && !v.CutsAway(o) && v.Check(o.Entity, asset.Points) == views.Drawn {
 			t.wholePages = t.appendPages(t.wholePages, v, o, 0, &t.whole.Frustum)
 		}
 	}
@@ -97,7 +97,9 @@ func (t *thinner) appendPages(pages []seenPage, v *views.RenderView, o rendertre
 		bounds := resources.Widen(p.Box)
 		size := bounds.Size().Mul(stretch)
 		x, y, z := world.Apply(bounds.Center().Elem())
-		if sphere, _ := spatial.Enclose(x, y, z, size.Len()/2+stretch*float64(d.Material.Displacement)); d.Material.Billboard == 0 && !frustum.Touches(&sphere) {
+		radius := size.Len()/2 + stretch*float64(d.Material.Displacement)
+		cutAway := !d.Material.LeavesBounds && v.FateOf(o.Entity, [...]float64{x, y, z}, radius) == views.Gone
+		if sphere, _ := spatial.Enclose(x, y, z, radius); d.Material.Billboard == 0 && (cutAway || !frustum.Touches(&sphere)) {
 			continue
 		}
 		// A scan is of surfaces, so a page covers about its box's largest face.
