@@ -4,6 +4,7 @@
 package aids
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -59,6 +60,13 @@ func Set(scene *frontend.Scene, e ecs.Entity, aid Aid) error {
 		d.show(scene.World(), e)
 	}
 	return err
+}
+
+// ScaleOf returns the colour scale that an entity is drawn with, for a legend. That of an aid has the
+// range that it was fitted to. It is zero if there is none.
+func ScaleOf(scene *frontend.Scene, e ecs.Entity) asset.ColorScale {
+	d, _ := ecs.Lookup[components.Drawable](scene.World(), e)
+	return *cmp.Or(d.MaterialOptions().ColorScale, &asset.ColorScale{})
 }
 
 func built(d drawing, aid Aid) (drawing, error) {

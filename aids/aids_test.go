@@ -160,7 +160,7 @@ func TestWrongAidsAreRefusedAndChangeNothing(t *testing.T) {
 	_, err := aids.Add(scene, dead, aids.Axes{})
 	testkit.ExpectError(t, err, "not alive")
 	testkit.ExpectError(t, aids.Set(scene, dead, aids.Axes{}), "not alive")
-	if vertices, _ := drawableOf(scene, e).Mesh.Len(); vertices != 2 || scene.World().Len() != 1 {
+	if vertices, _ := drawableOf(scene, e).Mesh.Len(); vertices != 2 || scene.World().Len() != 1 || aids.ScaleOf(scene, dead) != (asset.ColorScale{}) {
 		t.Errorf("it has %d vertices, among %d entities", vertices, scene.World().Len())
 	}
 }

@@ -36,6 +36,6 @@ func ExampleSet() {
 	if err := aids.Set(scene, e, wind); err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(ecs.Get[components.Drawable](scene.World(), e).Material.Options().ColorScale.Range())
+	fmt.Println(aids.ScaleOf(scene, e).Range())
 	// Output: 2 5
 }

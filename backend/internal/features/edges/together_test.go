@@ -1,0 +1,52 @@
+package edges_test
+
+import (
+	"image"
+	"testing"
+
+	"github.com/diorama3d/diorama"
+	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/ecs"
+	"github.com/diorama3d/diorama/internal/testkit"
+	"github.com/diorama3d/diorama/internal/testkit/stage"
+	"github.com/diorama3d/diorama/sensor"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+func TestPlanesCutEdgesAndCapsHaveOutlines(t *testing.T) {
+	turned := stage.Turned(components.At(0, 0, 0), 0.5, 0.6, 0)
+	for _, wireframe := range []bool{false, true} {
+		scene, _ := stage.New(t)
+		e := scene.Spawn(components.Drawable{Mesh: asset.Box(1, 1, 1), Material: stage.Unlit(stage.Blue)}, turned, components.Edges{Color: stage.Red, Thickness: 2, Crease: 0.5, Wireframe: wireframe})
+		engine := stage.NewEngine(t, scene, diorama.Options{})
+		for _, front := range []float64{0.2, -0.1} {
+			ecs.Set(scene.World(), e, components.ClipPlane(mgl64.Vec3{0, 0, front}, mgl64.Vec3{0, 0, 1}))
+			corner := func(i int) mgl64.Vec2 {
+				return mgl64.TransformCoordinate(mgl64.Vec3{float64(i&1) - 0.5, float64(i>>1&1) - 0.5, []float64{-0.5, front}[i>>2]}, turned.Matrix()).Vec2()
+			}
+			var strokes [][2]mgl64.Vec2
+			for i := range 24 {
+				// Corner 1 is the farthest.
+				if from, to := i/3, i/3|1<<(i%3); from != to && (wireframe || from != 1 && to != 1) {
+					strokes = append(strokes, [2]mgl64.Vec2{corner(from), corner(to)})
+				}
+			}
+			expectStrokes(t, stage.Image(t, engine), strokes, 2)
+		}
+	}
+}
+
+func TestSensorsSeeSurfacesAndNoEdgesOrGrid(t *testing.T) {
+	for _, wireframe := range []bool{false, true} {
+		scene, _ := stage.New(t)
+		scene.Spawn(components.Drawable{Mesh: asset.Box(1, 1, 1)}, components.Edges{Thickness: 6, Wireframe: wireframe})
+		scene.Spawn(components.Grid{Thickness: 5}, stage.Turned(components.At(0, 0, 3), 1.5, 0, 0))
+		pictures := testkit.Must(sensor.Render(t.Context(), scene, &diorama.Options{Width: stage.Side, Height: stage.Side, Device: stage.Device(t)}))
+		for i, id := range pictures.IDs {
+			if on := image.Pt(i%stage.Side, i/stage.Side).In(image.Rect(16, 16, 48, 48)); on != (id != 0) || on && mgl64.Abs(float64(pictures.Depth[i])-9.5) > 1e-3 {
+				t.Fatalf("wireframe %v: pixel %d has the id %d, at %v", wireframe, i, id, pictures.Depth[i])
+			}
+		}
+	}
+}
