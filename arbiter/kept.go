@@ -3,6 +3,7 @@ package arbiter
 import (
 	"slices"
 
+	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 )
@@ -38,10 +39,12 @@ func (k *keeper) update(b *Batch, d *drawables) {
 			}
 			ids := d.entries[d.of[rows.Entities[i].Index()]].state
 			mesh := &d.meshes.entries[ids.Mesh].state
-			if !mesh.dropped || !d.materials.entries[ids.Material].state.HasStrips() && !k.hasEdges(rows.Entities[i]) && !k.clips.caps(k.world, rows.Entities[i]) {
+			if mesh.load == nil && !mesh.dropped[asset.Triangles] && !mesh.dropped[asset.Lines] {
 				continue
 			}
-			if mesh.dropped = false; mesh.load == nil {
+			mesh.keep[asset.Triangles] = mesh.keep[asset.Triangles] || k.hasEdges(rows.Entities[i]) || k.clips.caps(k.world, rows.Entities[i])
+			mesh.keep[asset.Lines] = mesh.keep[asset.Lines] || d.materials.entries[ids.Material].state.HasStrips()
+			if sent := slices.Index(mesh.dropped[:], true); mesh.load == nil && mesh.keep[sent] {
 				mesh.load = d.meshes.startLoad(ids.Mesh, drawable.Mesh)
 			}
 		}

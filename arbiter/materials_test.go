@@ -176,7 +176,7 @@ func TestAChangeToEachOptionIsSent(t *testing.T) {
 				*value = 1.25
 			case **asset.Transmission:
 				*value = &asset.Transmission{Strength: 1}
-			case **asset.Specular, **asset.Clearcoat, **asset.Sheen, **asset.Iridescence, **asset.Anisotropy, **asset.SpecularGlossiness, **asset.ColorScale:
+			case **asset.Specular, **asset.Clearcoat, **asset.Sheen, **asset.Iridescence, **asset.Anisotropy, **asset.SpecularGlossiness, **asset.ColorScale, **asset.Strips:
 				v.Set(reflect.New(field.Type.Elem()))
 			case *asset.Effect, *asset.Params:
 				v.SetZero()

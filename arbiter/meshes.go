@@ -31,8 +31,9 @@ type meshState struct {
 	calmFrom  uint64
 	triangles int
 	restless  bool
-	// dropped says that it is lazy, and that the backend need not keep its geometry.
-	dropped bool
+	// These are indexed by topology. Keep says that a lazy mesh of that one is to be sent as any other,
+	// and dropped that this one was sent as lazy.
+	keep, dropped [asset.Points + 1]bool
 	// load is the load whose result is wanted, or nil.
 	load *load
 }
@@ -76,7 +77,8 @@ func (m *meshes) pack(into *Assets, update uint64) {
 			m.restless = append(m.restless, e)
 		}
 		s.abandonLoad()
-		s.dropped = change.Lazy
+		clear(s.keep[:])
+		clear(s.dropped[:])
 		if into.Meshes = append(into.Meshes, whole(e, &change)); change.Lazy {
 			s.load = m.startLoad(e.id, e.key)
 		}
@@ -163,7 +165,10 @@ func (m *meshes) packLoaded(into *Assets) {
 				sent[mesh.ID] = i
 			}
 		}
-		mesh := Mesh{ID: l.id, Geometry: l.geometry, Lazy: e.state.dropped, loader: Loader{weak.Make(e.key), e.state.version}}
+		lazy := !e.state.keep[l.geometry.Topology]
+		clear(e.state.dropped[:])
+		e.state.dropped[l.geometry.Topology] = lazy && err == nil
+		mesh := Mesh{ID: l.id, Geometry: l.geometry, Lazy: lazy, loader: Loader{weak.Make(e.key), e.state.version}}
 		if err != nil {
 			mesh = Mesh{ID: l.id, Failure: err.Error()}
 		}

@@ -25,7 +25,7 @@ const module = "github.com/diorama3d/diorama"
 
 // The packages that a fragment may use without importing them, and so all that a page may.
 var (
-	ours = strings.Fields(`. app asset camera components dioramatest ecs extension framegraph frontend inspector jobs
+	ours = strings.Fields(`. aids app asset camera components dioramatest ecs extension framegraph frontend inspector jobs
 		model model/formats model/gltf model/las overlay replay studio terrain terrain/dem window`)
 	others = strings.Fields(`context fmt log testing time github.com/go-gl/mathgl/mgl32 github.com/go-gl/mathgl/mgl64`)
 )

@@ -71,6 +71,8 @@ type RenderView struct {
 	HasPieces, HasParts bool
 	// Hidden are the items that were dropped for being behind others.
 	Hidden []Hidden
+	// Wireframes are the items that were dropped for showing only their edges. Picks and sensors still find their surfaces.
+	Wireframes []culling.Item
 	Cutter
 
 	// These let it draw over part of what its target holds. It first clears all the depth of its layer, and

@@ -16,9 +16,9 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/shader"
 	"github.com/diorama3d/diorama/backend/internal/views"
 	"github.com/diorama3d/diorama/components"
+	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/internal/arrays"
 	"github.com/diorama3d/diorama/internal/frame"
-	"github.com/diorama3d/diorama/internal/plan"
 )
 
 var (
@@ -26,9 +26,6 @@ var (
 	source string
 	chunk  = shader.MustParse(source, nil)
 )
-
-// capCrease leaves a cap, which is flat, only its outline.
-const capCrease = 4
 
 // uniform has the memory layout of the fields in edges.wgsl.
 type uniform struct {
@@ -52,8 +49,8 @@ type group struct {
 // found is what one view has of edges.
 type found struct {
 	groups []*group
-	// dropped counts the objects whose surfaces it leaves out.
-	dropped int
+	// wireframes is memory for the view's.
+	wireframes []culling.Item
 }
 
 type edges struct {
@@ -61,8 +58,9 @@ type edges struct {
 	all    *rendertree.Inherited[components.Edges]
 	meshes meshes
 	option int
-	// thickest is the most that any component has had since there were none.
-	thickest float32
+	// thicknesses holds those of the components that are over a pixel, and thickest the greatest.
+	thicknesses map[ecs.Entity]float32
+	thickest    float32
 
 	// found is indexed by view, and groupOf is memory for filling one.
 	found   []found
@@ -77,7 +75,8 @@ type edges struct {
 func New(tree *rendertree.Tree, shaders *shader.Library, gpu *frame.Builder, problems *report.Report) feature.Feature {
 	e := &edges{
 		tree: tree, all: rendertree.NewInherited[components.Edges](tree), option: shaders.AddOption("Edges", shader.Geometry),
-		meshes: meshes{gpu: gpu, report: problems, made: map[meshKey]*made{}}, groupOf: map[style]*group{}, styles: map[*views.RenderView]*style{},
+		thicknesses: map[ecs.Entity]float32{},
+		meshes:      meshes{gpu: gpu, report: problems, made: map[meshKey]*made{}}, groupOf: map[style]*group{}, styles: map[*views.RenderView]*style{},
 	}
 	block := shader.AddWithUniform[uniform](shaders, chunk)
 	return feature.Feature{
@@ -98,13 +97,20 @@ func New(tree *rendertree.Tree, shaders *shader.Library, gpu *frame.Builder, pro
 
 func (e *edges) apply(b *arbiter.Batch) {
 	changes := arbiter.Edges.In(b)
-	if e.all.Apply(changes); !e.all.Any() {
-		e.thickest = 0
+	if e.all.Apply(changes); len(changes.Removed)+len(changes.Entities) == 0 {
+		return
 	}
-	for i := range changes.Values {
-		if s, drawn := styleOf(&changes.Values[i]); drawn {
-			e.thickest = max(e.thickest, s.thickness)
+	for _, entity := range slices.Concat(changes.Removed, changes.Entities) {
+		delete(e.thicknesses, entity)
+	}
+	for i, entity := range changes.Entities {
+		if s, _ := styleOf(&changes.Values[i]); s.thickness > 1 {
+			e.thicknesses[entity] = s.thickness
 		}
+	}
+	e.thickest = 0
+	for _, thickness := range e.thicknesses {
+		e.thickest = max(e.thickest, thickness)
 	}
 }
 
@@ -131,9 +137,9 @@ func (e *edges) selectItems(all []*views.RenderView) {
 	}
 	e.found = arrays.Resized(e.found, len(all))
 	for i, v := range all {
-		if e.found[i] = (found{groups: e.found[i].groups[:0]}); len(v.Items) > 0 {
-			e.sortOut(v, &e.found[i])
-		}
+		f := &e.found[i]
+		f.groups, f.wireframes = f.groups[:0], f.wireframes[:0]
+		e.sortOut(v, f)
 	}
 }
 
@@ -144,7 +150,7 @@ func (e *edges) sortOut(v *views.RenderView, f *found) {
 		into *group
 	)
 	clear(e.groupOf)
-	f.dropped = v.Drop(func(item *culling.Item) bool {
+	v.Drop(func(item *culling.Item) bool {
 		c, d := e.all.Nearest(item.Entity), v.Drawable(item)
 		if c == nil || d.Mesh.Topology != asset.Triangles || d.Material.Shading == asset.ShadowOnly {
 			return false
@@ -153,10 +159,13 @@ func (e *edges) sortOut(v *views.RenderView, f *found) {
 			last, into = c, e.groupFor(c, f)
 		}
 		if into != nil && !v.Shadow {
-			into.items = append(into.items, *item)
+			if into.items = append(into.items, *item); c.Wireframe {
+				f.wireframes = append(f.wireframes, *item)
+			}
 		}
 		return into != nil && c.Wireframe
 	})
+	v.Wireframes = f.wireframes
 }
 
 // groupFor returns nil for a component that turns edges off.
@@ -167,83 +176,4 @@ func (e *edges) groupFor(c *components.Edges, f *found) *group {
 		g.style, g.items, e.groupOf[s] = s, g.items[:0], g
 	}
 	return e.groupOf[s]
-}
-
-// follow draws edges as opaque lines would be, but after the sky, which those with alpha blend with.
-func (e *edges) follow(all []*views.RenderView) []*views.RenderView {
-	if clear(e.styles); len(e.found) == 0 {
-		return all
-	}
-	e.joined.Reset()
-	var waiting *views.RenderView
-	for _, v := range all {
-		if !v.Step.Sky {
-			e.addViews(waiting)
-			waiting = nil
-		}
-		switch {
-		case !v.DrawsEntities() || v.Shadow:
-		case v.Step.Action == plan.DrawBlended:
-			e.addViews(v)
-		default:
-			waiting = v
-		}
-		e.joined.Keep(v)
-	}
-	e.addViews(waiting)
-	return e.joined.Views
-}
-
-// addViews appends one for each group of a view, which may be nil.
-func (e *edges) addViews(v *views.RenderView) {
-	if v == nil {
-		return
-	}
-	f := &e.found[v.Index]
-	v.Counts.Objects, f.dropped = v.Counts.Objects+f.dropped, 0
-	for _, g := range f.groups {
-		// Views that draw nothing else may have come in any order, and draws need kinds together.
-		slices.SortStableFunc(g.items, func(a, b culling.Item) int {
-			return cmp.Or(cmp.Compare(v.Drawable(&a).FirstUser, v.Drawable(&b).FirstUser), cmp.Compare(a.Kind, b.Kind))
-		})
-		own := e.joined.Like(v)
-		own.Step.Action, own.Step.NearFirst, own.Step.AmbientOcclusion, own.Step.DepthShading = plan.DrawOpaque, false, 0, 0
-		own.OneCopy, own.Skips, own.State = true, showsNoFront, asset.State{DepthWrite: asset.On, Blending: asset.BlendReplace}
-		if g.color != (asset.Color{}) {
-			own.Stage = "edges"
-		}
-		if own.Stage != "" && g.color.A < 1 {
-			own.State.Blending = asset.BlendOver
-		}
-		own.Fill(g.items, func(item *culling.Item) bool {
-			for _, c := range v.Caps(item) {
-				e.meshes.need(c.Mesh, capCrease, e.tree, item.Entity)
-			}
-			return e.meshes.need(v.Drawable(item).Mesh, g.crease, e.tree, item.Entity) || len(v.Caps(item)) > 0
-		})
-		e.styles[own] = &g.style
-	}
-}
-
-// showsNoFront is true of passes such as a mask, or a hull that makes an outline.
-func showsNoFront(s asset.State) bool { return s.ColorWrite == asset.Off || s.Cull == asset.CullFront }
-
-// draw puts a mesh's edges in its place.
-func (e *edges) draw(d *views.MeshDraw) {
-	key := &d.Key
-	if key.Options[e.option] == 0 {
-		return
-	}
-	s := e.styles[d.View]
-	of := meshKey{d.Mesh, s.crease}
-	if d.Cap != nil {
-		of.crease = capCrease
-	}
-	d.Mesh = e.meshes.made[of].Mesh
-	d.Vertices, key.Topology, key.Thick = &d.Mesh.Vertices, asset.Lines, s.thickness > 1
-	// The tangents hold other things, so no map may read them.
-	key.Faceted, key.Glass, key.Strips, key.Maps[shader.NormalMap] = false, false, false, shader.Map{}
-	if key.AlphaMode == asset.Blend {
-		key.AlphaMode = asset.Opaque
-	}
 }

@@ -30,6 +30,9 @@ func (c *census) take(into *arbiter.Sensed, sources []*views.RenderView) {
 		for i := range v.Items {
 			c.add(into, &v.Items[i])
 		}
+		for i := range v.Wireframes {
+			c.add(into, &v.Wireframes[i])
+		}
 		for _, d := range v.ExtensionDraws {
 			c.add(into, &d.Record.Item)
 		}

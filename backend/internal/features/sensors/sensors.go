@@ -126,7 +126,7 @@ func (s *sensor) repeat(from *views.RenderView) {
 	if from.HasCamera {
 		s.note(from, whole)
 	}
-	if from.HasCamera && len(from.Items)+len(from.ExtensionDraws) == 0 {
+	if from.HasCamera && len(from.Items)+len(from.Wireframes)+len(from.ExtensionDraws) == 0 {
 		return
 	}
 	v := s.joined.Like(from)
@@ -135,7 +135,7 @@ func (s *sensor) repeat(from *views.RenderView) {
 	if s.giveDepth(v); from.HasCamera {
 		v.Camera = s.cameras.Uncropped(from).Cropped(whole, drawn)
 		v.Stage, v.OneCopy, v.Skips = stage, true, showsOnlyBehind
-		v.Fill(from.Items, func(item *culling.Item) bool { return from.Drawable(item).Material.Shading != asset.ShadowOnly })
+		v.Fill(append(slices.Clip(from.Items), from.Wireframes...), func(item *culling.Item) bool { return from.Drawable(item).Material.Shading != asset.ShadowOnly })
 		v.ExtensionDraws = slices.DeleteFunc(slices.Clone(from.ExtensionDraws), s.isAir)
 	}
 }
