@@ -1,9 +1,12 @@
 package arbiter
 
 import (
+	"image"
+	"image/color"
 	"math"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/arrays"
 )
 
 // ScaleKind is how a material's [asset.ColorScale] reads a number.
@@ -59,4 +62,43 @@ func scaleParams(s *asset.ColorScale) asset.Params {
 		"engine_scale_axis": axis, "engine_scale_steps": steps, "engine_scale_marked": marked,
 		"engine_scale_nan": s.At(math.NaN()), "engine_scale_below": s.Below, "engine_scale_above": s.Above,
 	}
+}
+
+// ColorScale undoes scaleParams, for what the CPU must know of colours. Row gives the pixels of a texture.
+// It returns nil if the material has no scale.
+func (m *Material) ColorScale(row func(ID) *image.NRGBA) *asset.ColorScale {
+	const mostColors = 4096
+	texture := m.Extension("engine_scale_map")
+	if m.ScaleKind() == NoScale || texture == nil {
+		return nil
+	}
+	pixels := row(texture.Map.Texture)
+	if pixels == nil || len(pixels.Pix) == 0 || len(pixels.Pix) > 4*mostColors {
+		return nil
+	}
+	numbers := func(name string) (all [4]float32) {
+		if p := m.Extension("engine_scale_" + name); p != nil {
+			copy(all[:], p.Floats)
+		}
+		return all
+	}
+	colorOf := func(name string) asset.Color {
+		c := numbers(name)
+		return asset.Color{R: c[0], G: c[1], B: c[2], A: c[3]}
+	}
+	axis, steps, kind := numbers("axis"), numbers("steps"), asset.Continuous
+	s := &asset.ColorScale{Min: float64(axis[0]), Max: float64(axis[0]) + 1/float64(axis[1]), NaN: colorOf("nan"), Below: colorOf("below"), Above: colorOf("above")}
+	if s.Log = m.ScaleKind() == LogScale; s.Log {
+		middle, half := 1/float64(axis[1]), math.Exp2(0.5/float64(axis[2]))
+		s.Min, s.Max = middle/half, middle*half
+	}
+	if m.ScaleKind() == CategoryScale {
+		kind = asset.Categorical
+	} else if steps[2] == 1 {
+		kind = asset.Cyclic
+	}
+	if s.Map = asset.NewColormap(kind, arrays.Cast[color.NRGBA](pixels.Pix)); int(steps[0]) != s.Map.Len() {
+		s.Bands = int(steps[0])
+	}
+	return s
 }

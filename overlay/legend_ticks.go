@@ -128,9 +128,9 @@ func labelled(values []float64, log bool) []tick {
 		if v == 0 && (largest >= longest || largest < smallest) {
 			label = "0"
 		} else if largest >= longest || largest < smallest || log && values[0] < smallest {
-			digits, exponent, _ := strings.Cut(strconv.FormatFloat(v, 'e', -1, 32), "e")
+			digits, exponent, _ := strings.Cut(strconv.FormatFloat(v, 'e', 12, 64), "e")
 			power, _ := strconv.Atoi(exponent)
-			label = digits + "e" + strconv.Itoa(power)
+			label = strings.TrimSuffix(strings.TrimRight(digits, "0"), ".") + "e" + strconv.Itoa(power)
 		}
 		ticks[i] = tick{values[i], strings.ReplaceAll(label, "-", "−")}
 	}

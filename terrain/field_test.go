@@ -1,6 +1,8 @@
 package terrain_test
 
 import (
+	"context"
+	"fmt"
 	"image"
 	"math"
 	"slices"
@@ -141,4 +143,17 @@ func TestAWrongFieldIsRefused(t *testing.T) {
 	if flat.Material().Options().ColorScale != nil {
 		t.Error("a field that was refused changed the material")
 	}
+}
+
+func ExampleTerrain_SetField() {
+	land, err := terrain.New(context.Background(), terrain.Options{Seed: 7, Size: 2000})
+	if err != nil {
+		panic(err)
+	}
+	dry := float32(math.NaN())
+	fmt.Println(land.SetField(terrain.Field{
+		Grid: geo.Grid{Width: 3, Height: 2}, Values: []float32{dry, 0.5, 2, dry, dry, 1},
+		Scale: asset.ColorScale{Max: 2}, Opacity: 0.8,
+	}))
+	// Output: <nil>
 }

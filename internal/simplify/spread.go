@@ -8,13 +8,13 @@ import (
 // scalarWeight is how many radii a scalar counts as, that is off by all of its spread.
 const scalarWeight = 0.6
 
-// spread is the scalars at evenly spaced ranks, from the least to the greatest. Levels are made before a
+// spread is the scalars at evenly spaced ranks, between the least and the greatest. Levels are made before a
 // colour scale is chosen, and its range may be that of all the values or of most of them. So a value is
 // measured both by its size and by its rank, and one outlier does not make the rest look alike.
 type spread []float64
 
 func spreadOf(scalars []float32) (s spread) {
-	const samples, ranks = 4096, 8
+	const samples, ranks, tails = 4096, 8, 256
 	var sample []float64
 	low, high := math.Inf(1), math.Inf(-1)
 	for i, value := range scalars {
@@ -26,8 +26,8 @@ func spreadOf(scalars []float32) (s spread) {
 	}
 	slices.Sort(sample)
 	s = append(s, low)
-	for rank := 1; rank < ranks && len(sample) > 0; rank++ {
-		s = append(s, sample[rank*len(sample)/ranks])
+	for rank, tail := 0, len(sample)/tails; rank <= ranks && len(sample) > 0; rank++ {
+		s = append(s, sample[tail+rank*(len(sample)-1-2*tail)/ranks])
 	}
 	return slices.Compact(append(s, high))
 }

@@ -5,14 +5,17 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"testing"
 
+	"github.com/diorama3d/diorama"
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/colormap"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/internal/testkit/stage"
+	"github.com/diorama3d/diorama/model/gltf"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -127,4 +130,28 @@ func TestInstancesPointsAndLinesHaveTheColoursThatTheScaleGives(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestRemovingAParameterUncoversTheField(t *testing.T) {
+	scene, _ := stage.New(t)
+	material := asset.NewMaterial(asset.MaterialOptions{Shading: asset.Unlit, ColorScale: &asset.ColorScale{}, Params: asset.Params{"color": stage.Black}})
+	scene.Spawn(components.Drawable{Mesh: ramp(1, 1), Material: material})
+	e := stage.NewEngine(t, scene, diorama.Options{})
+	stage.ExpectPixel(t, stage.Image(t, e), 9, 9, stage.Black)
+	material.DeleteParam("color")
+	material.DeleteParam("none")
+	stage.ExpectPixel(t, stage.Image(t, e), 9, 9, asset.ColorScale{}.At(1))
+}
+
+func TestASavedSceneKeepsItsColours(t *testing.T) {
+	scene, _ := stage.New(t)
+	material, root := unlit(asset.ColorScale{Map: colormap.Turbo(), Max: 10}), scene.Spawn(components.At(0, 0, 0))
+	scene.SpawnChild(root, components.Drawable{Mesh: ramp(2, 2), Material: material})
+	scene.SpawnChild(root, components.Drawable{Mesh: ramp(9, 9), Material: material},
+		components.Instances{Positions: []mgl64.Vec3{{-1.5, 0, 1}, {1.5, 0, 1}}, Scalars: []float32{4, nan}})
+	path := filepath.Join(t.TempDir(), "field.glb")
+	testkit.Must(gltf.Save(t.Context(), path, scene.Model(root)))
+	back, _ := stage.New(t)
+	back.Instantiate(testkit.Must(gltf.Load(t.Context(), path, nil)))
+	stage.ExpectSame(t, "the saved scene", stage.Render(t, back), stage.Render(t, scene), 1)
 }
