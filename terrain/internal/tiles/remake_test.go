@@ -1,0 +1,56 @@
+package tiles_test
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/diorama3d/diorama"
+	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/internal/testkit/stage"
+	"github.com/diorama3d/diorama/terrain"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// withGain has a layer that hands down a parameter from the root, one that has nothing to do with it, and one that reads it.
+func withGain() terrain.Options {
+	o := hills
+	o.Producers = []terrain.Producer{
+		{Name: "gain", Params: asset.Params{"gain": asset.Float(0)}, Shader: asset.NewShader("gain", `var<uniform> gain: f32;
+			fn produce(at: Texel) -> vec4f { return select(inherited(at), vec4f(gain), at.level == 0); }`)},
+		{Name: "other", Shader: asset.NewShader("other", "fn produce(at: Texel) -> vec4f { return vec4f(); }")},
+		{Name: "copy", Shader: asset.NewShader("copy", "fn produce(at: Texel) -> vec4f { return tile_gain(at); }")},
+	}
+	o.Surface = asset.NewShader("surface", "@fragment fn fragment_main(in: Fragment) -> @location(0) vec4f { return vec4f(0.0, tile_copy(in).g, 0.0, 1.0); }")
+	return o
+}
+
+func TestAWindowShowsANewParameterEverywhereAtOnce(t *testing.T) {
+	r, random := start(t, withGain(), diorama.Options{Width: 32, Height: 32}), rand.New(rand.NewPCG(1, 2))
+	r.spy.live = true
+	gain, at := float32(0), mgl64.Vec3{}
+	for frame := range 60 {
+		if at = at.Add(mgl64.Vec3{random.NormFloat64(), 0, random.NormFloat64()}.Mul(25)); frame%3 == 0 {
+			gain = float32(random.IntN(6)) / 5
+			r.land.ProducerMaterial("gain").SetParam("gain", asset.Float(gain))
+		}
+		r.stand(at, 60, mgl64.Vec3{0.1, -1, 0})
+		picture := r.picture()
+		for i := 0; i < 32*32 && !t.Failed(); i++ {
+			stage.ExpectPixel(t, picture, i%32, i/32, asset.RGB(0, gain, 0))
+		}
+	}
+}
+
+func TestOnlyTheLayersThatDependOnAParameterAreMadeAgain(t *testing.T) {
+	r := start(t, withGain(), diorama.Options{NoGPU: true})
+	r.stand(mgl64.Vec3{}, 20, mgl64.Vec3{1, -0.2, 0})
+	r.step()
+	fetched := len(r.fetched)
+	r.land.ProducerMaterial("gain").SetParam("gain", asset.Float(1))
+	if r.step(); len(r.spy.steps) != 2*r.land.Stats().Used || len(r.fetched) != fetched {
+		t.Errorf("%d tiles took %d steps and %d requests", r.land.Stats().Used, len(r.spy.steps), len(r.fetched)-fetched)
+	}
+	if r.step(); len(r.spy.steps) != 0 {
+		t.Errorf("the next frame took %d steps", len(r.spy.steps))
+	}
+}
