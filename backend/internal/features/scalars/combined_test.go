@@ -1,6 +1,7 @@
 package scalars_test
 
 import (
+	"image"
 	"math"
 	"slices"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/internal/testkit/stage"
+	"github.com/diorama3d/diorama/sensor"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -217,6 +219,28 @@ func TestWhatAMaskHidesCastsNoShadowAndIsNotPicked(t *testing.T) {
 		ecs.Set(scene.World(), top, components.Instances{Positions: []mgl64.Vec3{{-1, 0, 0}, {1, 0, 0}}, Scalars: []float32{0, 1}})
 		expect(32)
 	}
+}
+
+func TestASensorSeesThroughWhatAMaskHides(t *testing.T) {
+	scene, _ := stage.New(t)
+	e := scene.Spawn(stage.Made(ramp(0, 1), asset.MaterialOptions{AlphaMode: asset.Mask, ColorScale: &asset.ColorScale{Min: 0.5, Max: 1, Below: hidden}}))
+	p := testkit.Must(sensor.Render(t.Context(), scene, &diorama.Options{Width: stage.Side, Height: stage.Side, Device: stage.Device(t)}))
+	_, left := p.ObjectAt(31, 9)
+	if right, _ := p.ObjectAt(32, 9); left || right.Entity != e {
+		t.Errorf("the hidden half is seen: %v; the other is %+v", left, right)
+	}
+}
+
+func TestTheScaleColoursGlass(t *testing.T) {
+	draw := func(o asset.MaterialOptions) *image.NRGBA {
+		scene, _ := stage.New(t)
+		stage.SetGraph(t, scene, stage.Unmapped())
+		o.Transmission = &asset.Transmission{Strength: 1, Thickness: 0.1}
+		scene.Spawn(stage.Card(4, stage.Unlit(asset.White())), components.At(0, 0, -3))
+		scene.Spawn(stage.Made(ramp(0.6, 0.6), o))
+		return stage.Render(t, scene)
+	}
+	stage.ExpectSame(t, "glass", draw(asset.MaterialOptions{ColorScale: &asset.ColorScale{}}), draw(asset.MaterialOptions{Color: asset.ColorScale{}.At(0.6)}), 1)
 }
 
 func TestBlendedLayersTakeTheScalesAlpha(t *testing.T) {
