@@ -25,8 +25,8 @@ const module = "github.com/diorama3d/diorama"
 
 // The packages that a fragment may use without importing them, and so all that a page may.
 var (
-	ours = strings.Fields(`. aids app asset camera components dioramatest ecs extension framegraph frontend inspector jobs
-		model model/formats model/gltf model/las overlay replay studio terrain terrain/dem window`)
+	ours = strings.Fields(`. aids app asset camera colormap components dioramatest ecs extension framegraph frontend inspector jobs
+		model model/formats model/gltf model/las overlay replay studio terrain terrain/dem terrain/geo window`)
 	others = strings.Fields(`context fmt log testing time github.com/go-gl/mathgl/mgl32 github.com/go-gl/mathgl/mgl64`)
 )
 
@@ -36,6 +36,7 @@ const everyPage = "var scene *frontend.Scene; var ctx context.Context"
 var given = map[string]string{
 	"docs/animation.md":  "var fox *model.Model; var root ecs.Entity; var walk, jump *model.Clip; var down, up mgl64.Quat; var floor, air mgl64.Vec3",
 	"docs/cluster.md":    "var grass struct{ Extension func() extension.Extension }",
+	"docs/colormaps.md":  "var shape asset.Geometry; var pressures, depths []float32; var land *terrain.Terrain",
 	"docs/framegraph.md": "var chase, above ecs.Entity; var sky asset.Color",
 	"docs/live.md": `var from, to mgl32.Vec3; var flock ecs.Entity; var bird, spark *asset.Mesh; var glow *asset.Material
 		var sim struct{ Positions []mgl64.Vec3; Colors []asset.Color }`,

@@ -67,6 +67,9 @@ func (p *Picker) cutsOut(primitive int, weights mgl64.Vec3) bool {
 		}
 		t.mask, t.hasMask = p.scene.Assets.MaskOf(m, keys, overrides), true
 		t.mask.Alpha *= float64(tree.Tint(t.Object)>>24) / 255
+		if in := tree.Instances(t.Entity); t.Instance != rendertree.None && len(in.Scalars) > 0 {
+			t.mask.SetScalar(in.Scalars[t.Instance])
+		}
 	}
 	return t.mask.Drops(t.mesh, primitive, weights)
 }

@@ -73,6 +73,6 @@ func forPicking(g asset.Geometry) (*resources.Mesh, int) {
 	const treeBytes, emptyBytes = 6, 2048
 	g.Normals, g.Tangents = nil, nil
 	bytes := emptyBytes + 12*len(g.Positions) + 8*(len(g.UVs[0])+len(g.UVs[1])+len(g.Joints)) + 16*(len(g.Colors)+len(g.Weights)) +
-		36*len(g.Targets)*len(g.Positions) + 4*len(g.Indices) + treeBytes*cmp.Or(len(g.Indices), len(g.Positions))
+		36*len(g.Targets)*len(g.Positions) + 4*(len(g.Indices)+len(g.Scalars)) + treeBytes*cmp.Or(len(g.Indices), len(g.Positions))
 	return &resources.Mesh{Geometry: g, Topology: g.Topology, Collider: resources.ColliderOf(&g)}, bytes
 }

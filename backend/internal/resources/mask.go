@@ -20,6 +20,9 @@ type Mask struct {
 	sampler       asset.Sampler
 	uv            uint8
 	transform     mgl32.Mat2x3
+	scale         *asset.ColorScale
+	scalar        float32
+	hasScalar     bool
 }
 
 // MaskOf returns that of a material's technique, under a frame graph's overrides. It is zero if a user's shader decides.
@@ -39,6 +42,7 @@ func (a *Assets) MaskOf(m *Material, techniqueKeys []string, overrides []*Materi
 		return mask
 	}
 	mask.Alpha, mask.cutoff = float64(color.Floats[3]), float64(cutoff.Floats[0])
+	mask.scale = m.ColorScale(func(id arbiter.ID) *image.NRGBA { return arrays.At(&a.textures, id).image })
 	traits := m.Traits.Maps[shader.ColorMap]
 	if p, _ := b.find("color_map"); traits.Present && p.Type != arbiter.AttachmentParam {
 		if t := arrays.At(&a.textures, p.Map.Texture); !t.empty() {
@@ -67,7 +71,7 @@ func (m *Mask) Drops(mesh *Mesh, primitive int, weights mgl64.Vec3) bool {
 	if len(g.Colors) == 0 {
 		alpha = 1
 	}
-	if m.image != nil {
+	if alpha = m.scaled(alpha, mesh, primitive, weights); m.image != nil {
 		alpha *= m.sample(m.transform.Mul3x1(uv.Vec3(1)))
 	}
 	// Rounding must not cut holes where alpha is the cutoff itself.

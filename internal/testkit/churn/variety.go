@@ -36,8 +36,11 @@ type variety struct {
 	shader         *asset.Shader
 	ribbon, bendy  *asset.Mesh
 	mapped, shaded *asset.Material
-	dashed         asset.Material
-	lights         ecs.Entity
+	// measured has scalars, and scaled a colour scale.
+	measured *asset.Mesh
+	scaled   *asset.Material
+	dashed   asset.Material
+	lights   ecs.Entity
 }
 
 const tintSource = `
@@ -74,6 +77,9 @@ func (c *Churn) startVarying() {
 		Targets: []asset.MorphTarget{{Positions: []mgl32.Vec3{{}, {1, 0, 0}, {}}}},
 	}))
 	c.variety, c.meshes, c.materials = v, append(c.meshes, v.ribbon, asset.Sphere(1, 40)), append(c.materials, v.mapped, v.shaded)
+	v.measured, v.scaled = &asset.Mesh{}, asset.NewMaterial(asset.MaterialOptions{ColorScale: &asset.ColorScale{Bands: 9}})
+	must(v.measured.SetGeometry(asset.Geometry{Positions: []mgl32.Vec3{{}, {3, 0, 0}, {0, 3, 0}}, Scalars: []float32{0, 0.5, 1}}))
+	c.meshes, c.materials = append(c.meshes, v.measured), append(c.materials, v.scaled)
 	c.Scene.AddExtension(Gauges())
 }
 
@@ -100,7 +106,7 @@ func (c *Churn) componentChanges() []func(ecs.Entity) {
 			setOrRemove(c, e, Gauge{Levels: [20]uint16{19: uint16(c.random.IntN(3))}, Flags: [3]uint8{2: uint8(e)}})
 		},
 		func(e ecs.Entity) {
-			setOrRemove(c, e, components.Instances{Positions: []mgl64.Vec3{c.vector(3), c.vector(3)}})
+			setOrRemove(c, e, components.Instances{Positions: []mgl64.Vec3{c.vector(3), c.vector(3)}, Scalars: []float32{0.2, float32(some())}[:2*c.random.IntN(2)]})
 		},
 		func(e ecs.Entity) {
 			setOrRemove(c, e, components.Emitter{Seed: uint64(e), Rate: 20, Life: 1, Radius: 2 * some(), LeftBehind: some() < 0.6, Inherit: some()})
@@ -150,6 +156,10 @@ func (c *Churn) assetChanges() []func(ecs.Entity) {
 			must(strip.SetGeometry(asset.Geometry{Topology: asset.Lines, Positions: []mgl32.Vec3{corner(), corner(), corner()}, Indices: []uint32{0, 1, 1, 2}}))
 			v.dashed.SetOptions(asset.MaterialOptions{Thickness: 3, Strips: &asset.Strips{Dash: c.random.Float32()}})
 			ecs.Set(c.Scene.World(), e, components.Drawable{Mesh: strip, Material: &v.dashed})
+		},
+		func(ecs.Entity) {
+			v.scaled.SetRange(c.random.Float64(), 1)
+			must(v.measured.Edit(c.random.IntN(3), asset.Geometry{Scalars: []float32{c.random.Float32()}}))
 		},
 		func(ecs.Entity) { v.shader.SetSource(fmt.Sprintf(tintSource, float64(1+c.random.IntN(2)))) },
 		func(ecs.Entity) {
