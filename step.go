@@ -107,7 +107,7 @@ func (e *Engine) order(ctx context.Context, how drawing, size *image.Point) erro
 	}
 	start := time.Now()
 	e.source.Commit(ctx, &o.batch, arbiter.CommitOptions{AwaitLoads: how.awaitLoads, KeepPlan: how.again, KeepCaptures: how.partial, SingleStill: e.options.SingleStill})
-	if e.clock = o.batch.Clock; how.partial {
+	if e.clock, e.ports.Engine.Drawn = o.batch.Clock, o.batch.Clock.Frame; how.partial {
 		o.batch.Captures = how.pieces
 	}
 	e.stepped, e.drawn, e.windows.drawn = how.awaitLoads && !how.read, size, e.windows.sizes.Load()

@@ -110,12 +110,17 @@ func TestAPictureBetweenUpdatesIsFramedAndItsLabelsKnow(t *testing.T) {
 	}
 }
 
-func TestACameraThatDrawsIntoATargetIsFramedForThat(t *testing.T) {
-	s := newSet(t, components.Camera{Orthographic: true}, camera.Frame{Box: asset.Bounds{Max: vec{8, 1, 1}}, From: vec{0, 0, 1}, Fill: 1})
-	stage.SetGraph(t, s.Scene, framegraph.Target(framegraph.TargetOptions{Name: "tall", Width: 16, Height: 64}, framegraph.Opaque()))
-	s.run(1, 0)
-	if got := ecs.Get[components.Camera](s.World(), s.camera).Height; math.Abs(got-32) > 1e-9 {
-		t.Errorf("its Height is %v, want 32", got)
+func TestACameraThatDrawsIntoATargetOrAWindowIsFramedForThat(t *testing.T) {
+	for _, graph := range []framegraph.Node{
+		framegraph.Target(framegraph.TargetOptions{Name: "tall", Width: 16, Height: 64}, framegraph.Opaque()),
+		framegraph.Window(framegraph.WindowOptions{Name: "tall", Width: 100, Height: 400}, framegraph.Opaque()),
+	} {
+		s := newSet(t, components.Camera{Orthographic: true}, camera.Frame{Box: asset.Bounds{Max: vec{8, 1, 1}}, From: vec{0, 0, 1}, Fill: 1})
+		stage.SetGraph(t, s.Scene, graph)
+		s.run(1, 0)
+		if got := ecs.Get[components.Camera](s.World(), s.camera).Height; math.Abs(got-32) > 1e-9 {
+			t.Errorf("its Height is %v, want 32", got)
+		}
 	}
 }
 

@@ -27,6 +27,9 @@ type Tick struct {
 	// Live says that the engine runs in real time, so that a system should not wait for
 	// what is loading. When it is stepped, waiting makes every run the same.
 	Live bool
+	// Drawn is the Frame of the last update that was drawn, which picks and rays answer for, or zero.
+	// A running engine draws only those that change something.
+	Drawn uint64
 }
 
 // SystemOptions say when a system runs. The zero value is once in each update,
@@ -189,7 +192,7 @@ func (y *System) tick(end, length time.Duration) {
 	engine := y.scene.engine
 	y.shown = y.input
 	y.input.forgetChanges()
-	y.run(Tick{Frame: y.scene.port.Clock.Frame, Time: end.Seconds(), Seconds: length.Seconds(), Input: &y.shown, Jobs: engine.Jobs, Live: engine.Live})
+	y.run(Tick{Frame: y.scene.port.Clock.Frame, Time: end.Seconds(), Seconds: length.Seconds(), Input: &y.shown, Jobs: engine.Jobs, Live: engine.Live, Drawn: engine.Drawn})
 }
 
 // maxPosted is the number of posted functions that can wait for an update.

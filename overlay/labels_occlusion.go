@@ -31,8 +31,13 @@ type occlusion struct {
 	// round counts the times that labels have been arranged, and tested is the last in which any ray was cast.
 	round, tested uint64
 	// exact says that this round's rays meet the scene as it is.
-	exact   bool
-	history map[sightKey]sighting
+	exact bool
+	sweep sweep
+	// unsettled says that a label of this round is about to change. Meanwhile awake, which does
+	// nothing, keeps the engine from sleeping.
+	unsettled bool
+	awake     *frontend.System
+	history   map[sightKey]sighting
 	// solid says whether each entity that a ray has met in this round hides things from each camera.
 	solid map[[2]ecs.Entity]bool
 }
@@ -44,9 +49,11 @@ type sightKey struct {
 
 type sighting struct {
 	visibility
-	// doubt is for how many seconds the rays have said otherwise.
+	// found is what its last ray said, and doubt for how many seconds that has been otherwise.
+	found visibility
 	doubt float64
-	round uint64
+	// round is the last in which it came up, and sweep the last in which it had a ray.
+	round, sweep uint64
 }
 
 func (o *occlusion) init(scene *frontend.Scene) {
@@ -61,6 +68,7 @@ func (o *occlusion) begin() {
 	if o.exact, o.tested = !o.tick.Live && !follows, o.round; o.exact {
 		o.scene.Sync()
 	}
+	o.sweep.begin(&o.tick)
 }
 
 // test decides on a candidate of some views with one camera and viewport.
@@ -68,24 +76,31 @@ func (o *occlusion) test(views []frontend.View, c *candidate) visibility {
 	if o.tested != o.round {
 		o.begin()
 	}
-	found := inSight
-	if views[0].Covers(c.point, func(e ecs.Entity, instance int) bool { return o.hides(views, e) && !o.owns(c, e, instance) }) {
-		found = hidden
-	}
 	key := sightKey{views[0].Camera, c.entity, c.instance}
-	last, known := o.history[key]
-	next := sighting{visibility: found, round: o.round}
+	s, known := o.history[key]
+	if due := s.sweep != o.sweep.number || s.visibility == unsure; due && o.sweep.allows() {
+		s.found, s.sweep = o.cast(views, c), o.sweep.number
+	} else if !known {
+		return hidden
+	}
 	switch {
-	case o.exact:
-	case !known && found == inSight:
-		next.visibility = unsure
-	case last.round+1 == o.round && last.visibility != unsure && last.visibility != found && last.doubt+o.tick.Seconds < patience:
-		next.visibility, next.doubt = last.visibility, last.doubt+o.tick.Seconds
+	case !o.exact && !known && s.found == inSight:
+		s.visibility = unsure
+	case !o.exact && s.round+1 == o.round && s.visibility != unsure && s.visibility != s.found && s.doubt+o.tick.Seconds < patience:
+		s.doubt += o.tick.Seconds
+	default:
+		s.visibility, s.doubt = s.found, 0
 	}
-	if o.history[key] = next; next.visibility != found {
-		o.scene.Redraw()
+	s.round, o.unsettled = o.round, o.unsettled || s.visibility != s.found
+	o.history[key] = s
+	return s.visibility
+}
+
+func (o *occlusion) cast(views []frontend.View, c *candidate) visibility {
+	if views[0].Covers(c.point, func(e ecs.Entity, instance int) bool { return o.hides(views, e) && !o.owns(c, e, instance) }) {
+		return hidden
 	}
-	return next.visibility
+	return inSight
 }
 
 // owns reports whether an entity, or one of its instances, is what a label is on.
@@ -118,8 +133,15 @@ func (o *occlusion) hides(views []frontend.View, e ecs.Entity) bool {
 // end closes a round, and now and then forgets the labels that have not come up for a while.
 func (o *occlusion) end() {
 	const memory = 64
+	switch busy := o.tested == o.round && (o.unsettled || o.sweep.behind(&o.tick)); {
+	case busy && o.awake == nil:
+		o.awake = o.scene.AddSystem(func(frontend.Tick) {})
+	case !busy && o.awake != nil:
+		o.awake.Remove()
+		o.awake = nil
+	}
 	clear(o.solid)
-	if o.tick, o.round = (frontend.Tick{}), o.round+1; o.round%memory == 0 {
+	if o.tick, o.unsettled, o.round = (frontend.Tick{}), false, o.round+1; o.round%memory == 0 {
 		maps.DeleteFunc(o.history, func(_ sightKey, s sighting) bool { return s.round+memory < o.round })
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/diorama3d/diorama"
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
@@ -170,6 +171,32 @@ func TestALabelIsSteadyBehindAFenceAndAStillIsRightAtOnce(t *testing.T) {
 	}
 	if s.SetHidden(post, true); !hasRed(s.still()) {
 		t.Error("a still lacks the label")
+	}
+}
+
+func TestARunningEngineSettlesItsLabelsAndThenSleeps(t *testing.T) {
+	s, shown := newStage(t, &diorama.Options{Width: 1280, Height: 720, NoGPU: true}), 0
+	s.fleet(9000, overlay.InstanceLabels{Occluded: true, Text: func(int) string { shown++; return "A" }})
+	wall := s.Spawn(slab(320, 180, asset.MaterialOptions{}), components.At(0, 0, 20))
+	ctx, stop := testkit.Context(t)
+	defer stop()
+	// The wall is moved each time that the labels have come to rest.
+	var counts []int
+	s.draw = func() { shown = 0 }
+	ports := arbiter.Inside(s.Scene)
+	s.AddSystemWith(frontend.SystemOptions{Passive: true, Order: -1}, func(tick frontend.Tick) {
+		if ports.Scene.Active || tick.Drawn+3 > tick.Frame {
+			s.Post(func() {})
+			return
+		}
+		if counts = append(counts, shown); len(counts) == 3 {
+			stop()
+		}
+		ecs.Set(s.World(), wall, components.At(0, 0, 20-80*float64(len(counts)%2)))
+	})
+	testkit.OK(t, s.engine.Run(ctx))
+	if len(counts) != 3 || counts[0] != 0 || counts[1] < 100 || counts[2] != 0 {
+		t.Errorf("behind a wall, in front and behind again, %v labels were asked for", counts)
 	}
 }
 
