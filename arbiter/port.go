@@ -65,6 +65,8 @@ type EnginePort struct {
 	// Live is true while the engine runs in real time.
 	Live    bool
 	Backend Inspector
+	// Drawn is the number of the last update that was given to the Backend.
+	Drawn uint64
 	// Sync gives the Backend the changes so far, while there is a Context.
 	Sync func()
 	// Surround is nil unless the picture is on screens around a viewer. It gives the pixel at
