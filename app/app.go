@@ -54,7 +54,7 @@ func Execute(command any, description string) {
 	defer stop()
 
 	parser := kong.Must(command, append(verbatim(), kong.Description(description), kong.WithHyphenPrefixedParameters(true),
-		kong.BindTo(ctx, (*context.Context)(nil)))...)
+		kong.PostBuild(shortenSensorFlags), kong.BindTo(ctx, (*context.Context)(nil)))...)
 	parsed, err := parser.Parse(gathered(parser, os.Args[1:]))
 	if err != nil {
 		parser.FatalIfErrorf(fmt.Errorf("%w (--help lists the choices)", err))

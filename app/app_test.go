@@ -29,6 +29,10 @@ func TestMain(m *testing.M) {
 			app.Execute(&ownFlags{}, "")
 			return
 		}
+		if os.Getenv("OWN_DEPTH") != "" {
+			app.Execute(&ownDepth{}, "")
+			return
+		}
 		scene := sliderScene()
 		if os.Getenv("ANNOUNCE") != "" {
 			fmt.Fprintln(os.Stderr, "main")

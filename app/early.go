@@ -11,7 +11,7 @@ type opened struct {
 // can read its files meanwhile. Show reports any error. Call release at the end, which closes
 // the device if Show did not get to it. For a window or a wall it does nothing.
 func (f *Flags) OpenEarly() (release func()) {
-	if f.Output == "" || f.Wall != "" || f.early != nil {
+	if !f.saves() || f.Wall != "" || f.early != nil {
 		return func() {}
 	}
 	early, options := make(chan opened, 1), f.deviceOptions(nil)

@@ -30,6 +30,7 @@ type Flags struct {
 	Trace    string   `placeholder:"OUT.json" help:"Write the jobs' timeline, for Perfetto."`
 	Record   string   `placeholder:"FILE" help:"Save the run, with its assets, for diorama replay."`
 	WallFlags
+	SensorFlags
 
 	// early yields the device that OpenEarly has opened, until that is taken.
 	early chan opened
@@ -63,13 +64,13 @@ func (f *Flags) Show(ctx context.Context, title string, scene *frontend.Scene) (
 		pool.SetTrace(jobs.NewTrace())
 	}
 	report := &report{flags: f, trace: pool.Trace(), where: "a wall"}
-	if f.Output == "" {
+	if !f.saves() {
 		interrupt.Welcome(ctx)
 		defer interrupt.BeforeExit(ctx, report.writeOrWarn)()
 	}
 	options := diorama.Options{
 		Width: f.Size.Width, Height: f.Size.Height, Jobs: pool, Record: f.Record, Logger: slog.Default(), OnFrame: report.noteFrame,
-		SingleStill: f.Output != "" && !f.Output.Moving() && f.frames() == 1,
+		SingleStill: f.saves() && !f.Moving() && f.frames() == 1,
 	}
 	if f.Wall != "" {
 		err = f.showOnWall(ctx, scene, options)
@@ -96,7 +97,7 @@ func (f *Flags) showHere(ctx context.Context, title string, scene *frontend.Scen
 			err = errors.Join(err, device.Close())
 		}
 	}()
-	if f.Output == "" {
+	if !f.saves() {
 		return window.Run(ctx, scene, &window.Options{Title: title, NoVSync: f.NoVSync, Engine: options, OpenDevice: open})
 	}
 	if options.Device, err = open(nil); err != nil {
@@ -130,7 +131,7 @@ func (f *Flags) check() error {
 	if _, err := f.LoadWall(f.Size); err != nil {
 		return err
 	}
-	if f.Output != "" {
+	if f.saves() {
 		return f.checkSaving()
 	}
 	switch {

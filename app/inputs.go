@@ -13,12 +13,15 @@ import (
 	"github.com/diorama3d/diorama/internal/outfile"
 )
 
-// CheckInputs returns an error if -o, --record or --trace would write to one of the paths, by
+// CheckInputs returns an error if -o, a sensor's flag, --record or --trace would write to one of the paths, by
 // any spelling or link. A folder stands for all that is or would be in it. [Execute] does this
 // for the files on the command line, so call it, before Show, for those that a program finds
 // by itself, such as a model's Files.
 func (f *Flags) CheckInputs(paths ...string) error {
-	return checkWrites(f.Output, 1, f.frames(), []write{{"--record", f.Record}, {"--trace", f.Trace}}, slices.Concat(paths, f.files()))
+	if err := f.checkBeside(f.Output); err != nil {
+		return err
+	}
+	return checkWrites(f.writes(f.Output), 1, f.frames(), []write{{"--record", f.Record}, {"--trace", f.Trace}}, slices.Concat(paths, f.files()))
 }
 
 // standard is promoted to any command that embeds the flags.
@@ -44,7 +47,7 @@ func checkArguments(parsed *kong.Context) error {
 	}
 	var files []string
 	for _, value := range values {
-		if !slices.Contains([]any{&flags.Output, &flags.Record, &flags.Trace}, value.Target.Addr().Interface()) {
+		if !slices.Contains([]any{&flags.Output, &flags.Record, &flags.Trace, &flags.Depth, &flags.Normals, &flags.Entities}, value.Target.Addr().Interface()) {
 			files = appendFiles(files, value.Target)
 		}
 	}
@@ -70,20 +73,25 @@ func appendFiles(files []string, value reflect.Value) []string {
 type write struct{ flag, path string }
 
 // checkWrites refuses two flags that lead to one file, and any that leads to an input.
-// The output takes the frames from first to last.
-func checkWrites(output Output, first, last int, others []write, inputs []string) error {
+// The outputs take the frames from first to last.
+func checkWrites(outputs []write, first, last int, others []write, inputs []string) error {
 	t, names := targets{files: map[stamp][]target{}}, slices.Clone(inputs)
+	for _, w := range outputs {
+		others = append(others, write{w.flag, Output(w.path).forFrame(first)})
+	}
 	for _, w := range others {
-		if err := t.add(w); err != nil {
+		if err := t.add(w, true); err != nil {
 			return err
 		}
 	}
 	for _, other := range t.absent {
 		names = append(names, other.Path)
 	}
-	for _, path := range output.suspects(first, last, names) {
-		if err := t.add(write{"-o", path}); err != nil {
-			return err
+	for _, w := range outputs {
+		for _, path := range Output(w.path).suspects(first, last, names) {
+			if err := t.add(write{w.flag, path}, false); err != nil {
+				return err
+			}
 		}
 	}
 	for i := 0; i < len(inputs) && len(t.folders) > 0; i++ {
@@ -113,7 +121,8 @@ type targets struct {
 	folders []target
 }
 
-func (t *targets) add(w write) error {
+// add lists a file that is not there yet only if asked to, since there may be very many.
+func (t *targets) add(w write, listAbsent bool) error {
 	if w.path == "" {
 		return nil
 	}
@@ -132,7 +141,7 @@ func (t *targets) add(w write) error {
 		if twin == nil {
 			t.files[stampOf(place.Info)] = append(t.files[stampOf(place.Info)], next)
 		}
-	} else if twin = find(t.absent, next.sameName); twin == nil && w.flag != "-o" {
+	} else if twin = find(t.absent, next.sameName); twin == nil && listAbsent {
 		t.absent = append(t.absent, next)
 	}
 	if twin != nil && twin.flag != w.flag {

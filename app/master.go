@@ -36,7 +36,7 @@ func (f *Flags) showOnWall(ctx context.Context, scene *frontend.Scene, options d
 	if err != nil {
 		return err
 	}
-	if options.Width, options.Height = 0, 0; f.Output != "" {
+	if options.Width, options.Height = 0, 0; f.saves() {
 		size := cmp.Or(f.Size, Size{own.X, own.Y})
 		if err := f.Output.checkSize(size); err != nil {
 			return err
@@ -48,7 +48,7 @@ func (f *Flags) showOnWall(ctx context.Context, scene *frontend.Scene, options d
 	if f.startsNodes() {
 		options.Logger, secret = slog.New(warningsOnly{options.Logger.Handler()}), rand.Text()
 	}
-	m, err := master.Start(scene, w, &master.Options{Listen: f.Listen, URL: f.NATS, Keys: f.Keys, Secret: secret, Patient: f.Output != "", Engine: options})
+	m, err := master.Start(scene, w, &master.Options{Listen: f.Listen, URL: f.NATS, Keys: f.Keys, Secret: secret, Patient: f.saves(), Engine: options})
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (f *Flags) showOnWall(ctx context.Context, scene *frontend.Scene, options d
 		defer interrupt.BeforeExit(ctx, nodes.abort)()
 		defer func() { err = cmp.Or(nodes.stop(), err) }()
 	}
-	if f.Output != "" {
+	if f.saves() {
 		return f.shoot(ctx, m.Engine())
 	}
 	slog.Info("the wall is running", "url", m.URL(), "nodes", len(w.Nodes()))
@@ -154,7 +154,7 @@ func (f *Flags) startNodes(ctx context.Context, w *wall.Wall, url, secret string
 	life, l.kill = context.WithCancel(context.Background())
 	ctx, l.end = context.WithCancel(ctx)
 	l.alive.Store(int32(len(names)))
-	o := order{Wall: w.Name, URL: url, Secret: secret, Offscreen: f.Output != "", Software: f.Software, GPU: f.GPU, NoVSync: f.NoVSync}
+	o := order{Wall: w.Name, URL: url, Secret: secret, Offscreen: f.saves(), Software: f.Software, GPU: f.GPU, NoVSync: f.NoVSync}
 	o.AtShow = slices.ContainsFunc(scene.Extensions(), func(e extension.Extension) bool { return !isStock(e) })
 	o.KeepFreedMemory = malloc.KeepsFreedMemory()
 	for _, o.Name = range names {

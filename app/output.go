@@ -74,12 +74,12 @@ func (o Output) forFrame(frame int) string {
 	return path[:spans[0][0]] + fmt.Sprintf(path[spans[0][0]:spans[0][1]], frame) + path[spans[0][1]:]
 }
 
-// suspects returns the first frame's path, and that of each frame up to the last that may be a file in
+// suspects returns the path of each frame after the first, and up to the last, that may be a file in
 // its folder, or one of the others. It does not try every frame, since there may be a billion.
-func (o Output) suspects(first, last int, others []string) []string {
-	paths, spans := []string{o.forFrame(first)}, o.numbers()
+func (o Output) suspects(first, last int, others []string) (paths []string) {
+	spans := o.numbers()
 	if spans == nil {
-		return paths
+		return nil
 	}
 	folder, _ := filepath.Split(string(o))
 	before, after := spans[0][0]-len(folder), len(o)-spans[0][1]

@@ -14,6 +14,7 @@ import (
 	"github.com/diorama3d/diorama/internal/interrupt"
 	"github.com/diorama3d/diorama/internal/progress"
 	"github.com/diorama3d/diorama/replay"
+	"github.com/diorama3d/diorama/sensor"
 	"github.com/diorama3d/diorama/window"
 )
 
@@ -29,6 +30,7 @@ type ReplayCommand struct {
 
 	// Extensions are the scenes' own. Terrain's is always there.
 	Extensions []extension.Extension `kong:"-"`
+	SensorFlags
 }
 
 // Help returns what --help adds.
@@ -39,7 +41,8 @@ Examples:
 
   diorama replay run.rec
   diorama replay run.rec --frame 120 -o still.png --size 3840x2160
-  diorama replay run.rec -o run.mp4`
+  diorama replay run.rec -o run.mp4
+  diorama replay run.rec --depth depth%04d.tif --entities ids%04d.png`
 }
 
 // Run runs the command. Call it from the main goroutine.
@@ -47,7 +50,7 @@ func (c *ReplayCommand) Run(ctx context.Context) (err error) {
 	if c.FPS != nil && !c.Output.isVideo() {
 		return errors.New("--fps needs -o OUT.mp4, OUT.webm or OUT.gif")
 	}
-	if err := cmp.Or(checkDevice(c.Software, c.GPU), c.Output.checkSize(c.Size)); err != nil {
+	if err := cmp.Or(checkDevice(c.Software, c.GPU), c.Output.checkSize(c.Size), c.checkBeside(c.Output)); err != nil {
 		return err
 	}
 	r, err := replay.Open(c.File, &replay.Options{Extensions: withStock(c.Extensions), Software: c.Software, GPU: c.GPU})
@@ -64,15 +67,15 @@ func (c *ReplayCommand) Run(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if err := checkWrites(c.Output, first, r.Len(), nil, []string{c.File}); err != nil {
+	if err := checkWrites(c.writes(c.Output), first, r.Len(), nil, []string{c.File}); err != nil {
 		return err
 	}
-	switch {
-	case c.Output.isVideo():
+	switch lead := c.lead(c.Output); {
+	case lead.isVideo():
 		return c.film(ctx, r, first)
-	case c.Output.Moving():
+	case lead.Moving():
 		return c.shoot(ctx, r, r.Len()-first+1, func(i int) int { return first + i }, c.Output.stills(ctx))
-	case c.Output != "":
+	case lead != "":
 		return c.shoot(ctx, r, 1, func(int) int { return *cmp.Or(c.Frame, new(r.Len())) }, c.Output.stills(ctx))
 	}
 	if err := window.Check(); err != nil {
@@ -84,13 +87,14 @@ func (c *ReplayCommand) Run(ctx context.Context) (err error) {
 
 // shoot makes a number of pictures, each of the frame that its place gives.
 func (c *ReplayCommand) shoot(ctx context.Context, r *replay.Recording, count int, frameOf func(int) int, keep keeper) error {
-	bar := progress.Bar{Label: filepath.Base(string(c.Output))}
+	bar := progress.Bar{Label: filepath.Base(string(c.lead(c.Output)))}
 	defer bar.Close()
 	var picture *image.NRGBA
+	sensing := c.sensor()
 	for i, shown := 0, 0; i < count; i++ {
 		var err error
 		if frame := frameOf(i); frame != shown {
-			picture, err = r.Image(ctx, frame, c.Size.Width, c.Size.Height)
+			picture, err = c.draw(ctx, r, frame, sensing)
 			shown = frame
 		}
 		if err == nil {
@@ -102,6 +106,18 @@ func (c *ReplayCommand) shoot(ctx context.Context, r *replay.Recording, count in
 		bar.Set(int64(i+1), int64(count))
 	}
 	return nil
+}
+
+// draw returns a frame's picture, and saves those of a sensor unless that is nil.
+func (c *ReplayCommand) draw(ctx context.Context, r *replay.Recording, frame int, s *sensor.Sensor) (*image.NRGBA, error) {
+	if s == nil {
+		return r.Image(ctx, frame, c.Size.Width, c.Size.Height)
+	}
+	p, err := s.Replay(ctx, r, frame, c.Size.Width, c.Size.Height)
+	if err != nil {
+		return nil, err
+	}
+	return p.Color, c.saveFrame(ctx, frame, p)
 }
 
 // film keeps to the scene's time, however unevenly the frames came.

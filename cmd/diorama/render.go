@@ -14,7 +14,7 @@ import (
 
 type renderCommand struct {
 	staging
-	Output    app.Output `short:"o" required:"" placeholder:"OUT" help:"Where to save: OUT.png or .jpg, or for what moves, OUT.mp4, .webm or .gif, or OUT%04d.png or .jpg."`
+	Output    app.Output `short:"o" placeholder:"OUT" help:"Where to save: OUT.png or .jpg, or for what moves, OUT.mp4, .webm or .gif, or OUT%04d.png or .jpg."`
 	Camera    string     `placeholder:"INDEX|NAME" help:"Look through one of the cameras that info lists, with its own lens."`
 	Turntable bool       `help:"Go once around."`
 	Frames    *int       `placeholder:"N" help:"The length of a video (default: that of the clip; for a turntable, at least six seconds)."`
@@ -22,6 +22,7 @@ type renderCommand struct {
 	GPU       string     `name:"gpu" placeholder:"N|NAME" help:"Draw on this GPU: its number, or part of its name, as diorama doctor lists them."`
 	Record    string     `placeholder:"FILE" help:"Save the frames, with their assets, for diorama replay."`
 	app.WallFlags
+	app.SensorFlags
 }
 
 func (*renderCommand) Help() string {
@@ -35,14 +36,24 @@ Examples:
   diorama render fox.glb -o leap.png --animation Run --time 0.4
   diorama render fox.glb -o fox.mp4 --turntable
   diorama render chair.glb -o chair.webm --turntable --background none
+  diorama render truck.glb -o truck.png --depth depth.tif --normals normals.png --entities ids.png
   diorama render dem.tif -o hills.png --imagery photo.tif --exaggerate 2`
+}
+
+// flags returns the standard ones, for a single frame unless --frames is given.
+func (c *renderCommand) flags() *app.Flags {
+	return &app.Flags{
+		Output: c.Output, Size: c.Size, Frames: cmp.Or(c.Frames, new(1)), FPS: &c.FPS, GPU: c.GPU, Record: c.Record, WallFlags: c.WallFlags, SensorFlags: c.SensorFlags,
+	}
 }
 
 func (c *renderCommand) check() error {
 	switch {
-	case !c.Output.Moving() && (c.Turntable || c.Frames != nil):
+	case c.Output == "" && c.SensorFlags == app.SensorFlags{}:
+		return errors.New("say where to save: --output=OUT, or --depth, --normals or --entities")
+	case !c.flags().Moving() && (c.Turntable || c.Frames != nil):
 		return errors.New("--turntable and --frames need -o OUT.mp4 or -o OUT%04d.png")
-	case c.isClear() && c.Output.AlphaBits() == 0:
+	case c.isClear() && c.Output != "" && c.Output.AlphaBits() == 0:
 		return errors.New("a JPEG or an MP4 has no transparency; give --background a colour, or save a PNG, a WebM, a GIF or frames with -o OUT%04d.png")
 	case !(c.FPS > 0) || math.IsInf(c.FPS, 0):
 		return fmt.Errorf("--fps is %g; it must be above 0 and finite", c.FPS)
@@ -54,7 +65,7 @@ func (c *renderCommand) check() error {
 
 func (c *renderCommand) Run(ctx context.Context) error {
 	// How many frames there are may depend on the models, so the inputs are checked again once those are read.
-	flags := app.Flags{Output: c.Output, Size: c.Size, Frames: cmp.Or(c.Frames, new(1)), FPS: &c.FPS, GPU: c.GPU, Record: c.Record, WallFlags: c.WallFlags}
+	flags := c.flags()
 	if err := c.check(); err != nil {
 		return err
 	}
@@ -62,7 +73,7 @@ func (c *renderCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer flags.OpenEarly()()
-	s, err := c.open(ctx, c.Output.Moving())
+	s, err := c.open(ctx, flags.Moving())
 	if err != nil {
 		return err
 	}
@@ -108,7 +119,7 @@ func (c *renderCommand) length(clip float64) (int, error) {
 	const turnSeconds, mostFrames = 6, 1 << 30
 	seconds := clip
 	switch {
-	case !c.Output.Moving():
+	case !c.flags().Moving():
 		return 1, nil
 	case clip == 0 && !c.Turntable:
 		return 0, fmt.Errorf("nothing in %s moves; add --turntable, or save OUT.png", c.Files[0])
