@@ -3,6 +3,7 @@ package sensor_test
 import (
 	"image"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/diorama3d/diorama"
@@ -93,4 +94,21 @@ func matchesPick(scene *frontend.Scene, p *sensor.Pictures, pixel image.Point, a
 		}
 	}
 	return false
+}
+
+// expectSame allows a share of the pixels to differ by more than rounding.
+func expectSame(t *testing.T, what string, got, want *sensor.Pictures, share float64) {
+	t.Helper()
+	if len(got.Depth) != len(want.Depth) || len(want.Objects) == 0 || share == 0 && !slices.Equal(got.Objects, want.Objects) {
+		t.Fatalf("%s: %d pixels show %+v, want %d with %+v", what, len(got.Depth), got.Objects, len(want.Depth), want.Objects)
+	}
+	wrong := 0
+	for i, depth := range want.Depth {
+		if got.IDs[i] != want.IDs[i] || math.Abs(float64(got.Depth[i]-depth)) > 1e-3*float64(depth) || got.Normals[i].Sub(want.Normals[i]).Len() > 1e-3 {
+			wrong++
+		}
+	}
+	if float64(wrong) > share*float64(len(want.Depth)) {
+		t.Errorf("%s: %d pixels differ", what, wrong)
+	}
 }

@@ -3,14 +3,22 @@ package sensor_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"testing"
+	"time"
 
+	"github.com/diorama3d/diorama"
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/internal/testkit/stage"
+	"github.com/diorama3d/diorama/model/formats"
+	"github.com/diorama3d/diorama/studio"
+	"github.com/diorama3d/diorama/terrain"
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -72,6 +80,96 @@ func TestPicturesAgreeWithPicksInAnyFrameGraph(t *testing.T) {
 			scene, _ := boxes(9, mgl64.Vec3{}, components.Camera{})
 			stage.SetGraph(t, scene, graph(scene.Spawn(components.Camera{}, components.At(0, 0, 12))))
 			expectPicks(t, scene, take(t, scene, 96, 64), leeway{})
+		})
+	}
+}
+
+func TestCutSolidsHaveCapsAndAidsAreLeftOut(t *testing.T) {
+	scene, _ := boxes(3, mgl64.Vec3{}, components.Camera{})
+	root, _ := scene.Find("root")
+	engine := stage.NewEngine(t, scene, diorama.Options{Width: 96, Height: 64})
+	whole := takeFrom(t, engine)
+	ecs.Set(scene.World(), root, components.Edges{Thickness: 3})
+	scene.Spawn(components.Grid{})
+	expectSame(t, "with edges and a grid", takeFrom(t, engine), whole, 0)
+
+	ecs.Set(scene.World(), root, components.Edges{Wireframe: true})
+	expectSame(t, "as wireframes", takeFrom(t, engine), whole, 0)
+	ecs.Remove[components.Edges](scene.World(), root)
+
+	eye := whole.Views[0].Pose.Col(3).Vec3()
+	ecs.Set(scene.World(), root, components.ClipPlane(mgl64.Vec3{}, eye))
+	cut, onPlane := takeFrom(t, engine), 0
+	expectPicks(t, scene, cut, leeway{share: 0.002})
+	for _, depth := range cut.Depth {
+		if depth != 0 && depth < 9.99 {
+			t.Fatalf("something is %v ahead, where all is cut away", depth)
+		} else if depth != 0 && depth < 10.01 {
+			onPlane++
+		}
+	}
+	if onPlane < 50 {
+		t.Errorf("only %d pixels are on caps", onPlane)
+	}
+}
+
+func TestParticlesAreNumberedAsInPicks(t *testing.T) {
+	scene := frontend.NewScene()
+	scene.Spawn(components.Camera{}, components.At(0, 0, 6))
+	scene.Spawn(components.Drawable{Mesh: asset.Box(0.4, 0.4, 0.4)}, components.Emitter{Rate: 40, Spread: 2, EndSize: 1})
+	engine := stage.NewEngine(t, scene, diorama.Options{})
+	testkit.OK(t, engine.Step(t.Context(), 3*time.Second))
+	p := takeFrom(t, engine)
+	if seen := expectPicks(t, scene, p, leeway{}); seen < 10 || p.Objects[0].Instance < 40 {
+		t.Errorf("the objects are %+v", p.Objects)
+	}
+}
+
+func TestPosedAndSimplifiedMeshesAgreeWithPicks(t *testing.T) {
+	scene, _ := stage.New(t)
+	root := scene.Spawn(components.At(-0.8, -0.8, 0).Scaled(3, 3, 3))
+	joints := []ecs.Entity{scene.SpawnChild(root), scene.SpawnChild(root, components.At(0, 0.2, 0.3))}
+	skinned, morphed := stage.SkinnedSquare(1), stage.Square()
+	skinned.Joints[0] = [4]uint16{}
+	morphed.Targets = []asset.MorphTarget{{Positions: []mgl32.Vec3{{}, {0.1, 0, 0.2}, {}, {}}}}
+	scene.SpawnChild(root, components.Drawable{Mesh: testkit.Must(asset.NewMesh(skinned))}, components.Skin{Joints: joints, InverseBinds: stage.Identities(2)})
+	scene.SpawnChild(root, components.At(0.3, 0, 0), components.Drawable{Mesh: testkit.Must(asset.NewMesh(morphed))}, components.Morph{Weights: []float32{0.7}})
+	if seen := expectPicks(t, scene, take(t, scene, 64, 64), leeway{}); seen != 2 {
+		t.Errorf("%d objects are seen", seen)
+	}
+
+	scene, _ = stage.New(t)
+	scene.Spawn(components.Drawable{Mesh: asset.Sphere(0.8, 128)})
+	stage.SetGraph(t, scene, framegraph.Default())
+	engine := stage.NewEngine(t, scene, diorama.Options{})
+	// A level may be 0.3 pixels off, which is a hundredth of a metre.
+	expectPicks(t, scene, takeFrom(t, engine), leeway{share: 0.01, degrees: 4, depth: 0.001})
+	if engine.Stats().Simplified != 1 {
+		t.Error("the sphere was not simplified")
+	}
+}
+
+func TestTerrainAgreesWithPicks(t *testing.T) {
+	scene := frontend.NewScene()
+	ground := testkit.Must(terrain.New(t.Context(), terrain.Options{Size: 4000, Seed: 3, Relief: 150, Roughness: 0.05})).Spawn(scene)
+	scene.Spawn(components.Camera{}, components.LookAt(mgl64.Vec3{0, 900, 1200}, mgl64.Vec3{}))
+	p := take(t, scene, 48, 32)
+	if expectPicks(t, scene, p, leeway{share: 0.01, degrees: 15, depth: 0.005}) != 1 || p.Objects[0].Entity != ground {
+		t.Errorf("the objects are %+v", p.Objects)
+	}
+}
+
+func TestRealModelsAgreeWithPicks(t *testing.T) {
+	for _, file := range []string{"CesiumMilkTruck/*.glb", "Fox/*.glb", "CesiumMan/*.gl*", "SimpleInstancing/*.gl*", "AnimatedMorphCube/*.gl*", "NegativeScaleTest/*.gl*"} {
+		t.Run(filepath.Dir(file), func(t *testing.T) {
+			m := testkit.Must(formats.Load(t.Context(), testkit.Must(filepath.Glob(filepath.Join(testkit.Corpus(t), "models/gltf", file)))[0], nil))
+			subject := studio.Subject{Model: m}
+			if len(m.Clips) > 0 {
+				subject.Clip = m.Clips[0]
+			}
+			s := testkit.Must(studio.New(&studio.Options{Width: 96, Height: 96, Time: 0.4, Detail: new(0.0), Plain: true}, subject))
+			// A pick has the flat triangle's normal, and a picture the smooth one.
+			expectPicks(t, s.Scene, take(t, s.Scene, 96, 96), leeway{share: 0.002, degrees: 60})
 		})
 	}
 }

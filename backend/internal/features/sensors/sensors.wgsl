@@ -3,14 +3,21 @@
 // What is sensed never has its sides drawn apart, which has this location otherwise.
 {{define "varyings"}}{{if .Sensed}}@location(6) @interpolate(flat) engine_slot: u32,{{end}}{{end}}
 
-{{define "outputs"}}{{if .Sensed}}out.engine_slot = in.slot & ~ENGINE_BACK_FACES;{{end}}{{end}}
+{{define "outputs"}}{{if .Sensed}}out.engine_slot = in.slot + 1u;{{end}}{{end}}
 
 {{define "vertex"}}{{if .Sensed}}
 struct EngineSensed {
+    {{if .Stage}}
     @location(0) depth: f32,
     @location(1) normal: vec4f,
     @location(2) slot: vec4f,
     {{with .Borrowed}}{{if .Depth}}@builtin(frag_depth) moved: f32,{{end}}{{end}}
+    {{else}}
+    @location(0) color: vec4f,
+    @location(1) depth: f32,
+    @location(2) normal: vec4f,
+    @location(3) slot: vec4f,
+    {{end}}
 }
 
 // The normal of the side that is seen, with any length. Lines and points may have none.
@@ -36,32 +43,47 @@ fn engine_sensed(in: Fragment, normal: vec3f) -> EngineSensed {
     let steps = vec2u(folded * 32767.0 + 32768.5);
 
     var out: EngineSensed;
-    out.depth = -dot(in.from_eye, back);
+    // The position is finer than an orthographic view's depth, but a user's vertex stage need not keep it true.
+    out.depth = {{if .Defines.vertex_main}}engine_ahead(in.clip.z){{else}}-dot(in.from_eye, back){{end}};
     // Zero is kept for where nothing is.
     out.depth = select(out.depth, 1e-30, out.depth == 0.0);
     out.normal = unpack4x8unorm(select(0u, steps.x | (steps.y << 16u), size > 0.0));
-    out.slot = unpack4x8unorm(in.engine_slot + 1u);
+    out.slot = unpack4x8unorm(in.engine_slot);
     return out;
 }
 {{end}}{{end}}
 
+// A user's surface has the last word on the normal.
+{{define "surface"}}{{if .Sensed}}
+    var seen_normal = engine_sensed_normal(in, engine_side > 0.0);
+    {{.Hook "own normal"}}
+{{end}}{{end}}
+
+{{define "own normal"}}{{if and .Defines.surface (not (or .Writes .Lines .Points))}}
+    seen_normal = select(seen_normal, s.normal, dot(s.normal, s.normal) > 0.0);
+{{end}}{{end}}
+
+// Ends the engine's own fragment stage, in a view that fills the planes as it shades.
+{{define "sensed result"}}
+    var out = engine_sensed(in, seen_normal);
+    out.color = vec4f(light, engine_cover) * alpha;
+    return out;
+{{end}}
+
+// The fragment stage of a view that is drawn again.
 {{define "sense"}}
 {{$own := .Borrowed}}
 {{with $own}}{{.Source}}{{end}}
 
 @fragment
 fn engine_stage(in: Fragment, @builtin(front_facing) front: bool) -> EngineSensed {
-    var normal = engine_sensed_normal(in, front);
     var alpha = 1.0;
     {{if and .Standard .TwoSided}}engine_side = select(-1.0, 1.0, front);{{end}}
-    {{if and .Standard .Defines.surface (not (or .Writes .Lines .Points))}}
-    var s = surface(in);
-    normal = select(normal, s.normal, dot(s.normal, s.normal) > 0.0);
-    {{else if not .Defines.fragment_main}}
+    {{if .Defines.fragment_main}}
+    var seen_normal = engine_sensed_normal(in, front);
+    {{if and .Defines.surface (not .Writes)}}let s = surface(in);{{.Hook "own normal"}}{{end}}
+    {{else}}
     var s = {{if and .Defines.surface (not .Writes)}}surface{{else}}standard_surface{{end}}(in);
-    {{end}}
-
-    {{if not .Defines.fragment_main}}
     {{.Hook "surface"}}
     {{if .Mask}}
     if s.alpha < material.alpha_cutoff {
@@ -73,7 +95,7 @@ fn engine_stage(in: Fragment, @builtin(front_facing) front: bool) -> EngineSense
     {{.Hook "finish"}}
     {{end}}
 
-    var out = engine_sensed(in, normal);
+    var out = engine_sensed(in, seen_normal);
     {{with $own}}
     {{if or .Alpha .Depth}}let own = {{end}}{{.Call}};
     {{with .Alpha}}alpha = {{.}};{{end}}
@@ -95,6 +117,8 @@ fn engine_stage(in: Fragment, @builtin(front_facing) front: bool) -> EngineSense
 {{define "sensed stand-in"}}
 @fragment
 fn fragment_main(in: Fragment) -> EngineSensed {
-    return engine_sensed(in, engine_sensed_normal(in, true));
+    var out = engine_sensed(in, engine_sensed_normal(in, true));
+    {{if not .Stage}}out.color = vec4f(1.0, 0.0, 1.0, 1.0);{{end}}
+    return out;
 }
 {{end}}
