@@ -26,7 +26,7 @@ const module = "github.com/diorama3d/diorama"
 // The packages that a fragment may use without importing them, and so all that a page may.
 var (
 	ours = strings.Fields(`. aids app asset camera colormap components dioramatest ecs extension framegraph frontend inspector jobs
-		model model/formats model/gltf model/las overlay replay studio terrain terrain/dem terrain/geo window`)
+		model model/formats model/gltf model/las overlay replay sensor studio terrain terrain/dem terrain/geo window`)
 	others = strings.Fields(`context fmt log testing time github.com/go-gl/mathgl/mgl32 github.com/go-gl/mathgl/mgl64`)
 )
 

@@ -114,7 +114,7 @@ struct EngineOutput {
 }
 
 @fragment
-fn fragment_main(in: Fragment{{if .TwoSided}}, @builtin(front_facing) front: bool{{end}}) -> EngineOutput {
+fn fragment_main(in: Fragment{{if .TwoSided}}, @builtin(front_facing) front: bool{{end}}) -> {{if .Sensed}}EngineSensed{{else}}EngineOutput{{end}} {
     {{if .TwoSided}}engine_side = select(-1.0, 1.0, front);{{end}}
     var s = {{if .Defines.surface}}surface{{else}}standard_surface{{end}}(in);
     // Changes to s, before it is lit.
@@ -133,6 +133,10 @@ fn fragment_main(in: Fragment{{if .TwoSided}}, @builtin(front_facing) front: boo
     }
     {{end}}
     let alpha = {{if .Blend}}saturate(s.alpha){{else}}1.0{{end}};
+    {{if .Sensed}}
+    {{.Hook "sensed result"}}
+    {{else}}
     return EngineOutput(vec4f(light, engine_cover) * alpha{{if eq .Samples 4}}, engine_covered{{end}});
+    {{end}}
 }
 {{end}}

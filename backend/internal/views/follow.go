@@ -22,6 +22,8 @@ import (
 type Changes struct {
 	// Into, unless nil, takes the place of the step's target, and Depth that of its depth alone.
 	Into, Depth *targets.Target
+	// Extra, unless nil, has colour images that follow the target's one.
+	Extra *targets.Target
 	// NoColors leaves out the target's colour images.
 	NoColors bool
 	// AtCorners takes each pixel's sample at its top left corner.
@@ -243,6 +245,9 @@ func (e *Emitter) hold(v *RenderView) *targets.Target {
 	case v.NoColors:
 		v.Whole = t
 		return e.Targets.Mix(nil, t)
+	case v.Extra != nil:
+		v.Whole = t
+		return e.Targets.WithExtra(t, v.Extra)
 	case v.Depth != nil:
 		v.Whole = t
 		return e.Targets.Mix(t, v.Depth)

@@ -1,6 +1,6 @@
 // Package sensors is the feature that gives the depth, the normal and the object at the middle of
 // each pixel, in the frames that are asked for them. The views that picks follow are drawn once
-// more, with the same items, into a plane for each.
+// more, with the same items, into a plane for each. The first can mostly fill the planes as it shades.
 package sensors
 
 import (
@@ -47,6 +47,7 @@ type sensor struct {
 	wanted   arbiter.Senses
 	// planned are the plan's own views, and sources those of them that count.
 	planned, sources []*views.RenderView
+	shared           sharing
 	joined           views.Sequence
 
 	// planes is nil unless the frame draws them. They hold part of the picture.
@@ -90,6 +91,7 @@ func (s *sensor) follow(all []*views.RenderView) []*views.RenderView {
 	}
 	s.joined.Reset()
 	clear(s.depths)
+	s.findSharing(all)
 	done := 0
 	repeatRest := func() {
 		for ; done < len(s.sources); done++ {
@@ -101,7 +103,7 @@ func (s *sensor) follow(all []*views.RenderView) []*views.RenderView {
 		if v.Step.Action == plan.Dispatch {
 			repeatRest()
 		}
-		if s.joined.Keep(v); v == s.planned[v.Index] && counts(v.Step) {
+		if s.keep(v); v == s.planned[v.Index] && counts(v.Step) {
 			s.sources = append(s.sources, v)
 		}
 	}
@@ -109,13 +111,20 @@ func (s *sensor) follow(all []*views.RenderView) []*views.RenderView {
 	return s.joined.Views
 }
 
-// repeat appends a view that does to the planes what another does to its target.
-func (s *sensor) repeat(from *views.RenderView) {
+// holdPlanes has them cleared before a view, unless that has been done.
+func (s *sensor) holdPlanes(before *views.RenderView) {
 	if s.planes == nil {
 		s.planes, _ = s.targets.HoldOwn("sensed", s.shape(formats))
 		s.planes.Dirty = true
-		s.joined.Beside(from).Into = s.planes
+		s.joined.Beside(before).Into = s.planes
 	}
+}
+
+func draws(v *views.RenderView) bool { return len(v.Items)+len(v.Wireframes)+len(v.ExtensionDraws) > 0 }
+
+// repeat appends a view that does to the planes what another does to its target.
+func (s *sensor) repeat(from *views.RenderView) {
+	s.holdPlanes(from)
 	// Its target may have another size than the picture.
 	size := s.cameras.Layout.Size
 	whole := from.Step.Viewport.Pixels(size.X, size.Y)
@@ -126,7 +135,10 @@ func (s *sensor) repeat(from *views.RenderView) {
 	if from.HasCamera {
 		s.note(from, whole)
 	}
-	if from.HasCamera && len(from.Items)+len(from.Wireframes)+len(from.ExtensionDraws) == 0 {
+	if from == s.shared.view {
+		s.depths[from.Step.Target] = s.planes
+	}
+	if from == s.shared.view || from.HasCamera && !draws(from) {
 		return
 	}
 	v := s.joined.Like(from)
@@ -171,10 +183,10 @@ func (s *sensor) isAir(d *views.ExtensionDraw) bool {
 // adjust has the nearest of what blends replace all else.
 func adjust(d *views.MeshDraw) {
 	k := &d.Key
-	if k.Stage != stage {
+	if k.Sensed = k.Stage == stage || d.View.Extra != nil; k.Stage != stage {
 		return
 	}
-	if k.Sensed = true; k.Linked.BuiltIn() {
+	if k.Linked.BuiltIn() {
 		k.Shading = asset.Unlit
 	}
 	switch {
