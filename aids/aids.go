@@ -17,16 +17,18 @@ import (
 // Aid is an [Axes], an [Arrows], a [Lines] or a [Tubes]. Its slices are copied, and stay the caller's.
 type Aid interface {
 	// build changes nothing if it fails.
-	build(*drawing) error
+	build(*ecs.World, *drawing) error
 }
 
 // drawing is the component that holds what an entity's aid is drawn with, for the next one to reuse.
 type drawing struct {
 	mesh     *asset.Mesh
 	material *asset.Material
-	// instances has no positions unless the mesh is repeated or moved, which repeated says.
+	// instances count only if repeated is set.
 	instances components.Instances
 	repeated  bool
+	// shared, unless zero, takes the place of the mesh and the material. It comes from the world's [sharedAxes].
+	shared components.Drawable
 	// arrowSides is zero unless the mesh is an arrow.
 	arrowSides int
 }
@@ -37,7 +39,7 @@ func Add(scene *frontend.Scene, parent ecs.Entity, aid Aid) (ecs.Entity, error) 
 	if parent != 0 && !scene.World().Alive(parent) {
 		return 0, fmt.Errorf("aids: the parent %v is not alive", parent)
 	}
-	d, err := built(drawing{}, aid)
+	d, err := built(scene.World(), drawing{}, aid)
 	if err != nil {
 		return 0, err
 	}
@@ -48,14 +50,14 @@ func Add(scene *frontend.Scene, parent ecs.Entity, aid Aid) (ecs.Entity, error) 
 	return e, nil
 }
 
-// Set has an entity show an aid, in place of its Drawable and its Instances. It keeps the material of
-// the entity's last aid, with new options, and may be called in every frame. On an error it changes nothing.
+// Set has an entity show an aid, in place of its Drawable and its Instances. It may be called in every
+// frame, and keeps the entity's mesh and material, but for those that [Axes] share. On an error it changes nothing.
 func Set(scene *frontend.Scene, e ecs.Entity, aid Aid) error {
 	if !scene.World().Alive(e) {
 		return fmt.Errorf("aids: %v is not alive", e)
 	}
 	old, _ := ecs.Lookup[drawing](scene.World(), e)
-	d, err := built(old, aid)
+	d, err := built(scene.World(), old, aid)
 	if err == nil {
 		d.show(scene.World(), e)
 	}
@@ -69,32 +71,22 @@ func ScaleOf(scene *frontend.Scene, e ecs.Entity) asset.ColorScale {
 	return *cmp.Or(d.MaterialOptions().ColorScale, &asset.ColorScale{})
 }
 
-func built(d drawing, aid Aid) (drawing, error) {
+func built(w *ecs.World, d drawing, aid Aid) (drawing, error) {
 	if aid == nil {
 		return d, errors.New("aids: the aid is nil")
 	}
-	if d.mesh == nil {
+	if d.shared = (components.Drawable{}); d.mesh == nil {
 		d.mesh, d.material = &asset.Mesh{}, &asset.Material{}
 	}
-	if err := aid.build(&d); err != nil {
+	if err := aid.build(w, &d); err != nil {
 		return d, fmt.Errorf("%T: %w", aid, err)
 	}
 	return d, nil
 }
 
-// shape gives it a mesh that is drawn once.
-func (d *drawing) shape(g asset.Geometry, o asset.MaterialOptions) error {
-	if err := d.mesh.SetGeometry(g); err != nil {
-		return err
-	}
-	d.material.SetOptions(o)
-	d.instances, d.repeated, d.arrowSides = components.Instances{}, false, 0
-	return nil
-}
-
 func (d *drawing) show(w *ecs.World, e ecs.Entity) {
 	ecs.Set(w, e, *d)
-	if ecs.Set(w, e, components.Drawable{Mesh: d.mesh, Material: d.material}); d.repeated {
+	if ecs.Set(w, e, cmp.Or(d.shared, components.Drawable{Mesh: d.mesh, Material: d.material})); d.repeated {
 		ecs.Set(w, e, d.instances)
 	} else {
 		ecs.Remove[components.Instances](w, e)

@@ -16,6 +16,7 @@ import (
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/internal/testkit/stage"
+	"github.com/diorama3d/diorama/sensor"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -54,6 +55,17 @@ func TestAxesAreRedGreenAndBlueUnderTheirParent(t *testing.T) {
 				t.Errorf("%v along axis %d shows %v", along, axis, c)
 			}
 		}
+	}
+}
+
+func TestAxesOfOneLengthAreOneDraw(t *testing.T) {
+	scene, _ := stage.New(t)
+	for i := range 200 {
+		testkit.Must(aids.Add(scene, 0, aids.Axes{Length: float64(1+i%2) / 2}))
+	}
+	engine := stage.NewEngine(t, scene, diorama.Options{})
+	if stage.Image(t, engine); engine.Stats().DrawCalls != 2 {
+		t.Errorf("they take %d draws", engine.Stats().DrawCalls)
 	}
 }
 
@@ -100,7 +112,7 @@ func TestArrowsAreColouredByLengthAndPickedByIndex(t *testing.T) {
 
 func TestAScaleWithNoRangeTakesThatOfTheNumbers(t *testing.T) {
 	scene, numbers := frontend.NewScene(), []float32{float32(nan), -2, 0.5, 8, float32(math.Inf(1))}
-	e := testkit.Must(aids.Add(scene, 0, aids.Axes{}))
+	e := testkit.Must(aids.Add(scene, 0, aids.Tubes{}))
 	material := drawableOf(scene, e).Material
 	for given, want := range map[asset.ColorScale][2]float64{{}: {-2, 8}, {Log: true}: {0.5, 8}, {Max: 3}: {0, 3}} {
 		testkit.OK(t, aids.Set(scene, e, aids.Lines{Points: coil(5), Scalars: numbers, ColorScale: given}))
@@ -175,10 +187,22 @@ func TestOneAidTakesThePlaceOfAnother(t *testing.T) {
 	scene := detailed()
 	e, engine := scene.Spawn(), stage.NewEngine(t, scene, diorama.Options{})
 	path := []mgl64.Vec3{{-0.5, 0, 0}, {0.5, 0.5, 0}}
-	for _, aid := range []aids.Aid{aids.Arrows{Positions: path, Vectors: path}, aids.Tubes{Points: path}, aids.Arrows{Positions: path, Vectors: path, Color: stage.Red}, aids.Arrows{}, aids.Lines{Points: path}, aids.Axes{}} {
+	for _, aid := range []aids.Aid{aids.Arrows{Positions: path, Vectors: path}, aids.Tubes{Points: path}, aids.Arrows{Positions: path, Vectors: path, Color: stage.Red}, aids.Axes{}, aids.Arrows{}, aids.Lines{Points: path}} {
 		testkit.OK(t, aids.Set(scene, e, aid))
 		fresh := detailed()
 		testkit.Must(aids.Add(fresh, 0, aid))
 		stage.ExpectSame(t, "the next aid", stage.Image(t, engine), stage.Render(t, fresh), 0)
+	}
+}
+
+func TestPlanesCutDashesAndSensorsSeeThem(t *testing.T) {
+	scene, _ := stage.New(t)
+	e := testkit.Must(aids.Add(scene, 0, aids.Lines{Points: []mgl64.Vec3{{-1, 0, 0}, {0, 0, 0}, {1, 0, 0}}, Dash: 0.25, Color: stage.Red}))
+	ecs.Set(scene.World(), e, components.ClipPlane(mgl64.Vec3{0.125, 0, 0}, mgl64.Vec3{1, 0, 0}))
+	pictures := testkit.Must(sensor.Render(t.Context(), scene, &diorama.Options{Width: stage.Side, Height: stage.Side, Device: stage.Device(t)}))
+	for x := 1; x < stage.Side; x++ {
+		if want := x%16 < 8 && x < 36; x != 35 && (pictures.Color.NRGBAAt(x, 32).R == 255 != want || pictures.IDs[32*stage.Side+x] != 0 != want) {
+			t.Errorf("column %d should be drawn: %v", x, want)
+		}
 	}
 }

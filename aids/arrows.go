@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/ecs"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -25,7 +26,7 @@ type Arrows struct {
 	ColorScale asset.ColorScale
 }
 
-func (a Arrows) build(d *drawing) error {
+func (a Arrows) build(_ *ecs.World, d *drawing) error {
 	count, p := len(a.Positions), paint{a.Color, a.Colors, a.Scalars, a.ColorScale}
 	if len(a.Vectors) != count {
 		return fmt.Errorf("it has %d Vectors for %d Positions", len(a.Vectors), count)

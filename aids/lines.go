@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/ecs"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -28,7 +29,7 @@ type Lines struct {
 	ColorScale asset.ColorScale
 }
 
-func (l Lines) build(d *drawing) error {
+func (l Lines) build(_ *ecs.World, d *drawing) error {
 	const thickest = 1024
 	p := paint{l.Color, l.Colors, l.Scalars, l.ColorScale}
 	if err := cmp.Or(p.check(len(l.Points)), checkSize("Thickness", float64(l.Thickness), thickest),

@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/components"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -44,14 +45,15 @@ func measure(points []mgl64.Vec3) (size float64, origin mgl64.Vec3) {
 	return size, origin
 }
 
-// shapeAt is shape for a mesh that is measured from a place. One instance takes it there, which
+// shapeAt gives it a mesh that is measured from a place. One instance takes it there, which
 // leaves the entity's transform to its owner.
 func (d *drawing) shapeAt(origin mgl64.Vec3, g asset.Geometry, o asset.MaterialOptions) error {
-	err := d.shape(g, o)
-	if origin != (mgl64.Vec3{}) {
-		d.instances.Positions, d.repeated = []mgl64.Vec3{origin}, true
+	if err := d.mesh.SetGeometry(g); err != nil {
+		return err
 	}
-	return err
+	d.material.SetOptions(o)
+	d.instances, d.repeated, d.arrowSides = components.Instances{Positions: []mgl64.Vec3{origin}}, origin != mgl64.Vec3{}, 0
+	return nil
 }
 
 func narrow(v mgl64.Vec3) mgl32.Vec3 { return mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])} }

@@ -75,6 +75,18 @@ func BenchmarkAids(b *testing.B) {
 	}
 }
 
+func BenchmarkAxes(b *testing.B) {
+	for _, count := range []int{1000, 10_000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			scene := frontend.NewScene()
+			for _, at := range coil(count) {
+				testkit.Must(aids.Add(scene, scene.Spawn(components.At(at.Elem())), aids.Axes{Length: 0.03}))
+			}
+			timeFrames(b, scene, func() {})
+		})
+	}
+}
+
 func BenchmarkEdges(b *testing.B) {
 	for _, segments := range []int{142, 448} {
 		mesh := asset.Sphere(1, segments)

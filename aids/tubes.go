@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/ecs"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -36,7 +37,7 @@ type Tubes struct {
 	ColorScale asset.ColorScale
 }
 
-func (t Tubes) build(d *drawing) error {
+func (t Tubes) build(_ *ecs.World, d *drawing) error {
 	p := paint{t.Color, t.Colors, t.Scalars, t.ColorScale}
 	if t.Sides = cmp.Or(t.Sides, 12); t.Sides < fewestSides || t.Sides > mostSides {
 		return fmt.Errorf("it has %d Sides; make that %d to %d", t.Sides, fewestSides, mostSides)

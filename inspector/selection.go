@@ -77,7 +77,7 @@ func (s *selection) describe(scene *frontend.Scene) {
 func enginesOwn(t reflect.Type) bool {
 	const module = "github.com/diorama3d/diorama/"
 	path := t.PkgPath()
-	return strings.HasPrefix(path, module+"internal/") || path == module+"arbiter" || path == module+"frontend" && !token.IsExported(t.Name())
+	return strings.HasPrefix(path, module+"internal/") || path == module+"arbiter" || (path == module+"frontend" || path == module+"aids") && !token.IsExported(t.Name())
 }
 
 func (in *Inspector) showSelection(p *overlay.Panel) {

@@ -82,6 +82,9 @@ func (w *writer) warnOfMaterial(o *asset.MaterialOptions) {
 	if o.Thickness > 1 {
 		w.warn("the width of lines and points is left out, as in %s", name)
 	}
+	if o.Strips != nil && o.Strips.Dash > 0 {
+		w.warn("dashes are saved as solid lines, as in %s", name)
+	}
 	if o.NoShadow {
 		w.warn(noShadows)
 	}

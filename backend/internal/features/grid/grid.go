@@ -93,11 +93,13 @@ func (r *ruler) addGrids(v *views.RenderView) {
 			continue
 		}
 		u, seen := project(&eye, v.FullViewport.Size(), tree.World(e), g.Spacing)
-		if !seen {
+		pixels := u.belowHorizon(v.FullViewport.Sub(v.Origin)).Intersect(cmp.Or(v.Scissor, v.Viewport))
+		if !seen || pixels.Empty() {
 			continue
 		}
 		u.color, u.thickness = cmp.Or(g.Color, asset.SRGB(140, 144, 152)), cmp.Or(g.Thickness, 1)
 		own := r.joined.Screen(v, stage)
+		own.Scissor = pixels
 		own.State, r.uniforms[own] = asset.State{DepthTest: asset.LessOrEqual, Blending: asset.BlendOver}, u
 	}
 }

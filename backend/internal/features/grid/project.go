@@ -86,3 +86,11 @@ func finest(pixel, spacing float64) float64 {
 	}
 	return spacing * math.Pow(10, max(math.Floor(math.Log10(pixel/spacing)), 0))
 }
+
+// belowHorizon returns a viewport without the rows at its top that show no part of the plane.
+func (u *uniform) belowHorizon(viewport image.Rectangle) image.Rectangle {
+	if first := -(u.w[2] + max(u.w[0]*float32(viewport.Dx()), 0)) / u.w[1]; u.w[1] > 0 && first > 1 {
+		viewport.Min.Y += int(min(first, float32(viewport.Dy()))) - 1
+	}
+	return viewport
+}

@@ -7,10 +7,10 @@ var<uniform> engine_dashes: vec2f;
 
 {{define "attributes"}}{{if .Options.Joined}}@location(3) strip: vec4f,{{end}}{{end}}
 
-// Where the ends of its neighbours are; how far along the strip its own are, and their clip.w. No line has the usual varyings there.
+// Where the ends of its neighbours are; how far along the strip its own are, and their clip.w. A line has no tangent.
 {{define "varyings"}}{{if .Options.Joined}}
 @location(3) @interpolate(flat) neighbours: vec4f,
-@location(6) @interpolate(flat) along: vec4f,
+@location(11) @interpolate(flat) along: vec4f,
 {{end}}{{end}}
 
 {{define "outputs"}}{{if .Options.Joined}}out.along.x = in.strip.w;{{end}}{{end}}
