@@ -2,6 +2,7 @@ package shader
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/internal/frame"
@@ -50,5 +51,22 @@ func (p *Program) findCuttable() bool {
 	return (fits || !p.module.Functions["fragment_main"]) && (!p.module.Functions["vertex_main"] || wgsl.Returns(p.source, "vertex_main", "Fragment"))
 }
 
-// Cuttable reports whether planes can cut what l draws: its stages must meet in a Fragment.
-func (l *Linked) Cuttable() bool { return l.program == nil || l.program.cuttable() }
+// CheckCut says why planes cannot cut what l draws, or returns nil.
+func (l *Linked) CheckCut() error {
+	if l.program == nil {
+		return nil
+	}
+	if !l.program.cuttable() {
+		return fmt.Errorf("the stages of %s must pass a Fragment between them", l.Name)
+	}
+	// Every GPU takes twelve, and the view has one.
+	const most = 10
+	uniforms := 0
+	for i := range l.Variables {
+		uniforms += int(Flag(l.Variables[i].Kind == wgsl.Uniform))
+	}
+	if uniforms > most {
+		return fmt.Errorf("%s has, with the built-in material's, more than %d uniforms; gather them in a struct", l.Name, most)
+	}
+	return nil
+}

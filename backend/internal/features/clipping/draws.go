@@ -43,8 +43,8 @@ func (c *clipping) draw(d *views.MeshDraw) {
 	if len(r.planes) == 0 {
 		return
 	}
-	if !d.Key.Linked.Cuttable() {
-		v.Report.Once(fmt.Sprintf("%v is not cut by its Clip: the stages of %s must pass a Fragment between them", d.Material, d.Key.Linked.Name))
+	if err := d.Key.Linked.CheckCut(); err != nil {
+		v.Report.Once(fmt.Sprintf("%v is not cut by its Clip: %v", d.Material, err))
 		return
 	}
 	var b block

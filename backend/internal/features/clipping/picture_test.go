@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/diorama3d/diorama"
@@ -222,11 +223,34 @@ func TestWrongPlanesCutNothingAndAreReported(t *testing.T) {
 	}
 }
 
-func TestStagesThatPassNoFragmentAreReported(t *testing.T) {
-	scene, _ := stage.New(t)
-	scene.Spawn(right, components.Drawable{Mesh: meshOf(stage.Pane(1)), Material: stage.Custom(
-		"@fragment fn fragment_main(@location(4) uv: vec2f) -> @location(0) vec4f { return vec4f(1.0, 0.0, 0.0, 1.0); }", nil)})
-	img, err := stage.NewEngine(t, scene, diorama.Options{}).Image(t.Context())
-	testkit.ExpectError(t, err, "is not cut by its Clip")
-	stage.ExpectExtent(t, img, stage.Red, middle)
+func TestShadersThatCannotBeCutAreReported(t *testing.T) {
+	uniforms, params := "", asset.Params{}
+	for _, name := range strings.Split("abcdefghijk", "") {
+		uniforms, params[name] = uniforms+"var<uniform> "+name+": f32;", asset.Float(1)
+	}
+	for phrase, material := range map[string]*asset.Material{
+		"must pass a Fragment":  stage.Custom("@fragment fn fragment_main(@location(4) uv: vec2f) -> @location(0) vec4f { return vec4f(1.0, 0.0, 0.0, 1.0); }", nil),
+		"more than 10 uniforms": stage.Custom(stage.FragmentShader(uniforms, "vec4f(a, 0.0, 0.0, k)"), params),
+	} {
+		scene, _ := stage.New(t)
+		scene.Spawn(right, components.Drawable{Mesh: meshOf(stage.Pane(1)), Material: material})
+		img, err := stage.NewEngine(t, scene, diorama.Options{}).Image(t.Context())
+		testkit.ExpectError(t, err, "is not cut by its Clip", phrase)
+		stage.ExpectExtent(t, img, stage.Red, middle)
+	}
+}
+
+func TestNoCrackPartsACapFromItsSurface(t *testing.T) {
+	const side = 400
+	scene, camera := stage.New(t)
+	ecs.Set(scene.World(), camera, components.Camera{FOV: 0.1})
+	ball := scene.Spawn(components.Drawable{Mesh: asset.Sphere(1, 100), Material: stage.Unlit(stage.Red)})
+	engine := stage.NewEngine(t, scene, diorama.Options{Width: side, Height: side})
+	for turn := range 8 {
+		y, x := math.Sincos(float64(turn))
+		ecs.Set(scene.World(), ball, components.Clip{Planes: []components.Plane{
+			{Point: mgl64.Vec3{0, 0, 0.95}, Normal: mgl64.Vec3{x, y, 2}}, {Point: mgl64.Vec3{0, 0, 0.9}, Normal: mgl64.Vec3{y, -x, 3}},
+		}})
+		stage.ExpectExtent(t, stage.Image(t, engine), stage.Black, image.Rectangle{})
+	}
 }

@@ -139,11 +139,13 @@ func (c *chooser) choose(d *detail, s *source, pixels float64) bool {
 		return false
 	}
 	c.rigid, c.shapeOnly = !posed && drawable.Material.Billboard == 0, c.view.Shadow && !posed && drawable.Material.AlphaMode != asset.Mask
-	c.cut = nil
+	if c.cut = nil; capped && s.root.children == nil {
+		return false
+	}
 	if c.item.Kind&culling.Cut != 0 {
 		c.cut = c.view.Cuts[o]
 	}
-	if capped && s.root.children != nil {
+	if capped {
 		c.item.Piece = s.empty
 		c.chosen = append(c.chosen, c.item)
 	}
@@ -165,7 +167,8 @@ func (c *chooser) add(p *part, distance float64, crossed bool) {
 	if c.item.Kind &^= culling.Cut; crossed || c.cut != nil && c.cut.Opened {
 		c.item.Kind |= culling.Cut
 	}
-	if crossed && len(c.cut.Caps) > 0 {
+	// A sun's map has both sides of every triangle, so no light gets through a gap beside a cap.
+	if crossed && len(c.cut.Caps) > 0 && (!c.view.Shadow || !c.eye.Orthographic) {
 		allowed = -1
 	}
 	c.item.Piece = p.whole
