@@ -13,6 +13,7 @@ import (
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/internal/testkit/stage"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -87,33 +88,48 @@ func TestRaysHitCapsOutOfViewAndExplainNamesTheClip(t *testing.T) {
 	}
 }
 
-// sweep times frames, with no GPU, in which a plane moves through an entity.
-func sweep(b *testing.B, name string, all ...any) {
+// sweep times frames in which a plane moves through an entity, up to some way from its middle.
+func sweep(b *testing.B, name string, noGPU bool, reach float64, all ...any) {
 	b.Run(name, func(b *testing.B) {
 		scene := frontend.NewScene()
 		scene.Spawn(components.Camera{}, components.At(0, 0, 4))
-		e := scene.Spawn(append(all, components.ClipPlane(mgl64.Vec3{}, mgl64.Vec3{0.2, 0.3, 1}))...)
-		engine := stage.NewEngine(b, scene, diorama.Options{NoGPU: true, Width: 1280, Height: 720})
-		stage.Step(b, engine, 3)
+		e := scene.Spawn(append(all, components.ClipPlane(mgl64.Vec3{}, mgl64.Vec3{0, 0, 1}))...)
+		engine := stage.NewEngine(b, scene, diorama.Options{NoGPU: noGPU, Width: 1280, Height: 720})
+		step := func(frame int) {
+			ecs.Mut[components.Clip](scene.World(), e).Planes[0].Point[2] = reach * math.Sin(float64(frame))
+			testkit.OK(b, engine.Step(b.Context(), 0), engine.Flush(b.Context()))
+		}
+		step(-1)
 		for frame := 0; b.Loop(); frame++ {
-			ecs.Mut[components.Clip](scene.World(), e).Planes[0].Point[2] = 0.3 * math.Sin(float64(frame))
-			stage.Step(b, engine, 1)
-			if err := engine.Flush(b.Context()); err != nil {
-				b.Fatal(err)
-			}
+			step(frame)
 		}
 		b.ReportMetric(float64(engine.Stats().DrawCalls), "draws")
+		b.ReportMetric(float64(engine.Stats().Triangles), "triangles")
 	})
 }
 
-func BenchmarkMovingPlane(b *testing.B) {
-	sweep(b, "200k triangles", components.Drawable{Mesh: asset.Sphere(1, 448)})
-	sweep(b, "2M triangles", components.Drawable{Mesh: asset.Sphere(1, 1416)})
+// balls are strewn through a box that is 2 wide and high.
+func balls(count int, depth float64) (in components.Instances) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range count {
+		in.Positions = append(in.Positions, mgl64.Vec3{2*random.Float64() - 1, 2*random.Float64() - 1, depth * (random.Float64() - 0.5)})
+	}
+	return in
+}
+
+func sweepAll(b *testing.B, noGPU bool) {
+	sweep(b, "200k triangles", noGPU, 0.3, components.Drawable{Mesh: asset.Sphere(1, 448)})
+	sweep(b, "2M triangles", noGPU, 0.3, components.Drawable{Mesh: asset.Sphere(1, 1416)})
 	for _, count := range []int{10_000, 100_000} {
-		random, balls := rand.New(rand.NewPCG(1, 1)), components.Instances{}
-		for range count {
-			balls.Positions = append(balls.Positions, mgl64.Vec3{2*random.Float64() - 1, 2*random.Float64() - 1, 2*random.Float64() - 1})
-		}
-		sweep(b, fmt.Sprint(count, " instances"), components.Drawable{Mesh: asset.Sphere(0.01, 12)}, balls)
+		sweep(b, fmt.Sprint(count, " instances"), noGPU, 0.3, components.Drawable{Mesh: asset.Sphere(0.01, 12)}, balls(count, 2))
+	}
+}
+
+func BenchmarkMovingPlaneBuilt(b *testing.B) { sweepAll(b, true) }
+func BenchmarkMovingPlaneDrawn(b *testing.B) { sweepAll(b, false) }
+
+func BenchmarkEveryInstanceCapped(b *testing.B) {
+	for _, count := range []int{10_000, 100_000} {
+		sweep(b, fmt.Sprint(count, " instances"), true, 1e-4, components.Drawable{Mesh: asset.Box(0.002, 0.002, 0.002)}, balls(count, 1e-3))
 	}
 }
