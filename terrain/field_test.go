@@ -90,8 +90,10 @@ func TestAFieldsValuesAreUploadedOnlyWhenTheyChange(t *testing.T) {
 	if f.Scale.Max, f.Opacity = 200, 0.9; uploaded() > stage.FrameOverhead {
 		t.Errorf("a new range uploaded %d bytes", e.Stats().UploadedBytes)
 	}
-	if f.Values[7]++; uploaded()/stage.FrameOverhead != 4*len(f.Values)/stage.FrameOverhead {
-		t.Errorf("new values uploaded %d bytes", e.Stats().UploadedBytes)
+	idle := uploaded()
+	f.Values[7]++
+	if more := uploaded() - idle; more != 4*len(f.Values) {
+		t.Errorf("%d new values uploaded %d bytes", len(f.Values), more)
 	}
 }
 

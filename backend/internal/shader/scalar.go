@@ -9,8 +9,10 @@ import (
 // Scale is the kind of a material's colour scale, or zero if it has none.
 type Scale arbiter.ScaleKind
 
-// Logarithmic and Categorical tell templates the kind.
+// Logarithmic reports whether the scale is, for templates.
 func (s Scale) Logarithmic() bool { return s == Scale(arbiter.LogScale) }
+
+// Categorical reports whether its map is, for templates.
 func (s Scale) Categorical() bool { return s == Scale(arbiter.CategoryScale) }
 
 // SetScalar gives a record a number to be coloured by. That takes the last eleven bits of each low part
