@@ -50,3 +50,21 @@ func TestSyncUpdatesRaysAndRunsNoStepTwice(t *testing.T) {
 		t.Errorf("there were %d captures and %d frames, and the log says %q", answers, frames, log)
 	}
 }
+
+func TestASyncLeavesASingleStillAsItWas(t *testing.T) {
+	var stats [2]diorama.Stats
+	var pictures [2]*image.NRGBA
+	for i := range stats {
+		scene, _ := stage.New(t)
+		dense := asset.LazyMesh("ball", asset.Sphere(0.9, 200).Load)
+		if scene.Spawn(components.Drawable{Mesh: dense}, components.At(0, 0, -2)); i == 1 {
+			scene.OnShow(scene.Sync)
+		}
+		options := diorama.Options{Device: stage.Device(t), Width: 32, Height: 32, OnFrame: func(s diorama.Stats) { stats[i] = s }}
+		pictures[i] = testkit.Must(diorama.Render(t.Context(), scene, &options))
+	}
+	stage.ExpectSame(t, "the still", pictures[1], pictures[0], 0)
+	if with, without := stats[1], stats[0]; with.Triangles == 0 || with.Triangles != without.Triangles || with.Simplified != 0 {
+		t.Errorf("it drew %d triangles and simplified %d meshes, and with no sync %d", with.Triangles, with.Simplified, without.Triangles)
+	}
+}

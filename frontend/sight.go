@@ -12,7 +12,9 @@ import (
 
 // Sync has picks and rays answer for the scene as it is now, and not as it was in the last frame,
 // but for its frame graph and its particles' ages. If anything has changed, that costs part of a
-// frame. Call it from a system or [Scene.OnShow], outside any query; elsewhere it does nothing.
+// frame, and draws once more into the targets that are kept.
+//
+// Call it from a system or [Scene.OnShow], outside any query; elsewhere it does nothing.
 func (s *Scene) Sync() {
 	if s.engine.Sync != nil {
 		s.engine.Sync()

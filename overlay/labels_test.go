@@ -236,3 +236,18 @@ func BenchmarkInstanceLabels(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkLabelledStill draws a picture after each change, which for labels that hide takes a sync.
+func BenchmarkLabelledStill(b *testing.B) {
+	for _, occluded := range []bool{false, true} {
+		b.Run(fmt.Sprint("occluded=", occluded), func(b *testing.B) {
+			s := newStage(b, &diorama.Options{Width: 640, Height: 360})
+			testkit.OK(b, s.SetFrameGraph(framegraph.Default()))
+			s.fleet(5000, overlay.InstanceLabels{Occluded: occluded, Text: strconv.Itoa})
+			wall := s.Spawn(slab(160, 90, asset.MaterialOptions{}), components.At(0, 0, 20))
+			for s.still(); b.Loop(); s.still() {
+				ecs.Mut[components.Transform](s.World(), wall).RotateZ(0.1)
+			}
+		})
+	}
+}
