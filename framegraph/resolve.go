@@ -36,7 +36,7 @@ func Resolve(roots ...Node) (_ Plan, err error) {
 	for i, root := range roots {
 		if err == nil && !root.IsZero() {
 			r.nodes++
-			err = r.visit(root, root.label(), 1, place{Step: plan.Step{Viewport: plan.Whole(), Detail: plan.DefaultDetail, Occlusion: true, SecondSample: true, BlendLayers: plan.DefaultBlendLayers}})
+			err = r.visit(root, root.label(), 1, place{Step: plan.Step{Viewport: plan.Whole(), Detail: plan.DefaultDetail, Occlusion: true, SecondSample: true, BlendLayers: plan.DefaultBlendLayers, Overlay: i > 0}})
 		}
 		if i == 0 && len(roots) > 1 {
 			last = r.takeWholeCaptures()
@@ -125,7 +125,7 @@ func (r *resolver) add(step plan.Step, at place) {
 		}
 		return
 	}
-	step.Path, step.Switches, step.Window = at.Path, at.Switches, at.Window
+	step.Path, step.Switches, step.Window, step.Overlay = at.Path, at.Switches, at.Window, at.Overlay
 	step.Target, step.Layer, step.Offscreen, step.Viewport = at.Target, at.Layer, at.Offscreen, at.Viewport
 	r.plan.Steps = append(r.plan.Steps, step)
 }

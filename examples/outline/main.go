@@ -1,62 +1,54 @@
-// Outline rings the selected ball, even behind others. It marks the ball's pixels
-// in the stencil, and then draws it swollen everywhere else.
+// Outline rings whatever is clicked: a whole cart, or one bead of many instances.
 package main
 
 import (
-	"log"
+	"math"
 
 	"github.com/diorama3d/diorama/app"
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
-	"github.com/diorama3d/diorama/framegraph"
+	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/studio"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
-const source = `
-var<uniform> outline_width: f32;
-var<uniform> outline_color: vec4f;
+func main() { app.Main("Outline", build()) }
 
-fn displace(given: Vertex) -> Vertex {
-    var v = given;
-    v.position += v.normal * outline_width;
-    return v;
+func paint(mesh *asset.Mesh, r, g, b uint8) components.Drawable {
+	return components.Drawable{Mesh: mesh, Material: asset.NewMaterial(asset.MaterialOptions{Color: asset.SRGB(r, g, b), Roughness: 0.5})}
 }
 
-@fragment
-fn fragment_main() -> @location(0) vec4f {
-    return outline_color;
-}`
-
-const selected components.Layers = 2
-
-const width = 0.06
-
-var yellow, background = asset.RGB(1, 0.8, 0), asset.SRGB(38, 42, 51)
-
-func main() {
+func build() *frontend.Scene {
 	scene := frontend.NewScene()
-	if err := build(scene); err != nil {
-		log.Fatal(err)
+	camera := scene.Spawn(components.Camera{}, components.LookAt(mgl64.Vec3{2, 2.5, 5}, mgl64.Vec3{}), frontend.Orbit{})
+	scene.SpawnChild(camera, studio.Sun())
+	scene.SpawnChild(camera, studio.Environment())
+
+	cart := scene.Spawn(components.Outline{})
+	scene.SpawnChild(cart, paint(asset.Box(2, 0.5, 1), 60, 120, 220))
+	scene.SpawnChild(cart, paint(asset.Box(0.8, 0.5, 0.9), 220, 225, 230), components.At(0.4, 0.5, 0))
+	for _, at := range [][2]float64{{-0.6, -0.6}, {0.6, -0.6}, {-0.6, 0.6}, {0.6, 0.6}} {
+		place := components.At(at[0], -0.3, at[1])
+		place.RotateX(math.Pi / 2)
+		scene.SpawnChild(cart, paint(asset.Torus(0.22, 0.1, 0), 70, 70, 75), place)
 	}
-	app.Main("Outline", scene)
-}
+	var ring components.Instances
+	for i := range 12 {
+		x, z := math.Sincos(float64(i) * math.Pi / 6)
+		ring.Positions = append(ring.Positions, mgl64.Vec3{2.2 * x, 0, 2.2 * z})
+	}
+	beads := scene.Spawn(paint(asset.Sphere(0.25, 0), 200, 70, 90), ring)
 
-func build(scene *frontend.Scene) error {
-	mark := asset.Pass{State: asset.State{ColorWrite: asset.Off, Stencil: asset.Stencil{Value: 1, OnPass: asset.StencilReplace}}}
-	ring := asset.Pass{Shader: asset.NewShader("outline", source), State: asset.State{Stencil: asset.Stencil{Test: asset.NotEqual, Value: 1}}}
-	ball := components.Drawable{Mesh: asset.Sphere(0.7, 0), Material: asset.NewMaterial(asset.MaterialOptions{
-		Color: asset.SRGB(60, 120, 220), Roughness: 0.5, Displacement: width,
-		Effect: asset.Effect{
-			Techniques: []asset.Technique{{}, {Keys: []string{"outline"}, Passes: []asset.Pass{mark, ring}}},
-			Params:     asset.Params{"outline_width": asset.Float(width), "outline_color": yellow},
-		},
-	})}
-	scene.Spawn(ball, components.At(0, 0, 0), components.DefaultLayer|selected)
-	scene.Spawn(ball, components.At(0.9, 0, 1))
-	scene.Spawn(ball, components.At(-1.9, 0, 0))
-	scene.Spawn(components.Camera{}, components.At(0, 0, 5), frontend.Orbit{}, components.Name("camera"))
-
-	outlines := framegraph.Layers(framegraph.LayerFilter{Any: selected}, framegraph.Technique("outline",
-		framegraph.State(asset.State{DepthTest: asset.Always, DepthWrite: asset.Off}, framegraph.Opaque())))
-	return scene.SetFrameGraph(framegraph.Antialias(framegraph.Clear(background, framegraph.Forward(), outlines)))
+	selected := cart
+	click := func(e frontend.PointerEvent) {
+		if e.Kind == frontend.Click {
+			ecs.Remove[components.Outline](scene.World(), selected)
+			selected = e.Entity
+			ecs.Set(scene.World(), selected, components.Outline{Instances: []int{e.Hit.Instance}})
+		}
+	}
+	scene.OnPointer(cart, click)
+	scene.OnPointer(beads, click)
+	return scene
 }

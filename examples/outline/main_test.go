@@ -1,22 +1,29 @@
 package main
 
 import (
-	"image"
 	"testing"
 
-	"github.com/diorama3d/diorama/internal/testkit/picture"
-	"github.com/go-gl/mathgl/mgl64"
+	"github.com/diorama3d/diorama"
+	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/testkit/stage"
 )
 
-func TestOnlyTheSelectedBallIsRingedAllTheWayRound(t *testing.T) {
-	p := picture.Of(t, build)
-	at := func(point mgl64.Vec3) image.Point { return p.Pixel("camera", p.Rect, point) }
-	for _, side := range []mgl64.Vec3{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}} {
-		p.Expect("the ring", at(side.Mul(0.707+width/2)), yellow)
-		if inside := at(side.Mul(0.66)); p.NRGBAAt(inside.X, inside.Y).R > p.NRGBAAt(inside.X, inside.Y).B {
-			t.Errorf("the ring covers the ball at %v", inside)
-		}
+func TestMain(m *testing.M) { stage.Main(m) }
+
+func TestAClickMovesTheOutlineFromTheCartToOneBead(t *testing.T) {
+	scene, orange := build(), asset.SRGB(255, 160, 32)
+	e := stage.NewEngine(t, scene, diorama.Options{Width: 320, Height: 180})
+	cart := stage.Extent(stage.Image(t, e), orange)
+	x := 319.0
+	for _, ok := scene.Pick(x, 90); !ok && x > 0; _, ok = scene.Pick(x, 90) {
+		x--
 	}
-	p.Expect("beyond the ring", at(mgl64.Vec3{0, 0.74 + width, 0}), background)
-	p.Expect("above another ball", at(mgl64.Vec3{-1.9, 0.707 + width/2, 0}), background)
+	scene.HandleEvent(stage.PointAt(x, 90))
+	scene.HandleEvent(frontend.Event{Kind: frontend.Press, Key: frontend.MouseLeft})
+	scene.HandleEvent(frontend.Event{Kind: frontend.Release, Key: frontend.MouseLeft})
+	stage.Step(t, e, 1)
+	if bead := stage.Extent(stage.Image(t, e), orange); cart.Dx() < 70 || bead.Empty() || bead.Dx() > 35 || bead.Overlaps(cart) {
+		t.Errorf("the outline covered %v, and then %v", cart, bead)
+	}
 }

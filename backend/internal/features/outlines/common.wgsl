@@ -1,0 +1,32 @@
+// What every pass has. Each draws rectangles, which are given in the pixels of the mask.
+
+struct Pass {
+    // A scale and an offset, into clip space.
+    to_clip: vec4f,
+    // The first and the last pixel of the viewport.
+    bounds: vec4i,
+    jump: i32,
+    // How many tiles away from a border its outline may be.
+    tiles: i32,
+    // How much nearer something must be to hide a border: a share of its depth, and a depth.
+    slack: vec2f,
+    // From a style's width to the mask's pixels.
+    scale: f32,
+}
+
+@group(0) @binding(0) var<uniform> own: Pass;
+
+struct Corner {
+    @builtin(position) clip: vec4f,
+    @location(0) at: vec2f,
+}
+
+fn corner_of(rectangle: vec4f, index: u32) -> Corner {
+    let at = select(rectangle.xy, rectangle.zw, vec2u(index & 1u, index >> 1u) == vec2u(1u));
+    return Corner(vec4f(at * own.to_clip.xy + own.to_clip.zw, 0.0, 1.0), at);
+}
+
+// An object goes on beyond the viewport, so that it has no outline along that.
+fn within(pixel: vec2i) -> vec2i {
+    return clamp(pixel, own.bounds.xy, own.bounds.zw);
+}
