@@ -117,7 +117,9 @@ func (o *outlines) beside(s *sight, into *targets.Target) *views.RenderView {
 func (o *outlines) measure(s *sight) {
 	p := &o.painter
 	s.hold(o.targets)
-	p.clear(o.beside(s, &s.all.Target), s)
+	if v := o.beside(s, &s.all.Target); !s.all.Dirty {
+		p.clear(v, s)
+	}
 	for _, from := range s.views {
 		v := o.joined.Like(from)
 		v.Changes = views.Changes{

@@ -18,7 +18,7 @@ const (
 	sceneDepth
 )
 
-// clear empties the images, wherever a later pass may read them. That costs less than all of them.
+// clear empties the images, wherever a later pass may read them.
 func (p *painter) clear(v *views.RenderView, s *sight) {
 	first := len(p.rectangles)
 	for run := range s.around.Runs(s.around.All(), true) {

@@ -7,30 +7,48 @@
 const TIE = 1e-5;
 
 // Those of the fragment.
+var<private> own_slot: u32;
 var<private> owner: u32;
 var<private> depth: f32;
 
+// The loops here are for a CPU driver, which leaves one that no pixel needs, but runs both sides of a branch.
+fn owner_at(pixel: vec2i) -> u32 {
+    let slot = slot_at(pixel);
+    var found = select(0u, owner, slot == own_slot);
+    for (var more = slot != 0u && slot != own_slot; more; more = false) {
+        found = style_of(slot).x;
+    }
+    return found;
+}
+
 fn covers(pixel: vec2i) -> bool {
-    return style_of(slot_at(pixel)).x == owner;
+    return owner_at(pixel) == owner;
 }
 
 // Returns 1 if nothing is at a pixel beside the fragment, 2 if an object behind it is, and otherwise 0.
-fn opening(pixel: vec2i) -> u32 {
-    let other = style_of(slot_at(pixel)).x;
-    let ahead = depth - textureLoad(mask_depth, within(pixel), 0);
-    let behind = select(ahead > 0.0, owner < other, abs(ahead) <= TIE * depth);
-    return select(select(0u, 2u, behind && other != owner), 1u, other == 0u);
+fn opening(pixel: vec2i, slot: u32) -> u32 {
+    var open = u32(slot == 0u);
+    for (var more = slot != 0u && slot != own_slot; more; more = false) {
+        let other = style_of(slot).x;
+        let ahead = depth - textureLoad(mask_depth, within(pixel), 0);
+        open = 2u * u32(other != owner && select(ahead > 0.0, owner < other, abs(ahead) <= TIE * depth));
+    }
+    return open;
 }
 
 // Follows the border from a pixel while it runs straight. It returns how far that is, and whether the
 // border then steps out by one, 1, or in by one, -1, or does neither.
 fn run(pixel: vec2i, along: vec2i, out: vec2i) -> vec2f {
-    var steps = 1;
-    while steps <= RUN && covers(pixel + along * steps) && !covers(pixel + along * steps + out) {
+    var steps = 0;
+    var level = true;
+    var higher = false;
+    while steps <= RUN && level && !higher {
         steps++;
+        level = covers(pixel + along * steps);
+        higher = covers(pixel + along * steps + out);
     }
-    let end = pixel + along * steps;
-    let turn = select(-f32(covers(end - out)), f32(!covers(end + 2 * out)), covers(end + out));
+    let next = covers(pixel + along * steps + out * select(-1, 2, higher));
+    let turn = select(-f32(next), f32(!next), higher);
     return vec2f(f32(steps) - 0.5, select(turn, 0.0, steps > RUN));
 }
 
@@ -61,11 +79,14 @@ fn shows(pixel: vec2i, out: vec2i) -> bool {
     return nearest * (1.0 + TIE + own.slack.x) + own.slack.y >= min(scene_depth_at(pixel), scene_depth_at(pixel + 2 * out));
 }
 
-fn seed(pixel: vec2i, slot: u32) -> vec4f {
-    let style = style_of(slot);
+fn seed(pixel: vec2i, beside: vec4u) -> vec4f {
+    let style = style_of(own_slot);
     owner = style.x;
     depth = textureLoad(mask_depth, pixel, 0);
-    let open = vec4u(opening(pixel + vec2i(1, 0)), opening(pixel + vec2i(0, 1)), opening(pixel - vec2i(1, 0)), opening(pixel - vec2i(0, 1)));
+    let open = vec4u(
+        opening(pixel + vec2i(1, 0), beside.x), opening(pixel + vec2i(0, 1), beside.y),
+        opening(pixel - vec2i(1, 0), beside.z), opening(pixel - vec2i(0, 1), beside.w),
+    );
     if all(open == vec4u()) {
         return vec4f();
     }
@@ -86,12 +107,13 @@ fn seed(pixel: vec2i, slot: u32) -> vec4f {
 @fragment
 fn fragment_main(in: Corner) -> @location(0) vec4f {
     let pixel = vec2i(in.clip.xy);
-    let slot = slot_at(pixel);
-    let beside = vec4u(slot_at(pixel + vec2i(1, 0)), slot_at(pixel + vec2i(0, 1)), slot_at(pixel - vec2i(1, 0)), slot_at(pixel - vec2i(0, 1)));
+    own_slot = slot_at(pixel);
     var way = vec4f();
-    // A CPU driver leaves a loop where there is no border.
-    for (var more = slot != 0u && any(beside != vec4u(slot)); more; more = false) {
-        way = seed(pixel, slot);
+    for (var inside = own_slot != 0u; inside; inside = false) {
+        let beside = vec4u(slot_at(pixel + vec2i(1, 0)), slot_at(pixel + vec2i(0, 1)), slot_at(pixel - vec2i(1, 0)), slot_at(pixel - vec2i(0, 1)));
+        for (var more = any(beside != vec4u(own_slot)); more; more = false) {
+            way = seed(pixel, beside);
+        }
     }
     return way;
 }

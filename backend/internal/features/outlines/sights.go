@@ -66,8 +66,10 @@ func (p *part) set(of *targets.Target, first, count int, depth bool) {
 func (s *sight) hold(pool *targets.Pool) {
 	shape := targets.Shape{Target: shader.Target{Depth: frame.Depth32Float, Samples: 1}, Size: pool.Shape(s.views[0].Step.Target).Size, Layers: 1}
 	shape.Colors = [frame.MaxColors]frame.Format{frame.RGBA8, frame.RGBA16Float, frame.RGBA16Float}
-	held, _ := pool.HoldOwn("outlines "+strconv.Itoa(s.level), shape)
+	held, fresh := pool.HoldOwn("outlines "+strconv.Itoa(s.level), shape)
 	s.all.set(held, 0, 3, true)
+	// Clearing whole images is about ten times quicker for each pixel, but would erase another sight.
+	s.all.Dirty = fresh && 10*s.around.Count(s.around.All())*tileSide*tileSide > shape.Size.X*shape.Size.Y
 	s.mask.set(held, 0, 1, true)
 	s.ways[0].set(held, 1, 1, false)
 	s.ways[1].set(held, 2, 1, false)
