@@ -127,10 +127,7 @@ func (o *outlines) measure(s *sight) {
 			State: asset.State{DepthTest: asset.LessOrEqual, DepthWrite: asset.On},
 		}
 		v.HasDepth, v.Step.NearFirst, o.waiting[v] = true, false, s
-		v.Fill(from.Items, o.wanted)
-		if len(from.Aside) > 0 {
-			v.Fill(slices.Concat(v.Items, from.Aside), nil)
-		}
+		v.Fill(append(slices.Clip(from.Items), from.Wireframes...), o.wanted)
 		for _, d := range from.ExtensionDraws {
 			if o.styles.outlinesDraw(d) {
 				v.ExtensionDraws = append(v.ExtensionDraws, d)

@@ -144,7 +144,7 @@ func (o *outlines) addView(v *views.RenderView) {
 		}
 		s.add(footprint)
 	}
-	for _, items := range [...][]culling.Item{v.Items, v.Aside} {
+	for _, items := range [...][]culling.Item{v.Items, v.Wireframes} {
 		for i := range items {
 			if o.styles.note(&items[i]) {
 				add(v.Footprint(&items[i]))
