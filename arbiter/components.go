@@ -36,6 +36,7 @@ var (
 	Grids        = copied[components.Grid](21)
 	Edges        = copied[components.Edges](22)
 	Clips        = converted(23, cloneClip)
+	Outlines     = converted(24, cloneOutline)
 )
 
 // Parent is the component that holds an entity's parent. Only the scene changes it.
@@ -70,6 +71,12 @@ func cloneInstances(in components.Instances) components.Instances {
 		Positions: slices.Clone(in.Positions), Rotations: slices.Clone(in.Rotations),
 		Scales: slices.Clone(in.Scales), Colors: slices.Clone(in.Colors), Scalars: slices.Clone(in.Scalars),
 	}
+}
+
+// cloneOutline sorts the instances, so that the backend can search them.
+func cloneOutline(o components.Outline) components.Outline {
+	o.Instances = slices.Sorted(slices.Values(o.Instances))
+	return o
 }
 
 func checkDrawable(id *ID, scope Scope) error {

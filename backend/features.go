@@ -17,6 +17,7 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/features/lines"
 	"github.com/diorama3d/diorama/backend/internal/features/materials"
 	"github.com/diorama3d/diorama/backend/internal/features/occlusion"
+	"github.com/diorama3d/diorama/backend/internal/features/outlines"
 	"github.com/diorama3d/diorama/backend/internal/features/particles"
 	"github.com/diorama3d/diorama/backend/internal/features/points"
 	"github.com/diorama3d/diorama/backend/internal/features/scalars"
@@ -61,6 +62,7 @@ func (b *Backend) newFeatures(cache *Cache) []feature.Feature {
 		detail.New(b.tree, b.assets, &b.layout, b.gpu, levels, &b.frame.waiting),
 		occlusion.New(b.tree, b.assets),
 		shadows.New(lit, &b.cameras, b.assets, b.emitter.Targets, b.log, b.shaders, b.gpu, &b.report),
+		outlines.New(b.tree, &b.layout, b.emitter.Targets, b.gpu),
 		sensors.New(&b.cameras, b.assets, b.emitter.Targets, b.shaders, &b.report),
 		smalltriangles.New(b.tree, b.assets, &b.layout, b.emitter.Targets, b.gpu),
 		points.New(b.tree, b.gpu),

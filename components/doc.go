@@ -1,7 +1,7 @@
 // Package components holds the plain data that the engine reads from entities.
 //
 //   - Where it is: [Transform], made by [At] or [LookAt]; for an extension, [Extent].
-//   - What it looks like: [Drawable], [Tint], [Edges].
+//   - What it looks like: [Drawable], [Tint], [Edges], [Outline].
 //   - What cuts it: [Clip].
 //   - How its mesh bends: [Skin], [Morph].
 //   - How often it is drawn: [Instances], [Emitter].

@@ -131,6 +131,8 @@ type Step struct {
 	AmbientOcclusion, OcclusionRadius, DepthShading float64
 	// WidensHighlights keeps them from sparkling, if it is antialiased. Only old recordings lack it.
 	WidensHighlights bool
+	// Overlay says that it is of a graph that runs after the scene's own.
+	Overlay bool
 }
 
 // ToneMap is the curve that a step puts light through, as it shades.

@@ -81,6 +81,8 @@ type Images struct {
 	spare *[]*Images
 	// lent says that a target has had them in this frame, and wanted that a later pass needs their samples.
 	lent, wanted bool
+	// depthRead says that a feature reads their depth in this frame.
+	depthRead bool
 	// keptFor is the kept target that had them in the last frame, if any.
 	keptFor string
 }
@@ -247,8 +249,8 @@ func (p *Pool) End(passes []frame.Pass) (bytes int) {
 	clear(p.spare)
 	p.images = slices.DeleteFunc(p.images, func(i *Images) (unused bool) {
 		if unused, i.lent = !i.lent, false; !unused {
-			p.spare[i.Shape], *i.spare, i.wanted = i.spare, arrays.Emptied(*i.spare), i.keptFor != ""
-			bytes += i.bytes
+			p.spare[i.Shape], *i.spare, i.wanted = i.spare, arrays.Emptied(*i.spare), i.keptFor != "" || i.depthRead
+			bytes, i.depthRead = bytes+i.bytes, false
 			return false
 		}
 		delete(p.multisampled, i.multisampled[0])

@@ -71,6 +71,8 @@ type RenderView struct {
 	HasPieces, HasParts bool
 	// Hidden are the items that were dropped for being behind others.
 	Hidden []Hidden
+	// Marked, unless nil, picks the items whose place in the picture matters even when they are behind others.
+	Marked func(*culling.Item) bool
 	// Wireframes are the items that were dropped for showing only their edges. Picks and sensors still find their surfaces.
 	Wireframes []culling.Item
 	Cutter

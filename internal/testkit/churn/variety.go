@@ -115,6 +115,9 @@ func (c *Churn) componentChanges() []func(ecs.Entity) {
 			setOrRemove(c, e, components.Edges{Color: c.color(), Thickness: float32(c.random.IntN(4)), Crease: float64(c.random.IntN(2)), Wireframe: some() < 0.5})
 		},
 		func(e ecs.Entity) {
+			setOrRemove(c, e, components.Outline{Color: c.color(), Width: float32(c.random.IntN(6) - 1), Behind: c.random.Float32(), Instances: c.random.Perm(c.random.IntN(3))})
+		},
+		func(e ecs.Entity) {
 			setOrRemove(c, e, components.Grid{Color: c.color(), Spacing: some(), Thickness: 1})
 		},
 		func(joint ecs.Entity) {

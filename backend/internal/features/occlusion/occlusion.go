@@ -241,7 +241,7 @@ func (c *culler) dropHidden(v *views.RenderView) {
 	v.Counts.Hidden = v.Drop(func(item *culling.Item) bool {
 		x, y, z, radius := v.Sphere(item)
 		by, hidden := c.raster.hides(mgl64.Vec3{x, y, z}, radius, math.Max(float64(v.Margin), 1))
-		if hidden = hidden && c.roleOf(v, item.Kind.Drawable()).hideable; hidden {
+		if hidden = hidden && c.roleOf(v, item.Kind.Drawable()).hideable && (v.Marked == nil || !v.Marked(item)); hidden {
 			v.Hidden = append(v.Hidden, views.Hidden{Object: item.Object, By: by})
 		}
 		return hidden

@@ -22,7 +22,8 @@ import (
 )
 
 const (
-	stage = "sense"
+	// Stage names the fragment stage that says what covers a pixel.
+	Stage = "sense"
 	// faintest is the least alpha at which what blends counts as seen.
 	faintest = 0.02
 )
@@ -146,7 +147,7 @@ func (s *sensor) repeat(from *views.RenderView) {
 	v.FullViewport, v.Viewport, v.Origin = whole, drawn.Sub(s.part.Min), s.part.Min
 	if s.giveDepth(v); from.HasCamera {
 		v.Camera = s.cameras.Uncropped(from).Cropped(whole, drawn)
-		v.Stage, v.OneCopy, v.Skips = stage, true, showsOnlyBehind
+		v.Stage, v.OneCopy, v.Skips = Stage, true, showsOnlyBehind
 		v.Fill(append(slices.Clip(from.Items), from.Wireframes...), func(item *culling.Item) bool { return from.Drawable(item).Material.Shading != asset.ShadowOnly })
 		v.ExtensionDraws = slices.DeleteFunc(slices.Clone(from.ExtensionDraws), s.isAir)
 	}
@@ -183,7 +184,7 @@ func (s *sensor) isAir(d *views.ExtensionDraw) bool {
 // adjust has the nearest of what blends replace all else.
 func adjust(d *views.MeshDraw) {
 	k := &d.Key
-	if k.Sensed = k.Stage == stage || d.View.Extra != nil; k.Stage != stage {
+	if k.Sensed = k.Stage == Stage || d.View.Extra != nil; k.Stage != Stage {
 		return
 	}
 	if k.Linked.BuiltIn() {

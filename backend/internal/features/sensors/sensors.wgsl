@@ -8,9 +8,11 @@
 {{define "vertex"}}{{if .Sensed}}
 struct EngineSensed {
     {{if .Stage}}
-    @location(0) depth: f32,
+    // A target with one image gets only the slot.
+    {{$alone := eq (or .Outputs .Target.Outputs) 1}}
+    @location({{if $alone}}2{{else}}0{{end}}) depth: f32,
     @location(1) normal: vec4f,
-    @location(2) slot: vec4f,
+    @location({{if $alone}}0{{else}}2{{end}}) slot: vec4f,
     {{with .Borrowed}}{{if .Depth}}@builtin(frag_depth) moved: f32,{{end}}{{end}}
     {{else}}
     @location(0) color: vec4f,
