@@ -163,7 +163,7 @@ func BenchmarkParticles(b *testing.B) {
 				scene.Update(time.Second / 60)
 			}
 			engine := stage.NewEngine(b, scene, diorama.Options{NoGPU: true})
-			for stage.Step(b, engine, 2); b.Loop(); {
+			for stage.Step(b, engine, 6); b.Loop(); {
 				testkit.OK(b, engine.Step(b.Context(), time.Second/60), engine.Flush(b.Context()))
 			}
 		})
