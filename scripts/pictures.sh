@@ -57,6 +57,8 @@ picture() {
 	dashboard) draw dashboard 6 ./examples/dashboard --size 960x540 --frames 4 ;;
 	showroom) draw showroom 3 ./examples/showroom --size 1120x480 ;;
 	veils) draw veils 4 ./examples/veils --size 960x380 ;;
+	plume) draw plume 4 ./examples/plume --size 960x540 ;;
+	recipes) go test ./internal/manual -run TestEveryRecipeDrawsItsPicture -redraw ;;
 	gallery)
 		local white="--size 560x480 --background 255,255,255"
 		sheet gallery 2x2 models/gltf/{ToyCar/ToyCar,FlightHelmet/FlightHelmet,WaterBottle/WaterBottle}".gltf $white" "materials/models/SheenChair/SheenChair.gltf $white"
@@ -82,7 +84,7 @@ picture() {
 	esac
 }
 
-(($#)) || set -- city lights planet terrain dashboard showroom veils gallery studio occlusion variants tutorial inspector
+(($#)) || set -- city lights planet terrain dashboard showroom veils plume recipes gallery studio occlusion variants tutorial inspector
 install_packages "${render_packages[@]}" ffmpeg
 install_wgpu
 for name in "$@"; do

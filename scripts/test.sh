@@ -8,6 +8,7 @@ source scripts/setup.sh
 # Long runs, which only the slow tier has.
 long=(
 	TestAFeatureCanBeAddedAsTheArchitectureSays
+	TestEveryRecipeDrawsItsPicture
 	TestEverySceneIsTheSameOnAWallAndInAReplay
 	TestSoakOfEveryScene
 	TestAFrameLongAfterItsSnapshotIsAsItWas

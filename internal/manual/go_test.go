@@ -27,7 +27,7 @@ const module = "github.com/diorama3d/diorama"
 var (
 	ours = strings.Fields(`. aids app asset camera colormap components dioramatest ecs extension framegraph frontend inspector jobs
 		model model/formats model/gltf model/las overlay replay sensor studio terrain terrain/dem terrain/geo window`)
-	others = strings.Fields(`context fmt log testing time github.com/go-gl/mathgl/mgl32 github.com/go-gl/mathgl/mgl64`)
+	others = strings.Fields(`context fmt log math os testing time github.com/go-gl/mathgl/mgl32 github.com/go-gl/mathgl/mgl64`)
 )
 
 // everyPage is what any fragment may take as given, and given is what one page's may.

@@ -63,20 +63,26 @@ func applyDiffs(t *testing.T, p page) map[string]string {
 	return files
 }
 
-func TestAFeatureCanBeAddedAsTheArchitectureSays(t *testing.T) {
-	const page = "docs/architecture.md"
-	files, folder, overlay := applyDiffs(t, parsePage(page, read(t, page))), t.TempDir(), struct{ Replace map[string]string }{map[string]string{}}
-	files["internal/manual/grey/main.go"] = greyProgram
+// runWith runs a program as if the repository had these files, and returns what it prints.
+func runWith(t *testing.T, files map[string]string, program string, args ...string) string {
+	folder, overlay := t.TempDir(), struct{ Replace map[string]string }{map[string]string{}}
 	for path, text := range files {
 		overlay.Replace[path] = filepath.Join(folder, fmt.Sprint(len(overlay.Replace)))
 		testkit.OK(t, os.WriteFile(overlay.Replace[path], []byte(text), 0o666))
 	}
 	listing := filepath.Join(folder, "overlay.json")
 	testkit.OK(t, os.WriteFile(listing, testkit.Must(json.Marshal(overlay)), 0o666))
+	return goTool(t, "run", append([]string{"-overlay", listing, program}, args...)...)
+}
+
+func TestAFeatureCanBeAddedAsTheArchitectureSays(t *testing.T) {
+	const page = "docs/architecture.md"
+	files := applyDiffs(t, parsePage(page, read(t, page)))
+	files["internal/manual/grey/main.go"] = greyProgram
 
 	// Red's luminance is 0.2126. A quarter of the way back is 0.409, 0.159 and 0.159 in linear light.
 	const want = "{171 111 111 255} {171 111 111 255}"
-	if got := goTool(t, "run", "-overlay", listing, "./internal/manual/grey", filepath.Join(folder, "grey.rec")); got != want {
+	if got := runWith(t, files, "./internal/manual/grey", filepath.Join(t.TempDir(), "grey.rec")); got != want {
 		t.Errorf("the pixels are %s, want %s", got, want)
 	}
 }
