@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"math"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/internal/testkit/stage"
+	"github.com/diorama3d/diorama/replay"
 	"github.com/diorama3d/diorama/sensor"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -71,7 +73,8 @@ func TestALazyMeshIsLoadedAgainForItsCaps(t *testing.T) {
 		loads, clip := 0, painted(front, stage.Blue)
 		clip.Layers, clip.NoCaps = layers, true
 		lazy := asset.LazyMesh("cube", func(context.Context) (asset.Geometry, error) { loads++; return unitCube(), nil })
-		e, engine := scene.Spawn(components.Drawable{Mesh: lazy, Material: stage.Unlit(stage.Red)}, clip), stage.NewEngine(t, scene, diorama.Options{})
+		path := filepath.Join(t.TempDir(), "cut.rec")
+		e, engine := scene.Spawn(components.Drawable{Mesh: lazy, Material: stage.Unlit(stage.Red)}, clip), stage.NewEngine(t, scene, diorama.Options{Record: path})
 		stage.ExpectExtent(t, stage.Image(t, engine), stage.Red, middle)
 		for range 2 {
 			ecs.Mut[components.Clip](scene.World(), e).NoCaps = false
@@ -80,6 +83,10 @@ func TestALazyMeshIsLoadedAgainForItsCaps(t *testing.T) {
 		if loads != 2 {
 			t.Errorf("it was loaded %d times", loads)
 		}
+		testkit.OK(t, engine.Close())
+		r := testkit.Must(replay.Open(path, nil))
+		stage.ExpectExtent(t, testkit.Must(r.Image(t.Context(), r.Len()-1, stage.Side, stage.Side)), stage.Blue, middle)
+		testkit.OK(t, r.Close())
 	}
 }
 
@@ -119,6 +126,20 @@ func TestEdgesGoAroundACap(t *testing.T) {
 	img := stage.Render(t, scene)
 	stage.ExpectExtent(t, img, stage.Green, image.Rect(7, 7, 57, 57))
 	stage.ExpectExtent(t, img.SubImage(middle.Inset(1)).(*image.NRGBA), stage.Green, image.Rectangle{})
+}
+
+func TestAnOutlineGoesAroundWhatIsLeft(t *testing.T) {
+	outline, clip := components.Outline{Color: stage.Green}, components.Clip{Planes: slices.Concat(front.Planes, right.Planes)}
+	scene, _ := stage.New(t)
+	scene.Spawn(cube(1, stage.Red), clip, outline)
+	smaller, _ := stage.New(t)
+	smaller.Spawn(components.Drawable{Mesh: asset.Box(0.5, 1, 0.5), Material: stage.Unlit(stage.Red)}, components.At(-0.25, 0, -0.25), outline)
+	stage.SetGraph(t, scene, stage.Unmapped())
+	stage.SetGraph(t, smaller, stage.Unmapped())
+	got := stage.Render(t, scene)
+	if stage.ExpectSame(t, "a cut cube and a smaller one", got, stage.Render(t, smaller), 1); stage.Extent(got, stage.Green).Empty() {
+		t.Error("there is no outline")
+	}
 }
 
 func TestSiblingsMakeOneSolidWhileTheyStayTogether(t *testing.T) {
