@@ -15,6 +15,7 @@ import (
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
+	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/internal/testkit/stage"
@@ -62,11 +63,19 @@ func BenchmarkCity(b *testing.B) {
 func BenchmarkTerrain(b *testing.B) {
 	heights := testkit.Must(dem.Open(b.Context(), filepath.Join(testkit.Corpus(b), "dem/st_helens_int16_lzw.tif"), nil))
 	defer heights.Close()
-	for _, shadows := range []bool{true, false} {
-		b.Run(fmt.Sprint("shadows=", shadows), func(b *testing.B) {
+	for _, c := range []struct {
+		name  string
+		graph framegraph.DefaultOptions
+	}{
+		{name: "default"}, {"no shadows", framegraph.DefaultOptions{NoShadows: true}},
+		{"jagged", framegraph.DefaultOptions{NoShadows: true, Edges: framegraph.Jagged}},
+		{"four samples", framegraph.DefaultOptions{NoShadows: true, Edges: framegraph.FourSamples}},
+	} {
+		b.Run(c.name, func(b *testing.B) {
 			scene := frontend.NewScene()
+			stage.SetGraph(b, scene, framegraph.DefaultWith(c.graph))
 			testkit.Must(terrain.New(b.Context(), terrain.Options{Elevation: heights})).Spawn(scene)
-			scene.Spawn(components.DirectionalLight{Shadows: shadows})
+			scene.Spawn(components.DirectionalLight{Shadows: true})
 			compare(b, scene, scene.Spawn(components.Camera{}, components.LookAt(mgl64.Vec3{2500, 4500, 4000}, mgl64.Vec3{0, 1200, 0})), 1280)
 		})
 	}
@@ -77,6 +86,20 @@ func BenchmarkScan(b *testing.B) {
 	m := testkit.Must(formats.Load(b.Context(), filepath.Join(testkit.Corpus(b), "laz/lone-star.copc.laz"), nil))
 	s := testkit.Must(studio.New(nil, studio.Subject{Model: m}))
 	compare(b, s.Scene, s.Camera, 1280)
+}
+
+// BenchmarkSave writes all of a frame's files, at 1280×720 and at ten times the pixels.
+func BenchmarkSave(b *testing.B) {
+	for _, width := range []int{1280, 4048} {
+		b.Run(fmt.Sprint(width), func(b *testing.B) {
+			scene, _ := boxes(1, mgl64.Vec3{}, components.Camera{})
+			p := testkit.Must(sensor.Render(b.Context(), scene, &diorama.Options{Width: width, Height: width * 9 / 16, Device: stage.Device(b)}))
+			b.Chdir(b.TempDir())
+			for b.Loop() {
+				testkit.OK(b, p.Save(b.Context(), sensor.Files{Color: "c.png", Depth: "d.tif", Normals: "n.png", Entities: "e.png"}))
+			}
+		})
+	}
 }
 
 // cost is the time on the clock, and on all the processors.

@@ -1,6 +1,7 @@
 package sensor
 
 import (
+	"math"
 	"slices"
 
 	"github.com/diorama3d/diorama/arbiter"
@@ -23,8 +24,11 @@ type numbering struct {
 	holders []ecs.Entity
 	// blocks has the spare numbers of an entity's instances, or of itself as instance -1. Spare counts all that were given.
 	blocks map[ecs.Entity][]block
-	spare  uint32
+	spare  uint64
 }
+
+// exhausted reports whether numbers have had to be given twice.
+func (n *numbering) exhausted() bool { return firstSpare+n.spare > math.MaxUint32 }
 
 // block numbers the instances from first up to end.
 type block struct {
@@ -67,8 +71,8 @@ func (n *numbering) add(e ecs.Entity, first, end int) block {
 	if i < len(blocks) {
 		end = min(end, blocks[i].first)
 	}
-	b := block{first, end, firstSpare + n.spare}
-	n.blocks[e], n.spare = slices.Insert(blocks, i, b), n.spare+uint32(end-first)
+	b := block{first, end, uint32(firstSpare + n.spare)}
+	n.blocks[e], n.spare = slices.Insert(blocks, i, b), n.spare+uint64(end-first)
 	return b
 }
 

@@ -1,11 +1,13 @@
 package sensor_test
 
 import (
+	"context"
 	"image"
 	"math"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -139,6 +141,25 @@ func TestASystemCapturesWhatItThenDestroys(t *testing.T) {
 	expectCardAt(t, got[0], 1)
 	if _, seen := got[1].ObjectAt(32, 32); seen || got[1].Normals != nil || got[1].IDs != nil || !slices.Equal(got[0].Depth, got[1].Depth) {
 		t.Error("a sensor of depth alone gave more, or other depths")
+	}
+}
+
+func TestARunningEngineWakesForACapture(t *testing.T) {
+	scene, _ := stage.New(t)
+	scene.Spawn(stage.Card(1, stage.Lambert()))
+	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+	defer stop()
+	var got sensor.Pictures
+	// The engine would sleep after its first frame.
+	capture := sync.OnceFunc(func() {
+		new(sensor.Sensor).Capture(scene, func(p *sensor.Pictures, err error) {
+			got = *testkit.Must(p, err)
+			stop()
+		})
+	})
+	testkit.OK(t, stage.NewEngine(t, scene, diorama.Options{OnFrame: func(diorama.Stats) { capture() }}).Run(ctx))
+	if depth := got.DepthAt(32, 32); math.Abs(float64(depth)-9.995) > 1e-4 {
+		t.Errorf("the card is %v ahead", depth)
 	}
 }
 
