@@ -5,6 +5,7 @@
 //   - A program with no flags of its own: [Main].
 //   - One that has some: embed [Flags] in a struct, and pass that to [Execute].
 //   - A wall's node, or a replay, for a scene with extensions of its own: [NodeMain].
+//   - Depth, normals and entities, beside a picture: [SensorFlags].
 //   - Keep -o from replacing what the program reads: [Flags.CheckInputs].
 //   - Open the GPU while the program reads its files: [Flags.OpenEarly].
 //   - Time to save after Ctrl-C: [Hold].

@@ -66,7 +66,7 @@ func Open(path string, options *Options) (*Recording, error) {
 		return nil, err
 	}
 	r := &Recording{path: path, options: *cmp.Or(options, &Options{}), file: file}
-	*arbiter.Inside(r) = r.answer
+	*arbiter.Inside(&r.replayer) = r.answer
 	info, err := file.Stat()
 	if err == nil {
 		r.reader, err = recording.Open(file, info.Size())

@@ -62,7 +62,7 @@ func BenchmarkCity(b *testing.B) {
 // BenchmarkTerrain fills the picture with a mountain.
 func BenchmarkTerrain(b *testing.B) {
 	heights := testkit.Must(dem.Open(b.Context(), filepath.Join(testkit.Corpus(b), "dem/st_helens_int16_lzw.tif"), nil))
-	defer heights.Close()
+	defer func() { testkit.OK(b, heights.Close()) }()
 	for _, c := range []struct {
 		name  string
 		graph framegraph.DefaultOptions

@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"path/filepath"
 	"testing"
 
 	"github.com/diorama3d/diorama"
@@ -15,6 +16,8 @@ import (
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/internal/testkit/stage"
+	"github.com/diorama3d/diorama/model"
+	"github.com/diorama3d/diorama/model/gltf"
 	"github.com/diorama3d/diorama/sensor"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -39,6 +42,15 @@ func TestAPointIsSeenWhereOpenCVProjectsIt(t *testing.T) {
 	if got := v.Intrinsics; math.Abs(got.FX-k.FX)+math.Abs(got.FY-k.FY)+math.Abs(got.CX-k.CX)+math.Abs(got.CY-k.CY) > 1e-9 || v.Camera != camera ||
 		!v.Pose.ApproxEqualThreshold(pose, 1e-9) || !sensor.PoseOf(scene, camera).ApproxEqualThreshold(pose, 1e-9) {
 		t.Errorf("the view is %+v", v)
+	}
+}
+
+func TestSavingACalibratedCameraWarnsOfWhatIsLost(t *testing.T) {
+	for k, count := range map[components.Intrinsics]int{calibrated: 1, components.Camera{}.Intrinsics(640, 480): 0} {
+		m := &model.Model{Roots: []*model.Node{{Camera: new(components.Camera{}.WithIntrinsics(k))}}}
+		if warnings := testkit.Must(gltf.Save(t.Context(), filepath.Join(t.TempDir(), "camera.glb"), m)); len(warnings) != count {
+			t.Errorf("%+v gave the warnings %q", k, warnings)
+		}
 	}
 }
 

@@ -36,14 +36,15 @@ func ExampleSensor_Frames() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer engine.Close()
 	var s sensor.Sensor
 	for p, err := range s.Frames(context.Background(), engine, 3, time.Second) {
 		if err != nil {
-			log.Print(err)
-			return
+			log.Fatal(err)
 		}
 		fmt.Printf("%.1f\n", p.DepthAt(32, 24))
+	}
+	if err := engine.Close(); err != nil {
+		log.Fatal(err)
 	}
 	// Output:
 	// 2.5

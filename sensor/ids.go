@@ -13,7 +13,7 @@ const (
 	// idBits is how many a picture's colours have.
 	idBits = 24
 	// firstSpare is above the numbers that are entities' indices.
-	firstSpare = 1 << 22
+	firstSpare = 4_000_000
 )
 
 // numbering gives each object a number of its own. An entity's is its index, unless an earlier

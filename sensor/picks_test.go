@@ -90,8 +90,9 @@ func TestCutSolidsHaveCapsAndAidsAreLeftOut(t *testing.T) {
 	engine := stage.NewEngine(t, scene, diorama.Options{Width: 96, Height: 64})
 	whole := takeFrom(t, engine)
 	ecs.Set(scene.World(), root, components.Edges{Thickness: 3})
+	ecs.Set(scene.World(), root, components.Outline{})
 	scene.Spawn(components.Grid{})
-	expectSame(t, "with edges and a grid", takeFrom(t, engine), whole, 0)
+	expectSame(t, "with edges, an outline and a grid", takeFrom(t, engine), whole, 0)
 
 	ecs.Set(scene.World(), root, components.Edges{Wireframe: true})
 	expectSame(t, "as wireframes", takeFrom(t, engine), whole, 0)

@@ -113,7 +113,7 @@ func TestFramesAndTheirRecordingComeInOrder(t *testing.T) {
 		t.Errorf("there were %d frames", second)
 	}
 	r := testkit.Must(replay.Open(path, nil))
-	defer r.Close()
+	defer func() { testkit.OK(t, r.Close()) }()
 	for _, frame := range []int{2, 2, 5, 1} {
 		expectCardAt(t, testkit.Must(new(sensor.Sensor).Replay(t.Context(), r, frame, 0, 0)), frame)
 	}
