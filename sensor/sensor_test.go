@@ -2,6 +2,7 @@ package sensor_test
 
 import (
 	"context"
+	"fmt"
 	"image"
 	"math"
 	"path/filepath"
@@ -18,6 +19,7 @@ import (
 	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/testkit"
+	"github.com/diorama3d/diorama/internal/testkit/churn"
 	"github.com/diorama3d/diorama/internal/testkit/stage"
 	"github.com/diorama3d/diorama/replay"
 	"github.com/diorama3d/diorama/sensor"
@@ -235,5 +237,29 @@ func TestPathsOfALongChainStayShort(t *testing.T) {
 	scene.SpawnChild(e, components.Name("end"), stage.Card(1, stage.Lambert()))
 	if path := take(t, scene, 8, 8).Objects[0].Path; len(path) > 1100 || !strings.HasPrefix(path, "…") || !strings.HasSuffix(path, "/é/end") {
 		t.Errorf("the path is %q", path)
+	}
+}
+
+func TestRandomScenesAreTheSameSharedOrDrawnAgain(t *testing.T) {
+	for seed := range uint64(3) {
+		c := churn.New(seed, 60)
+		engine := stage.NewEngine(t, c.Scene, diorama.Options{})
+		c.Edit(100)
+		c.Vary(40)
+		pictures := func() *sensor.Pictures {
+			p, err := new(sensor.Sensor).Take(t.Context(), engine)
+			// Random scenes have faults of their own, but none in a shader.
+			if p == nil || err != nil && strings.Contains(err.Error(), "WGSL") {
+				t.Fatal(err)
+			}
+			c.Scene.Redraw()
+			plain, _ := engine.Image(t.Context())
+			stage.ExpectSame(t, fmt.Sprint("the colour of seed ", seed), p.Color, plain, 0)
+			return p
+		}
+		want := pictures()
+		stage.SetGraph(t, c.Scene, framegraph.Group(drawsNothing(), c.Scene.FrameGraph()))
+		got := pictures()
+		expectSame(t, fmt.Sprint("seed ", seed), got, want, 0)
 	}
 }

@@ -34,9 +34,14 @@ func halfClear() *asset.Texture {
 
 func effect(source string) asset.Effect { return asset.EffectOf(asset.NewShader("own.wgsl", source)) }
 
+// drawsNothing is a view that keeps those after it from filling the pictures as they shade.
+func drawsNothing() framegraph.Node {
+	return framegraph.NoPicking(framegraph.Technique("none", framegraph.Opaque()))
+}
+
 // bothWays runs a test where the colour's own view fills the pictures, and where it is drawn again for them.
 func bothWays(t *testing.T, name string, test func(*testing.T, *frontend.Scene, ecs.Entity)) {
-	for way, before := range map[string]framegraph.Node{"shared": {}, "again": framegraph.NoPicking(framegraph.Technique("none", framegraph.Opaque()))} {
+	for way, before := range map[string]framegraph.Node{"shared": {}, "again": drawsNothing()} {
 		t.Run(name+" "+way, func(t *testing.T) {
 			scene, camera := stage.New(t)
 			stage.SetGraph(t, scene, framegraph.Clear(stage.Black, before, framegraph.PointBudget(1000, framegraph.Forward())))
