@@ -9,24 +9,29 @@ import (
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
 // crateScene returns a crate in the middle of a picture 100 pixels and 10 metres
 // square, once an engine has been given its first frame.
 func crateScene() (_ *frontend.Scene, crate ecs.Entity, stop func()) {
+	scene := frontend.NewScene()
+	scene.Spawn(components.Camera{Orthographic: true}, components.At(0, 0, 10))
+	crate = scene.Spawn(components.Drawable{Mesh: asset.Box(2, 2, 2)}, components.Transform{})
+	return scene, crate, firstFrame(scene)
+}
+
+func firstFrame(scene *frontend.Scene) (stop func()) {
 	check := func(err error) {
 		if err != nil {
 			panic(err)
 		}
 	}
-	scene := frontend.NewScene()
-	scene.Spawn(components.Camera{Orthographic: true}, components.At(0, 0, 10))
-	crate = scene.Spawn(components.Drawable{Mesh: asset.Box(2, 2, 2)}, components.Transform{})
 	engine, err := diorama.NewEngine(scene, &diorama.Options{Width: 100, Height: 100, NoGPU: true})
 	check(err)
 	check(engine.Step(context.Background(), 0))
-	return scene, crate, func() { check(engine.Close()) }
+	return func() { check(engine.Close()) }
 }
 
 func ExampleScene_Pick() {
@@ -36,6 +41,28 @@ func ExampleScene_Pick() {
 		fmt.Printf("%v %.1f\n", hit.Entity == crate, hit.Point)
 	}
 	// Output: true [0.5 0.5 1.0]
+}
+
+func ExampleScene_SetPickRadius() {
+	scene := frontend.NewScene()
+	scene.Spawn(components.Camera{Orthographic: true}, components.At(0, 0, 10))
+	cloud, _ := asset.NewMesh(asset.Geometry{Topology: asset.Points, Positions: []mgl32.Vec3{{-2, 0, 0}, {2, 0, 0}}})
+	scene.Spawn(components.Drawable{Mesh: cloud})
+	defer firstFrame(scene)()
+
+	scene.SetPickRadius(12) // This suits a finger.
+	hit, _ := scene.Pick(60, 50)
+	fmt.Println("point", hit.Index, "at", hit.Point)
+	// Output: point 1 at [2 0 0]
+}
+
+func ExampleUnpickable() {
+	scene, crate, stop := crateScene()
+	defer stop()
+	ecs.Set(scene.World(), crate, frontend.Unpickable{})
+	_, ok := scene.Pick(50, 50)
+	fmt.Println(ok)
+	// Output: false
 }
 
 func ExampleScene_Raycast() {

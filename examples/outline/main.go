@@ -23,7 +23,7 @@ func build() *frontend.Scene {
 	scene := frontend.NewScene()
 	camera := scene.Spawn(components.Camera{}, components.LookAt(mgl64.Vec3{2, 2.5, 5}, mgl64.Vec3{}), frontend.Orbit{})
 	scene.SpawnChild(camera, studio.Sun())
-	scene.SpawnChild(camera, studio.Environment())
+	scene.SpawnChild(camera, components.AmbientLight{})
 
 	cart := scene.Spawn(components.Outline{})
 	scene.SpawnChild(cart, paint(asset.Box(2, 0.5, 1), 60, 120, 220))

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/backend/internal/culling"
 	"github.com/diorama3d/diorama/backend/internal/views"
 	"github.com/diorama3d/diorama/internal/plan"
 	"github.com/go-gl/mathgl/mgl64"
@@ -24,6 +25,8 @@ type choice struct {
 // choose returns the mark nearest to the pointer that is not hidden. Of those that cover it, that is the front one.
 func (p *Picker) choose(window string, pointer mgl64.Vec2) (shown, bool) {
 	c, found := choice{p, window, pointer}, p.marks.found
+	p.marks.choosing = true
+	defer func() { p.marks.choosing = false }()
 	slices.SortFunc(found, func(a, b mark) int {
 		if a.gap != b.gap {
 			return cmp.Compare(a.gap, b.gap)
@@ -88,6 +91,12 @@ func (c *choice) covers(surface *shown, m *mark, at mgl64.Vec2) bool {
 	const steepest = 32
 	slack, apart := (1+m.thickness/16)*m.pixel, surface.Point.Sub(m.Point)
 	return surface.depth > m.depth && (apart.Dot(surface.Normal) > slack || apart.Len() > steepest*m.thickness*m.pixel)
+}
+
+// isWireframe reports whether a view shows only the edges of an entity, which then hides nothing.
+func isWireframe(v *views.RenderView, entity uint32) bool {
+	_, found := slices.BinarySearchFunc(v.Wireframes, entity, func(item culling.Item, i uint32) int { return cmp.Compare(item.Entity, i) })
+	return found
 }
 
 // reaches reports whether a view covers a point, and is not cleared there.

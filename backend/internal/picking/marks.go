@@ -38,6 +38,8 @@ type marks struct {
 	lens   bvh.Lens
 	grid   grid
 	found  []mark
+	// choosing says that rays are looking for what hides them.
+	choosing bool
 
 	culler              spatial.Culler
 	entities, instances []uint32

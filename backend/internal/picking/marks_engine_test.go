@@ -133,6 +133,15 @@ func TestALineOnASlantedFloorIsPickedAndOneUnderItIsNot(t *testing.T) {
 	}
 }
 
+func TestAWireframeHidesNoPointAndAClipCutsThem(t *testing.T) {
+	scene, _ := stage.New(t)
+	cage := scene.Spawn(components.Drawable{Mesh: asset.Box(1, 1, 1)}, components.Edges{Wireframe: true})
+	points := scene.Spawn(marks(asset.Points, 1, at(31, 32, 0), at(33, 32, 0)), components.ClipPlane(mgl64.Vec3{}, mgl64.Vec3{-1}))
+	build(t, scene)
+	expectPick(t, scene, "on the point that is cut away", 31, 32, points, 1)
+	expectPick(t, scene, "beside them", 24, 32, cage, 0)
+}
+
 func TestMarksFollowTheFrameGraph(t *testing.T) {
 	scene, _ := stage.New(t)
 	card, point := scene.Spawn(stage.Card(1, nil)), scene.Spawn(marks(asset.Points, 1, at(31, 32, -1)), components.Layers(2))
@@ -202,6 +211,28 @@ func TestThePointerPassesThroughMarksThatHaveNoHandler(t *testing.T) {
 			t.Errorf("heard %v, want a click on %v and a drag of %v", heard, clicked, card)
 		}
 		scene.OnPointer(line, hear)
+	}
+}
+
+// BenchmarkPickScan times a pick on points in rows, as a scanner gives them.
+func BenchmarkPickScan(b *testing.B) {
+	for _, side := range []int{1000, 3163} {
+		scene, random, positions := frontend.NewScene(), rand.New(rand.NewPCG(1, 1)), make([]mgl32.Vec3, side*side)
+		for i := range positions {
+			positions[i] = mgl32.Vec3{2*float32(i%side)/float32(side) - 1, 2*float32(i/side)/float32(side) - 1, random.Float32() / 100}
+		}
+		scene.Spawn(components.Camera{}, components.LookAt(mgl64.Vec3{1, 1, 3}, mgl64.Vec3{}))
+		scene.Spawn(marks(asset.Points, 1, positions...))
+		stage.Step(b, stage.NewEngine(b, scene, diorama.Options{NoGPU: true, Width: 1280, Height: 720}), 1)
+		pick := func() { scene.Pick(540+200*random.Float64(), 260+200*random.Float64()) }
+		for range 2000 {
+			pick()
+		}
+		b.Run(fmt.Sprintf("%d points", len(positions)), func(b *testing.B) {
+			for b.Loop() {
+				pick()
+			}
+		})
 	}
 }
 

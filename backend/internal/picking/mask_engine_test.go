@@ -2,9 +2,11 @@ package picking_test
 
 import (
 	"context"
+	"fmt"
 	"image"
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"github.com/diorama3d/diorama"
 	"github.com/diorama3d/diorama/asset"
@@ -13,6 +15,30 @@ import (
 	"github.com/diorama3d/diorama/internal/testkit/stage"
 	"github.com/go-gl/mathgl/mgl32"
 )
+
+// BenchmarkPickLazyMask times a pick through a lazy ball whose material drops half of it.
+func BenchmarkPickLazyMask(b *testing.B) {
+	for _, segments := range []int{316, 1000} {
+		scene, _ := stage.New(b)
+		g, _ := asset.Sphere(1, segments).Geometry()
+		holes := asset.Map{Texture: asset.NewTexture(&image.Alpha{Pix: []byte{255, 0}, Stride: 2, Rect: image.Rect(0, 0, 2, 1)})}
+		holes.Transform.Scale = mgl32.Vec2{20, 1}
+		mesh := asset.LazyMesh("ball", func(context.Context) (asset.Geometry, error) { return g, nil })
+		scene.Spawn(stage.Made(mesh, asset.MaterialOptions{AlphaMode: asset.Mask, DoubleSided: true, ColorMap: holes}))
+		e, random := stage.NewEngine(b, scene, diorama.Options{NoGPU: true, SingleStill: true}), rand.New(rand.NewPCG(1, 1))
+		stage.Step(b, e, 1)
+		scene.RayAt(0, 0) // It waits until the frame is built.
+		start := time.Now()
+		scene.Pick(32, 32)
+		first := time.Since(start)
+		b.Run(fmt.Sprintf("%d triangles", g.Primitives()), func(b *testing.B) {
+			for b.Loop() {
+				scene.Pick(16+32*random.Float64(), 16+32*random.Float64())
+			}
+			b.ReportMetric(first.Seconds()*1e3, "ms/first")
+		})
+	}
+}
 
 func TestPicksPassThroughCutOutsAsThePictureDoes(t *testing.T) {
 	random, texels := rand.New(rand.NewPCG(2, 3)), image.NewNRGBA(image.Rect(0, 0, 4, 3))

@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/diorama3d/diorama"
@@ -16,6 +17,7 @@ import (
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/internal/testkit/stage"
+	"github.com/diorama3d/diorama/sensor"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -198,6 +200,41 @@ func TestOddValuesAndChanges(t *testing.T) {
 	stage.Image(t, e)
 	if got := e.Stats(); got.DrawCalls != bare.DrawCalls || got.TargetBytes != bare.TargetBytes || got.Hidden != 1 {
 		t.Errorf("without it the frame has %+v, want %+v", got, bare)
+	}
+}
+
+func TestEdgesDoNotHideTheirOwnObject(t *testing.T) {
+	scene := frontend.NewScene()
+	scene.Spawn(components.Camera{}, components.LookAt(mgl64.Vec3{1, 2, 3}, mgl64.Vec3{}))
+	scene.Spawn(components.Drawable{Mesh: asset.Plane(9, 9), Material: stage.Unlit(stage.Black)}, components.At(0, -1, 0))
+	ball := scene.Spawn(components.Drawable{Mesh: asset.Sphere(1, 8)}, components.Edges{Thickness: 2}, components.Outline{Behind: 1})
+	want := stage.Render(t, scene)
+	ecs.Set(scene.World(), ball, components.Outline{Behind: -1})
+	stage.ExpectSame(t, "without the hidden part", stage.Render(t, scene), want, 0)
+}
+
+func TestViewportsEachHaveTheirOwn(t *testing.T) {
+	scene, _ := stage.New(t)
+	scene.Spawn(square(48), red)
+	stage.SetGraph(t, scene, fg.Clear(stage.Black, fg.Viewport(stage.LeftHalf, fg.Forward()), fg.Viewport(stage.RightHalf, fg.Forward())))
+	img := stage.Render(t, scene)
+	// The square goes on beyond each viewport's sides.
+	for x := range stage.Side {
+		stage.ExpectPixel(t, img, x, 6, stage.Red)
+		stage.ExpectPixel(t, img, x, 32, stage.Blue)
+	}
+}
+
+func TestSensorsSeeItOnlyInTheColour(t *testing.T) {
+	scene, _ := stage.New(t)
+	shape := scene.Spawn(square(16))
+	options := &diorama.Options{Width: stage.Side, Height: stage.Side, Device: stage.Device(t)}
+	want := testkit.Must(sensor.Render(t.Context(), scene, options))
+	ecs.Set(scene.World(), shape, red)
+	got := testkit.Must(sensor.Render(t.Context(), scene, options))
+	stage.ExpectExtent(t, got.Color, stage.Red, image.Rect(21, 21, 43, 43))
+	if !slices.Equal(got.Depth, want.Depth) || !slices.Equal(got.Normals, want.Normals) || !slices.Equal(got.IDs, want.IDs) || got.DepthAt(32, 32) == 0 {
+		t.Error("it changes the depth, the normals or the entities")
 	}
 }
 

@@ -76,7 +76,7 @@ fn scene_depth_at(pixel: vec2i) -> f32 {
 fn shows(pixel: vec2i, out: vec2i) -> bool {
     let inner = within(pixel - 2 * out);
     let nearest = max(depth, select(0.0, textureLoad(mask_depth, inner, 0), covers(inner)));
-    return nearest * (1.0 + TIE + own.slack.x) + own.slack.y >= min(scene_depth_at(pixel), scene_depth_at(pixel + 2 * out));
+    return nearest * (1.0 + TIE + own.slack.x) + own.slack.y >= min(scene_depth_at(pixel), scene_depth_at(pixel + 3 * out));
 }
 
 fn seed(pixel: vec2i, beside: vec4u) -> vec4f {
