@@ -21,30 +21,32 @@ func lensAt(x, y float64) *Lens {
 	return &Lens{X: mgl64.Vec4{100, 0, -x}, Y: mgl64.Vec4{0, 100, -y}, Z: mgl64.Vec4{0, 0, 1, -1}, W: mgl64.Vec4{0, 0, 1}, Far: 8, Radius: 5}
 }
 
+// scatter makes short lines, or points of which a few are not finite.
+func scatter(random *rand.Rand, positions []mgl32.Vec3, corners int) {
+	for i := range positions {
+		positions[i] = mgl32.Vec3{8*random.Float32() - 4, 8*random.Float32() - 4, 12*random.Float32() - 1}
+		if i%2 == 1 && corners == 2 {
+			positions[i] = positions[i-1].Add(positions[i].Mul(0.05))
+		} else if corners == 1 && i%100 == 0 {
+			positions[i][i%3] = float32(math.Inf(1)) * float32(i%7)
+		}
+	}
+}
+
 func TestPagesFindWhatTryingEachWouldThroughEdits(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, m := range []Marks{{Corners: 1}, {Corners: 2}, {Corners: 2, Indices: []uint32{}}} {
 		var pages Pages
-		scatter := func(positions []mgl32.Vec3) {
-			for i := range positions {
-				positions[i] = mgl32.Vec3{8*random.Float32() - 4, 8*random.Float32() - 4, 12*random.Float32() - 1}
-				if i%2 == 1 {
-					positions[i] = positions[i-1].Add(positions[i].Mul(0.05))
-				} else if m.Corners == 1 && i%100 == 0 {
-					positions[i][i%3] = float32(math.Inf(1)) * float32(i%7)
-				}
-			}
-		}
 		found := 0
 		for round := range 40 {
 			if old := len(m.Positions); round%16 == 0 {
 				m.Positions = append(m.Positions, make([]mgl32.Vec3, 14_000)...)
-				scatter(m.Positions[old:])
+				scatter(random, m.Positions[old:], m.Corners)
 				for i := old; m.Indices != nil && i < len(m.Positions); i++ {
 					m.Indices = append(m.Indices, uint32(i^1))
 				}
 			} else if round%16 == 8 {
-				scatter(m.Positions[old-2000:])
+				scatter(random, m.Positions[old-2000:], m.Corners)
 				pages.Forget((old-2000)/m.Corners, old/m.Corners)
 			}
 			lens, got, want := lensAt(60*random.Float64()-30, 60*random.Float64()-30), everySpot{}, everySpot{}
