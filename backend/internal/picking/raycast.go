@@ -84,6 +84,9 @@ func (p *Picker) wants(i uint32) bool {
 	if m := t.Drawable(i).Material; m != nil && m.Shading == asset.ShadowOnly {
 		return false
 	}
+	if p.marks.choosing && isWireframe(p.view, i) {
+		return false
+	}
 	if p.view != nil {
 		return p.view.Check(i, t.Drawable(i).Mesh.Topology) == views.Drawn
 	}
