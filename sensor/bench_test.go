@@ -119,7 +119,7 @@ func (c *cost) add(work func()) {
 // compare takes turns at frames of colour alone and frames with all three pictures, each read
 // back, while the camera circles. It reports what those add, as a share of a colour frame.
 func compare(b *testing.B, scene *frontend.Scene, camera ecs.Entity, width int) {
-	const frames = 4
+	frames := 4 * 1280 / width
 	scene.AddSystem(func(frontend.Tick) {
 		at := ecs.Mut[components.Transform](scene.World(), camera)
 		orbit, _ := ecs.Lookup[frontend.Orbit](scene.World(), camera)
@@ -144,7 +144,7 @@ func compare(b *testing.B, scene *frontend.Scene, camera ecs.Entity, width int) 
 			}
 		})
 	}
-	perFrame := func(d time.Duration) float64 { return d.Seconds() * 1000 / frames / float64(b.N) }
+	perFrame := func(d time.Duration) float64 { return d.Seconds() * 1000 / float64(frames*b.N) }
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(perFrame(color.wall), "ms/colour")
 	b.ReportMetric(perFrame(all.wall), "ms/all")
