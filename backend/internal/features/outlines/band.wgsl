@@ -1,4 +1,4 @@
-// For the passes that draw only the tiles near a border.
+// For the passes that draw only the part of each tile that is near a border.
 
 // A texel is one more than the slot of an object's record, or zero.
 @group(0) @binding(1) var mask: texture_2d<f32>;
@@ -19,13 +19,20 @@ fn vertex_main(@location(0) rectangle: vec4f, @builtin(vertex_index) index: u32)
     let tile = (vec2i(rectangle.xy) - own.bounds.xy) / TILE;
     let first = max(tile - own.tiles, vec2i());
     let last = min(tile + own.tiles, vec2i(textureDimensions(tiles)) - 1);
-    var near = 0.0;
+    var low = rectangle.zw;
+    var high = rectangle.xy;
     for (var y = first.y; y <= last.y; y++) {
         for (var x = first.x; x <= last.x; x++) {
-            near += textureLoad(tiles, vec2i(x, y), 0).r;
+            let box = round(textureLoad(tiles, vec2i(x, y), 0) * 255.0);
+            let corner = vec2f(own.bounds.xy + vec2i(x, y) * TILE);
+            let start = max(corner + box.xy - own.reach, rectangle.xy);
+            let end = min(corner + box.zw + own.reach, rectangle.zw);
+            let meets = box.z > 0.0 && all(start < end);
+            low = select(low, min(low, start), meets);
+            high = select(high, max(high, end), meets);
         }
     }
-    return corner_of(rectangle, select(0u, index, near > 0.0));
+    return corner_of(vec4f(low, max(low, high)), index);
 }
 
 fn slot_at(pixel: vec2i) -> u32 {

@@ -12,6 +12,8 @@ struct Pass {
     slack: vec2f,
     // From a style's width to the mask's pixels.
     scale: f32,
+    // How many pixels along an axis an outline may go.
+    reach: f32,
 }
 
 @group(0) @binding(0) var<uniform> own: Pass;

@@ -29,12 +29,12 @@ func firstJump(reach int) int { return 1 << (bits.Len(uint(reach-1)) - 1) }
 
 // uniform has the memory layout of Pass in common.wgsl.
 type uniform struct {
-	toClip      mgl32.Vec4
-	bounds      [4]int32
-	jump, tiles int32
-	slack       mgl32.Vec2
-	scale       float32
-	_           [51]int32 // Offsets come in multiples of 256 bytes.
+	toClip       mgl32.Vec4
+	bounds       [4]int32
+	jump, tiles  int32
+	slack        mgl32.Vec2
+	scale, reach float32
+	_            [50]int32 // Offsets come in multiples of 256 bytes.
 }
 
 // program is a file of WGSL. Those after survey draw only the tiles near a border.
@@ -122,7 +122,7 @@ func (p *painter) draw(v *views.RenderView, s *sight, first int, size image.Poin
 	v.Own.Groups[0].Offset, p.draws = uint32(256*len(p.uniforms)), append(p.draws, &v.Own)
 	p.uniforms = append(p.uniforms, uniform{
 		toClip: mgl32.Vec4{scale[0], scale[1], -1 - from[0]*scale[0], 1 - from[1]*scale[1]},
-		bounds: [...]int32{int32(r.Min.X), int32(r.Min.Y), int32(r.Max.X - 1), int32(r.Max.Y - 1)}, jump: 1, tiles: int32(tilesAcross(s.reach)), scale: s.scale / widthSteps,
+		bounds: [...]int32{int32(r.Min.X), int32(r.Min.Y), int32(r.Max.X - 1), int32(r.Max.Y - 1)}, jump: 1, tiles: int32(tilesAcross(s.reach)), scale: s.scale / widthSteps, reach: float32(s.reach),
 	})
 	return &p.uniforms[len(p.uniforms)-1]
 }

@@ -42,7 +42,7 @@ type sight struct {
 	all, mask part
 	ways      [2]part
 	latest    int
-	// tiles has a texel for each, which says whether the mask has a border there.
+	// tiles has a texel for each, which says where in it the mask has a border.
 	tiles   *targets.Target
 	seeding *views.RenderView
 }
