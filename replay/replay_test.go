@@ -76,7 +76,7 @@ func expectBox(t *testing.T, r *replay.Recording, frame int) {
 }
 
 func TestAnyFrameIsAsItWasInWhateverOrder(t *testing.T) {
-	c, order := churn.New(2, 60), []int{309, 302, 302, 5, 1, 303, 301}
+	c, order := churn.New(4, 60), []int{309, 302, 302, 5, 1, 303, 301}
 	c.Scene.AddSystem(func(t frontend.Tick) {
 		if t.Frame < 6 || t.Frame > 296 {
 			c.Edit(6)
