@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/internal/affine"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
 const (
@@ -86,7 +87,8 @@ func (p *page) search(s *nearby, buildAt int) {
 	switch {
 	case p.nodes != nil:
 		s.visit(p.nodes, p.order, 0)
-	case p.searches == 0 || !math.IsNaN(s.entry(&p.box)):
+	case p.searches == 0 && s.finder.Wants(mgl64.Vec2{-s.Radius, -s.Radius}, mgl64.Vec2{s.Radius, s.Radius}, 0),
+		p.searches > 0 && !math.IsNaN(s.entry(&p.box)):
 		s.scan()
 		p.searches++
 	}

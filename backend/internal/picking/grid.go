@@ -15,6 +15,10 @@ const gridSide = 16
 // covering is the cell for the spots whose thickness covers the pointer.
 const covering = gridSide * gridSide
 
+// enough is how many spots a grid turns down before it stops the search. Only a large cloud that is a
+// few pixels wide has so many, and any of its points is then as good as another.
+const enough = 1 << 17
+
 // spot is a place on one of an entity's lines or points.
 type spot struct {
 	bvh.Spot
@@ -32,13 +36,15 @@ type grid struct {
 	// used lists the cells that are filled.
 	filled [covering + 1]bool
 	used   []int
+	// refused counts the spots that it has had no use for.
+	refused int
 }
 
 func (g *grid) reset(half, radius float64) {
 	for _, cell := range g.used {
 		g.filled[cell] = false
 	}
-	g.half, g.reach, g.used = half, half+radius, g.used[:0]
+	g.half, g.reach, g.used, g.refused = half, half+radius, g.used[:0], 0
 }
 
 func (g *grid) column(at float64) int {
@@ -65,7 +71,11 @@ func (g *grid) before(s *spot, cell int) bool {
 
 func (g *grid) improves(s *spot) bool {
 	cells := g.cellsOf(s)
-	return g.before(s, cells[0]) || g.before(s, cells[1])
+	if g.before(s, cells[0]) || g.before(s, cells[1]) {
+		return true
+	}
+	g.refused++
+	return false
 }
 
 func (g *grid) add(s *spot) {
@@ -84,7 +94,7 @@ func (g *grid) add(s *spot) {
 func (g *grid) wants(low, high mgl64.Vec2, depth float64) bool {
 	open := func(cell int) bool { return !g.filled[cell] || depth <= g.cells[cell].Depth }
 	switch nearest := math.Hypot(max(low[0], 0, -high[0]), max(low[1], 0, -high[1])); {
-	case nearest > g.reach:
+	case nearest > g.reach || g.refused > enough:
 		return false
 	case nearest <= g.half && open(covering):
 		return true

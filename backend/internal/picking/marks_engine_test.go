@@ -194,6 +194,17 @@ func TestTheFrontOfADenseCloudIsPickedAsItIsEdited(t *testing.T) {
 	}
 }
 
+func TestACloudThatIsASpeckIsPicked(t *testing.T) {
+	scene, _ := stage.New(t)
+	cloud := scene.Spawn(marks(asset.Points, 1, ball(rand.New(rand.NewPCG(1, 1)), 200_000)...), components.At(0, 0, 0).Scaled(0.03, 0.03, 0.03))
+	build(t, scene)
+	for x := 29.0; x <= 35; x++ {
+		if hit, _ := scene.Pick(x, 32); hit.Entity != cloud || hit.Point.Z() < 0 || hit.Point.X()*(x-32) < 0 {
+			t.Errorf("picked %+v at %v", hit, x)
+		}
+	}
+}
+
 func TestThePointerPassesThroughMarksThatHaveNoHandler(t *testing.T) {
 	scene, _ := stage.New(t)
 	card, line := scene.Spawn(stage.Card(1, nil)), scene.Spawn(marks(asset.Lines, 1, at(0, 32, 1), at(64, 32, 1)))
