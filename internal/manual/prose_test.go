@@ -66,7 +66,7 @@ func TestTheREADMEListsEveryPage(t *testing.T) {
 }
 
 func TestAScriptDrawsEveryPicture(t *testing.T) {
-	script, picture := read(t, "scripts/pictures.sh"), regexp.MustCompile(`\((\w+)(?:/\w+)?\.jpg\)`)
+	script, picture := read(t, "scripts/pictures.sh"), regexp.MustCompile(`\((?:docs/)?(\w+)(?:/\w+)?\.jpg\)`)
 	drawn := func(name string) error {
 		if !strings.Contains(script, "\t"+name+")") {
 			return fmt.Errorf("scripts/pictures.sh does not draw %s", name)
