@@ -93,6 +93,22 @@ var fixtures = map[string][]fact{
 		{"the large card", 45, 45, reddish},
 		{"the small card", 125, 45, greenish},
 	},
+	// A shifted camera shows ten pixels a metre, with the origin at 70, 45. A scale narrows to 0 to 10, and an emitter moves right.
+	"version8/data": {
+		{"a card's low values", 14, 25, reddish},
+		{"its high ones", 26, 25, greenish},
+		{"an instance's high value", 10, 55, greenish},
+		{"another's low one", 30, 55, reddish},
+		{"a ball's cap", 70, 35, reddish},
+		{"its outline", 87, 35, greenish},
+		{"a wireframe's edge", 120, 15, reddish},
+		{"nothing inside it", 125, 20, backdrop},
+		{"a dash", 110, 55, greenish},
+		{"a gap", 125, 54, func(c color.NRGBA) bool { return c.G < 80 }},
+		{"the grid's axis", 150, 45, func(c color.NRGBA) bool { return c.G > 90 }},
+		{"particles that were left behind", 42, 80, reddish},
+		{"a rectangle of the overlay", 140, 71, testkit.Is(color.NRGBA{B: 255, A: 255})},
+	},
 }
 
 func TestStoredRecordingsShowWhatTheyDid(t *testing.T) {

@@ -189,9 +189,9 @@ func TestVersion1(t *testing.T) {
 	}
 
 	later, path := testkit.Must(os.ReadFile("testdata/version1.rec")), filepath.Join(t.TempDir(), "later.rec")
-	later[bytes.IndexByte(later, 0)+1] = 8
+	later[bytes.IndexByte(later, 0)+1] = 9
 	testkit.OK(t, os.WriteFile(path, later, 0o600))
-	if _, err := replay.Open(path, nil); err == nil || !strings.Contains(err.Error(), "version 8, and this release reads up to 7") {
+	if _, err := replay.Open(path, nil); err == nil || !strings.Contains(err.Error(), "version 9, and this release reads up to 8") {
 		t.Errorf("a later version gave %v", err)
 	}
 	if _, err := replay.Open(t.TempDir(), nil); err == nil || errors.Is(err, os.ErrNotExist) {

@@ -25,7 +25,7 @@ const (
 	// The header is magic, and then a version of four bytes. Each version only adds to
 	// what the one before can hold, so one reader serves for all.
 	magic      = "DIORAMA RECORDING\n\x00"
-	version    = 7
+	version    = 8
 	headerSize = len(magic) + 4
 
 	// leadSize is that of what comes before a record's label.
