@@ -63,9 +63,9 @@ func (e *edges) addViews(v *views.RenderView) {
 		}
 		own.Fill(g.items, func(item *culling.Item) bool {
 			for _, c := range v.Caps(item) {
-				e.meshes.need(c.Mesh, capCrease, e.tree, item.Entity)
+				e.meshes.need(c.Mesh, &style{g.uniform, capCrease}, e.tree, item.Entity)
 			}
-			return e.meshes.need(v.Drawable(item).Mesh, g.crease, e.tree, item.Entity) || len(v.Caps(item)) > 0
+			return e.meshes.need(v.Drawable(item).Mesh, &g.style, e.tree, item.Entity) || len(v.Caps(item)) > 0
 		})
 		e.styles[own] = &g.style
 	}

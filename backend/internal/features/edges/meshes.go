@@ -30,9 +30,11 @@ type meshKey struct {
 type made struct {
 	*resources.Mesh
 	err error
-	// changed is that of the mesh that it was made of, and idle counts the frames since it was needed.
-	changed uint64
-	idle    int
+	// changed and scalarsChanged are those of the mesh that it was made of, and idle counts the frames since it was needed.
+	changed, scalarsChanged uint64
+	idle                    int
+	// ends are that mesh's vertices, if it has scalars.
+	ends []uint32
 }
 
 // trim starts a frame.
@@ -46,12 +48,20 @@ func (m *meshes) trim(wanted bool) {
 }
 
 // need makes the edges of an entity's mesh if it must, and reports whether there are any.
-func (m *meshes) need(mesh *resources.Mesh, crease float64, tree *rendertree.Tree, entity uint32) bool {
-	own := m.made[meshKey{mesh, crease}]
+func (m *meshes) need(mesh *resources.Mesh, s *style, tree *rendertree.Tree, entity uint32) bool {
+	own := m.made[meshKey{mesh, s.crease}]
 	if own == nil {
-		own = &made{changed: mesh.Changed, idle: 1}
-		own.Mesh, own.err = lines.NewMesh(edgesOf(&mesh.Geometry, crease, tree), m.gpu)
-		m.made[meshKey{mesh, crease}] = own
+		own = &made{changed: mesh.Changed, scalarsChanged: mesh.ScalarsChanged, idle: 1}
+		g, ends := edgesOf(&mesh.Geometry, s.crease, tree)
+		if own.Mesh, own.err = lines.NewMesh(g, false, m.gpu); len(g.Scalars) > 0 {
+			own.ends = ends
+		}
+		m.made[meshKey{mesh, s.crease}] = own
+	}
+	// Edges with a colour of their own do not show the scalars.
+	if own.scalarsChanged != mesh.ScalarsChanged && s.color == (asset.Color{}) {
+		own.scalarsChanged = mesh.ScalarsChanged
+		lines.CopyScalars(own.Mesh, mesh, own.ends, m.gpu)
 	}
 	if e := tree.Entity(entity); own.err != nil && own.idle > 0 {
 		m.report.Problem(e, "the edges of %s are not drawn: %v", tree.Describe(e), own.err)
@@ -60,8 +70,9 @@ func (m *meshes) need(mesh *resources.Mesh, crease float64, tree *rendertree.Tre
 	return own.Vertices.Count > 0
 }
 
-// edgesOf returns lines whose ends have, as their tangents, the normals of the faces on both sides.
-func edgesOf(g *asset.Geometry, crease float64, tree *rendertree.Tree) asset.Geometry {
+// edgesOf returns lines whose ends have, as their tangents, the normals of the faces on both sides,
+// and the vertex at each end.
+func edgesOf(g *asset.Geometry, crease float64, tree *rendertree.Tree) (_ asset.Geometry, ends []uint32) {
 	all := g.Edges(crease)
 	ends, faces := make([]uint32, 2*len(all)), make([]mgl32.Vec4, 2*len(all))
 	for i := range all {
@@ -73,7 +84,7 @@ func edgesOf(g *asset.Geometry, crease float64, tree *rendertree.Tree) asset.Geo
 	}
 	out := resources.Gather(g, ends, tree.Pool)
 	out.Topology, out.Tangents = asset.Lines, faces
-	return out
+	return out, ends
 }
 
 // fold returns where a direction is on an octahedron that is unfolded into a square.

@@ -2,6 +2,7 @@ package edges_test
 
 import (
 	"image"
+	"slices"
 	"testing"
 
 	"github.com/diorama3d/diorama"
@@ -46,6 +47,33 @@ func TestSensorsSeeSurfacesAndNoEdgesOrGrid(t *testing.T) {
 		for i, id := range pictures.IDs {
 			if on := image.Pt(i%stage.Side, i/stage.Side).In(image.Rect(16, 16, 48, 48)); on != (id != 0) || on && mgl64.Abs(float64(pictures.Depth[i])-9.5) > 1e-3 {
 				t.Fatalf("wireframe %v: pixel %d has the id %d, at %v", wireframe, i, id, pictures.Depth[i])
+			}
+		}
+	}
+}
+
+func TestEdgesFollowEditedScalarsWithoutBeingMadeAgain(t *testing.T) {
+	// The larger has too many edges for corners.
+	for _, segments := range []int{8, 64} {
+		for _, edges := range []components.Edges{{Color: stage.Red}, {Wireframe: true}, {Wireframe: true, Thickness: 3}} {
+			scene, _ := stage.New(t)
+			g, _ := asset.Sphere(0.9, segments).Geometry()
+			g.Scalars = make([]float32, len(g.Positions))
+			mesh := testkit.Must(asset.NewMesh(g))
+			scene.Spawn(stage.Made(mesh, asset.MaterialOptions{Shading: asset.Unlit, ColorScale: &asset.ColorScale{}}), edges)
+			engine := stage.NewEngine(t, scene, diorama.Options{})
+			for _, value := range []float32{0, 0.3, 0.6, 1} {
+				testkit.OK(t, mesh.Edit(0, asset.Geometry{Scalars: slices.Repeat([]float32{value}, len(g.Positions))}))
+				if stage.Extent(stage.Image(t, engine), asset.ColorScale{}.At(float64(value))).Dx() < stage.Side/2 {
+					t.Errorf("%d segments, %+v: %v does not show", segments, edges, value)
+				}
+			}
+			most := 2*stage.FrameOverhead + 4*len(g.Positions)
+			if edges.Wireframe {
+				most += 8 * len(g.Edges(0))
+			}
+			if got := engine.Stats().UploadedBytes; got > most && segments > 8 {
+				t.Errorf("%+v: new scalars uploaded %d bytes, want at most %d", edges, got, most)
 			}
 		}
 	}

@@ -2,21 +2,22 @@ package lines
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/backend/internal/resources"
 	"github.com/diorama3d/diorama/backend/internal/views"
-	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/internal/frame"
-	"github.com/go-gl/mathgl/mgl32"
 )
 
 // strips are a mesh's lines with what each must know of its neighbours. They are made on first use.
 type strips struct {
 	mesh *resources.Mesh
 	err  error
-	// changed is the mesh's Changed when they were made.
-	changed uint64
+	// changed and scalarsChanged are the mesh's when they were last brought up to date.
+	changed, scalarsChanged uint64
+	// joiner is kept while the mesh is edited only at its end, and is otherwise nil.
+	joiner *joiner
 }
 
 func (s *strips) Release(gpu *frame.Builder) {
@@ -27,16 +28,17 @@ func (s *strips) Release(gpu *frame.Builder) {
 
 // useStrips puts them in the place of a draw's mesh, or reports why it cannot.
 func (l *lines) useStrips(d *views.MeshDraw) bool {
-	s := resources.PartOf[*strips](d.Mesh)
+	m := d.Mesh
+	s := resources.PartOf[*strips](m)
 	if s == nil {
 		return false // The mesh is lazy, and its geometry is on its way.
 	}
-	if s.changed != d.Mesh.Changed {
-		s.Release(l.gpu)
-		s.mesh, s.err = NewMesh(joined(&d.Mesh.Geometry), l.gpu)
-		s.changed = d.Mesh.Changed
+	if s.changed != m.Changed && !s.extend(&m.Geometry, l.gpu) {
+		s.remake(m, l.gpu)
+	} else if s.scalarsChanged != m.ScalarsChanged {
+		CopyScalars(s.mesh, m, endsFrom(&m.Geometry, 0), l.gpu)
 	}
-	if s.err != nil {
+	if s.changed, s.scalarsChanged = m.Changed, m.ScalarsChanged; s.err != nil {
 		d.View.Report.Once(fmt.Sprintf("%v: its Strips are left out: %v", d.Material, s.err))
 		return false
 	}
@@ -44,47 +46,57 @@ func (l *lines) useStrips(d *views.MeshDraw) bool {
 	return true
 }
 
-// joined writes out the lines. An end's tangent has the other end of the line that it meets, or else
-// its own position, and then how far along its strip it is.
-func joined(g *asset.Geometry) asset.Geometry {
-	out := gather(g, 1)
-	ends := out.Positions
-	out.Tangents = make([]mgl32.Vec4, len(ends))
-	for first, end := 0, 2; first < len(ends); first, end = end, end+2 {
-		for end < len(ends) && ends[end] == ends[end-1] {
-			end += 2
-		}
-		joinStrip(ends[first:end], out.Tangents[first:end])
+// endsFrom returns the vertex at each end of the lines, from one end on.
+func endsFrom(g *asset.Geometry, first int) []uint32 {
+	if len(g.Indices) > 0 {
+		return g.Indices[first:countEnds(g)]
 	}
-	return out
+	ends := make([]uint32, countEnds(g)-first)
+	for i := range ends {
+		ends[i] = uint32(first + i)
+	}
+	return ends
 }
 
-func joinStrip(ends []mgl32.Vec3, into []mgl32.Vec4) {
-	meet := func(before, after int) {
-		into[before+1], into[after] = ends[after+1].Vec4(into[before+1][3]), ends[before].Vec4(into[after][3])
+func (s *strips) remake(m *resources.Mesh, gpu *frame.Builder) {
+	j, out, edited := &joiner{}, gather(&m.Geometry, 1), m.Pages != nil
+	j.add(out.Positions)
+	if out.Tangents = j.tangents; edited {
+		s.joiner, j.tangents = j, slices.Clone(j.tangents)
 	}
-	// Lines of no length are passed over, and lie within their neighbours.
-	first, last, count, along := 0, 0, 0, 0.0
-	for i := 0; i < len(ends); i += 2 {
-		into[i] = ends[i].Vec4(float32(along))
-		along += affine.Widen(ends[i+1]).Sub(affine.Widen(ends[i])).Len()
-		switch into[i+1] = ends[i+1].Vec4(float32(along)); {
-		case ends[i] != ends[i+1] && count == 0:
-			first, last, count = i, i, 1
-		case ends[i] != ends[i+1]:
-			meet(last, i)
-			last, count = i, count+1
-		}
-	}
-	if count > 2 && ends[last+1] == ends[first] {
-		meet(last, first)
-	}
-	for i := 0; i < len(ends) && count > 0; i += 2 {
-		if ends[i] == ends[i+1] {
-			into[i][3], into[i+1][3] = passedOver, passedOver
-		}
-	}
+	s.Release(gpu)
+	s.mesh, s.err = NewMesh(out, edited, gpu)
 }
 
-// passedOver takes the place of the distance along for a line that is not drawn.
-const passedOver = -1
+// extend uploads the lines that were appended, and reports false if that will not do.
+func (s *strips) extend(g *asset.Geometry, gpu *frame.Builder) bool {
+	if s.joiner == nil || !s.mesh.Vertices.Holds(countEnds(g)) {
+		return false
+	}
+	v, old := &s.mesh.Vertices, len(s.joiner.ends)
+	added := resources.Gather(g, endsFrom(g, old), nil)
+	first := s.joiner.add(added.Positions)
+	// The upload reads them later, when the joiner may have changed them again.
+	tangents := slices.Clone(s.joiner.tangents[first:])
+	added.Tangents, v.Count = nil, uint32(countEnds(g))
+	v.Overwrite(&asset.MeshPatch{FirstVertex: old, Geometry: added}, gpu)
+	v.Overwrite(&asset.MeshPatch{FirstVertex: first, Geometry: asset.Geometry{Tangents: tangents}}, gpu)
+	return true
+}
+
+// editStrips drops the joiner if an edit changes more than the scalars of the lines that it has.
+func editStrips(edit *resources.MeshEdit) {
+	s := resources.PartOf[*strips](edit.Mesh)
+	if s == nil || s.joiner == nil {
+		return
+	}
+	joined := len(s.joiner.ends)
+	if countEnds(&edit.Mesh.Geometry) < joined || slices.ContainsFunc(edit.Patches, func(p asset.MeshPatch) bool {
+		if len(p.Indices) > 0 {
+			return p.FirstIndex < joined
+		}
+		return p.FirstVertex < edit.OldCount && !p.OnlyScalars()
+	}) {
+		s.joiner = nil
+	}
+}

@@ -2,6 +2,7 @@ package lines_test
 
 import (
 	"context"
+	"fmt"
 	"image"
 	"math"
 	"math/rand/v2"
@@ -92,5 +93,65 @@ func TestStripsFollowEditsAndLeavePointsAlone(t *testing.T) {
 	for i, end := range []int{16, 48, 48} {
 		testkit.OK(t, mesh.Append(asset.Geometry{Topology: asset.Lines, Positions: []mgl32.Vec3{{[]float32{-0.25, 0.6, 0.9}[i], 0, 0}}, Indices: []uint32{uint32(i + 1), uint32(i + 2)}}))
 		stage.ExpectExtent(t, stage.Image(t, engine), stage.Red, image.Rect(0, 31, end, 33))
+	}
+}
+
+var glassyDashes = asset.MaterialOptions{
+	Color: asset.White().WithAlpha(0.5), AlphaMode: asset.Blend, Thickness: 5, Strips: &asset.Strips{Dash: 0.5, Gap: 0.3}, ColorScale: &asset.ColorScale{},
+}
+
+func TestEditedStripsLookLikeNewOnes(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	// So few places make loops and lines of no length.
+	places := []mgl32.Vec3{{-0.8, -0.7, 0}, {0.7, -0.8, 0}, {0.8, 0.75, 0}, {-0.6, 0.8, 0}}
+	for _, indexed := range []bool{false, true} {
+		scene, _ := stage.New(t)
+		fresh, _ := stage.New(t)
+		mesh, whole := &asset.Mesh{}, &asset.Mesh{}
+		scene.Spawn(stage.Made(mesh, glassyDashes))
+		fresh.Spawn(stage.Made(whole, glassyDashes))
+		engine, other, at := stage.NewEngine(t, scene, diorama.Options{}), stage.NewEngine(t, fresh, diorama.Options{}), places[0]
+		for step := range 150 {
+			for range 1 + random.IntN(2) {
+				switch vertices, indices := mesh.Len(); {
+				case vertices > 24:
+					testkit.OK(t, mesh.Truncate(2, min(indices, 2)))
+				case vertices > 0 && random.IntN(5) == 0:
+					testkit.OK(t, mesh.Edit(random.IntN(vertices), asset.Geometry{Scalars: []float32{random.Float32()}}))
+				case vertices > 0 && random.IntN(12) == 0:
+					testkit.OK(t, mesh.Edit(random.IntN(vertices), asset.Geometry{Positions: []mgl32.Vec3{at}}))
+				default:
+					line := asset.Geometry{Topology: asset.Lines, Positions: []mgl32.Vec3{at, places[random.IntN(4)]}, Scalars: []float32{random.Float32(), 1}}
+					if at = line.Positions[1]; indexed {
+						line.Indices = []uint32{uint32(vertices), uint32(vertices + 1)}
+					}
+					testkit.OK(t, mesh.Append(line))
+				}
+			}
+			g, _ := mesh.Geometry()
+			testkit.OK(t, whole.SetGeometry(g))
+			if stage.ExpectSame(t, fmt.Sprint("step ", step), stage.Image(t, engine), stage.Image(t, other), 0); t.Failed() {
+				return
+			}
+		}
+	}
+}
+
+func TestAGrowingStripUploadsOnlyItsNewEnd(t *testing.T) {
+	const count, steps = 5000, 20
+	point := func(i int) mgl32.Vec3 { return mgl32.Vec3{float32(i) / count, float32(i%2) / 100, 0} }
+	var points []mgl32.Vec3
+	for i := range count {
+		points = append(points, point(i))
+	}
+	scene, _ := stage.New(t)
+	mesh := testkit.Must(asset.NewMesh(strip(points...)))
+	scene.Spawn(stage.Made(mesh, glassyDashes))
+	engine := stage.NewEngine(t, scene, diorama.Options{})
+	for i := count; i < count+steps; i++ {
+		testkit.OK(t, mesh.Append(asset.Geometry{Topology: asset.Lines, Positions: []mgl32.Vec3{point(i)}, Indices: []uint32{uint32(i - 1), uint32(i)}}))
+		if stage.Image(t, engine); i > count && engine.Stats().UploadedBytes > stage.FrameOverhead {
+			t.Fatalf("point %d uploaded %d bytes", i, engine.Stats().UploadedBytes)
+		}
 	}
 }
