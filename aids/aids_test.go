@@ -206,3 +206,31 @@ func TestPlanesCutDashesAndSensorsSeeThem(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsNotDrawnHasNoSayInTheRangeOrTheBlending(t *testing.T) {
+	points, scalars := []mgl64.Vec3{{0, 0, 0}, {1, 0, 0}, gap, {0, 1, 0}, {1, 1, 0}}, []float32{300, 310, 0, 305, 320}
+	colors := []asset.Color{stage.Red, stage.Red, {}, stage.Blue, stage.Blue}
+	for _, pair := range [][2]aids.Aid{
+		{aids.Lines{Points: points, Scalars: scalars}, aids.Lines{Points: points, Colors: colors}},
+		{aids.Tubes{Points: points, Scalars: scalars}, aids.Tubes{Points: points, Colors: colors}},
+		{aids.Arrows{Positions: points, Vectors: make([]mgl64.Vec3, 5), Scalars: scalars}, aids.Arrows{Positions: make([]mgl64.Vec3, 5), Vectors: points, Colors: colors}},
+	} {
+		scene := frontend.NewScene()
+		if s := aids.ScaleOf(scene, testkit.Must(aids.Add(scene, 0, pair[0]))); s.Min != 300 || s.Max != 320 {
+			t.Errorf("%T has the range %v to %v", pair[0], s.Min, s.Max)
+		}
+		if mode := drawableOf(scene, testkit.Must(aids.Add(scene, 0, pair[1]))).MaterialOptions().AlphaMode; mode != asset.Opaque {
+			t.Errorf("%T has the alpha mode %v", pair[1], mode)
+		}
+	}
+}
+
+func TestUnitVectorsHaveOneColour(t *testing.T) {
+	scene, arrows := frontend.NewScene(), aids.Arrows{Positions: make([]mgl64.Vec3, 3), Vectors: []mgl64.Vec3{{1, 0, 0}, {0, 1 - 1e-7, 0}, {0, 0, 1 + 2e-7}}}
+	e := testkit.Must(aids.Add(scene, 0, arrows))
+	for _, length := range ecs.Get[components.Instances](scene.World(), e).Scalars {
+		if got, want := aids.ScaleOf(scene, e).At(float64(length)), (asset.ColorScale{}).At(0.5); got != want {
+			t.Errorf("a length of %v has the colour %v, want %v", length, got, want)
+		}
+	}
+}

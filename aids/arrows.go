@@ -56,7 +56,11 @@ func (a Arrows) build(_ *ecs.World, d *drawing) error {
 			in.Rotations[i], in.Scales[i] = turnUpTo(v, math.Copysign(1/length, scale)), mgl64.Vec3{size, size, size}
 		}
 	}
-	o := p.material("arrows", asset.Lambert)
+	o := p.material("arrows", asset.Lambert, func(i int) bool { return finite(&a.Positions[i]) && finite(&a.Vectors[i]) })
+	// The lengths of unit vectors differ by rounding, which is not to be spread over the map.
+	if s := o.ColorScale; byLength && *s != a.ColorScale && s.Max-s.Min < 1e-5*s.Max {
+		s.Min = s.Max
+	}
 	o.NoShadow, d.repeated = true, true
 	d.material.SetOptions(o)
 	return nil

@@ -36,7 +36,7 @@ func (l Lines) build(_ *ecs.World, d *drawing) error {
 		checkSize("Dash", float64(l.Dash), largest), checkSize("Gap", float64(l.Gap), largest)); err != nil {
 		return err
 	}
-	o := p.material("lines", asset.Unlit)
+	o := p.material("lines", asset.Unlit, l.usable)
 	if o.Thickness = cmp.Or(l.Thickness, 2); l.Dash > 0 || o.AlphaMode == asset.Blend {
 		o.Strips = &asset.Strips{Dash: l.Dash, Gap: l.Gap}
 	}
@@ -44,11 +44,13 @@ func (l Lines) build(_ *ecs.World, d *drawing) error {
 	return d.shapeAt(origin, l.geometry(origin), o)
 }
 
+func (l *Lines) usable(point int) bool { return finite(&l.Points[point]) }
+
 func (l *Lines) geometry(origin mgl64.Vec3) asset.Geometry {
 	count := len(l.Points)
 	g := asset.Geometry{Topology: asset.Lines, Positions: make([]mgl32.Vec3, count), Colors: l.Colors, Scalars: l.Scalars, Indices: make([]uint32, 0, 2*count)}
 	filled := 0
-	for first, end := range strips(count, func(point int) bool { return finite(&l.Points[point]) }) {
+	for first, end := range strips(count, l.usable) {
 		// A break keeps its number, and lies on a point beside it so as not to widen the bounds.
 		for ; filled < end; filled++ {
 			g.Positions[filled] = narrow(l.Points[max(filled, first)].Sub(origin))

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
@@ -42,33 +41,28 @@ func checkSize(field string, size, most float64) error {
 // largest is the greatest length whose square a float32 holds.
 const largest = 1e18
 
-// material returns options that blend if any colour has alpha.
-func (p *paint) material(name string, shading asset.Shading) asset.MaterialOptions {
+// material returns options that blend if any colour that is drawn has alpha.
+func (p *paint) material(name string, shading asset.Shading, drawn func(point int) bool) asset.MaterialOptions {
 	o := asset.MaterialOptions{Name: name, Shading: shading, Color: cmp.Or(p.color, asset.White())}
-	if o.Color.A < 1 || slices.ContainsFunc(p.colors, func(c asset.Color) bool { return c.A < 1 }) {
+	if o.Color.A < 1 || slices.ContainsFunc(ofDrawn(p.colors, drawn), func(c asset.Color) bool { return c.A < 1 }) {
 		o.AlphaMode = asset.Blend
 	}
 	if len(p.scalars) > 0 {
-		o.ColorScale = new(fitted(p.scale, p.scalars))
+		o.ColorScale = new(p.scale.Fitted(ofDrawn(p.scalars, drawn)))
 	}
 	return o
 }
 
-// fitted gives a scale with no range that of the numbers that it can show.
-func fitted(s asset.ColorScale, scalars []float32) asset.ColorScale {
-	if s.Min != 0 || s.Max != 0 {
-		return s
-	}
-	low, high := float32(math.MaxFloat32), float32(-math.MaxFloat32)
-	for _, value := range scalars {
-		if value*0 == 0 && (value > 0 || !s.Log) {
-			low, high = min(low, value), max(high, value)
+// ofDrawn returns the values of the points that are drawn. A break's are only there to keep the count.
+func ofDrawn[T any](values []T, drawn func(point int) bool) []T {
+	var kept []T
+	for first, end := range strips(len(values), drawn) {
+		if end-first == len(values) {
+			return values
 		}
+		kept = append(kept, values[first:end]...)
 	}
-	if low <= high {
-		s.Min, s.Max = float64(low), float64(high)
-	}
-	return s
+	return kept
 }
 
 // addTo gives a geometry's next vertex the colour or the number of a point.

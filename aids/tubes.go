@@ -56,7 +56,7 @@ func (t Tubes) build(_ *ecs.World, d *drawing) error {
 	}
 	s.reserve(rings)
 	t.eachPath(func(path []station) { s.add(path, t.Closed) })
-	o := p.material("tubes", asset.PBR)
+	o := p.material("tubes", asset.PBR, t.usable)
 	o.Roughness = 0.45
 	return d.shapeAt(origin, s.Geometry, o)
 }
@@ -75,13 +75,14 @@ func (t *Tubes) radiusAt(point int) float64 {
 	return t.Radius
 }
 
+func (t *Tubes) usable(point int) bool {
+	return finite(&t.Points[point]) && t.radiusAt(point) >= 0 && t.radiusAt(point) <= largest
+}
+
 // eachPath visits those that have a length, without their repeated points. It reuses the slice.
 func (t *Tubes) eachPath(visit func([]station)) {
-	usable := func(point int) bool {
-		return finite(&t.Points[point]) && t.radiusAt(point) >= 0 && t.radiusAt(point) <= largest
-	}
 	var path []station
-	for first, end := range strips(len(t.Points), usable) {
+	for first, end := range strips(len(t.Points), t.usable) {
 		path = path[:0]
 		for point := first; point < end; point++ {
 			if next := (station{point: point, at: t.Points[point], radius: t.radiusAt(point)}); len(path) == 0 || path[len(path)-1].leadTo(&next) {

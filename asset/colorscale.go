@@ -53,6 +53,24 @@ func (s ColorScale) Range() (low, high float64) {
 	return low, high
 }
 
+// Fitted returns the scale with the range of the values, unless it has a Min or a Max. It passes over
+// those that are not finite and, with Log, those that are not positive.
+func (s ColorScale) Fitted(values []float32) ColorScale {
+	if s.Min != 0 || s.Max != 0 {
+		return s
+	}
+	low, high := float32(math.MaxFloat32), float32(-math.MaxFloat32)
+	for _, value := range values {
+		if (value < low || value > high) && value*0 == 0 && (value > 0 || !s.Log) {
+			low, high = min(low, value), max(high, value)
+		}
+	}
+	if low <= high {
+		s.Min, s.Max = float64(low), float64(high)
+	}
+	return s
+}
+
 // Share returns how far along the range a value is: 0 at its start, and 1 at its end.
 func (s ColorScale) Share(value float64) float64 {
 	low, high := s.Range()
