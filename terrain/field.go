@@ -25,7 +25,8 @@ type Field struct {
 	Grid geo.Grid
 	// Values are by rows, from the north. There are up to 33 million.
 	Values []float32
-	// Scale colours them. The ground shows where a value is NaN, unless the scale has a colour for that.
+	// Scale colours them, and with no range takes theirs. The ground shows where a value is NaN, unless
+	// the scale has a colour for that.
 	Scale asset.ColorScale
 	// Opacity is how much it hides of the ground's own colour, up to 1. Zero means 1.
 	Opacity float32
@@ -36,9 +37,10 @@ type Field struct {
 // field is what a terrain has of the one that it shows.
 type field struct {
 	mu sync.Mutex
-	// values is nil while there is none.
-	values *asset.Buffer
-	params asset.Params
+	// values is nil while there is none. Coarse has its mipmaps, which were made for categories or not.
+	values, coarse *asset.Buffer
+	categorical    bool
+	params         asset.Params
 	// shaders are the ground's, without a field and with one.
 	plain, shader *asset.Shader
 }
@@ -58,27 +60,40 @@ func (t *Terrain) SetField(f Field) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	o, shader := t.material.Options(), s.shader
-	switch data := arrays.Cast[byte](f.Values); {
+	switch {
 	case params == nil && s.values == nil:
 		return nil
 	case params == nil:
 		maps.DeleteFunc(o.Params, func(name string, _ asset.Param) bool { return s.params[name] != nil })
-		s.values, s.params, o.ColorScale, o.Effect = nil, nil, nil, asset.EffectOf(s.plain)
+		s.values, s.coarse, s.params, o.ColorScale, o.Effect = nil, nil, nil, nil, asset.EffectOf(s.plain)
 		t.material.SetOptions(o)
 		return nil
-	case s.params["terrain_field_size"] != params["terrain_field_size"]:
-		// A new buffer reaches the engine together with its size.
-		s.values = asset.NewBuffer(data)
-	case !bytes.Equal(s.values.Bytes(), data):
-		s.values.SetBytes(data)
 	}
-	params["terrain_field_values"], f.Scale.NaN = s.values, cmp.Or(f.Scale.NaN, asset.White().WithAlpha(0))
+	s.setValues(&f, s.params["terrain_field_size"] != params["terrain_field_size"])
+	params["terrain_field_values"], params["terrain_field_coarse"] = s.values, s.coarse
+	f.Scale = f.Scale.Fitted(f.Values)
+	f.Scale.NaN = cmp.Or(f.Scale.NaN, asset.White().WithAlpha(0))
 	if !maps.Equal(params, s.params) || o.ColorScale == nil || *o.ColorScale != f.Scale {
 		maps.Copy(o.Params, params)
 		s.params, o.ColorScale, o.Effect = params, &f.Scale, asset.EffectOf(shader)
 		t.material.SetOptions(o)
 	}
 	return nil
+}
+
+func (s *field) setValues(f *Field, resized bool) {
+	data, categorical := arrays.Cast[byte](f.Values), f.Scale.Map.Kind() == asset.Categorical
+	if !resized && categorical == s.categorical && bytes.Equal(s.values.Bytes(), data) {
+		return
+	}
+	coarse := arrays.Cast[byte](coarser(f.Values, f.Grid.Width, f.Grid.Height, categorical))
+	if s.categorical = categorical; resized {
+		// New buffers reach the engine together with their size.
+		s.values, s.coarse = asset.NewBuffer(data), asset.NewBuffer(coarse)
+		return
+	}
+	s.values.SetBytes(data)
+	s.coarse.SetBytes(coarse)
 }
 
 // fieldParams returns what field.wgsl needs, but for the values.
@@ -106,7 +121,9 @@ func (t *Terrain) fieldParams(f *Field) (asset.Params, error) {
 		middle = asset.Vec4{float32(at.X()), float32(at.Z())}
 	}
 	look := asset.Vec3{cmp.Or(f.Opacity, 1)}
-	if f.Nearest || f.Scale.Map.Kind() == asset.Categorical {
+	if f.Scale.Map.Kind() == asset.Categorical {
+		look[1] = math.MaxInt8
+	} else if f.Nearest {
 		look[1] = 1
 	}
 	if t.atlas.Wraps(g) {

@@ -76,6 +76,45 @@ func TestAFieldWithNoPlaceIsStretchedAndInterpolated(t *testing.T) {
 	}
 }
 
+func TestAFieldFinerThanThePixelsShowsItsMeans(t *testing.T) {
+	land, scene := build(t, terrain.Options{Elevation: ramp()}), newScene(t)
+	land.Spawn(scene)
+	overhead(scene, 6000)
+	e, nan := start(t, scene, 100, 60), float32(math.NaN())
+	bare := stage.Image(t, e)
+	for _, c := range []struct {
+		name string
+		// four are repeated over the east half. The west has the first of them.
+		four    [4]float32
+		scale   asset.ColorScale
+		nearest bool
+		want    float32
+	}{
+		{"a scale with no range", [4]float32{280, 290, 300, 282}, asset.ColorScale{}, false, 288},
+		{"squares", [4]float32{0, 1, 1, 0.5}, asset.ColorScale{}, true, 0.625},
+		{"half missing", [4]float32{0, nan, 0.7, nan}, asset.ColorScale{Max: 1}, false, 0.35},
+		{"most missing", [4]float32{0, nan, nan, nan}, asset.ColorScale{Max: 1}, false, nan},
+		{"categories", [4]float32{1, 4, 2, 4}, asset.ColorScale{Map: colormap.Tab10()}, false, 4},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			f := fieldOf(geo.Grid{Width: 734, Height: 442}, func(x, y int) float32 { return c.four[min(x/367, 1)*(x%2+y%2*2)] })
+			f.Scale, f.Nearest = c.scale, c.nearest
+			testkit.OK(t, land.SetField(f))
+			got, scale := stage.Image(t, e), c.scale.Fitted(c.four[:])
+			for i := 0; i < 100*60 && !t.Failed(); i++ {
+				switch x, y := i%100, i/100; {
+				case x < 47:
+					stage.ExpectPixel(t, got, x, y, scale.At(float64(c.four[0])))
+				case x > 53 && math.IsNaN(float64(c.want)):
+					stage.ExpectPixel(t, got, x, y, stage.Light(bare, x, y))
+				case x > 53:
+					stage.ExpectNear(t, got, x, y, scale.At(float64(c.want)), 3)
+				}
+			}
+		})
+	}
+}
+
 func TestAFieldsValuesAreUploadedOnlyWhenTheyChange(t *testing.T) {
 	land, scene := build(t, terrain.Options{Elevation: ramp()}), newScene(t)
 	land.Spawn(scene)
@@ -92,7 +131,8 @@ func TestAFieldsValuesAreUploadedOnlyWhenTheyChange(t *testing.T) {
 	}
 	idle := uploaded()
 	f.Values[7]++
-	if more := uploaded() - idle; more != 4*len(f.Values) {
+	const mipmaps = 100*50 + 50*25 + 25*13 + 13*7 + 7*4 + 4*2 + 2 + 1
+	if more := uploaded() - idle; more != 4*(len(f.Values)+mipmaps) {
 		t.Errorf("%d new values uploaded %d bytes", len(f.Values), more)
 	}
 }

@@ -114,7 +114,7 @@ fn terrain_surface(in: Fragment) -> Surface {
     s.color *= color;
     {{if .Field}}
     let field = terrain_field_color(in);
-    s.color = mix(s.color, field.rgb, field.a);
+    s.color = s.color * (1.0 - field.a) + field.rgb;
     {{end}}
     s.normal = terrain_to_world(mix(ground.xyz, up, ground.a));
     s.roughness = mix(s.roughness, 0.33, ground.a);
