@@ -102,7 +102,7 @@ func (g *ground) allocate(f extension.Frame) (err error) {
 // slot must have only one tile's.
 func (g *ground) produce(f extension.Frame) {
 	g.outdate(f)
-	g.fresh = g.outdated(g.fresh)
+	g.fresh = g.outdated(f, g.fresh)
 	slices.SortStableFunc(g.fresh, func(a, b *tile) int { return cmp.Compare(a.Level, b.Level) })
 	for _, t := range g.fresh {
 		if !t.ready() {
@@ -114,7 +114,7 @@ func (g *ground) produce(f extension.Frame) {
 		}
 		g.produceLayers(f, t)
 		// What it inherits is only as new as its parent.
-		if t.stale = 0; t.parent != nil {
+		if t.stale, t.madeIn = 0, g.round; t.parent != nil {
 			t.stale = t.parent.stale
 		}
 		clear(t.uploads[:])

@@ -1,7 +1,10 @@
 package tiles
 
 import (
+	"cmp"
+	"math/bits"
 	"regexp"
+	"slices"
 
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/extension"
@@ -51,12 +54,26 @@ func (g *ground) outdate(f extension.Frame) {
 	}
 }
 
-// outdated appends the tiles that are to be drawn, and have layers to make again. Those are all made in
-// this frame, so that the ground is never a patchwork. The others keep until they are seen.
-func (g *ground) outdated(to []*tile) []*tile {
+// outdated appends the tiles that are to be drawn, and have layers to make again. The others keep until they
+// are seen. A window takes as much work as new tiles may be, and those that have waited longest, so that
+// all get their turn while a parameter keeps changing.
+func (g *ground) outdated(f extension.Frame, to []*tile) []*tile {
+	first := len(to)
 	for _, t := range g.slots {
 		if t != nil && t.stale != 0 && t.made && t.acquired == g.round && t.urgent {
 			to = append(to, t)
+		}
+	}
+	if f.Still() || len(to) == first {
+		return to
+	}
+	// Even the last of them may be made before its parent, and so need another turn.
+	f.Redraw()
+	slices.SortStableFunc(to[first:], func(a, b *tile) int { return cmp.Or(cmp.Compare(a.madeIn, b.madeIn), cmp.Compare(a.Level, b.Level)) })
+	left := g.TilesPerFrame * len(g.producers)
+	for i, t := range to[first:] {
+		if left -= bits.OnesCount16(uint16(t.stale)); left < 0 {
+			return to[:first+i]
 		}
 	}
 	return to

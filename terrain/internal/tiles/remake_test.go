@@ -1,6 +1,7 @@
 package tiles_test
 
 import (
+	"image"
 	"math/rand/v2"
 	"testing"
 
@@ -24,11 +25,10 @@ func withGain() terrain.Options {
 	return o
 }
 
-func TestAWindowShowsANewParameterEverywhereAtOnce(t *testing.T) {
+func TestAStillShowsANewParameterEverywhere(t *testing.T) {
 	r, random := start(t, withGain(), diorama.Options{Width: 32, Height: 32}), rand.New(rand.NewPCG(1, 2))
-	r.spy.live = true
 	gain, at := float32(0), mgl64.Vec3{}
-	for frame := range 60 {
+	for frame := range 30 {
 		if at = at.Add(mgl64.Vec3{random.NormFloat64(), 0, random.NormFloat64()}.Mul(25)); frame%3 == 0 {
 			gain = float32(random.IntN(6)) / 5
 			r.land.ProducerMaterial("gain").SetParam("gain", asset.Float(gain))
@@ -38,6 +38,35 @@ func TestAWindowShowsANewParameterEverywhereAtOnce(t *testing.T) {
 		for i := 0; i < 32*32 && !t.Failed(); i++ {
 			stage.ExpectPixel(t, picture, i%32, i/32, asset.RGB(0, gain, 0))
 		}
+	}
+}
+
+func TestAWindowSpreadsANewParameterOverFrames(t *testing.T) {
+	options := withGain()
+	options.TilesPerFrame = 1
+	r := start(t, options, diorama.Options{Width: 32, Height: 32})
+	r.stand(mgl64.Vec3{}, 60, mgl64.Vec3{0.1, -1, 0})
+	r.picture()
+	// Heights, normals and colours come before the three, of which two are made again.
+	const layers, perFrame = 6, 3
+	sweep := r.land.Stats().Used/perFrame + 1
+	r.spy.live = true
+	run := func(frames int, gain func(frame int) float32) (picture *image.NRGBA) {
+		for frame := range frames {
+			r.land.ProducerMaterial("gain").SetParam("gain", asset.Float(gain(frame)))
+			// One may be a new tile.
+			if picture = r.picture(); len(r.spy.steps) > 2*layers {
+				t.Fatalf("a frame took %d steps", len(r.spy.steps))
+			}
+		}
+		return picture
+	}
+	// The finest tiles get their turn although the root is outdated in every frame.
+	moving := run(2*sweep, func(frame int) float32 { return 0.5 + float32(frame)/1e6 })
+	settled := run(2*sweep, func(int) float32 { return 1 })
+	for i := 0; i < 32*32 && !t.Failed(); i++ {
+		stage.ExpectPixel(t, moving, i%32, i/32, asset.RGB(0, 0.5, 0))
+		stage.ExpectPixel(t, settled, i%32, i/32, asset.RGB(0, 1, 0))
 	}
 }
 

@@ -26,8 +26,10 @@ type tile struct {
 	acquired uint64
 	urgent   bool
 	// made says that the GPU has produced it, and stale which layers were made from old parameters.
-	made  bool
-	stale layerSet
+	// MadeIn is the round in which it last produced any.
+	made   bool
+	stale  layerSet
+	madeIn uint64
 
 	// The job writes these, and nothing else may look at them until it has ended.
 	content
