@@ -81,3 +81,16 @@ func ExampleMaterial_Param() {
 	// 0.5
 	// <nil>
 }
+
+func TestAScaleWithNoRangeIsFitted(t *testing.T) {
+	values := []float32{float32(math.NaN()), 7, -2, 0, float32(math.Inf(1)), 0.5}
+	for _, c := range []struct{ given, want asset.ColorScale }{
+		{asset.ColorScale{}, asset.ColorScale{Min: -2, Max: 7}},
+		{asset.ColorScale{Log: true}, asset.ColorScale{Log: true, Min: 0.5, Max: 7}},
+		{asset.ColorScale{Max: 3}, asset.ColorScale{Max: 3}},
+	} {
+		if got := c.given.Fitted(values); got != c.want || c.given.Fitted(values[:1]) != c.given {
+			t.Errorf("%+v became %+v, or changed with no value to fit", c.given, got)
+		}
+	}
+}

@@ -63,7 +63,8 @@ type Options struct {
 	// CacheBytes is the size of the tiles that each engine keeps for each entity, on the GPU and
 	// the CPU together. Zero means 384 MiB. Each source has up to 24 MiB of buffers besides.
 	CacheBytes int64
-	// TilesPerFrame is the most that a window's frame produces. Zero means 8.
+	// TilesPerFrame is the most that a window's frame produces. It also remakes up to as many layers as
+	// those have, after a producer's parameter changes. Zero means 8.
 	TilesPerFrame int
 }
 
