@@ -28,6 +28,12 @@ func (m *Material) ScaleKind() ScaleKind {
 	return NoScale
 }
 
+// LacksRange reports whether the material's colour scale needs a range, and has neither a Min nor a Max.
+func (m *Material) LacksRange() bool {
+	p := m.Extension("engine_scale_unranged")
+	return p != nil && p.Int != 0
+}
+
 // scaleParams returns a colour scale as the parameters that scalars.wgsl declares and explains. All
 // but the map are numbers, so a new range is only an edit.
 func scaleParams(s *asset.ColorScale) asset.Params {
@@ -57,8 +63,13 @@ func scaleParams(s *asset.ColorScale) asset.Params {
 			marked[i] = 1
 		}
 	}
+	var unranged asset.Int
+	if s.Min == 0 && s.Max == 0 && kind != CategoryScale {
+		unranged = 1
+	}
 	return asset.Params{
-		"engine_scale_kind": asset.Int(kind), "engine_scale_map": asset.Map{Texture: s.Map.Texture()},
+		"engine_scale_unranged": unranged,
+		"engine_scale_kind":     asset.Int(kind), "engine_scale_map": asset.Map{Texture: s.Map.Texture()},
 		"engine_scale_axis": axis, "engine_scale_steps": steps, "engine_scale_marked": marked,
 		"engine_scale_nan": s.At(math.NaN()), "engine_scale_below": s.Below, "engine_scale_above": s.Above,
 	}

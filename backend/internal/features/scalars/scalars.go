@@ -6,6 +6,8 @@ import (
 	_ "embed"
 
 	"github.com/diorama3d/diorama/backend/internal/feature"
+	"github.com/diorama3d/diorama/backend/internal/rendertree"
+	"github.com/diorama3d/diorama/backend/internal/report"
 	"github.com/diorama3d/diorama/backend/internal/shader"
 )
 
@@ -16,7 +18,8 @@ var (
 )
 
 // New returns the feature.
-func New(shaders *shader.Library) feature.Feature {
+func New(tree *rendertree.Tree, shaders *shader.Library, problems *report.Report) feature.Feature {
 	shaders.Add(chunk)
-	return feature.Feature{}
+	m := &mistakes{tree: tree, report: problems}
+	return feature.Feature{Apply: m.apply, Prepare: m.check}
 }

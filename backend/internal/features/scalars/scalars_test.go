@@ -3,10 +3,12 @@ package scalars_test
 import (
 	"fmt"
 	"image"
+	"log/slog"
 	"math"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/diorama3d/diorama"
@@ -154,4 +156,33 @@ func TestASavedSceneKeepsItsColours(t *testing.T) {
 	back, _ := stage.New(t)
 	back.Instantiate(testkit.Must(gltf.Load(t.Context(), path, nil)))
 	stage.ExpectSame(t, "the saved scene", stage.Render(t, back), stage.Render(t, scene), 1)
+}
+
+func TestScalarsThatCannotShowAreWarnedOfOnce(t *testing.T) {
+	far := components.Instances{Positions: []mgl64.Vec3{{}}, Scalars: []float32{50}}
+	for n, c := range []struct {
+		entity []any
+		want   string
+	}{
+		{[]any{components.Drawable{Mesh: ramp(0, 1)}}, "has no ColorScale"},
+		{[]any{stage.Card(1, nil), far}, "has no ColorScale"},
+		{[]any{components.Drawable{Mesh: ramp(280, 300), Material: unlit(asset.ColorScale{})}}, "default range"},
+		{[]any{stage.Card(1, unlit(asset.ColorScale{Log: true})), far}, "default range"},
+		{[]any{components.Drawable{Mesh: ramp(0, nan), Material: unlit(asset.ColorScale{})}}, ""},
+		{[]any{components.Drawable{Mesh: ramp(280, 300), Material: unlit(asset.ColorScale{Max: 1})}}, ""},
+		{[]any{components.Drawable{Mesh: ramp(2, 3), Material: unlit(asset.ColorScale{Map: colormap.Tab10()})}}, ""},
+	} {
+		var log strings.Builder
+		scene, _ := stage.New(t)
+		engine := stage.NewEngine(t, scene, diorama.Options{NoGPU: true, Logger: slog.New(slog.NewTextHandler(&log, nil))})
+		for range 2 {
+			e := scene.Spawn(c.entity...)
+			stage.Step(t, engine, 2)
+			scene.Destroy(e)
+			stage.Step(t, engine, 2)
+		}
+		if got := log.String(); strings.Count(got, "Scalars") != min(len(c.want), 1) || !strings.Contains(got, c.want) {
+			t.Errorf("case %d logged %q, want %q", n, got, c.want)
+		}
+	}
 }
