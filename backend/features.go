@@ -55,7 +55,7 @@ func (b *Backend) newFeatures(cache *Cache) []feature.Feature {
 		ambientocclusion.New(b.assets, &b.layout, b.emitter.Targets, b.shaders),
 		shadowonly.New(b.shaders),
 		depthshading.New(&b.layout, b.emitter.Targets, b.shaders),
-		scalars.New(b.shaders),
+		scalars.New(b.tree, b.shaders, &b.report),
 		glass.New(b.assets, &b.layout, b.emitter.Targets, b.shaders),
 		materials.New(b.shaders),
 		transparency.New(b.tree, b.assets, b.emitter.Targets, b.shaders),

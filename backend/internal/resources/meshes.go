@@ -31,6 +31,8 @@ type Mesh struct {
 	Pages []Page
 	// Gaps counts the points among Vertices that are not finite, which the vertex stage drops.
 	Gaps int
+	// ScalarsChanged is the last frame in which scalars were edited by themselves, which leaves Changed as it is.
+	ScalarsChanged uint64
 	// Room, unless nil, is a box that its entities' bounds hold too, for what a feature draws along with it.
 	Room *affine.Box
 	// Parts are what features have made of it.
@@ -196,6 +198,9 @@ func (a *Assets) editMesh(change *arbiter.MeshEdit, hooks []MeshHooks) {
 	}
 	for i := 0; i < len(edit.Patches) && !edit.Uploaded; i++ {
 		m.Vertices.Overwrite(&edit.Patches[i], a.gpu)
+	}
+	if slices.ContainsFunc(edit.Patches, func(p asset.MeshPatch) bool { return p.OnlyScalars() }) {
+		m.ScalarsChanged = a.FrameNumber
 	}
 	if sameShape {
 		a.texturesChanged = a.FrameNumber
