@@ -224,6 +224,26 @@ func TestNeighbouringViewportsDoNotMix(t *testing.T) {
 	}
 }
 
+func TestWhatIsClearedAwayChangesNothing(t *testing.T) {
+	scene, e, _ := bush(t)
+	inset := fg.Rect{X: 0.1, Y: 0.1, Width: 0.8, Height: 0.8}
+	for name, c := range map[string]struct {
+		graph fg.Node
+		part  image.Rectangle
+	}{
+		"all":            {fg.SmoothEdges(draws), image.Rect(0, 0, side, side)},
+		"cleared before": {fg.Clear(stage.Black, fg.SmoothEdges(fg.Forward())), image.Rect(0, 0, side, side)},
+		"an inset":       {fg.Viewport(inset, fg.SmoothEdges(draws)), image.Rect(0, 0, side, side).Inset(16)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			want := picture(t, scene, e, c.graph)
+			if expectSame(t, picture(t, scene, e, fg.Group(draws, c.graph)), want, c.part); e.Stats().Resampled != 1 {
+				t.Errorf("%d objects were drawn again", e.Stats().Resampled)
+			}
+		})
+	}
+}
+
 func TestViewsWithShadowsOfTheirOwnAreEachAsIfAlone(t *testing.T) {
 	scene, _ := stage.New(t)
 	matte := asset.NewMaterial(asset.MaterialOptions{Shading: asset.Lambert, DoubleSided: true})

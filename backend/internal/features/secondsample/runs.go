@@ -39,6 +39,7 @@ func (s *sampler) findRuns(all []*views.RenderView) {
 		n := s.runLength(all)
 		if target := all[0].Step.Target; s.cameras.Layout.MayHaveTwin(target) && touches(all[0]) {
 			spoiled := s.spoiledIn(target)
+			spoiled.removeCleared(all[:n])
 			spoiled.addBorders(all[:n])
 			if slices.ContainsFunc(all[:n], asks) && !s.pickTiles(arrays.Next(&s.runs), all[:n], spoiled) {
 				s.runs = s.runs[:len(s.runs)-1]

@@ -6,9 +6,10 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/tiles"
 	"github.com/diorama3d/diorama/backend/internal/views"
 	"github.com/diorama3d/diorama/internal/arrays"
+	"github.com/diorama3d/diorama/internal/plan"
 )
 
-// spoiled are the tiles of a target that keep to one sample for the rest of a frame. The second
+// spoiled are the tiles of a target that keep to one sample until they are next cleared. The second
 // starts from a copy of the target, which is right only within a plain colour.
 type spoiled struct {
 	grid
@@ -33,12 +34,21 @@ func (s *sampler) spoiledIn(target string) *spoiled {
 	return own
 }
 
-func (s *spoiled) add(pixels image.Rectangle) {
+func (s *spoiled) set(pixels image.Rectangle, to bool) {
 	t := s.touched(pixels)
 	for y := int(t.Y0); y < int(t.Y1); y++ {
 		row := s.tiles[y*s.size.X:][t.X0:t.X1]
 		for x := range row {
-			row[x] = true
+			row[x] = to
+		}
+	}
+}
+
+// removeCleared forgets what was drawn where a run clears the colour. Its borders must be added next.
+func (s *spoiled) removeCleared(run []*views.RenderView) {
+	for _, v := range run {
+		if touches(v) && v.Step.Action == plan.ClearAll {
+			s.set(v.FullViewport, false)
 		}
 	}
 }
@@ -53,10 +63,10 @@ func (s *spoiled) addBorders(run []*views.RenderView) {
 		last = v.FullViewport
 		for _, corner := range [...]image.Point{last.Min, last.Max} {
 			if corner.X > 0 && corner.X < s.target.X {
-				s.add(image.Rect(corner.X, last.Min.Y, corner.X, last.Max.Y).Inset(-1))
+				s.set(image.Rect(corner.X, last.Min.Y, corner.X, last.Max.Y).Inset(-1), true)
 			}
 			if corner.Y > 0 && corner.Y < s.target.Y {
-				s.add(image.Rect(last.Min.X, corner.Y, last.Max.X, corner.Y).Inset(-1))
+				s.set(image.Rect(last.Min.X, corner.Y, last.Max.X, corner.Y).Inset(-1), true)
 			}
 		}
 	}
@@ -68,7 +78,7 @@ func (s *spoiled) addDrawn(run []*views.RenderView) {
 	for _, v := range run {
 		if touches(v) && !v.Step.Action.Clears() && v.FullViewport != last {
 			last = v.FullViewport
-			s.add(last)
+			s.set(last, true)
 		}
 	}
 }
