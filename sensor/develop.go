@@ -30,8 +30,8 @@ func (s *Sensor) develop(c *arbiter.Capture) (*Pictures, error) {
 		paste(p, &p.IDs, slots, piece.Rect)
 		p.addViews(piece.Views)
 	}
-	if s.ids.exhausted() {
-		return nil, errors.New("sensor: it has met more instances and particles than there are 32-bit ids; use a new Sensor")
+	if s.ids.exhausted {
+		return nil, errors.New("sensor: the scene has more instances and particles than there are 32-bit ids")
 	}
 	slices.SortFunc(p.Objects, func(a, b Object) int { return cmp.Compare(a.ID, b.ID) })
 	p.Objects = slices.CompactFunc(p.Objects, func(a, b Object) bool { return a.ID == b.ID })

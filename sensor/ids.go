@@ -1,6 +1,7 @@
 package sensor
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -14,21 +15,28 @@ const (
 	idBits = 24
 	// firstSpare is above the numbers that are entities' indices.
 	firstSpare = 4_000_000
+	// fewestFreed is worth a pass over all the blocks.
+	fewestFreed = 1 << 16
 )
 
 // numbering gives each object a number of its own. An entity's is its index, unless an earlier
 // entity had that. Instances are numbered from when they exist, and not from when they are seen, so
-// that every view of a scene gives them the same.
+// that every view of a scene gives them the same. Once all that fit a colour have been given, those
+// of objects that are gone are given again.
 type numbering struct {
-	// holders has the entity that has each index as its number.
-	holders []ecs.Entity
-	// blocks has the spare numbers of an entity's instances, or of itself as instance -1. Spare counts all that were given.
+	// holders is indexed as entities are.
+	holders []holders
+	// blocks has the spare numbers of an entity's instances, or of itself as instance -1.
 	blocks map[ecs.Entity][]block
-	spare  uint64
+	// free are the spare numbers that come next, and groups those of the latest frame.
+	free   []span
+	groups []arbiter.SensedGroup
+	// exhausted says that numbers have had to be given twice in a frame.
+	exhausted bool
 }
 
-// exhausted reports whether numbers have had to be given twice.
-func (n *numbering) exhausted() bool { return firstSpare+n.spare > math.MaxUint32 }
+// holders are of an index. The first has it as its number, and all but the latest have been destroyed.
+type holders struct{ first, latest ecs.Entity }
 
 // block numbers the instances from first up to end.
 type block struct {
@@ -36,11 +44,16 @@ type block struct {
 	number     uint32
 }
 
+// span is the numbers from first up to end.
+type span struct{ first, end uint64 }
+
 // enrol numbers the instances that are new.
 func (n *numbering) enrol(groups []arbiter.SensedGroup) {
+	// Numbers that outgrow a colour are kept for the frame that needed them.
+	n.groups, n.free = groups, slices.DeleteFunc(n.free, func(s span) bool { return s.first >= 1<<idBits })
 	for _, g := range groups {
 		first, end := g.First, g.First+g.Count
-		for first < end {
+		for first < end && !n.exhausted {
 			if b, ok := n.find(g.Entity, first); ok {
 				first = b.end
 			} else {
@@ -62,25 +75,69 @@ func (n *numbering) find(e ecs.Entity, instance int) (block, bool) {
 	return block{}, false
 }
 
-// add numbers instances up to end, or up to the next that has a number.
+// add numbers instances up to end, or as far as they have no number and free ones follow each other.
 func (n *numbering) add(e ecs.Entity, first, end int) block {
-	if n.blocks == nil {
-		n.blocks = map[ecs.Entity][]block{}
+	if len(n.free) == 0 {
+		n.findFree(n.forgetGone())
 	}
-	blocks, i := n.blocks[e], n.search(e, first)
+	blocks, i, free := n.blocks[e], n.search(e, first), &n.free[0]
 	if i < len(blocks) {
 		end = min(end, blocks[i].first)
 	}
-	b := block{first, end, uint32(firstSpare + n.spare)}
-	n.blocks[e], n.spare = slices.Insert(blocks, i, b), n.spare+uint64(end-first)
+	count := min(uint64(end-first), free.end-free.first)
+	b := block{first, first + int(count), uint32(free.first)}
+	if free.first += count; free.first == free.end {
+		n.free = n.free[1:]
+	}
+	n.blocks[e] = slices.Insert(blocks, i, b)
 	return b
+}
+
+// forgetGone keeps the blocks of what may still be in the scene, and returns their numbers.
+func (n *numbering) forgetGone() (used []span) {
+	kept := map[ecs.Entity][]block{}
+	keep := func(e ecs.Entity, first, end int) {
+		for _, b := range n.blocks[e] {
+			if from, to := max(b.first, first), min(b.end, end); from < to {
+				number := b.number + uint32(from-b.first)
+				kept[e], used = append(kept[e], block{from, to, number}), append(used, span{uint64(number), uint64(number) + uint64(to-from)})
+			}
+		}
+	}
+	for _, h := range n.holders {
+		keep(h.latest, -1, 0)
+	}
+	for _, g := range n.groups {
+		keep(g.Entity, g.First, g.First+g.Count)
+	}
+	n.blocks = kept
+	return used
+}
+
+// findFree lists the other numbers from the lowest, and so mostly from the oldest. They outgrow a colour only if too few fit.
+func (n *numbering) findFree(used []span) {
+	const colors = 1 << idBits
+	slices.SortFunc(used, func(a, b span) int { return cmp.Compare(a.first, b.first) })
+	next, limit, freed := uint64(firstSpare), uint64(colors), uint64(0)
+	for _, u := range append(used, span{first: math.MaxUint64}) {
+		for next < u.first {
+			if next >= limit && freed >= fewestFreed {
+				return
+			}
+			limit = next/colors*colors + colors
+			free := span{next, min(u.first, limit)}
+			n.free, next, freed = append(n.free, free), free.end, freed+free.end-free.first
+			n.exhausted = n.exhausted || free.end > 1<<32
+		}
+		next = u.end
+	}
 }
 
 // of returns the id of an instance, or for -1 of an entity itself.
 func (n *numbering) of(e ecs.Entity, instance int) uint32 {
-	if i := e.Index(); instance < 0 && i < firstSpare {
-		if holder := arrays.At(&n.holders, i); *holder == 0 || *holder == e {
-			*holder = e
+	if i := e.Index(); instance < 0 {
+		h := arrays.At(&n.holders, i)
+		if h.first, h.latest = cmp.Or(h.first, e), e; h.first == e && i < firstSpare {
 			return scatter(i)
 		}
 	}

@@ -1,7 +1,10 @@
 package sensor
 
 import (
+	"cmp"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/diorama3d/diorama/arbiter"
@@ -28,6 +31,64 @@ func TestEachObjectKeepsOneIDOfItsOwn(t *testing.T) {
 			t.Fatalf("%v has the id %d, and had %d; that was the id of %v", o, id, ids[o], holder)
 		}
 		ids[o], objects[id] = id, o
+	}
+}
+
+func TestALongRunGivesAgainOnlyTheIDsOfWhatIsGone(t *testing.T) {
+	type object struct {
+		entity   ecs.Entity
+		instance int
+	}
+	var n numbering
+	const born, alive, frames = 70_001, 300_000, 600
+	var before map[object]uint32
+	for frame := range frames {
+		// Two emitters, a forest that stays, and a heap and an entity that are replaced now and then.
+		generation := ecs.Entity(frame / 7 << 32)
+		groups := []arbiter.SensedGroup{
+			{Entity: 1, First: frame * born, Count: alive}, {Entity: 2, First: frame * 3, Count: 10}, {Entity: 3, Count: 1_000_000}, {Entity: generation | 4, Count: 200_000},
+		}
+		n.enrol(groups)
+		now := map[object]uint32{{generation | 5, -1}: n.of(generation|5, -1), {6, -1}: n.of(6, -1)}
+		for _, g := range groups {
+			const apart = 2003
+			for i := (g.First + apart - 1) / apart * apart; i < g.First+g.Count; i += apart {
+				now[object{g.Entity, i}] = n.of(g.Entity, i)
+			}
+		}
+		for o, id := range now {
+			if id == 0 || id >= 1<<idBits || before[o] != 0 && before[o] != id {
+				t.Fatalf("in frame %d, %v has the id %d, and had %d", frame, o, id, before[o])
+			}
+		}
+		before = now
+		expectNoneShared(t, &n)
+	}
+	if len(n.blocks[1]) > frames/2 {
+		t.Errorf("%d blocks of particles are remembered", len(n.blocks[1]))
+	}
+}
+
+func expectNoneShared(t *testing.T, n *numbering) {
+	t.Helper()
+	all := slices.Concat(slices.Collect(maps.Values(n.blocks))...)
+	slices.SortFunc(all, func(a, b block) int { return cmp.Compare(a.number, b.number) })
+	for i, b := range all[1:] {
+		if all[i].number+uint32(all[i].end-all[i].first) > b.number {
+			t.Fatalf("%v and %v share numbers", all[i], b)
+		}
+	}
+}
+
+func TestIDsOutgrowAColourOnlyWhileTheSceneDoes(t *testing.T) {
+	var n numbering
+	for i, count := range []int{12_700_000, 12_700_000, 20_000_000, 20_000_000, 12_700_000, 12_700_000} {
+		e := ecs.Entity(i + 1)
+		n.enrol([]arbiter.SensedGroup{{Entity: e, Count: count}})
+		if id := max(n.of(e, 0), n.of(e, count-1)); id >= 1<<idBits != (count > 12_700_000) {
+			t.Errorf("scene %d, of %d instances, has the id %d", i, count, id)
+		}
+		expectNoneShared(t, &n)
 	}
 }
 

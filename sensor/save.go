@@ -70,7 +70,7 @@ func (p *Pictures) Save(ctx context.Context, to Files) error {
 		return err
 	}
 	if to.Entities != "" && len(p.Objects) > 0 && p.Objects[len(p.Objects)-1].ID >= 1<<idBits {
-		return fmt.Errorf("cannot save the entities as %s: the sensor has met over %d instances and particles, and a PNG has no more ids", to.Entities, 1<<idBits-firstSpare)
+		return fmt.Errorf("cannot save the entities as %s: the scene has had over %d million instances and particles at once, and a PNG has no more ids", to.Entities, (1<<idBits-firstSpare-fewestFreed)/1_000_000)
 	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
