@@ -1,12 +1,14 @@
 package sensor_test
 
 import (
+	"encoding/binary"
 	"errors"
 	"image"
 	"image/color"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/diorama3d/diorama"
@@ -75,6 +77,8 @@ func TestPicturesCoverWhatTheColourDoes(t *testing.T) {
 		"surface":      {mesh: pane, options: asset.MaterialOptions{Effect: effect("fn surface(in: Fragment) -> Surface { " + disc + " return standard_surface(in); }")}},
 		"own fragments": {mesh: pane, options: asset.MaterialOptions{Effect: effect(
 			"@fragment fn fragment_main(in: Fragment, @builtin(front_facing) front: bool) -> @location(0) vec4<f32> { " + disc + " return vec4f(1.0); }")}},
+		"own samples": {mesh: pane, options: asset.MaterialOptions{Effect: effect(
+			"@fragment fn fragment_main(in: Fragment, @builtin(sample_mask) mask: u32) -> @location(0) vec4f { " + disc + " return vec4f(f32(mask)); }")}},
 		"own alpha": {mesh: pane, options: asset.MaterialOptions{AlphaMode: asset.Blend, Effect: effect(
 			"@fragment fn fragment_main(@builtin(position) at: vec4f) -> @location(0) vec4f { return vec4f(step(30.0, at.x)); }")}},
 	} {
@@ -125,6 +129,15 @@ func TestWhatIsSeenOfASurfaceBeforeAWall(t *testing.T) {
 			"fn surface(in: Fragment) -> Surface { var s = standard_surface(in); s.normal = vec3f(3.0, 0.0, 4.0); return s; }")}, 3, 0, 7, 7, tilted},
 		"own vertices": {asset.MaterialOptions{Effect: effect(
 			"@vertex fn vertex_main(in: Attributes) -> Fragment { var out = place_vertex(in); out.clip.z = 0.75; return out; }")}, 3, 0, 5, 5, front},
+		"own placing": {asset.MaterialOptions{Effect: effect(`@vertex fn vertex_main(in: Attributes) -> Fragment {
+			var out: Fragment;
+			out.clip = vec4f(in.position.xy, 0.75 - in.position.x * 0.0375, 1.0);
+			if in.position.x > 0.0 { return out; }
+			return (out); }`)}, 3, 0, 5 - 0.75*15.5/32, 5 + 0.75*16.5/32, tilted},
+		"no attributes": {asset.MaterialOptions{Effect: effect(`@vertex fn vertex_main(@builtin(vertex_index) i: u32) -> Fragment {
+			var out: Fragment;
+			out.clip = vec4f(array(vec2f(-1.0), vec2f(1.0, -1.0), vec2f(1.0), vec2f(-1.0, 1.0))[i], 0.75, 1.0);
+			return out; }`), DoubleSided: true}, 3, 0, 5, 5, front},
 		"own depth": {asset.MaterialOptions{Effect: effect(`struct Out { @builtin(frag_depth) z: f32, @location(0) color: vec4f }
 			@fragment fn fragment_main(in: Fragment) -> Out { return Out(select(0.25, 0.75, in.uv0.x > 0.5), vec4f(1.0)); }`)}, 3, 0, 10, 5, front},
 	} {
@@ -141,6 +154,28 @@ func TestWhatIsSeenOfASurfaceBeforeAWall(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAShaderThatWritesABufferRunsOnceAndHasItsHolesOrAProblem(t *testing.T) {
+	bothWays(t, "counting", func(t *testing.T, scene *frontend.Scene, _ ecs.Entity) {
+		count, runs := asset.NewBuffer(make([]byte, 4)), uint32(0)
+		scene.Spawn(stage.Made(mesh(stage.Pane(2)), asset.MaterialOptions{Params: asset.Params{"count": count}, Effect: effect(`var<storage, read_write> count: atomic<u32>;
+			fn surface(in: Fragment) -> Surface { atomicAdd(&count, 1u); if in.uv0.x < 0.5 { discard; } return standard_surface(in); }`)}))
+		stage.SetGraph(t, scene, framegraph.Group(scene.FrameGraph(), framegraph.CaptureBuffer("count", count)))
+		scene.CaptureBuffer("count", func(data []byte, err error) { testkit.OK(t, err); runs = binary.LittleEndian.Uint32(data) })
+		engine := stage.NewEngine(t, scene, diorama.Options{Width: 64, Height: 64})
+		p, err := new(sensor.Sensor).Take(t.Context(), engine)
+		if strings.HasSuffix(t.Name(), "again") {
+			if err == nil || !strings.Contains(err.Error(), "writes to a buffer") {
+				t.Errorf("the error is %v", err)
+			}
+		} else if testkit.OK(t, err); p.DepthAt(16, 32) != 0 || p.DepthAt(48, 32) != 10 {
+			t.Errorf("the depths are %v and %v", p.DepthAt(16, 32), p.DepthAt(48, 32))
+		}
+		if stage.Image(t, engine); runs != 64*64 || len(engine.Problems()) > 0 {
+			t.Errorf("it ran %d times, and a frame with no sensor has the problems %v", runs, engine.Problems())
+		}
+	})
 }
 
 func TestPointsKeepTheirNormalsWhicheverWayThoseFace(t *testing.T) {

@@ -46,7 +46,7 @@ func (s *sensor) findSharing(all []*views.RenderView) {
 // showsAllItHas reports whether a view shows the nearest of its objects at each pixel, through the engine's fragment stage.
 func (s *sensor) showsAllItHas(v *views.RenderView) bool {
 	differs := func(m *resources.Material) bool {
-		return !v.Plain(m) || m.Shading == asset.ShadowOnly || !s.assets.OwnFragmentStage(m) || s.assets.HasEffects(m)
+		return !v.Plain(m) || m.Shading == asset.ShadowOnly || !s.assets.OwnFragmentStage(m)
 	}
 	return v.Step.Action == plan.DrawOpaque && v.HasCamera && len(v.Wireframes) == 0 &&
 		!slices.ContainsFunc(v.Drawables, func(id arbiter.ID) bool { return differs(v.DrawableOf(id).Material) }) &&
