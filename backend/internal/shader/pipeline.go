@@ -118,7 +118,11 @@ func (l *Library) Pipeline(k Key) (named frame.NamedPipeline) {
 		return l.depthOnly(k, *p)
 	}
 	parts := [...][]string{ForMeshes: {"view", "lighting", "vertex", "fragment"}, ForScreen: {"view", "lighting", "screen"}, ForCompute: {"view"}}[k.Use]
-	p.Label, p.Source, p.Custom = linked.Name, linked.head+v.expand(parts...), !linked.BuiltIn()
+	head := linked.head
+	if k.Sensed {
+		head = linked.withSlot()
+	}
+	p.Label, p.Source, p.Custom = linked.Name, head+v.expand(parts...), !linked.BuiltIn()
 	if k.Stage != "" {
 		p.Fragment = "engine_stage"
 	}

@@ -20,6 +20,7 @@ type Program struct {
 	animated        bool
 	shadesElsewhere bool
 	cuttable        func() bool
+	borrowed        func() *borrowed
 	// err says why it cannot be used.
 	err error
 }
@@ -33,7 +34,7 @@ func NewProgram(name, source string) *Program {
 		p.err = fmt.Errorf("%s:%d: leave out @group and @binding; variables are bound by name", name, lines[0])
 	} else {
 		p.animated = p.module.Names["view.time"] || p.module.Names["view.seconds"]
-		p.cuttable = sync.OnceValue(p.findCuttable)
+		p.cuttable, p.borrowed = sync.OnceValue(p.findCuttable), sync.OnceValue(p.borrow)
 		p.shadesElsewhere = anyShade.MatchString(ownShade.ReplaceAllString(source, ""))
 	}
 	return p
@@ -53,7 +54,7 @@ func (p *Program) Mentions(name string) bool {
 // Shapes reports whether the program may move vertices or drop fragments, and so
 // must be run to know a mesh's shadow.
 func (p *Program) Shapes() bool {
-	return p.Mentions("displace") || p.Mentions("vertex_main") || p.Mentions("discard") || p.Mentions("frag_depth")
+	return p.Mentions("displace") || p.Mentions("vertex_main") || p.dropsFragments()
 }
 
 // premultiplies is false where the program samples the colour map itself, and so expects it as it is.

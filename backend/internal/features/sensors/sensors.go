@@ -5,6 +5,7 @@ package sensors
 
 import (
 	_ "embed"
+	"fmt"
 	"image"
 	"slices"
 
@@ -65,7 +66,7 @@ func New(cameras *views.Cameras, assets *resources.Assets, images *targets.Pool,
 	shaders.Add(chunk)
 	s := &sensor{cameras: cameras, assets: assets, targets: images, report: r, depths: map[string]*targets.Target{}, census: census{tree: cameras.Tree}}
 	return feature.Feature{
-		Apply: s.apply, Select: func(all []*views.RenderView) { s.planned = all }, Follow: s.follow, Views: views.Hooks{Draw: adjust}, Read: s.read,
+		Apply: s.apply, Select: func(all []*views.RenderView) { s.planned = all }, Follow: s.follow, Views: views.Hooks{Draw: s.adjust}, Read: s.read,
 	}
 }
 
@@ -182,10 +183,13 @@ func (s *sensor) isAir(d *views.ExtensionDraw) bool {
 }
 
 // adjust has the nearest of what blends replace all else.
-func adjust(d *views.MeshDraw) {
+func (s *sensor) adjust(d *views.MeshDraw) {
 	k := &d.Key
 	if k.Sensed = k.Stage == Stage || d.View.Extra != nil; k.Stage != Stage {
 		return
+	}
+	if err := k.CheckDrawnAgain(); err != nil && d.View.Into == s.planes {
+		d.View.Report.Once(fmt.Sprintf("%v has none of its own holes in a sensor's pictures: %v", d.Material, err))
 	}
 	if k.Linked.BuiltIn() {
 		k.Shading = asset.Unlit

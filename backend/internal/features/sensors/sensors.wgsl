@@ -22,9 +22,30 @@ struct EngineSensed {
     {{end}}
 }
 
+{{if .Defines.vertex_main}}
+// The user's vertex stage is made to start with one of these, and to end with the other.
+var<private> engine_own_slot: u32;
+
+fn engine_note_slot(slot: u32) {
+    engine_own_slot = slot + 1u;
+}
+
+fn engine_with_slot(given: Fragment) -> Fragment {
+    var out = given;
+    out.engine_slot = engine_own_slot;
+    return out;
+}
+{{end}}
+
 // The normal of the side that is seen, with any length. Lines and points may have none.
 fn engine_sensed_normal(in: Fragment, front: bool) -> vec3f {
-    {{if .Normals}}
+    {{if and .Defines.vertex_main (not (or .Lines .Points))}}
+    // That stage may have filled in nothing but the pixel.
+    let placed = from_eye_at((in.clip.xy - view.viewport.xy) / view.viewport.zw, in.clip.z);
+    let at = select(placed, in.from_eye, any(in.from_eye != vec3f()));
+    let flat = cross(engine_unit(dpdy(at)), engine_unit(dpdx(at)));
+    return select(flat, select(-in.normal, in.normal, front), any(in.normal != vec3f()));
+    {{else if .Normals}}
     return select(-in.normal, in.normal, front);
     {{else if or .Lines .Points}}
     return vec3f();
@@ -61,7 +82,7 @@ fn engine_sensed(in: Fragment, normal: vec3f) -> EngineSensed {
     {{.Hook "own normal"}}
 {{end}}{{end}}
 
-{{define "own normal"}}{{if and .Defines.surface (not (or .Writes .Lines .Points))}}
+{{define "own normal"}}{{if and .Defines.surface (not (or (and .Writes .Stage) .Lines .Points))}}
     seen_normal = select(seen_normal, s.normal, dot(s.normal, s.normal) > 0.0);
 {{end}}{{end}}
 
