@@ -63,9 +63,11 @@ func (e *edges) addViews(v *views.RenderView) {
 		}
 		own.Fill(g.items, func(item *culling.Item) bool {
 			for _, c := range v.Caps(item) {
-				e.meshes.need(c.Mesh, &style{g.uniform, capCrease}, e.tree, item.Entity)
+				e.meshes.need(c.Mesh, capCrease, false, e.tree, item.Entity)
 			}
-			return e.meshes.need(v.Drawable(item).Mesh, &g.style, e.tree, item.Entity) || len(v.Caps(item)) > 0
+			d := v.Drawable(item)
+			showsScalars := g.color == asset.Color{} || d.Material.AlphaMode == asset.Mask
+			return e.meshes.need(d.Mesh, g.crease, showsScalars, e.tree, item.Entity) || len(v.Caps(item)) > 0
 		})
 		e.styles[own] = &g.style
 	}

@@ -31,6 +31,12 @@ fn engine_face_slope(folded: vec2f, turn: mat3x3f, to_eye: vec3f) -> f32 {
 {{define "edges"}}
 @fragment
 fn engine_stage(in: Fragment) -> @location(0) vec4f {
+    {{if and .Mask .Scale .Standard}}
+    // What a colour scale hides has no edges.
+    if standard_surface(in).alpha < material.alpha_cutoff {
+        discard;
+    }
+    {{end}}
     var light = view.edge_color.rgb;
     {{.Hook "finish"}}
     return vec4f(light, 1.0) * saturate(view.edge_color.a);

@@ -48,18 +48,17 @@ func (m *meshes) trim(wanted bool) {
 }
 
 // need makes the edges of an entity's mesh if it must, and reports whether there are any.
-func (m *meshes) need(mesh *resources.Mesh, s *style, tree *rendertree.Tree, entity uint32) bool {
-	own := m.made[meshKey{mesh, s.crease}]
+func (m *meshes) need(mesh *resources.Mesh, crease float64, showsScalars bool, tree *rendertree.Tree, entity uint32) bool {
+	own := m.made[meshKey{mesh, crease}]
 	if own == nil {
 		own = &made{changed: mesh.Changed, scalarsChanged: mesh.ScalarsChanged, idle: 1}
-		g, ends := edgesOf(&mesh.Geometry, s.crease, tree)
+		g, ends := edgesOf(&mesh.Geometry, crease, tree)
 		if own.Mesh, own.err = lines.NewMesh(g, false, m.gpu); len(g.Scalars) > 0 {
 			own.ends = ends
 		}
-		m.made[meshKey{mesh, s.crease}] = own
+		m.made[meshKey{mesh, crease}] = own
 	}
-	// Edges with a colour of their own do not show the scalars.
-	if own.scalarsChanged != mesh.ScalarsChanged && s.color == (asset.Color{}) {
+	if own.scalarsChanged != mesh.ScalarsChanged && showsScalars {
 		own.scalarsChanged = mesh.ScalarsChanged
 		lines.CopyScalars(own.Mesh, mesh, own.ends, m.gpu)
 	}

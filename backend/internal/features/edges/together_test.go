@@ -78,3 +78,24 @@ func TestEdgesFollowEditedScalarsWithoutBeingMadeAgain(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatAScaleHidesHasNoEdges(t *testing.T) {
+	for _, thickness := range []float32{1, 2} {
+		scene, _ := stage.New(t)
+		g, scale := stage.Pane(1.01), asset.ColorScale{Max: 1, Below: asset.White().WithAlpha(0)}
+		g.Scalars = make([]float32, 4)
+		mesh := testkit.Must(asset.NewMesh(g))
+		scene.Spawn(stage.Made(mesh, asset.MaterialOptions{AlphaMode: asset.Mask, ColorScale: &scale}), components.Edges{Color: stage.Red, Thickness: thickness})
+		engine := stage.NewEngine(t, scene, diorama.Options{})
+		// The values pass zero a half, a quarter and three quarters of the way across.
+		for _, c := range []struct {
+			left, right float32
+			first       int
+		}{{-1, 1, 32}, {-1, 3, 24}, {-3, 1, 40}} {
+			testkit.OK(t, mesh.Edit(0, asset.Geometry{Scalars: []float32{c.left, c.right, c.right, c.left}}))
+			if got := stage.Extent(stage.Image(t, engine), stage.Red); got.Min.X < c.first-1 || got.Min.X > c.first+1 || got.Max.X < 48 {
+				t.Errorf("thickness %v, %+v: the edges cover %v", thickness, c, got)
+			}
+		}
+	}
+}

@@ -48,11 +48,8 @@ func New(shaders *shader.Library, gpu *frame.Builder) feature.Feature {
 		shaders.Add(chunk)
 	}
 	return feature.Feature{
-		Apply: l.apply,
-		Meshes: resources.MeshHooks{Load: load, Edit: func(e *resources.MeshEdit) bool {
-			editStrips(e)
-			return l.edit(e)
-		}},
+		Apply:  l.apply,
+		Meshes: resources.MeshHooks{Load: load, Edit: func(e *resources.MeshEdit) bool { editStrips(e); return l.edit(e) }},
 		// A thick line or point shows although its middle is just outside the view.
 		Views: views.Hooks{Setup: func(v *views.RenderView) { v.Margin = max(v.Margin, l.thickest) }, Draw: l.draw},
 	}
