@@ -20,3 +20,10 @@ func (o *Overlay) Glyphs(text string, style Style) (glyphs []Glyph) {
 func (o *Overlay) Shaped(text string, style Style) (identity any, kept int) {
 	return o.face(style).line(text), len(o.setter.lines)
 }
+
+// Levels returns those of the bidirectional algorithm.
+func Levels(runes []rune) []uint8 {
+	var p paragraph
+	p.resolve(runes)
+	return p.levels
+}

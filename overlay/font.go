@@ -1,17 +1,12 @@
 package overlay
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/binary"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"sync"
 
-	"github.com/go-text/typesetting/font"
-	"github.com/go-text/typesetting/font/opentype"
 	"golang.org/x/image/font/gofont/goregular"
 	"golang.org/x/image/font/sfnt"
 )
@@ -29,15 +24,17 @@ type Font struct {
 // work that one can ask for, where the shaper's reader would decode them all at once.
 type fontFile struct {
 	outlines *sfnt.Font
-	rules    *font.Font
+	// rules makes a function for one goroutine. It is nil for the default font, which has none. So
+	// a program that reads no font is linked without the shaper.
+	rules func() shapeFunc
 }
 
 var goRegular = sync.OnceValue(func() *Font {
-	f, err := ParseFont(goregular.TTF)
+	outlines, err := sfnt.Parse(goregular.TTF)
 	if err != nil {
 		panic(err)
 	}
-	return f
+	return &Font{[]*fontFile{{outlines: outlines}}}
 })
 
 // ParseFont reads a TrueType or OpenType font, or the first in a collection. It keeps data,
@@ -49,9 +46,11 @@ func ParseFont(data []byte) (*Font, error) {
 		if err == nil {
 			file.outlines, err = collection.Font(0)
 		}
-		if err == nil {
-			file.rules, err = parseRules(data)
+		if err != nil {
+			return err
 		}
+		rules, err := parseRules(data)
+		file.rules = func() shapeFunc { return newShapeFunc(rules) }
 		return err
 	})
 	if err != nil {
@@ -68,45 +67,6 @@ func safely(use func() error) (err error) {
 		}
 	}()
 	return use()
-}
-
-// parseRules reads the tables that shaping needs, and no others.
-func parseRules(data []byte) (*font.Font, error) {
-	all, err := tablesOf(data)
-	if err != nil {
-		return nil, err
-	}
-	wanted := []string{"GDEF", "GPOS", "GSUB", "OS/2", "ankr", "cmap", "feat", "head", "hhea", "hmtx", "kern", "kerx", "maxp", "morx"}
-	var tables []opentype.Table
-	for _, name := range wanted {
-		if all[name] != nil {
-			tables = append(tables, opentype.Table{Tag: opentype.MustNewTag(name), Content: all[name]})
-		}
-	}
-	loader, err := opentype.NewLoader(bytes.NewReader(opentype.WriteTTF(tables)))
-	if err != nil {
-		return nil, err
-	}
-	return font.NewFont(loader)
-}
-
-// tablesOf returns those of the first font that lie within the data, whose header has been checked.
-func tablesOf(data []byte) (map[string][]byte, error) {
-	const headerBytes, recordBytes = 12, 16
-	order, header := binary.BigEndian, data
-	if bytes.HasPrefix(data, []byte("ttcf")) {
-		header = data[order.Uint32(data[headerBytes:]):]
-	}
-	tables := map[string][]byte{}
-	for record := range slices.Chunk(header[headerBytes:][:recordBytes*int(order.Uint16(header[4:]))], recordBytes) {
-		if start, size := uint64(order.Uint32(record[8:])), uint64(order.Uint32(record[12:])); start+size <= uint64(len(data)) {
-			tables[string(record[:4])] = data[start : start+size]
-		}
-	}
-	if tables["cmap"] == nil {
-		return nil, errors.New("it has no table of characters")
-	}
-	return tables, nil
 }
 
 // LoadFont is ParseFont for a file of up to 256 MiB.

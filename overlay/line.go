@@ -3,9 +3,6 @@ package overlay
 import (
 	"cmp"
 	"slices"
-
-	"github.com/go-text/typesetting/harfbuzz"
-	"golang.org/x/image/font/sfnt"
 )
 
 // line is shaped text, in one face.
@@ -40,7 +37,8 @@ func (f *face) layOut(text string) *line {
 	l, pen := &line{face: f, text: text, backward: f.divide()}, 0
 	t.placed = t.placed[:0]
 	for _, r := range t.runs {
-		if err := r.source.shape(t.runes, r); err == nil {
+		var err error
+		if t.shaped, err = r.source.shape(t.shaped, t.runes, r); err == nil {
 			pen = t.place(r, pen)
 		} else if !r.source.damaged {
 			r.source.damaged = true
@@ -56,26 +54,25 @@ func (f *face) layOut(text string) *line {
 // counts 64ths of a pixel.
 func (t *typesetter) place(r run, pen int) int {
 	s, snaps := r.source, upright(r.script)
-	perUnit := float64(s.em) / float64(s.rules.Upem())
-	scale := func(units harfbuzz.Position) int { return round(float64(units) * perUnit) }
+	perUnit := float64(s.em) / float64(s.outlines.UnitsPerEm())
+	scale := func(units int32) int { return round(float64(units) * perUnit) }
 	snap := func() {
 		if snaps {
 			pen = (pen + 32) &^ 63
 		}
 	}
-	left, infos := 0, s.buffer.Info
-	for i := range infos {
-		info, position := &infos[i], &s.buffer.Pos[i]
-		if i == 0 || info.Cluster != infos[i-1].Cluster {
+	left := 0
+	for i, next := range t.shaped {
+		if i == 0 || next.cluster != t.shaped[i-1].cluster {
 			snap()
 			left = (pen + 32) >> 6
 		}
-		if info.Glyph == 0 {
-			t.warnOfMissing(s.firstMissing(t.runes[info.Cluster:r.end]))
+		if next.index == 0 {
+			t.warnOfMissing(s.firstMissing(t.runes[next.cluster:r.end]))
 		}
-		g, pixel := s.glyphAt(sfnt.GlyphIndex(info.Glyph), pen+scale(position.XOffset), -scale(position.YOffset))
-		t.placed = append(t.placed, placed{g, int32(pixel.X), int16(pixel.Y), r.level%2 == 1, int32(t.offsets[info.Cluster]), int32(left)})
-		pen += scale(position.XAdvance)
+		g, pixel := s.glyphAt(next.index, pen+scale(next.x), -scale(next.y))
+		t.placed = append(t.placed, placed{g, int32(pixel.X), int16(pixel.Y), r.level%2 == 1, int32(t.offsets[next.cluster]), int32(left)})
+		pen += scale(next.advance)
 	}
 	snap()
 	return pen

@@ -3,11 +3,9 @@ package overlay
 import (
 	"fmt"
 	"log/slog"
-	"reflect"
 	"slices"
 	"unicode"
 
-	"github.com/go-text/typesetting/bidi"
 	"github.com/go-text/typesetting/harfbuzz"
 	"github.com/go-text/typesetting/language"
 	"golang.org/x/text/unicode/norm"
@@ -36,31 +34,19 @@ func (t *typesetter) read(text string) {
 	}
 }
 
-// levels returns the level of each rune, and after those the line's own, which its first letter sets.
-func (t *typesetter) levels() func(int) int {
-	if !slices.ContainsFunc(t.runes, func(r rune) bool { return r >= firstRightToLeft }) {
-		return func(int) int { return 0 }
-	}
-	// A space at the end takes the line's level. The library's own runs join levels 0 and 2, which
-	// would misplace a number beside Arabic in English text, and it does not export the levels.
-	levels := reflect.ValueOf(t.paragraph.Segment(append(t.runes, ' '), bidi.Neutral)).FieldByName("levels")
-	return func(i int) int { return int(levels.Index(i).Int()) }
-}
-
 // divide finds the runs of the runes, in the order in which they are seen from the left. It
 // reports whether the line starts at the right.
 func (f *face) divide() (backward bool) {
 	t := f.setter
-	level, script := t.levels(), firstScript(t.runes)
+	t.paragraph.resolve(t.runes)
+	script := firstScript(t.runes)
 	t.runs = t.runs[:0]
 	for start, end := 0, 0; start < len(t.runes); start = end {
-		for end = start + 1; end < len(t.runes) && attaches(t.runes[end]); {
-			end++
-		}
+		end = clusterEnd(t.runes, start)
 		if own := scriptOf(t.runes[start]); own.Strong() {
 			script = own
 		}
-		next := run{start, end, level(start), script, nil}
+		next := run{start, end, int(t.paragraph.levels[start]), script, nil}
 		if n := len(t.runs) - 1; n >= 0 && t.runs[n].level == next.level && t.runs[n].script == script {
 			// A space does not part two words of a joined script, whose font may have rules across it.
 			if last := &t.runs[n]; !upright(script) && t.runes[start] == ' ' && last.source.has(t.runes[start:end]) || last.source == f.sourceOf(t.runes[start:end]) {
@@ -72,7 +58,7 @@ func (f *face) divide() (backward bool) {
 		t.runs = append(t.runs, next)
 	}
 	reorder(t.runs)
-	return level(len(t.runes))%2 == 1
+	return t.paragraph.base == 1
 }
 
 // reorder reverses each stretch of runs that has a level or more, from the highest level down.
@@ -90,6 +76,14 @@ func reorder(runs []run) {
 			}
 		}
 	}
+}
+
+// clusterEnd returns the index after a character and its marks.
+func clusterEnd(runes []rune, start int) (end int) {
+	for end = start + 1; end < len(runes) && attaches(runes[end]); {
+		end++
+	}
+	return end
 }
 
 // attaches reports whether a rune belongs with the one before it.

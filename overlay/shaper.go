@@ -1,17 +1,34 @@
 package overlay
 
 import (
-	"github.com/go-text/typesetting/font"
+	"slices"
+	"unicode"
+
 	"github.com/go-text/typesetting/harfbuzz"
+	"golang.org/x/image/font"
 	"golang.org/x/image/font/sfnt"
+	"golang.org/x/image/math/fixed"
+	"golang.org/x/text/unicode/norm"
 )
+
+// shaped is a glyph of a run, in its font's units.
+type shaped struct {
+	index sfnt.GlyphIndex
+	// cluster is the first of the runes that it shows.
+	cluster       int32
+	advance, x, y int32
+}
+
+// shapeFunc appends a run's glyphs, from the left.
+type shapeFunc func(glyphs []shaped, runes []rune, r run) []shaped
 
 // shaper applies one file's rules. Unlike the file, it belongs to one goroutine.
 type shaper struct {
 	*fontFile
-	font    *harfbuzz.Font
-	buffer  *harfbuzz.Buffer
+	apply   shapeFunc
 	scratch sfnt.Buffer
+	// spellings has the glyph of each rune that has been spelled.
+	spellings lookup[spelling]
 	// damaged says that shaping has failed, after which the file is passed over.
 	damaged bool
 }
@@ -23,42 +40,74 @@ func (t *typesetter) shaperOf(file *fontFile) *shaper {
 	return t.shapers[file]
 }
 
-// shape leaves a run's glyphs in the buffer, from the left, in the font's units.
-func (s *shaper) shape(runes []rune, r run) error {
-	return safely(func() error {
-		if s.font == nil {
-			s.font, s.buffer = harfbuzz.NewFont(font.NewFace(s.rules)), harfbuzz.NewBuffer()
+// shape returns a run's glyphs from the left, in the memory of some others.
+func (s *shaper) shape(glyphs []shaped, runes []rune, r run) ([]shaped, error) {
+	if s.rules == nil {
+		return s.spell(glyphs[:0], runes, r), nil
+	}
+	err := safely(func() error {
+		if s.apply == nil {
+			s.apply = remembering(s.rules())
 		}
-		b := s.buffer
-		if b.Clear(); s.spell(runes, r) {
-			return nil
-		}
-		b.Clear()
-		b.AddRunes(runes, r.start, r.end-r.start)
-		b.Flags, b.Props = harfbuzz.RemoveDefaultIgnorables, harfbuzz.SegmentProperties{Script: r.script, Direction: harfbuzz.LeftToRight}
-		if r.level%2 == 1 {
-			b.Props.Direction = harfbuzz.RightToLeft
-		}
-		b.Shape(s.font, nil)
+		glyphs = s.apply(glyphs[:0], runes, r)
 		return nil
 	})
+	return glyphs, err
 }
 
-// spell gives each rune its own glyph, and reports whether that is all that shaping would do. So
-// it is for plain text in the default font, which then takes half the time.
-func (s *shaper) spell(runes []rune, r run) bool {
-	const softHyphen = 0xad
-	if r.level != 0 || len(s.rules.GSUB.Lookups)+len(s.rules.GPOS.Lookups)+len(s.rules.Kern)+len(s.rules.Kerx)+len(s.rules.Morx) > 0 {
-		return false
-	}
-	b, face := s.buffer, s.font.Face()
-	for i := r.start; i < r.end; i++ {
-		index, ok := face.NominalGlyph(runes[i])
-		if !ok || runes[i] >= firstMark || runes[i] == softHyphen {
-			return false
+// spell gives each rune its own glyph, once accents have joined their letters. That is all that the default font needs.
+func (s *shaper) spell(glyphs []shaped, runes []rune, r run) []shaped {
+	backward := r.level%2 == 1
+	for start, end := r.start, 0; start < r.end; start = end {
+		end = clusterEnd(runes, start)
+		cluster := runes[start:end]
+		if len(cluster) > 1 {
+			cluster = []rune(norm.NFC.String(string(cluster)))
 		}
-		b.Info = append(b.Info, harfbuzz.GlyphInfo{Glyph: index, Cluster: i})
-		b.Pos = append(b.Pos, harfbuzz.GlyphPosition{XAdvance: harfbuzz.Position(face.HorizontalAdvance(index))})
+		for _, letter := range cluster {
+			if backward {
+				letter = mirror(letter)
+			}
+			if g := s.spelling(letter); !g.invisible {
+				glyphs = append(glyphs, shaped{index: g.index, cluster: int32(start), advance: g.advance})
+			}
+		}
 	}
-	return true
+	if backward {
+		slices.Reverse(glyphs)
+	}
+	return glyphs
+}
+
+type spelling struct {
+	index     sfnt.GlyphIndex
+	advance   int32
+	invisible bool
+}
+
+// spelling returns a rune's glyph. A space that the font lacks is its usual one.
+func (s *shaper) spelling(r rune) *spelling {
+	if g := s.spellings.get(uint32(r)); g != nil {
+		return g
+	}
+	g := &spelling{invisible: harfbuzz.IsDefaultIgnorable(r)}
+	// Errors give 0, which is the box, and no advance.
+	if g.index, _ = s.outlines.GlyphIndex(&s.scratch, r); g.index == 0 && unicode.Is(unicode.Zs, r) {
+		g.index, _ = s.outlines.GlyphIndex(&s.scratch, ' ')
+	}
+	advance, _ := s.outlines.GlyphAdvance(&s.scratch, g.index, fixed.Int26_6(s.outlines.UnitsPerEm()), font.HintingNone)
+	g.advance = int32(advance)
+	s.spellings.set(uint32(r), g)
+	return g
+}
+
+// mirror returns what a rune of the default font looks like in text that runs right to left.
+func mirror(r rune) rune {
+	pairs := []rune("<>«»‹›≤≥")
+	for i, one := range pairs {
+		if one == r {
+			return pairs[i^1]
+		}
+	}
+	return otherBracket(r)
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/diorama3d/diorama/frontend"
 	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/overlay"
+	"github.com/go-text/typesetting/bidi"
 	"golang.org/x/image/font/gofont/goregular"
 )
 
@@ -96,6 +97,11 @@ func TestDirectionsMixAsUnicodeSays(t *testing.T) {
 		"12 AB":                   "BA 12",
 		"ab \u2067CD ef!\u2069 g": "ab !ef DC g",
 		"AB\u2029\r CD":           "DC BA",
+		"ab CD $12.5 ef":          "ab $12.5 DC ef",
+		"ab CD12ef":               "ab 12DCef",
+		"ab (CD) 12":              "ab (DC) 12",
+		"AB cd(ef)GH":             "HGcd(ef) BA",
+		"ab \u202ecd\u202c ef":    "ab dc ef",
 	} {
 		text, got := hebrew(typed), ""
 		for _, g := range o.Glyphs(text, overlay.Style{}) {
@@ -104,6 +110,44 @@ func TestDirectionsMixAsUnicodeSays(t *testing.T) {
 		}
 		if got = strings.NewReplacer("\u2067", "C", "\u2069", " ").Replace(got); hebrew(got) != hebrew(want) {
 			t.Errorf("%q is seen as %+q, want %q", typed, got, want)
+		}
+	}
+}
+
+func TestLevelsAgreeWithTypesettingsWhereThatGivesThem(t *testing.T) {
+	random, alphabet := rand.New(rand.NewPCG(3, 4)), []rune("aאب1٣+$, !()[]\u200b\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+	var theirs bidi.Paragraph
+	for range 20_000 {
+		// Half have no formatting characters.
+		runes, kinds := make([]rune, 1+random.IntN(14)), len(alphabet)-10*random.IntN(2)
+		for i := range runes {
+			runes[i] = alphabet[random.IntN(kinds)]
+		}
+		levels, runs := overlay.Levels(runes), theirs.Segment(runes, bidi.Neutral)
+		for i := range runs.NumRuns() {
+			r := runs.Run(i)
+			if levels[r.Start] != uint8(r.Level) || slices.ContainsFunc(levels[r.Start:r.End], func(l uint8) bool { return l%2 != uint8(r.Level)%2 }) {
+				t.Fatalf("%+q has the levels %v, want a run %+v", string(runes), levels, r)
+			}
+		}
+	}
+}
+
+func TestTheDefaultFontIsSpelledAsItWouldBeShaped(t *testing.T) {
+	logged(t)
+	o, read := overlay.Of(frontend.NewScene()), testkit.Must(overlay.ParseFont(goregular.TTF))
+	for _, text := range []string{"Größe Ωж e\u0301 soft\u00adhyphen\u200b!", "\u202e(a) [b] <c> «d» ‹e› ≤ {f}"} {
+		if got, want := o.Glyphs(text, overlay.Style{}), o.Glyphs(text, overlay.Style{Font: read}); !slices.EqualFunc(got, want, func(a, b overlay.Glyph) bool { return a.Index == b.Index && a.X == b.X }) {
+			t.Errorf("%+q is %v, want %v", text, got, want)
+		}
+	}
+}
+
+func TestWordsKeepTheirShapeBesideChangingNumbers(t *testing.T) {
+	o, style := overlay.Of(frontend.NewScene()), overlay.Style{Font: installed(t, amiri)}
+	for _, text := range []string{"سرعة 5 كم", "سرعة 125 كم", "7 كم", "ب\u200d1\u200dب", "ب1ب"} {
+		if got, want := o.Glyphs(text, style), overlay.Of(frontend.NewScene()).Glyphs(text, style); !slices.Equal(got, want) || got[0].At != len(text)-2 {
+			t.Errorf("%q is %v, want %v", text, got, want)
 		}
 	}
 }

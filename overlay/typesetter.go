@@ -5,7 +5,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/go-text/typesetting/bidi"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -32,7 +31,8 @@ type typesetter struct {
 	offsets   []int
 	runs      []run
 	placed    []placed
-	paragraph bidi.Paragraph
+	shaped    []shaped
+	paragraph paragraph
 }
 
 type faceKey struct {
