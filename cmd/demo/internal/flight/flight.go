@@ -16,8 +16,8 @@ import (
 )
 
 // spawnCamera adds one that moves by itself until the user steers it.
-func spawnCamera(scene *frontend.Scene, others ...any) {
-	scene.Spawn(append(others, components.Camera{FOV: 0.85, Near: 0.1}, terrain.Pilot{}, components.Name("camera"))...)
+func spawnCamera(scene *frontend.Scene, path camera.Path) {
+	scene.Spawn(path, components.Camera{FOV: 0.85, Near: 0.1}, terrain.Pilot{}, components.Name("camera"))
 }
 
 // Mountains builds a flight around a range with lakes, the same every time.
@@ -72,9 +72,22 @@ func Planet() (*frontend.Scene, error) {
 	north := site.Up.Cross(east)
 	scene.Spawn(components.DirectionalLight{Direction: east.Mul(0.8).Add(north.Mul(0.2)).Sub(site.Up.Mul(0.62)), Lux: 5})
 
-	start := components.Transform{Position: site.Up.Mul(terrain.EarthRadius + orbit)}
-	start.Face(site.Point, north)
-	eye := site.Point.Add(site.Up.Mul(standing))
-	spawnCamera(scene, start, camera.FlyTo{Eye: eye, Target: eye.Add(north.Mul(10)).Sub(site.Up.Mul(0.4)), Seconds: DescentSeconds})
+	// The whole way is in one plane, and this Up keeps the camera in it.
+	const stops = 160
+	descent := camera.Path{Up: north.Add(site.Up)}
+	for stop := range stops + 1 {
+		// Each second takes the same share off the height, but for the first and the last few.
+		done := float64(stop) / stops
+		height := orbit * math.Pow(standing/orbit, done*done*(3-2*done))
+		below := world.GroundNow(site.Point.Sub(north.Mul(min(height, 1e6) / 2)))
+		// The camera looks straight down from orbit, and lifts towards the horizon as that nears.
+		dip := math.Acos(terrain.EarthRadius / (terrain.EarthRadius + height))
+		down, level := math.Sincos(min(0.04+0.28*math.Tanh(height/1500)+1.2*dip, math.Pi/2))
+		eye := below.Up.Mul(terrain.EarthRadius + site.Height + (below.Height-site.Height)/(1+height/1000) + height)
+		ahead := below.Up.Cross(east).Mul(level).Sub(below.Up.Mul(down))
+		descent.Points, descent.Targets = append(descent.Points, eye), append(descent.Targets, eye.Add(ahead.Mul(2*height+100)))
+		descent.Times = append(descent.Times, done*DescentSeconds)
+	}
+	spawnCamera(scene, descent)
 	return scene, scene.SetFrameGraph(fg.Clear(asset.RGB(0, 0, 0), fg.HDR(fg.HDROptions{}, fg.Antialias(fg.Forward()))))
 }
