@@ -5,13 +5,11 @@ import "github.com/diorama3d/diorama/ecs"
 // clipboard is the resource that has the function given to OnCopy.
 type clipboard struct{ put func(text string) }
 
-// Copy puts text on the clipboard of the scene's window, or on those of its wall's nodes. With
-// neither, it does nothing. What the user pastes arrives as a [Type] event.
+// Copy puts text on the clipboard of the scene's window or, on a wall, of the node at which a key
+// or a button was last pressed. With neither, it does nothing. What the user pastes arrives as a [Type] event.
 func (s *Scene) Copy(text string) {
 	if c := ecs.Resource[clipboard](s.world); c != nil && c.put != nil {
 		c.put(text)
-		// A wall sends it with a frame.
-		s.Redraw()
 	}
 }
 

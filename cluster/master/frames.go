@@ -88,9 +88,6 @@ func (m *Master) broadcast(r *backend.Request, f *flight) error {
 	m.trackHead()
 	r.Room = m.room.Load()
 	body := link.Frame{Data: encoded.Data, Still: r.Still, Read: r.Read, Head: m.head}
-	if copied := m.copied.Swap(nil); copied != nil {
-		body.Copied = *copied
-	}
 	if f.heavy = f.heavy || len(encoded.Blobs) > 0; len(encoded.Data) > link.LargestPushed {
 		whole := wire.NewBlob(encoded.Data)
 		body.Data, body.Pulled, encoded.Blobs = nil, whole.Ref, append(encoded.Blobs, whole)

@@ -14,7 +14,15 @@ const (
 	// mostEvents may wait for a scene that is busy. A later pulse makes up for the keys of one that is dropped.
 	mostEvents = 4096
 	mostKeys   = 512
+	// mostText is the bytes of typing that may wait likewise.
+	mostText = 1 << 20
 )
+
+// input is an event, and the node that it came from.
+type input struct {
+	frontend.Event
+	from *peer
+}
 
 func (m *Master) pulse(p *peer, number uint64, pulse *link.Pulse) {
 	if number <= p.pulses {
@@ -39,12 +47,12 @@ func (m *Master) pulse(p *peer, number uint64, pulse *link.Pulse) {
 			}
 			// Systems see a key go down once, but a text field needs its repeats.
 			p.held[e.Key] = true
-			m.addInput(frontend.Event{Kind: e.Kind, Key: e.Key, Text: e.Text})
+			m.addInput(p, frontend.Event{Kind: e.Kind, Key: e.Key, Text: e.Text})
 		case frontend.Type:
-			m.addInput(frontend.Event{Kind: e.Kind, Text: e.Text})
+			m.addInput(p, frontend.Event{Kind: e.Kind, Text: e.Text})
 		case frontend.PointerMove, frontend.Scroll:
 			if math.Abs(e.X)+math.Abs(e.Y) < 1e6 {
-				m.addInput(frontend.Event{Kind: e.Kind, X: e.X, Y: e.Y, Flipped: e.Flipped})
+				m.addInput(p, frontend.Event{Kind: e.Kind, X: e.X, Y: e.Y, Flipped: e.Flipped})
 			}
 		}
 	}
@@ -73,12 +81,16 @@ func (m *Master) setKey(p *peer, key frontend.Key, down bool) {
 		kind, p.held[key] = frontend.Press, true
 	}
 	if !shared {
-		m.addInput(frontend.Event{Kind: kind, Key: key})
+		m.addInput(p, frontend.Event{Kind: kind, Key: key})
 	}
 }
 
-func (m *Master) addInput(e frontend.Event) {
-	m.input = append(m.input, e)
+func (m *Master) addInput(from *peer, e frontend.Event) {
+	if m.text.Load()+int64(len(e.Text)) > mostText {
+		return
+	}
+	m.text.Add(int64(len(e.Text)))
+	m.input = append(m.input, input{e, from})
 	parallel.Signal(m.typed)
 }
 
@@ -96,7 +108,11 @@ func (m *Master) passInput(scene *frontend.Scene) {
 				if e.Kind == frontend.PointerMove {
 					e.X, e.Y = e.X*float64(width), e.Y*float64(height)
 				}
-				scene.HandleEvent(e)
+				if e.Kind == frontend.Press {
+					m.presser.note(e.from)
+				}
+				m.text.Add(-int64(len(e.Text)))
+				scene.HandleEvent(e.Event)
 			}
 		})
 	}

@@ -77,8 +77,10 @@ type Master struct {
 	squeeze  squeezer
 	// room is that of the last frame, and nil for a wall with no viewer.
 	room atomic.Pointer[camera.Room]
-	// copied is text for the next frame to take to the nodes' clipboards.
-	copied atomic.Pointer[string]
+	// text counts the bytes of typing that wait for the scene.
+	text atomic.Int64
+	// presser belongs to the scene's goroutine.
+	presser presser
 
 	// mu guards the rest, and keeps what is published in order.
 	mu sync.Mutex
@@ -91,7 +93,7 @@ type Master struct {
 	redraw     func()
 	store      store
 	strain     strain
-	input      []frontend.Event
+	input      []input
 	// reviewed is when the peers last were, and loaded when a frame was last given time to load.
 	reviewed, loaded time.Time
 	// serving counts the requests under way.
@@ -130,7 +132,8 @@ func Start(scene *frontend.Scene, w *wall.Wall, options *Options) (*Master, erro
 	if err != nil {
 		return nil, errors.Join(err, m.Close())
 	}
-	scene.OnCopy(func(text string) { m.copied.Store(&text) })
+	scene.OnCopy(m.copy)
+	scene.OnShow(m.presser.endUpdate)
 	m.work.Go(m.keepTime)
 	m.work.Go(func() { m.passInput(scene) })
 	return m, nil

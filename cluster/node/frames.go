@@ -72,9 +72,7 @@ func (s *session) frame(m arrival) error {
 	if err != nil {
 		return err
 	}
-	if s.seq++; how.Copied != "" && s.windows != nil {
-		s.windows.desktop.Copy(how.Copied)
-	}
+	s.seq++
 	// A node that is behind catches up by drawing only the last frame that it has.
 	return s.draw(f, &how, m.at, !slices.ContainsFunc(s.queue, func(next arrival) bool {
 		return next.Kind == link.FrameKind && next.Epoch == s.epoch && next.Seq > s.seq

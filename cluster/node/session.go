@@ -205,6 +205,8 @@ func (s *session) obey(m arrival) error {
 	switch {
 	case m.Kind == link.RejoinKind && m.Session == s.id:
 		return errors.New("it has ended this node's session")
+	case m.Kind == link.CopyKind && m.Epoch == s.epoch && m.Session == s.id:
+		return s.copy(m.Message)
 	case m.Epoch != s.epoch || m.Seq < s.seq || m.Kind == link.FrameKind && m.Seq == s.seq:
 		return nil // It is stale, or a duplicate.
 	case m.Kind == link.FrameKind && m.Seq == s.seq+1:
@@ -222,6 +224,14 @@ func (s *session) obey(m arrival) error {
 		return s.peek(m.Message)
 	}
 	return nil
+}
+
+func (s *session) copy(m *link.Message) error {
+	copied, err := link.Read[link.Copy](m)
+	if err == nil && s.windows != nil {
+		s.windows.desktop.Copy(copied.Text)
+	}
+	return err
 }
 
 func (s *session) peek(m *link.Message) error {

@@ -56,6 +56,9 @@ const (
 	FetchKind
 	RangeKind
 	StatusKind
+
+	// From the master to the session that asked for it.
+	CopyKind
 )
 
 // None is the body of a message that needs none.
@@ -69,9 +72,10 @@ type Frame struct {
 	// Still has the node wait for what is loading, and Read send its pictures.
 	Still, Read bool
 	Head        Head
-	// Copied, unless it is empty, is for the clipboard of each node that has windows.
-	Copied string
 }
+
+// Copy is text for a node's clipboard.
+type Copy struct{ Text string }
 
 // Peek asks what some buffers hold after the frame that is its Seq.
 type Peek struct {
@@ -173,6 +177,7 @@ var Schema = sync.OnceValue(func() wire.Hash {
 		Fetch
 		Answer
 		Range
+		Copy
 	}
 	return sha256.Sum256([]byte(strings.Join(wire.Schema(reflect.TypeFor[bodies]()), "\n")))
 })
