@@ -20,7 +20,8 @@ const usualFill = 0.88
 // orthographic one. The zero value frames the whole scene. It does so in the next update or picture,
 // once the viewport's size is known, so it can be set before the scene is complete.
 type Frame struct {
-	// Entity is framed with its descendants, as they are posed, and with their instances and terrains.
+	// Entity is framed with its descendants, as they are posed, and with their instances and terrains. If a group
+	// above it repeats it, all its copies are.
 	// Lazy meshes are loaded to be measured. Particles, grounds that show only shadows, and whatever
 	// is hidden or under a camera are left out. One with no size is brought to the middle of the view.
 	Entity ecs.Entity
@@ -118,30 +119,31 @@ func (f *Frame) destination(r *rig, aspect float64) (shot, error) {
 	if err := f.check(r); err != nil {
 		return shot{}, err
 	}
-	points, err := f.outline(r.scene)
+	all, err := f.subject(r.scene)
 	if err != nil {
 		return shot{}, err
 	}
-	bounds := boundsOf(points)
+	bounds := boundsOf(all.outermost(xAxis, yAxis, zAxis))
 	r.findUp(f.Up)
 	s := shot{target: bounds.Center(), up: r.upAt(bounds.Center())}
-	s.turn = f.turn(r, points, &s)
+	s.turn = f.turn(r, all, &s)
 	if bounds.Min == bounds.Max {
 		s.distance = r.shot(s.target).distance
 		return s, nil
 	}
-	s.fit(points, r.lens(), aspect, cmp.Or(f.Fill, usualFill))
+	s.enclose(all, r.lens(), aspect, cmp.Or(f.Fill, usualFill))
 	return s, nil
 }
 
 // turn returns the way that the camera faces, for a shot that has its target and its up.
-func (f *Frame) turn(r *rig, points []mgl64.Vec3, s *shot) mgl64.Quat {
+func (f *Frame) turn(r *rig, all subject, s *shot) mgl64.Quat {
 	_, turn := r.pose()
 	switch {
 	case f.From != mgl64.Vec3{}:
 		return facing(f.From.Mul(-1), s.up)
 	case r.unplaced() || !finite(turn.V):
 		standing := arc(yAxis, s.up, 1)
+		points := all.outermost(axesOf(standing)...)
 		eye, target := studio.Frame(slices.Values(studio.Corners(boundsOf(seenFrom(points, s.target, standing)))), nil)
 		return facing(standing.Rotate(target.Sub(eye)), s.up)
 	case f.Up != mgl64.Vec3{}:
@@ -151,6 +153,46 @@ func (f *Frame) turn(r *rig, points []mgl64.Vec3, s *shot) mgl64.Quat {
 		return arc(r.shot(s.target).up, s.up, 1).Mul(turn)
 	}
 	return turn
+}
+
+// enclose fits a shot to the subject's outermost points. Which those are depends on the shot, so it
+// fits to some, and adds any that then lie outside them, until there are none.
+func (s *shot) enclose(all subject, lens components.Camera, aspect, fill float64) {
+	const mostRounds = 8
+	start, points := *s, all.outermost(axesOf(s.turn)...)
+	s.fit(points, lens, aspect, fill)
+	for round := 0; round < mostRounds && !lens.Orthographic; round++ {
+		known := len(points)
+		for _, outward := range s.sides(points) {
+			if p := all.farthest(outward); !slices.Contains(points, p) {
+				points = append(points, p)
+			}
+		}
+		if len(points) == known {
+			return
+		}
+		*s = start
+		s.fit(points, lens, aspect, fill)
+	}
+}
+
+// sides returns the outward normals of the four planes through the eye that just hold some points.
+func (s *shot) sides(points []mgl64.Vec3) (normals []mgl64.Vec3) {
+	points = seenFrom(points, s.eye(), s.turn)
+	for _, across := range [...]mgl64.Vec3{xAxis, xAxis.Mul(-1), yAxis, yAxis.Mul(-1)} {
+		slope := math.Inf(-1)
+		for _, p := range points {
+			slope = max(slope, p.Dot(across)/-p.Z())
+		}
+		if normal := across.Add(zAxis.Mul(slope)); finite(normal) {
+			normals = append(normals, s.turn.Rotate(normal))
+		}
+	}
+	return normals
+}
+
+func axesOf(turn mgl64.Quat) []mgl64.Vec3 {
+	return []mgl64.Vec3{turn.Rotate(xAxis), turn.Rotate(yAxis), turn.Rotate(zAxis)}
 }
 
 // fit slides a shot across its view, and sets its distance and its height, for some points to fill it.

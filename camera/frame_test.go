@@ -15,6 +15,7 @@ import (
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/framegraph"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/internal/testkit"
 	"github.com/diorama3d/diorama/internal/testkit/stage"
 	"github.com/diorama3d/diorama/overlay"
@@ -58,6 +59,37 @@ func TestAnyLensFramesTightlyFromAnywhere(t *testing.T) {
 		expectNear(t, "the front", s.front(), front, 1e-9)
 		s.expectEndings(nil)
 		s.expectAsleep()
+	}
+}
+
+func TestEveryCopyIsFramedByItsVertices(t *testing.T) {
+	for seed := range uint64(12) {
+		s, d := newSet(t), newDice(seed)
+		mesh, in := asset.Cone(1, 3, 12), components.Instances{}
+		for range 1 + seed*seed*10 {
+			place := d.place(9)
+			in.Positions, in.Rotations, in.Scales = append(in.Positions, place.Position), append(in.Rotations, place.Rotation), append(in.Scales, place.Scale)
+		}
+		group, between, own := s.Spawn(d.place(6e6), in), d.place(2), d.place(2)
+		part := s.SpawnChild(s.SpawnChild(group, between), own, components.Drawable{Mesh: mesh})
+		framed := part
+		if seed%2 == 0 {
+			framed = group
+		} else {
+			s.SpawnChild(group, cube, components.At(50, 0, 0))
+		}
+		var points []vec
+		g, _ := mesh.Geometry()
+		for i := range in.Positions {
+			copied := components.Transform{Position: in.Positions[i], Rotation: in.Rotations[i], Scale: in.Scales[i]}
+			world := s.WorldMatrix(group).Mul4(copied.Matrix()).Mul4(between.Matrix()).Mul4(own.Matrix())
+			for p := range g.Corners() {
+				points = append(points, mgl64.TransformCoordinate(affine.Widen(p), world))
+			}
+		}
+		s.give(camera.Frame{Entity: framed, From: d.vec(1)})
+		s.run(1, 0)
+		expectTight(t, s.view(), points, 0.88)
 	}
 }
 

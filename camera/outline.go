@@ -1,6 +1,7 @@
 package camera
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,26 +13,35 @@ import (
 	"github.com/diorama3d/diorama/components"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/diorama3d/diorama/frontend"
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/model"
 	"github.com/diorama3d/diorama/studio"
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// outline returns some points of the world, all finite, that what is framed lies among.
-func (f *Frame) outline(scene *frontend.Scene) (points []mgl64.Vec3, err error) {
+// subject returns what is framed, which has a point at least.
+func (f *Frame) subject(scene *frontend.Scene) (all subject, err error) {
+	var loose []mgl64.Vec3
 	if f.Box != (asset.Bounds{}) {
-		points = inWorld(scene, f.Entity, studio.Corners(f.Box))
-	} else if points, err = drawn(scene, f.Entity); err != nil {
+		loose = inWorld(scene, f.Entity, studio.Corners(f.Box))
+	} else if all, err = drawn(scene, f.Entity); err != nil {
 		return nil, fmt.Errorf("camera: %w", err)
+	} else {
+		loose = extended(scene, f.Entity)
 	}
-	if len(points) == 0 && f.Entity != 0 {
-		points = append(points, scene.WorldPosition(f.Entity))
+	if len(all)+len(loose) == 0 && f.Entity != 0 {
+		loose = append(loose, scene.WorldPosition(f.Entity))
 	}
-	if points = slices.DeleteFunc(points, func(p mgl64.Vec3) bool { return !finite(p) }); len(points) == 0 {
+	if loose = slices.DeleteFunc(loose, func(p mgl64.Vec3) bool { return !finite(p) }); len(loose) > 0 {
+		once := newShape(loose, 1)
+		once.add(new(affine.Identity()))
+		all = append(all, once)
+	}
+	if len(all) == 0 {
 		return nil, errors.New("camera: there is nothing to frame")
 	}
-	return points, nil
+	return all, nil
 }
 
 // inWorld takes points there, in place, from the space of an entity, which may be zero.
@@ -45,22 +55,107 @@ func inWorld(scene *frontend.Scene, e ecs.Entity, points []mgl64.Vec3) []mgl64.V
 	return points
 }
 
-// drawn returns the outline of an entity and its descendants, or of the whole scene for zero.
-func drawn(scene *frontend.Scene, root ecs.Entity) ([]mgl64.Vec3, error) {
+// drawn returns the meshes of an entity and its descendants, or of the whole scene for zero.
+func drawn(scene *frontend.Scene, root ecs.Entity) (all subject, err error) {
 	m := scene.Model(root)
-	if err := simplify(scene.Context(), m); err != nil {
+	uses, err := prepare(scene.Context(), m)
+	if err != nil {
 		return nil, err
 	}
-	points := m.Pose(nil, 0).Outline()
-	if root != 0 {
-		points = inWorld(scene, scene.Parent(root), points)
+	outer, rigid := placesOf(scene, root), map[*asset.Mesh]*shape{}
+	for part := range m.Pose(nil, 0).Parts() {
+		s := rigid[part.Mesh]
+		if s == nil {
+			points := verticesOf(part.Geometry())
+			if g, _ := part.Mesh.Geometry(); len(g.Joints)+len(g.Targets) > 0 {
+				s = newShape(points, len(outer))
+			} else {
+				s = newShape(points, len(outer)*uses[part.Mesh])
+				rigid[part.Mesh] = s
+			}
+			all = append(all, s)
+		}
+		var world affine.Matrix
+		for i, inner := 0, narrow(&part.Matrix); i < len(outer); i++ {
+			world.Mul(&outer[i], &inner)
+			s.add(&world)
+		}
 	}
+	return slices.DeleteFunc(all, func(s *shape) bool { return len(s.copies) == 0 }), nil
+}
+
+// narrow drops a matrix's last row.
+func narrow(m *mgl64.Mat4) affine.Matrix {
+	return affine.Matrix{m[0], m[4], m[8], m[12], m[1], m[5], m[9], m[13], m[2], m[6], m[10], m[14]}
+}
+
+// placesOf returns the matrix from an entity's parent to the world or, if the Instances of a group
+// above repeat it, one for each.
+func placesOf(scene *frontend.Scene, e ecs.Entity) (places []affine.Matrix) {
+	if e == 0 || scene.Parent(e) == 0 {
+		return []affine.Matrix{affine.Identity()}
+	}
+	w, parent, group := scene.World(), narrow(new(scene.WorldMatrix(scene.Parent(e)))), ecs.Entity(0)
+	for above := scene.Parent(e); above != 0; above = scene.Parent(above) {
+		if ecs.Has[components.Instances](w, above) && !ecs.Has[components.Drawable](w, above) {
+			group = above
+		}
+	}
+	if group == 0 {
+		return []affine.Matrix{parent}
+	}
+	in, world := ecs.Get[components.Instances](w, group), narrow(new(scene.WorldMatrix(group)))
+	if in.Validate() != nil {
+		return nil
+	}
+	var below affine.Matrix
+	below.Mul(new(world.Inverse()), &parent)
+	for i := range in.Positions {
+		place := components.At(in.Positions[i].Elem())
+		if len(in.Rotations) > 0 {
+			place.Rotation = components.Transform{Rotation: in.Rotations[i]}.WithDefaults().Rotation
+		}
+		if len(in.Scales) > 0 {
+			place.Scale = in.Scales[i]
+		}
+		var instance, whole affine.Matrix
+		instance.ComposeUnder(&world, &place.Position, &place.Rotation, &place.Scale)
+		if whole.Mul(&instance, &below); place.Scale != (mgl64.Vec3{}) {
+			places = append(places, whole)
+		}
+	}
+	return places
+}
+
+// verticesOf returns those that are drawn, once each. Of very many it returns those on the outside.
+func verticesOf(g asset.Geometry) (points []mgl64.Vec3) {
+	const many = 1 << 20
+	if len(g.Positions) > many {
+		if mesh, err := asset.AdoptMesh(asset.Geometry{Topology: g.Topology, Positions: g.Positions, Indices: g.Indices}); err == nil {
+			return (&model.Model{Roots: []*model.Node{{Drawables: []components.Drawable{{Mesh: mesh}}}}}).Pose(nil, 0).Outline()
+		}
+	}
+	used := make([]bool, len(g.Positions))
+	for _, i := range g.Indices {
+		used[i] = true
+	}
+	points = make([]mgl64.Vec3, 0, len(used))
+	for i := range g.Positions {
+		if (used[i] || len(g.Indices) == 0) && affine.Finite(&g.Positions[i]) {
+			points = append(points, affine.Widen(g.Positions[i]))
+		}
+	}
+	return points
+}
+
+// extended returns the outline of what extensions draw for an entity and its descendants, or for any.
+func extended(scene *frontend.Scene, root ecs.Entity) (points []mgl64.Vec3) {
 	for e, extent := range extents(scene) {
 		if root == 0 || within(scene, e, root) {
 			points = append(points, inWorld(scene, e, outlineOf(extent))...)
 		}
 	}
-	return points, nil
+	return points
 }
 
 // within reports whether an entity is root or one of its descendants.
@@ -99,62 +194,40 @@ func outlineOf(extent components.Extent) (points []mgl64.Vec3) {
 	return points
 }
 
-// simplify leaves a model with what is to be framed, in meshes that are loaded and quick to measure.
-func simplify(ctx context.Context, m *model.Model) error {
-	uses := map[*asset.Mesh]int{}
-	var nodes []*model.Node
-	var gather func(siblings []*model.Node, carried bool)
-	gather = func(siblings []*model.Node, carried bool) {
+// prepare leaves a model with what is to be framed, in meshes that are loaded. It counts the copies of each.
+func prepare(ctx context.Context, m *model.Model) (map[*asset.Mesh]int, error) {
+	loaded, uses := map[*asset.Mesh]*asset.Mesh{}, map[*asset.Mesh]int{}
+	var visit func(siblings []*model.Node, carried bool) error
+	visit = func(siblings []*model.Node, carried bool) (err error) {
 		for _, n := range siblings {
 			n.Drawables = slices.DeleteFunc(n.Drawables, func(d components.Drawable) bool {
-				return carried || d.Material != nil && d.Material.Options().Shading == asset.ShadowOnly
+				return carried || n.Noise || d.Material != nil && d.Material.Options().Shading == asset.ShadowOnly
 			})
-			for _, d := range n.Drawables {
-				uses[d.Mesh] += max(len(n.Instances), 1)
-			}
-			nodes = append(nodes, n)
-			gather(n.Children, carried || n.Camera != nil)
-		}
-	}
-	gather(m.Roots, false)
-	standIns := map[*asset.Mesh]*asset.Mesh{}
-	for _, n := range nodes {
-		for i, d := range n.Drawables {
-			if standIns[d.Mesh] == nil {
-				var err error
-				if standIns[d.Mesh], err = standIn(ctx, d.Mesh, uses[d.Mesh]); err != nil {
-					return err
+			for i := 0; i < len(n.Drawables) && err == nil; i++ {
+				mesh := n.Drawables[i].Mesh
+				if loaded[mesh] == nil {
+					loaded[mesh], err = load(ctx, mesh)
 				}
+				n.Drawables[i].Mesh = loaded[mesh]
+				uses[loaded[mesh]] += max(len(n.Instances), 1)
 			}
-			n.Drawables[i].Mesh = standIns[d.Mesh]
+			if err = cmp.Or(err, visit(n.Children, carried || n.Camera != nil)); err != nil {
+				return err
+			}
 		}
+		return nil
 	}
-	return nil
+	return uses, visit(m.Roots, false)
 }
 
-// standIn returns a mesh that is loaded. Of one that is used very often it is the box, since each
-// copy is then a small part of the whole.
-func standIn(ctx context.Context, mesh *asset.Mesh, uses int) (*asset.Mesh, error) {
-	const manyUses, manyCorners = 64, 1 << 22
-	g, loaded := mesh.Geometry()
-	if !loaded {
-		var err error
-		if g, err = mesh.Load(ctx); err != nil {
-			return nil, err
-		}
-	}
-	if uses >= manyUses && uses*max(len(g.Positions), len(g.Indices)) > manyCorners && len(g.Joints)+len(g.Targets) == 0 {
-		box, corners := asset.EmptyBounds(), []mgl32.Vec3(nil)
-		for p := range g.Corners() {
-			box.Extend(mgl64.Vec3{float64(p[0]), float64(p[1]), float64(p[2])})
-		}
-		for _, p := range studio.Corners(box) {
-			corners = append(corners, mgl32.Vec3{float32(p[0]), float32(p[1]), float32(p[2])})
-		}
-		return asset.AdoptMesh(asset.Geometry{Topology: asset.Points, Positions: corners})
-	}
-	if loaded {
+// load returns a mesh that is not lazy, with at least what gives it its shape.
+func load(ctx context.Context, mesh *asset.Mesh) (*asset.Mesh, error) {
+	if _, loaded := mesh.Geometry(); loaded {
 		return mesh, nil
+	}
+	g, err := mesh.Load(ctx)
+	if err != nil {
+		return nil, err
 	}
 	g.Normals, g.Tangents, g.UVs, g.Colors = nil, nil, [2][]mgl32.Vec2{}, nil
 	return asset.AdoptMesh(g)
