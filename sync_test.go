@@ -68,3 +68,24 @@ func TestASyncLeavesASingleStillAsItWas(t *testing.T) {
 		t.Errorf("it drew %d triangles and simplified %d meshes, and with no sync %d", with.Triangles, with.Simplified, without.Triangles)
 	}
 }
+
+func TestASyncDrawsNothingIntoAKeptTarget(t *testing.T) {
+	var pictures [2]*image.NRGBA
+	for i := range pictures {
+		scene, _ := stage.New(t)
+		sum := framegraph.Target(framegraph.TargetOptions{Name: "sum", Keep: true}, framegraph.Blended())
+		stage.SetGraph(t, scene, framegraph.Group(sum, framegraph.Blit(asset.Attachment{Target: "sum"}, framegraph.Rect{})))
+		veil := scene.Spawn(components.Drawable{Mesh: asset.Box(9, 9, 0.1), Material: asset.NewMaterial(asset.MaterialOptions{Color: asset.RGB(1, 0, 0).WithAlpha(0.1), Shading: asset.Unlit, AlphaMode: asset.Blend})})
+		scene.AddSystem(func(tick frontend.Tick) {
+			if ecs.Set(scene.World(), veil, components.At(0, 0, -1-tick.Time)); i == 1 {
+				scene.Sync()
+			}
+		})
+		for picture, err := range stage.NewEngine(t, scene, diorama.Options{}).Frames(t.Context(), 3, time.Second/10) {
+			pictures[i] = testkit.Must(picture, err)
+		}
+	}
+	if stage.ExpectSame(t, "the sum of three frames", pictures[1], pictures[0], 0); pictures[0].NRGBAAt(5, 5).R < 100 {
+		t.Errorf("the sum is %v", pictures[0].NRGBAAt(5, 5))
+	}
+}

@@ -11,10 +11,10 @@ import (
 )
 
 // Sync has picks and rays answer for the scene as it is now, and not as it was in the last frame,
-// but for its frame graph and its particles' ages. If anything has changed, that costs part of a
-// frame, and draws once more into the targets that are kept.
+// but for its frame graph and its particles' ages. If anything has changed, that costs part of a frame.
 //
-// Call it from a system or [Scene.OnShow], outside any query; elsewhere it does nothing.
+// It works in a system or [Scene.OnShow], and elsewhere does nothing. Like the end of an update, it
+// must be outside any query, and what [ecs.Mut] gave before it must be taken again.
 func (s *Scene) Sync() {
 	if s.engine.Sync != nil {
 		s.engine.Sync()

@@ -9,8 +9,8 @@ import (
 	"github.com/diorama3d/diorama/frontend"
 )
 
-// patience is the seconds for which a label must have been covered, or clear, before it changes. So
-// one that passes behind a post or a fence does not flicker.
+// patience is the seconds for which a label must have been covered, or clear, before a running engine
+// changes it. So one that passes behind a post or a fence does not flicker.
 const patience = 0.15
 
 // visibility is what is done with a label that may be covered.
@@ -30,9 +30,7 @@ type occlusion struct {
 	tick frontend.Tick
 	// round counts the times that labels have been arranged, and tested is the last in which any ray was cast.
 	round, tested uint64
-	// exact says that this round's rays meet the scene as it is.
-	exact bool
-	sweep sweep
+	sweep         sweep
 	// unsettled says that a label of this round is about to change. Meanwhile awake, which does
 	// nothing, keeps the engine from sleeping.
 	unsettled bool
@@ -61,20 +59,25 @@ func (o *occlusion) init(scene *frontend.Scene) {
 	scene.AddSystemWith(frontend.SystemOptions{Passive: true, Late: true}, func(t frontend.Tick) { o.tick = t })
 }
 
-// begin precedes a round's first ray. A picture that stands alone must be right at once. The later frames
-// of a window or a video go by the frame before, which costs far less.
+// begin precedes a round's first ray. A running engine's rays meet the frame before, which costs far
+// less. Any other picture depends on its own moment alone, so a video's frame equals a still.
 func (o *occlusion) begin() {
-	follows := o.tested+1 == o.round && o.tick.Seconds > 0 && o.tick.Seconds < patience
-	if o.exact, o.tested = !o.tick.Live && !follows, o.round; o.exact {
-		o.scene.Sync()
+	if o.tested = o.round; o.tick.Live {
+		o.sweep.begin(&o.tick)
+		return
 	}
-	o.sweep.begin(&o.tick)
+	o.sweep = sweep{}
+	clear(o.history)
+	o.scene.Sync()
 }
 
 // test decides on a candidate of some views with one camera and viewport.
 func (o *occlusion) test(views []frontend.View, c *candidate) visibility {
 	if o.tested != o.round {
 		o.begin()
+	}
+	if !o.tick.Live {
+		return o.cast(views, c)
 	}
 	key := sightKey{views[0].Camera, c.entity, c.instance}
 	s, known := o.history[key]
@@ -84,9 +87,9 @@ func (o *occlusion) test(views []frontend.View, c *candidate) visibility {
 		return hidden
 	}
 	switch {
-	case !o.exact && !known && s.found == inSight:
+	case !known && s.found == inSight:
 		s.visibility = unsure
-	case !o.exact && s.round+1 == o.round && s.visibility != unsure && s.visibility != s.found && s.doubt+o.tick.Seconds < patience:
+	case s.round+1 == o.round && s.visibility != unsure && s.visibility != s.found && s.doubt+o.tick.Seconds < patience:
 		s.doubt += o.tick.Seconds
 	default:
 		s.visibility, s.doubt = s.found, 0
@@ -119,7 +122,7 @@ func (o *occlusion) hides(views []frontend.View, e ecs.Entity) bool {
 	key := [2]ecs.Entity{views[0].Camera, e}
 	solid, known := o.solid[key]
 	if !known {
-		if solid = admitted(views, e); solid {
+		if solid = admitted(views, e) && !o.emitted(e); solid {
 			if d, _ := ecs.Lookup[components.Drawable](o.scene.World(), e); d.Material != nil {
 				options := d.Material.Options()
 				solid = options.AlphaMode != asset.Blend && (options.Transmission == nil || options.Transmission.Strength == 0)
@@ -130,10 +133,18 @@ func (o *occlusion) hides(views []frontend.View, e ecs.Entity) bool {
 	return solid
 }
 
+// emitted reports whether an entity is drawn as particles, which rays meet as they were a frame ago.
+func (o *occlusion) emitted(e ecs.Entity) bool {
+	for e != 0 && !ecs.Has[components.Emitter](o.scene.World(), e) {
+		e = o.scene.Parent(e)
+	}
+	return e != 0
+}
+
 // end closes a round, and now and then forgets the labels that have not come up for a while.
 func (o *occlusion) end() {
 	const memory = 64
-	switch busy := o.tested == o.round && (o.unsettled || o.sweep.behind(&o.tick)); {
+	switch busy := o.tick.Live && o.tested == o.round && (o.unsettled || o.sweep.behind(&o.tick)); {
 	case busy && o.awake == nil:
 		o.awake = o.scene.AddSystem(func(frontend.Tick) {})
 	case !busy && o.awake != nil:

@@ -7,21 +7,20 @@ import (
 )
 
 const (
-	// rayTime is how long the rays of one update may take in real time. One over terrain can take a millisecond.
+	// rayTime is how long the rays of one update may take in real time.
 	rayTime = 4 * time.Millisecond
 	// longestSweep is the seconds after which one starts again, so that new labels cannot hold up those that show.
 	longestSweep = 1
 )
 
-// sweep gives each label one ray. A stepped engine makes a whole one in each update. A running one spreads
-// it over as many as it needs, and makes another only if a frame has been drawn since it began.
+// sweep gives each label one ray. A running engine spreads it over as many updates as it needs, and
+// makes another only if a frame has been drawn since it began.
 type sweep struct {
 	number uint64
 	// drawn and began are the tick's Drawn and Time when it began.
 	drawn uint64
 	began float64
-	// live says that this update's rays must end by deadline. Rays counts them.
-	live     bool
+	// rays counts this update's, which must end by deadline.
 	rays     int
 	deadline time.Time
 	// cut says that some label went without.
@@ -30,16 +29,15 @@ type sweep struct {
 
 // begin starts an update's part.
 func (s *sweep) begin(t *frontend.Tick) {
-	if !t.Live || s.number == 0 || t.Drawn != s.drawn && (!s.cut || t.Time > s.began+longestSweep) {
+	if s.number == 0 || t.Drawn != s.drawn && (!s.cut || t.Time > s.began+longestSweep) {
 		s.number, s.drawn, s.began = s.number+1, t.Drawn, t.Time
 	}
-	s.live, s.rays, s.cut = t.Live, 0, false
+	s.rays, s.cut = 0, false
 }
 
 // allows reports whether there is time for another ray. The first is not timed, since it waits for the last frame.
 func (s *sweep) allows() bool {
 	switch s.rays++; {
-	case !s.live:
 	case s.rays == 2:
 		s.deadline = time.Now().Add(rayTime)
 	case s.rays > 2:
@@ -49,4 +47,4 @@ func (s *sweep) allows() bool {
 }
 
 // behind reports whether some label has had no ray since the last frame.
-func (s *sweep) behind(t *frontend.Tick) bool { return s.live && (s.cut || t.Drawn != s.drawn) }
+func (s *sweep) behind(t *frontend.Tick) bool { return s.cut || t.Drawn != s.drawn }

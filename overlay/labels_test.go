@@ -104,6 +104,7 @@ func TestWhatHidesALabelInTheFirstPicture(t *testing.T) {
 		"a wall behind the eye":  {true, func(s *stage, _ ecs.Entity) { s.Spawn(wall, components.At(0, 0, 60)) }},
 		"a hidden wall":          {true, func(s *stage, _ ecs.Entity) { s.Spawn(wall, near, components.Hidden{}) }},
 		"a wall on other layers": {true, func(s *stage, _ ecs.Entity) { s.Spawn(wall, near, components.Layers(2)) }},
+		"particles":              {true, func(s *stage, _ ecs.Entity) { s.Spawn(wall, near, components.Emitter{Count: 9, Start: -0.1}) }},
 		"a veil": {true, func(s *stage, _ ecs.Entity) {
 			s.Spawn(slab(40, 40, asset.MaterialOptions{AlphaMode: asset.Blend}), near)
 		}},
@@ -151,16 +152,35 @@ func TestHiddenLabelsGiveTheirRoomToOthers(t *testing.T) {
 	}
 }
 
-func TestALabelIsSteadyBehindAFenceAndAStillIsRightAtOnce(t *testing.T) {
-	s := newStage(t, nil)
+// fence has a red label, and a post that is in front of it in the frames that have a #.
+func fence(t *testing.T, options *diorama.Options, covered string) *stage {
+	s := newStage(t, options)
 	s.Spawn(overlay.Label{Text: "A", Style: redBox, Occluded: true})
 	post, frame := s.Spawn(slab(4, 40, asset.MaterialOptions{}), components.At(0, 0, 20)), 0
-	// Each is a frame: the post is in front, or not.
-	const covered, want = "######.#.#..............#.##..#.###############", "----------------++++++++++++++++++++++------------"
 	s.draw = func() {
 		ecs.Mut[components.Transform](s.World(), post).Position[0] = map[byte]float64{'.': 9}[covered[min(frame, len(covered)-1)]]
 		frame++
 	}
+	return s
+}
+
+func TestEachFrameOfAVideoHidesWhatAStillWould(t *testing.T) {
+	const covered = "##.#...#.##"
+	var got []byte
+	for picture, err := range fence(t, nil, covered).engine.Frames(t.Context(), len(covered), time.Second/60) {
+		testkit.OK(t, err)
+		got = append(got, map[bool]byte{true: '.', false: '#'}[hasRed(picture)])
+	}
+	if string(got) != covered {
+		t.Errorf("it was hidden in\n%s, want\n%s", got, covered)
+	}
+}
+
+func TestALabelIsSteadyBehindAFenceInRealTime(t *testing.T) {
+	const covered, want = "######.#.#..............#.##..#.###############", "----------------++++++++++++++++++++++------------"
+	s := fence(t, nil, covered)
+	// The steps are even, but the labels take them for a running engine's.
+	s.AddSystemWith(frontend.SystemOptions{Order: -1}, func(frontend.Tick) { arbiter.Inside(s.Scene).Engine.Live = true })
 	var got []byte
 	for picture, err := range s.engine.Frames(t.Context(), len(want), time.Second/35) {
 		testkit.OK(t, err)
@@ -168,9 +188,6 @@ func TestALabelIsSteadyBehindAFenceAndAStillIsRightAtOnce(t *testing.T) {
 	}
 	if string(got) != want {
 		t.Errorf("it showed\n%s, want\n%s", got, want)
-	}
-	if s.SetHidden(post, true); !hasRed(s.still()) {
-		t.Error("a still lacks the label")
 	}
 }
 
