@@ -64,7 +64,7 @@ func ExampleOverlay_Picture() {
 	scene := frontend.NewScene()
 	scene.Spawn(components.Camera{}, components.At(0, 0, 5))
 	hud := overlay.Of(scene)
-	scene.AddSystem(func(frontend.Tick) {
+	scene.AddSystemWith(frontend.SystemOptions{Late: true}, func(frontend.Tick) {
 		if x, y, ok := scene.Project(mgl64.Vec3{}); ok {
 			c := hud.Picture()
 			c.Rect(overlay.Box{X: x - 20, Y: y - 20, Width: 40, Height: 40}, overlay.ShapeStyle{Color: asset.RGB(1, 0, 0)})
