@@ -66,6 +66,8 @@ type Clock struct {
 	Frame uint64
 	// Time is since the scene began and Seconds since the last update.
 	Time, Seconds float64
+	// Unseen says that the frame is only for the scene's rays, and must leave kept targets as they are.
+	Unseen bool
 }
 
 func (b *Batch) makeColumns() {

@@ -140,7 +140,7 @@ func (b *Backend) emitCommands(*jobs.Context) error {
 			f.views = follow(f.views)
 		}
 	}
-	b.emitter.Run(f.views, views.Inputs{Time: f.clock.Time, Seconds: f.seconds, Again: f.Again, Records: b.log.Table.ID, Memory: &f.out.views})
+	b.emitter.Run(f.views, views.Inputs{Time: f.clock.Time, Seconds: f.seconds, Again: f.Again, Unseen: f.clock.Unseen, Records: b.log.Table.ID, Memory: &f.out.views})
 	return nil
 }
 

@@ -84,6 +84,7 @@ func (c *snapshot) addRoots() {
 	if len(c.scene.extensions) > 0 {
 		c.warn(extensionsLeftOut)
 	}
+	c.nodes, c.drawn = make(map[ecs.Entity]*model.Node, c.world.Len()), make(map[ecs.Entity]drawnAt, c.world.Len())
 	for index := range c.world.IndexLimit() {
 		if e, alive := c.world.At(index); alive && c.scene.tree.of(e).parent == 0 {
 			c.model.Roots = c.appendNode(c.model.Roots, e, inherited{tint: asset.White()})

@@ -94,6 +94,7 @@ func (c *snapshot) addInstances(e ecs.Entity, n *model.Node) {
 		c.warn(brokenLeftOut)
 		in.Positions = nil
 	}
+	n.Instances = slices.Grow(n.Instances, len(in.Positions))
 	for i, position := range in.Positions {
 		place := components.At(position.Elem())
 		if len(in.Rotations) > 0 {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/extension"
 	"github.com/diorama3d/diorama/terrain/internal/heightfield"
 	"github.com/go-gl/mathgl/mgl64"
@@ -36,13 +37,15 @@ type rayNode struct {
 	patch    *heightfield.Patch
 	quadrant int
 	box      heightfield.Box
+	// members, in a node with no patch, are those that its box holds.
+	members []rayNode
 }
 
 func (t *Terrain) appendNodes(nodes []rayNode, p *heightfield.Patch) []rayNode {
 	l := &t.description.Layout
 	for q := range 4 {
 		if r := p.Quadrant(q); l.Holds(r) {
-			nodes = append(nodes, rayNode{p, q, l.BoxOf(r, l.DeepRange(p, q))})
+			nodes = append(nodes, rayNode{patch: p, quadrant: q, box: l.BoxOf(r, l.DeepRange(p, q))})
 		}
 	}
 	return nodes
@@ -61,7 +64,34 @@ func (t *Terrain) cutRoots() (nodes []rayNode) {
 			}
 		}
 	}
-	return nodes
+	return gather(nodes).members
+}
+
+// gather makes a tree of some nodes, so that a ray need not try each of the thousands of the first level.
+func gather(nodes []rayNode) rayNode {
+	const branches = 4
+	bounds := asset.EmptyBounds()
+	for i := range nodes {
+		var reach mgl64.Vec3
+		b := &nodes[i].box
+		for n, axis := range b.Axes {
+			reach = reach.Add(mgl64.Vec3{math.Abs(axis[0]), math.Abs(axis[1]), math.Abs(axis[2])}.Mul(b.Half[n]))
+		}
+		bounds.Extend(b.Middle.Sub(reach))
+		bounds.Extend(b.Middle.Add(reach))
+	}
+	size := bounds.Size()
+	group := rayNode{box: heightfield.Box{Middle: bounds.Center(), Half: size.Mul(0.501), Axes: [3]mgl64.Vec3{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}}
+	if len(nodes) <= branches {
+		group.members = nodes
+		return group
+	}
+	longest := max(slices.Index(size[:], slices.Max(size[:])), 0)
+	slices.SortFunc(nodes, func(a, b rayNode) int { return cmp.Compare(a.box.Middle[longest], b.box.Middle[longest]) })
+	for part := range slices.Chunk(nodes, (len(nodes)+branches-1)/branches) {
+		group.members = append(group.members, gather(part))
+	}
+	return group
 }
 
 // casting is a ray on its way. Its Reach falls to each hit.
@@ -100,6 +130,10 @@ func (c *casting) search(ctx context.Context, nodes []rayNode) {
 }
 
 func (c *casting) descend(ctx context.Context, n *rayNode) {
+	if n.patch == nil {
+		c.search(ctx, n.members)
+		return
+	}
 	t, l, cell := c.terrain, &c.terrain.description.Layout, n.patch.Quadrant(n.quadrant)
 	var finer *heightfield.Patch
 	switch {

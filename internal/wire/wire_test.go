@@ -59,6 +59,8 @@ func stir(c *churn.Churn, destroy bool) {
 		c.Scene.Destroy(c.Alive()[0])
 	}
 	c.Scene.Update(time.Second / 60)
+	clock := &arbiter.Inside(c.Scene).Scene.Clock
+	clock.Unseen = clock.Frame%5 == 0
 }
 
 func TestASnapshotAndTheLaterFramesEqualTheScene(t *testing.T) {

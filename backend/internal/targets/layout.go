@@ -135,7 +135,10 @@ func (l *Layout) MayHaveTwin(name string) bool {
 	return !o.NoDepth && len(o.Colors) == 1 && o.Layers <= 1 && !o.Antialias && !o.Keep
 }
 
-func (l *Layout) keeps(name string) bool { return l.options[name].Keep || l.KeptDepth[name] }
+// KeepsColor reports whether the frame graph has a target carry its picture from frame to frame.
+func (l *Layout) KeepsColor(name string) bool { return l.options[name].Keep }
+
+func (l *Layout) keeps(name string) bool { return l.KeepsColor(name) || l.KeptDepth[name] }
 
 // WindowSize returns the size of the main picture, or of another window.
 func (l *Layout) WindowSize(name string) image.Point {

@@ -44,6 +44,8 @@ type Inputs struct {
 	Time, Seconds float64
 	// Again says that the last frame showed the same moment, and ran its compute steps.
 	Again bool
+	// Unseen says that nothing may be drawn into the targets that are kept.
+	Unseen bool
 	// Records is the table of the log.
 	Records frame.ID
 	*Memory
@@ -123,7 +125,7 @@ func (e *Emitter) start(v *RenderView) bool {
 		return false
 	case action == plan.Dispatch:
 		return !e.frame.Again
-	case v.Viewport.Empty():
+	case v.Viewport.Empty(), e.frame.Unseen && e.Layout.KeepsColor(v.Step.Target):
 		return false
 	case action == plan.CopyColor:
 		v.Source, v.Target = cmp.Or(v.from, e.Targets.Hold(v.Step.Source, v.StepIndex)), e.hold(v)
