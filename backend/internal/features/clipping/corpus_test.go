@@ -15,7 +15,8 @@ import (
 
 func TestRealModelsHaveCapsAtTheirMiddlesIfTheyAreClosed(t *testing.T) {
 	for name, closed := range map[string]bool{
-		"gltf/CesiumMilkTruck/CesiumMilkTruck.glb": true, "gltf/Fox/Fox.glb": true, "stl/20mm-xyz-cube.stl": true, "gltf/WaterBottle/WaterBottle.gltf": false,
+		"gltf/CesiumMilkTruck/CesiumMilkTruck.glb": true, "gltf/Fox/Fox.glb": true, "stl/20mm-xyz-cube.stl": true,
+		"gltf/WaterBottle/WaterBottle.gltf": true, "ply/suzanne.ply": true, "obj/building_A/building_A.obj": false,
 	} {
 		m := testkit.Must(formats.Load(t.Context(), filepath.Join(testkit.Corpus(t), "models", name), nil))
 		scene, _ := stage.New(t)

@@ -1,9 +1,6 @@
 package clipping
 
 import (
-	"math"
-	"slices"
-
 	"github.com/diorama3d/diorama/backend/internal/features/clipping/section"
 	"github.com/diorama3d/diorama/backend/internal/resources"
 	"github.com/diorama3d/diorama/internal/affine"
@@ -31,7 +28,7 @@ type slice struct {
 	serial, lastUsed uint64
 }
 
-// face is the part of a slice that has one colour.
+// face is the part of a slice that is one cap.
 type face struct {
 	// mesh has no vertices until a view draws it.
 	mesh resources.Mesh
@@ -48,14 +45,10 @@ func (s *slice) make() {
 			Triangles: section.Triangles{Positions: source.Positions, Indices: source.Indices}, Shells: share.shells, Solids: share.solids, Posed: s.key.posed != 0,
 		}
 	}
-	parts[0].Colors = s.original.Geometry.Colors
+	parts[0].Colors, parts[0].Scalars = s.original.Geometry.Colors, s.original.Geometry.Scalars
 	found, ok := section.Slice(parts, s.key.Cut)
 	s.faces, s.intricate = make([]face, len(found)), !ok
 	for i, f := range found {
-		// A surface's numbers say nothing of what is inside it.
-		if len(s.original.Geometry.Scalars) > 0 {
-			f.Scalars = slices.Repeat([]float32{float32(math.NaN())}, len(f.Positions))
-		}
 		s.faces[i] = face{resources.Mesh{Geometry: f.Geometry, Collider: resources.ColliderOf(&f.Geometry).ShortLived()}, affine.BoxOf(f.Positions), f.Area}
 	}
 }

@@ -13,10 +13,14 @@ type segment struct{ from, to mgl64.Vec2 }
 
 // outline is where a plane meets one solid, or one hollow.
 type outline struct {
+	solid    uint32
 	segments []segment
 	// color is the sum of those along it, and length the sum of their weights.
 	color  mgl64.Vec4
 	length float64
+	// scalar is the one that all its vertices have, or else NaN. Valued says that one has been met.
+	scalar float32
+	valued bool
 	// area is negative for a hollow.
 	area      float64
 	low, high mgl64.Vec2
@@ -41,12 +45,30 @@ func boxOf(segments []segment) (low, high mgl64.Vec2) {
 	return low, high
 }
 
-func (o *outline) meanColor() asset.Color {
-	if o.length == 0 {
-		return asset.RGB(1, 1, 1)
+// meet takes the scalar of a vertex. Those that differ say nothing of what is inside.
+func (o *outline) meet(scalar float32) {
+	if o.valued && scalar != o.scalar {
+		scalar = float32(math.NaN())
 	}
-	c := o.color.Mul(1 / o.length)
-	return asset.Color{R: float32(c[0]), G: float32(c[1]), B: float32(c[2]), A: float32(c[3])}
+	o.scalar, o.valued = scalar, true
+}
+
+// paint is what a solid gives its cap. It has the bits of the scalar, so that NaNs are equal.
+type paint struct {
+	color  asset.Color
+	scalar uint32
+}
+
+func (o *outline) paint() paint {
+	p := paint{asset.RGB(1, 1, 1), math.Float32bits(float32(math.NaN()))}
+	if o.length > 0 {
+		c := o.color.Mul(1 / o.length)
+		p.color = asset.Color{R: float32(c[0]), G: float32(c[1]), B: float32(c[2]), A: float32(c[3])}
+	}
+	if o.valued {
+		p.scalar = math.Float32bits(o.scalar)
+	}
+	return p
 }
 
 // around returns the smallest of some outlines whose rectangle holds o's, or else o.
@@ -60,26 +82,26 @@ func (o *outline) around(others []*outline) *outline {
 	return best
 }
 
-// layer is the outlines of one colour.
+// layer is the outlines of one paint.
 type layer struct {
 	segments []segment
-	color    asset.Color
+	paint
 	// largest is the greatest of their areas.
 	largest float64
 }
 
-// layersOf puts each hollow with the solid around it, whatever their colours.
+// layersOf puts each hollow with the solid around it, whatever their paints.
 func layersOf(outlines []*outline) (layers []layer) {
-	at := map[asset.Color]int{}
-	varied := slices.ContainsFunc(outlines, func(o *outline) bool { return o.meanColor() != outlines[0].meanColor() })
+	at := map[paint]int{}
+	varied := slices.ContainsFunc(outlines, func(o *outline) bool { return o.paint() != outlines[0].paint() })
 	for _, o := range outlines {
-		color := o.meanColor()
+		own := o.paint()
 		if varied && o.area < 0 {
-			color = o.around(outlines).meanColor()
+			own = o.around(outlines).paint()
 		}
-		n, known := at[color]
+		n, known := at[own]
 		if !known {
-			n, at[color], layers = len(layers), len(layers), append(layers, layer{color: color})
+			n, at[own], layers = len(layers), len(layers), append(layers, layer{paint: own})
 		}
 		layers[n].segments, layers[n].largest = append(layers[n].segments, o.segments...), max(layers[n].largest, math.Abs(o.area))
 	}

@@ -22,6 +22,16 @@ const (
 // rimEdge is one that has a triangle on only one side.
 type rimEdge [2]mgl32.Vec3
 
+func (e *rimEdge) middle() mgl64.Vec3 { return affine.Widen(e[0]).Add(affine.Widen(e[1])).Mul(0.5) }
+func (e *rimEdge) length() float64    { return affine.Widen(e[1]).Sub(affine.Widen(e[0])).Len() }
+
+func lengthOf(rim []rimEdge) (length float64) {
+	for i := range rim {
+		length += rim[i].length()
+	}
+	return length
+}
+
 // shell is a connected surface.
 type shell struct {
 	box affine.Box
@@ -55,11 +65,7 @@ func (s *shell) thickness() float64 {
 
 // settle decides whether it is closed, by how long its rim is for its thickness.
 func (s *shell) settle() {
-	length := 0.0
-	for _, e := range s.rim {
-		length += affine.Widen(e[1]).Sub(affine.Widen(e[0])).Len()
-	}
-	if s.closed = !(length > pinholes*math.Abs(s.thickness())); s.closed {
+	if s.closed = !(lengthOf(s.rim) > pinholes*math.Abs(s.thickness())); s.closed {
 		s.rim = nil
 	}
 }
@@ -91,7 +97,7 @@ func seal(shells []shell) (sealed []shell, into []uint32) {
 	for i := range shells {
 		for n := range shells[i].rim {
 			e := &shells[i].rim[n]
-			probes = append(probes, probe{middle: affine.Widen(e[0]).Add(affine.Widen(e[1])).Mul(0.5), edge: e, shell: uint32(i)})
+			probes = append(probes, probe{middle: e.middle(), edge: e, shell: uint32(i)})
 		}
 	}
 	arrange(probes, 0)

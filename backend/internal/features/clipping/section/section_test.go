@@ -42,6 +42,11 @@ func without(corners []mgl32.Vec3, drop func(mgl32.Vec3) bool) (kept []mgl32.Vec
 	return kept
 }
 
+// lidless drops the triangles whose Y, times a sign, is at least so much.
+func lidless(corners []mgl32.Vec3, sign, least float32) []mgl32.Vec3 {
+	return without(corners, func(p mgl32.Vec3) bool { return sign*p[1] >= least })
+}
+
 func sliceOf(t testing.TB, triangles Triangles, c Cut) []Face {
 	t.Helper()
 	shells := FindShells(triangles)
@@ -99,26 +104,30 @@ func TestAreasAndBorders(t *testing.T) {
 		corners      []mgl32.Vec3
 		area, border float64
 	}{
-		"a cube":                 {cube(2, 0, 0, 0), 4, 8},
-		"a hollow cube":          {slices.Concat(cube(4, 0, 0, 0), reversed(cube(2, 0, 0, 0))), 12, 24},
-		"a cube in a hollow one": {slices.Concat(cube(4, 0, 0, 0), reversed(cube(2, 0, 0, 0)), cube(1, 0, 0, 0)), 13, 28},
-		"a cube in a solid one":  {slices.Concat(cube(4, 0, 0, 0), cube(2, 0, 0, 0)), 16, 16},
-		"cubes that overlap":     {slices.Concat(cube(2, 0, 0, 0), cube(2, 1, 1, 0)), 7, 12},
-		"cubes with one face":    {slices.Concat(cube(2, 0, 0, 0), cube(2, 2, 0, 0)), 8, 12},
-		"cubes with one edge":    {slices.Concat(cube(2, 0, 0, 0), cube(2, 2, 2, 0)), 8, 16},
-		"a cube twice":           {slices.Concat(cube(2, 0, 0, 0), cube(2, 0, 0, 0)), 4, 8},
-		"a cube with a fin":      {append(cube(2, 0, 0, 0), mgl32.Vec3{1, 1, -1}, mgl32.Vec3{1, 1, 1}, mgl32.Vec3{3, 3, 0}), 4, 8},
-		"a T-junction":           {withTJunction(cube(2, 0, 0, 0)), 4, 8},
-		"rounded seams":          {shaken, 4, 8},
-		"a ball":                 {ball, math.Pi, 2 * math.Pi},
-		"a ball with a pinhole":  {without(ball, func(p mgl32.Vec3) bool { return p[0] > 0.9995 }), math.Pi, 2 * math.Pi},
-		"a cube that it touches": {cube(2, 0, 0, -1), 0, 0},
-		"a room":                 {reversed(cube(2, 0, 0, 0)), 0, 0},
-		"a box with no lid":      {without(cube(2, 0, 0, 0), func(p mgl32.Vec3) bool { return p[2] > 0 }), 0, 0},
-		"a fishbowl":             {without(ball, func(p mgl32.Vec3) bool { return p[2] > 0.95 }), 0, 0},
-		"a long pipe":            {without(without(pipe, func(p mgl32.Vec3) bool { return p[2] > 4 }), func(p mgl32.Vec3) bool { return p[2] < -4 }), 0, 0},
-		"a sheet with two sides": {[]mgl32.Vec3{{0, 0, -1}, {1, 0, 1}, {0, 1, 1}, {0, 1, 1}, {1, 0, 1}, {0, 0, -1}}, 0, 0},
-		"points":                 {make([]mgl32.Vec3, 9), 0, 0},
+		"a cube":                   {cube(2, 0, 0, 0), 4, 8},
+		"a hollow cube":            {slices.Concat(cube(4, 0, 0, 0), reversed(cube(2, 0, 0, 0))), 12, 24},
+		"a cube in a hollow one":   {slices.Concat(cube(4, 0, 0, 0), reversed(cube(2, 0, 0, 0)), cube(1, 0, 0, 0)), 13, 28},
+		"a cube in a solid one":    {slices.Concat(cube(4, 0, 0, 0), cube(2, 0, 0, 0)), 16, 16},
+		"cubes that overlap":       {slices.Concat(cube(2, 0, 0, 0), cube(2, 1, 1, 0)), 7, 12},
+		"cubes with one face":      {slices.Concat(cube(2, 0, 0, 0), cube(2, 2, 0, 0)), 8, 12},
+		"cubes with one edge":      {slices.Concat(cube(2, 0, 0, 0), cube(2, 2, 2, 0)), 8, 16},
+		"a cube twice":             {slices.Concat(cube(2, 0, 0, 0), cube(2, 0, 0, 0)), 4, 8},
+		"a cube with a fin":        {append(cube(2, 0, 0, 0), mgl32.Vec3{1, 1, -1}, mgl32.Vec3{1, 1, 1}, mgl32.Vec3{3, 3, 0}), 4, 8},
+		"a T-junction":             {withTJunction(cube(2, 0, 0, 0)), 4, 8},
+		"rounded seams":            {shaken, 4, 8},
+		"a ball":                   {ball, math.Pi, 2 * math.Pi},
+		"a ball with a pinhole":    {without(ball, func(p mgl32.Vec3) bool { return p[0] > 0.9995 }), math.Pi, 2 * math.Pi},
+		"a cube that stands on it": {cube(2, 0, 0, 1), 0, 0},
+		"a box under a lid":        {slices.Concat(lidless(cube(2, 0, 0, 0), 1, 1), lidless(cube(2.1, 0, 1, 0), -1, -0.04)), 6.31, 10.3},
+		"a box in a wider one":     {slices.Concat(lidless(cube(2, 0, 0, 0), 1, 1), lidless(cube(4, 0, 0, 0), 1, 2)), 0, 0},
+		"a skirt":                  {slices.Concat(cube(2, 0, 0, 0), lidless(cube(3, 0, 1, 0), -1, 0.5)), 4, 8},
+		"a cube that it touches":   {cube(2, 0, 0, -1), 0, 0},
+		"a room":                   {reversed(cube(2, 0, 0, 0)), 0, 0},
+		"a box with no lid":        {without(cube(2, 0, 0, 0), func(p mgl32.Vec3) bool { return p[2] > 0 }), 0, 0},
+		"a fishbowl":               {without(ball, func(p mgl32.Vec3) bool { return p[2] > 0.95 }), 0, 0},
+		"a long pipe":              {without(without(pipe, func(p mgl32.Vec3) bool { return p[2] > 4 }), func(p mgl32.Vec3) bool { return p[2] < -4 }), 0, 0},
+		"a sheet with two sides":   {[]mgl32.Vec3{{0, 0, -1}, {1, 0, 1}, {0, 1, 1}, {0, 1, 1}, {1, 0, 1}, {0, 0, -1}}, 0, 0},
+		"points":                   {make([]mgl32.Vec3, 9), 0, 0},
 	} {
 		faces := sliceOf(t, Triangles{Positions: c.corners}, Cut{Plane: mgl32.Vec4{0, 0, 1, 0}})
 		if area, border := areaOf(faces, mgl32.Vec3{0, 0, 1}), borderOf(faces); math.Abs(area-c.area) > 2e-3 || math.Abs(border-c.border) > 2e-3 {
@@ -209,7 +218,7 @@ func TestAnyTrianglesGiveFacesWithinTheirBounds(t *testing.T) {
 	}
 }
 
-func TestEachColourHasAFaceWithItsHollows(t *testing.T) {
+func TestEachColourCoversItsSolidButNotItsHollows(t *testing.T) {
 	red, green, blue := asset.RGB(1, 0, 0), asset.RGB(0, 1, 0), asset.RGB(0, 0, 1)
 	all := Triangles{Positions: slices.Concat(cube(4, 0, 0, 0), reversed(cube(2, 0, 0, 0)), cube(1, 0, 0, 0))}
 	for _, c := range []asset.Color{red, green, blue} {
@@ -217,10 +226,44 @@ func TestEachColourHasAFaceWithItsHollows(t *testing.T) {
 	}
 	got := map[asset.Color]float64{}
 	for _, f := range sliceOf(t, all, Cut{Plane: mgl32.Vec4{1, 0, 0, 0}}) {
-		got[f.Colors[0]] += math.Round(areaOf([]Face{f}, mgl32.Vec3{1, 0, 0}))
+		for c := range slices.Chunk(f.Indices, 3) {
+			got[f.Colors[c[0]]] += areaOf([]Face{{Geometry: asset.Geometry{Positions: f.Positions, Indices: c}}}, mgl32.Vec3{1, 0, 0})
+		}
 	}
-	if len(got) != 2 || got[red] != 12 || got[blue] != 1 {
+	if len(got) != 2 || math.Abs(got[red]-12) > 1e-6 || math.Abs(got[blue]-1) > 1e-6 {
 		t.Errorf("the areas are %v", got)
+	}
+	all.Positions = slices.Concat(cube(4, 0, 0, 0), cube(2, 0, 0, 0), cube(1, 0, 0, 0))
+	if faces := sliceOf(t, all, Cut{Plane: mgl32.Vec4{1, 0, 0, 0}}); len(faces) != 3 {
+		t.Errorf("three solids that overlap have %d faces", len(faces))
+	}
+}
+
+// cells returns a grid of unit cubes from the origin, each with its number as its scalar.
+func cells(side int) (all Triangles) {
+	for n := range side * side * side {
+		all.Positions = append(all.Positions, cube(1, float32(n%side)+0.5, float32(n/side%side)+0.5, float32(n/side/side)+0.5)...)
+		all.Scalars = append(all.Scalars, slices.Repeat([]float32{float32(n)}, 36)...)
+	}
+	return all
+}
+
+func TestCellsOfOneMeshKeepTheirOwnValuesInOneFace(t *testing.T) {
+	const side = 3
+	for plane, area := range map[mgl32.Vec4]float64{{0, 0, 1, -1.5}: 9, {0, 0.6, 0.8, -2.1}: 11.25, {0, 0, 1, -1}: 0} {
+		faces := sliceOf(t, cells(side), Cut{Plane: plane, Slack: 1e-6})
+		if got := areaOf(faces, plane.Vec3()); len(faces) > 1 || math.Abs(got-area) > 1e-4 {
+			t.Fatalf("%v gives %d faces, with an area of %v", plane, len(faces), got)
+		}
+		for _, f := range faces {
+			for c := range slices.Chunk(f.Indices, 3) {
+				at := f.Positions[c[0]].Add(f.Positions[c[1]]).Add(f.Positions[c[2]]).Mul(1.0 / 3)
+				n := int(f.Scalars[c[0]])
+				if off := at.Sub(mgl32.Vec3{float32(n % side), float32(n / side % side), float32(n / side / side)}); min(off[0], off[1], off[2]) < -1e-4 || max(off[0], off[1], off[2]) > 1+1e-4 {
+					t.Fatalf("%v has the value %v at %v", plane, f.Scalars[c[0]], at)
+				}
+			}
+		}
 	}
 }
 
@@ -268,6 +311,19 @@ func BenchmarkFindShells(b *testing.B) {
 		b.Run(fmt.Sprint(g.Primitives(), "triangles"), func(b *testing.B) {
 			for b.Loop() {
 				FindShells(Triangles{Positions: g.Positions, Indices: g.Indices})
+			}
+		})
+	}
+}
+
+func BenchmarkSliceCells(b *testing.B) {
+	for _, side := range []int{22, 47} {
+		grid := cells(side)
+		shells := FindShells(grid)
+		parts := []Part{{Triangles: grid, Shells: shells, Solids: shells.Solids()}}
+		b.Run(fmt.Sprint(side*side*side, "cells"), func(b *testing.B) {
+			for b.Loop() {
+				Slice(parts, Cut{Plane: mgl32.Vec4{0.36, 0.48, 0.8, -0.8 * float32(side)}})
 			}
 		})
 	}

@@ -12,11 +12,12 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-// Triangles are a mesh's, or those of one of its poses. Indices and Colors may be empty.
+// Triangles are a mesh's, or those of one of its poses. All but Positions may be empty.
 type Triangles struct {
 	Positions []mgl32.Vec3
 	Indices   []uint32
 	Colors    []asset.Color
+	Scalars   []float32
 }
 
 func (t *Triangles) count() int { return cmp.Or(len(t.Indices), len(t.Positions)) / 3 }
@@ -74,12 +75,13 @@ func FindShells(t Triangles) *Shells {
 	for n, of := range s.of {
 		s.of[n] = into[of]
 	}
+	s.plug(&t)
 	return s
 }
 
-// Open reports whether any shell is, so that other meshes might close it.
+// Open reports whether any shell is, or has hidden openings, so that other meshes might close it.
 func (s *Shells) Open() bool {
-	return slices.ContainsFunc(s.list, func(own shell) bool { return !own.closed })
+	return slices.ContainsFunc(s.list, func(own shell) bool { return !own.closed || len(own.rim) > 0 })
 }
 
 // weld returns, for each vertex, the first at its position.
@@ -101,7 +103,7 @@ func weld(positions []mgl32.Vec3) []uint32 {
 	return first
 }
 
-// pairEdges joins the two triangles of each edge that has just one running each way. It returns the
+// pairEdges joins in twos the triangles of each edge that has as many running each way. It returns the
 // other edges, each as the corners at which triangles start along it.
 func pairEdges(t *Triangles, joined sets) (loose [][]uint64) {
 	places := weld(t.Positions)
@@ -123,7 +125,7 @@ func pairEdges(t *Triangles, joined sets) (loose [][]uint64) {
 		edges[stops[min(from, to)]] = uint64(max(from, to))<<32 | uint64(corner)
 		stops[min(from, to)]++
 	}
-	start := uint32(0)
+	start, shared := uint32(0), wedges{}
 	for low, stop := range stops[:len(places)] {
 		rest := edges[start:stop]
 		for slices.Sort(rest); len(rest) > 0; {
@@ -135,7 +137,7 @@ func pairEdges(t *Triangles, joined sets) (loose [][]uint64) {
 			case int(rest[0]>>32) == low: // It has no length.
 			case n == 2 && places[t.vertex(int(a))] != places[t.vertex(int(b))]:
 				joined.join(a/3, b/3)
-			default:
+			case !shared.join(t, rest[:n], joined):
 				loose = append(loose, rest[:n])
 			}
 			rest = rest[n:]

@@ -1,6 +1,7 @@
 package section
 
 import (
+	"math"
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
@@ -10,7 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// Part is some of a mesh's shells.
+// Part is some of a mesh's shells. Only the first of a slice's may have colours or scalars.
 type Part struct {
 	Triangles
 	Shells *Shells
@@ -31,8 +32,9 @@ type Cut struct {
 	InsideOut bool
 }
 
-// Face is the cut through the solids of one colour. It has no crack or T-junction. Its vertices have
-// normals and, if the first part's have colours, the mean of those around the solids.
+// Face is the cut through the solids of one colour, which has no crack or T-junction, or through several
+// such that do not overlap. Its vertices have normals. If the first part's have colours, they have the
+// mean of those around each solid, and if scalars, the one that is all around it or else NaN.
 type Face struct {
 	asset.Geometry
 	// Area is that of the largest of the solids, hollows and all.
@@ -46,30 +48,42 @@ type slicer struct {
 	// outlines are in the order in which they were met, and ofSolid finds them.
 	outlines []*outline
 	ofSolid  map[uint32]*outline
+	// kept has those solids that reach below the plane.
+	kept map[uint32]bool
 }
 
 // Slice returns no face if the plane goes through no solid, and false if one is too intricate to fill.
 func Slice(parts []Part, c Cut) (faces []Face, ok bool) {
-	s, colored := slicer{Cut: c, normal: affine.Widen(c.Plane.Vec3()), ofSolid: map[uint32]*outline{}}, len(parts[0].Colors) > 0
+	s := slicer{Cut: c, normal: affine.Widen(c.Plane.Vec3()), ofSolid: map[uint32]*outline{}, kept: map[uint32]bool{}}
 	s.right, s.up = new(spatial.Ray{Direction: s.normal.Normalize()}).Across()
 	for i := range parts {
-		s.add(&parts[i], i == 0 && colored)
+		s.add(&parts[i])
 	}
 	for _, o := range s.outlines {
 		o.measure()
 	}
-	for _, l := range layersOf(s.outlines) {
+	// A solid that only stands on the plane is gone, and its cap would hide the one under it.
+	s.outlines = slices.DeleteFunc(s.outlines, func(o *outline) bool { return o.area > 0 && !s.kept[o.solid] })
+	layers, covered := layersOf(s.outlines), 0.0
+	for _, l := range layers {
 		vertices, indices, ok := fill(l.segments, c.TwoSided, mostWork)
 		if !ok {
 			return nil, false
 		} else if len(indices) == 0 {
 			continue
 		}
+		covered += filledArea(vertices, indices)
 		face := Face{s.place(vertices, indices), l.largest}
-		if colored {
+		if len(parts[0].Colors) > 0 {
 			face.Colors = slices.Repeat([]asset.Color{l.color}, len(vertices))
 		}
+		if len(parts[0].Scalars) > 0 {
+			face.Scalars = slices.Repeat([]float32{math.Float32frombits(l.scalar)}, len(vertices))
+		}
 		faces = append(faces, face)
+	}
+	if len(faces) > 1 && !overlap(layers, covered, c.TwoSided) {
+		faces = []Face{merged(faces)}
 	}
 	return faces, true
 }
@@ -100,26 +114,33 @@ func (s *slicer) crosses(b *affine.Box) bool {
 			low[axis], high[axis] = high[axis], low[axis]
 		}
 	}
-	return s.height(&low) <= float64(s.Slack) && s.height(&high) > float64(s.Slack)
+	return s.height(&low) <= float64(s.Slack) && s.height(&high) >= -float64(s.Slack)
 }
 
-func (s *slicer) add(p *Part, colored bool) {
+func (s *slicer) add(p *Part) {
 	for i := range p.Shells.boxes {
 		if !p.Posed && !s.crosses(&p.Shells.boxes[i]) {
 			continue
 		}
 		for n := i * run; n < min((i+1)*run, len(p.Shells.of)); n++ {
 			if solid := p.Solids[p.Shells.of[n]]; solid != 0 {
-				s.addTriangle(p, n, solid, colored)
+				s.addTriangle(p, n, solid)
 			}
 		}
 	}
 }
 
-func (s *slicer) addTriangle(p *Part, n int, solid uint32, colored bool) {
+func (s *slicer) addTriangle(p *Part, n int, solid uint32) {
 	var above [3]bool
+	slack, below, colored := float64(s.Slack), 0, len(p.Colors) > 0
 	for i := range above {
-		above[i] = s.height(&p.Positions[p.vertex(3*n+i)]) > float64(s.Slack)
+		height := s.height(&p.Positions[p.vertex(3*n+i)])
+		if above[i] = height > slack; height < -slack {
+			below++
+		}
+	}
+	if below%3 != 0 {
+		s.kept[solid] = true
 	}
 	if above[0] == above[1] && above[1] == above[2] {
 		return
@@ -147,12 +168,15 @@ func (s *slicer) addTriangle(p *Part, n int, solid uint32, colored bool) {
 	}
 	o := s.ofSolid[solid]
 	if o == nil {
-		o = &outline{}
+		o = &outline{solid: solid}
 		s.ofSolid[solid], s.outlines = o, append(s.outlines, o)
 	}
 	if o.segments = append(o.segments, segment{ends[0], ends[1]}); colored {
 		length := ends[1].Sub(ends[0]).Len()
 		o.color, o.length = o.color.Add(color.Mul(length)), o.length+length
+	}
+	for i := 0; i < 3 && len(p.Scalars) > 0; i++ {
+		o.meet(p.Scalars[p.vertex(3*n+i)])
 	}
 }
 
