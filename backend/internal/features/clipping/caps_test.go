@@ -25,8 +25,9 @@ import (
 )
 
 func TestTheColoursOfCaps(t *testing.T) {
-	colored, valued, checkers := unitCube(), unitCube(), image.NewNRGBA(image.Rect(0, 0, 2, 1))
-	colored.Colors, valued.Scalars = slices.Repeat([]asset.Color{stage.Green}, 24), make([]float32, 24)
+	colored, valued, level, checkers := unitCube(), unitCube(), unitCube(), image.NewNRGBA(image.Rect(0, 0, 2, 1))
+	colored.Colors, valued.Scalars = slices.Repeat([]asset.Color{stage.Green}, 24), slices.Repeat([]float32{0, 1}, 12)
+	level.Scalars = slices.Repeat([]float32{1}, 24)
 	checkers.Set(0, 0, color.White)
 	checkers.Set(1, 0, color.Black)
 	scale := &asset.ColorScale{Map: asset.NewColormap(0, []color.NRGBA{{R: 255, A: 255}, {G: 255, A: 255}}), Max: 1, NaN: stage.Blue}
@@ -41,6 +42,7 @@ func TestTheColoursOfCaps(t *testing.T) {
 		"given":               {[]any{cube(1, stage.Red), components.Tint(stage.Red), painted(front, stage.Green)}, stage.Green},
 		"the vertices'":       {[]any{stage.Made(meshOf(colored), asset.MaterialOptions{Shading: asset.Unlit}), front}, stage.Green},
 		"a map's mean":        {[]any{stage.Made(asset.Box(1, 1, 1), asset.MaterialOptions{Shading: asset.Unlit, ColorMap: asset.Map{Texture: asset.NewTexture(checkers)}}), front}, stage.Grey(0.5)},
+		"that of one value":   {[]any{stage.Made(meshOf(level), byValue), front}, stage.Green},
 		"that of no value":    {[]any{stage.Made(meshOf(valued), byValue), front}, stage.Blue},
 		"an instance's value": {[]any{stage.Made(asset.Box(1, 1, 1), byValue), components.Instances{Positions: []mgl64.Vec3{{}}, Scalars: []float32{1}}, front}, stage.Green},
 	} {
@@ -194,6 +196,33 @@ func TestCapsFollowPosesAndEdits(t *testing.T) {
 	wider, _ := asset.Box(1.5, 1, 1).Geometry()
 	testkit.OK(t, mesh.Edit(0, asset.Geometry{Positions: wider.Positions}))
 	stage.ExpectExtent(t, stage.Image(t, engine), stage.Blue, image.Rect(8, 16, 56, 48))
+}
+
+func TestACapOfSkinnedSiblingsIsDrawnFarFromItsOwner(t *testing.T) {
+	scene, camera := stage.New(t)
+	root, joints := scene.Spawn(painted(front, stage.Blue)), []ecs.Entity{scene.Spawn(), scene.Spawn()}
+	// A box's left end, which is the larger, and its right, whose far face has a joint of its own.
+	var ends [2]asset.Geometry
+	for i, width := range []float32{2, 0.5} {
+		g, _ := asset.Box(width, 1, 1).Geometry()
+		side, end := float32(2*i-1), &ends[i]
+		for corners := range slices.Chunk(slices.Collect(g.Corners()), 3) {
+			if (corners[0][0]+corners[1][0]+corners[2][0])*side == -1.5*width {
+				continue
+			}
+			for _, p := range corners {
+				p[0] += side * width / 2
+				end.Positions, end.Weights = append(end.Positions, p), append(end.Weights, mgl32.Vec4{1})
+				end.Joints = append(end.Joints, [4]uint16{uint16(max(2*p[0], 0))})
+			}
+		}
+		scene.SpawnChild(root, components.Drawable{Mesh: meshOf(*end), Material: stage.Unlit(stage.Red)}, components.Skin{Joints: joints, InverseBinds: stage.Identities(2)})
+	}
+	engine := stage.NewEngine(t, scene, diorama.Options{})
+	stage.ExpectExtent(t, stage.Image(t, engine), stage.Blue, image.Rect(0, 16, 48, 48))
+	ecs.Set(scene.World(), joints[1], components.At(20, 0, 0))
+	ecs.Set(scene.World(), camera, components.At(20, 0, 10))
+	stage.ExpectExtent(t, stage.Image(t, engine), stage.Blue, image.Rect(0, 16, 48, 48))
 }
 
 func TestACameraInWhatIsCutAwaySeesTheCap(t *testing.T) {

@@ -49,12 +49,25 @@ type cutObject struct {
 	slices []placed
 }
 
-// New returns the feature. It must select items before any other does.
-func New(tree *rendertree.Tree, assets *resources.Assets, shaders *shader.Library, gpu *frame.Builder, r *report.Report) feature.Feature {
+// Clipper is the feature, which joins the list in two places.
+type Clipper struct{ *clipping }
+
+// New returns one for a backend.
+func New(tree *rendertree.Tree, assets *resources.Assets, shaders *shader.Library, gpu *frame.Builder, r *report.Report) Clipper {
 	shaders.Add(chunk)
 	c := &clipping{tree: tree, regions: newRegions(tree, r), blocks: blocks{gpu: gpu}, cuts: map[rendertree.Object]*views.Cut{}}
 	c.solids = newSolids(tree, assets, c.regions)
 	c.caps = newCapper(tree, assets, c.solids, gpu, r)
+	return Clipper{c}
+}
+
+// AfterPoses returns the part that must come right after the feature that poses meshes.
+func (c Clipper) AfterPoses(poses feature.Feature) feature.Feature {
+	return feature.Feature{Bounds: c.solids.aroundPoses(poses.Bounds)}
+}
+
+// Feature returns the rest. It must select items before any other does.
+func (c Clipper) Feature() feature.Feature {
 	return feature.Feature{
 		Apply:  c.apply,
 		Bounds: rendertree.Modifier{Start: c.start},

@@ -70,10 +70,15 @@ func newSolids(tree *rendertree.Tree, assets *resources.Assets, r *regions) *sol
 
 // bodyOf returns nil if an entity has no solid. Its mesh must have been studied.
 func (s *solids) bodyOf(i uint32) *body {
-	if f := s.families[s.parents[i]]; f != nil && f.bodies[i] != nil {
+	return cmp.Or(s.joined(i), shapeOf(s.tree.Drawable(i).Mesh).body)
+}
+
+// joined returns nil unless an entity has the caps of a solid that it makes with its siblings.
+func (s *solids) joined(i uint32) *body {
+	if f := s.families[s.parents[i]]; f != nil {
 		return f.bodies[i]
 	}
-	return shapeOf(s.tree.Drawable(i).Mesh).body
+	return nil
 }
 
 func (s *solids) apply(a *arbiter.Assets) {
@@ -170,6 +175,12 @@ func (s *solids) regroup(parent uint32) bool {
 	}
 	if members = slices.DeleteFunc(members, func(m member) bool { return !m.open }); slices.Equal(members, old.members) {
 		return false
+	}
+	// The sphere of one that is posed depends on the others.
+	for _, m := range slices.Concat(members, old.members) {
+		if s.tree.Modified(m.entity) != nil {
+			s.tree.Invalidate(m.entity)
+		}
 	}
 	for _, m := range old.members {
 		if s.parents[m.entity] == parent {
