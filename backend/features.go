@@ -35,6 +35,8 @@ import (
 func (b *Backend) newFeatures(cache *Cache) []feature.Feature {
 	lit := lights.New(b.tree, b.assets, b.shaders, b.gpu, &b.report)
 	repeated := instances.New(b.tree)
+	cut := clipping.New(b.tree, b.assets, b.shaders, b.gpu, &b.report)
+	poses := skins.New(b.tree, b.shaders)
 	var (
 		panoramas *ibl.Cache
 		levels    *detail.Cache
@@ -49,7 +51,7 @@ func (b *Backend) newFeatures(cache *Cache) []feature.Feature {
 		filtering.New(b.shaders),
 		environment.New(b.tree, b.shaders, b.gpu, &b.report, panoramas),
 		secondsample.New(&b.cameras, b.assets, b.emitter.Targets, b.gpu),
-		clipping.New(b.tree, b.assets, b.shaders, b.gpu, &b.report),
+		cut.Feature(),
 		edges.New(b.tree, b.shaders, b.gpu, &b.report),
 		grid.New(&b.cameras, b.shaders, &b.report),
 		ambientocclusion.New(b.assets, &b.layout, b.emitter.Targets, b.shaders),
@@ -67,7 +69,8 @@ func (b *Backend) newFeatures(cache *Cache) []feature.Feature {
 		smalltriangles.New(b.tree, b.assets, &b.layout, b.emitter.Targets, b.gpu),
 		points.New(b.tree, b.gpu),
 		lines.New(b.shaders, b.gpu),
-		skins.New(b.tree, b.shaders),
+		poses,
+		cut.AfterPoses(poses),
 		repeated.Feature(),
 		particles.New(b.tree, repeated),
 	}

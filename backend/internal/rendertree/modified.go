@@ -132,14 +132,26 @@ func (t *Tree) markOutdated() {
 	}
 }
 
+// Unmodified returns what modifiers start from for an entity that is seen, but for its mirroring. Any of their jobs may call it.
+func (t *Tree) Unmodified(i uint32) Modified {
+	center, radius := t.restSphere(i)
+	return Modified{Visible: true, Center: center, Radius: radius}
+}
+
+func (t *Tree) restSphere(i uint32) (center mgl64.Vec3, radius float64) {
+	var world affine.Matrix
+	t.WorldMatrix(i, &world)
+	b := &t.Drawable(i).Bounds
+	center[0], center[1], center[2] = world.Apply(b.Center.Elem())
+	return center, b.Radius * world.Stretch()
+}
+
 // modify replaces the spheres that some of the stale entities would have had unmodified.
 func (t *Tree) modify(lo, hi int) {
 	for _, i := range t.modified.stale[lo:hi] {
 		m, d, sphere := t.modified.of[i], t.Drawable(i), &t.Index.Spheres[i]
-		var world affine.Matrix
-		t.WorldMatrix(i, &world)
-		m.Center[0], m.Center[1], m.Center[2] = world.Apply(d.Bounds.Center.Elem())
-		m.Radius, m.Mirrored = d.Bounds.Radius*world.Stretch(), t.rows[i].record&Mirrored != 0
+		m.Center, m.Radius = t.restSphere(i)
+		m.Mirrored = t.rows[i].record&Mirrored != 0
 		m.Visible, m.Fault, m.meshChanged = sphere.Present(), nil, d.Mesh.Changed
 		for _, by := range t.modified.modifiers {
 			if by.Modify == nil {
