@@ -55,6 +55,18 @@ func BenchmarkFrame(b *testing.B) {
 	})
 }
 
+// BenchmarkFrameAFloor is the worst case: copies that are all turned differently, and all reach about as low.
+func BenchmarkFrameAFloor(b *testing.B) {
+	sizes(b, "instances", 50_000, func(s *set, d dice, size int) func() {
+		var in components.Instances
+		for _, p := range d.points(size) {
+			in.Positions, in.Rotations = append(in.Positions, vec{p[0], 0, p[2]}), append(in.Rotations, d.place(1).Rotation)
+		}
+		s.Spawn(components.Drawable{Mesh: asset.Cone(1, 1, 500)}, in)
+		return s.giving(camera.Frame{})
+	})
+}
+
 func BenchmarkPath(b *testing.B) {
 	sizes(b, "start/points", 10_000, func(s *set, d dice, size int) func() { return s.giving(camera.Path{Points: d.points(size)}) })
 	sizes(b, "update/points", 10_000, func(s *set, d dice, size int) func() {

@@ -93,6 +93,19 @@ func TestEveryCopyIsFramedByItsVertices(t *testing.T) {
 	}
 }
 
+func TestEachPoseOfAMeshIsFramed(t *testing.T) {
+	s := newSet(t)
+	mesh := testkit.Must(asset.AdoptMesh(asset.Geometry{
+		Positions: []mgl32.Vec3{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {99, 0, 0}}, Indices: []uint32{0, 1, 2},
+		Targets: []asset.MorphTarget{{Positions: []mgl32.Vec3{{}, {}, {0, 1, 0}, {}}}},
+	}))
+	s.Spawn(components.Drawable{Mesh: mesh})
+	s.Spawn(components.Drawable{Mesh: mesh}, components.Morph{Weights: []float32{6}}, components.Instances{Positions: []vec{{2, 0, 0}, {4, 1, 0}}})
+	s.give(camera.Frame{From: vec{0, 0, 1}})
+	s.run(1, 0)
+	expectTight(t, s.view(), []vec{{0, 0, 0}, {5, 1, 0}, {4, 8, 0}}, 0.88)
+}
+
 func TestWhatIsDrawnIsFramedInTheFirstPicture(t *testing.T) {
 	red, pane := stage.Unlit(stage.Red), testkit.Must(asset.NewMesh(stage.Pane(1)))
 	subjects := map[string]func(*frontend.Scene){
