@@ -1,7 +1,5 @@
 // For the passes that draw only the part of each tile that is near a border.
 
-// A texel is one more than the slot of an object's record, or zero.
-@group(0) @binding(1) var mask: texture_2d<f32>;
 @group(0) @binding(2) var tiles: texture_2d<f32>;
 // By the mask's texels: the entity that has the outline, its colour, and its width and share behind others.
 @group(0) @binding(3) var styles: texture_2d<u32>;
@@ -13,6 +11,10 @@ const SHOWS = 1u;
 const OVER = 2u;
 // The border cuts into the seed's own pixel.
 const INWARD = 4u;
+
+// Short ways are held in a byte for each part.
+const WAY_ZERO = vec4f(128.0, 128.0, 0.0, 0.0);
+const WAY_STEPS = vec4f(16.0, 16.0, 16.0, 1.0);
 
 @vertex
 fn vertex_main(@location(0) rectangle: vec4f, @builtin(vertex_index) index: u32) -> Corner {
@@ -35,10 +37,6 @@ fn vertex_main(@location(0) rectangle: vec4f, @builtin(vertex_index) index: u32)
     return corner_of(vec4f(low, max(low, high)), index);
 }
 
-fn slot_at(pixel: vec2i) -> u32 {
-    return pack4x8unorm(textureLoad(mask, within(pixel), 0));
-}
-
 fn style_of(slot: u32) -> vec4u {
     return textureLoad(styles, vec2u(slot % TABLE_WIDTH, slot / TABLE_WIDTH), 0);
 }
@@ -56,18 +54,41 @@ fn depth_of(way: vec4f) -> f32 {
     return way.z + 1.0 - length(way.xy);
 }
 
-// Returns the way whose outline goes furthest beyond a pixel, of those a jump around it. Within the
-// mask, only the outlines that lie over another object count.
-fn best_way(ways: texture_2d<f32>, pixel: vec2i, inside: bool) -> vec4f {
-    var best = vec4f();
-    var most = 0.0;
-    for (var i = 0; i < 9; i++) {
-        let there = within(pixel + (vec2i(i % 3, i / 3) - 1) * own.jump);
-        let way = textureLoad(ways, there, 0) + vec4f(vec2f(there - pixel), 0.0, 0.0);
-        let depth = depth_of(way);
-        let better = way.z > 0.0 && depth > most && (!inside || (has(way, OVER) && !is_seed(way)));
-        best = select(best, way, better);
-        most = select(most, depth, better);
-    }
-    return best;
+fn way_at(ways: texture_2d<f32>, pixel: vec2i) -> vec4f {
+    let texel = textureLoad(ways, pixel, 0);
+    return select(texel, (round(texel * 255.0) - WAY_ZERO) / WAY_STEPS, BYTES);
+}
+
+fn texel_of(way: vec4f) -> vec4f {
+    return select(way, (way * WAY_STEPS + WAY_ZERO) / 255.0, BYTES);
+}
+
+struct Search {
+    // The pixel's own way, and the one whose outline goes furthest beyond it, of those a jump around it.
+    held: vec4f,
+    best: vec4f,
+    depth: f32,
+}
+
+// Within the mask, the outlines that lie over another object come first.
+fn offer(s: Search, way: vec4f, inside: bool) -> Search {
+    let depth = depth_of(way) + own.spare;
+    let rank = depth + select(0.0, 1024.0, inside && has(way, OVER));
+    let better = way.z > 0.0 && depth > 0.0 && rank > s.depth && !(inside && is_seed(way));
+    return Search(s.held, select(s.best, way, better), select(s.depth, rank, better));
+}
+
+fn offer_at(s: Search, ways: texture_2d<f32>, pixel: vec2i, x: i32, y: i32, inside: bool) -> Search {
+    let there = within(pixel + vec2i(x, y) * own.jump);
+    return offer(s, way_at(ways, there) + vec4f(vec2f(there - pixel), 0.0, 0.0), inside);
+}
+
+// A CPU driver is quicker with no loop here.
+fn search(ways: texture_2d<f32>, pixel: vec2i, inside: bool) -> Search {
+    let held = way_at(ways, pixel);
+    var s = offer(Search(held, vec4f(), 0.0), held, inside);
+    s = offer_at(offer_at(s, ways, pixel, -1, 0, inside), ways, pixel, 1, 0, inside);
+    s = offer_at(offer_at(s, ways, pixel, 0, -1, inside), ways, pixel, 0, 1, inside);
+    s = offer_at(offer_at(s, ways, pixel, -1, -1, inside), ways, pixel, 1, 1, inside);
+    return offer_at(offer_at(s, ways, pixel, 1, -1, inside), ways, pixel, -1, 1, inside);
 }

@@ -5,6 +5,6 @@
 @fragment
 fn fragment_main(in: Corner) -> @location(0) vec4f {
     let pixel = vec2i(in.clip.xy);
-    let held = textureLoad(ways, pixel, 0);
-    return select(best_way(ways, pixel, slot_at(pixel) != 0u), held, is_seed(held));
+    let s = search(ways, pixel, slot_at(pixel) != 0u);
+    return texel_of(select(s.best, s.held, is_seed(s.held)));
 }

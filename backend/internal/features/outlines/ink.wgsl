@@ -7,26 +7,23 @@ fn fragment_main(in: Corner) -> @location(0) vec4f {
     // In a target of another size, a pixel's middle may fall right between two of the mask's.
     let pixel = within(vec2i(in.at + 1.0 / 64.0));
     let slot = slot_at(pixel);
-    let way = best_way(ways, pixel, slot != 0u);
-    var color = vec4f();
-    // A CPU driver leaves a loop where there is nothing to ink.
-    for (var more = way.z > 0.0 || slot != 0u; more; more = false) {
-        color = ink(pixel, slot, way);
+    let s = search(ways, pixel, slot != 0u);
+    // An outline stays out of the mask, but for other outlines' objects.
+    var found = s.best.z > 0.0 && slot == 0u;
+    if slot != 0u && has(s.best, OVER) {
+        found = style_of(slot_of(pixel, s.best)).x != style_of(slot).x;
     }
-    return color;
-}
-
-fn ink(pixel: vec2i, slot: u32, best: vec4f) -> vec4f {
-    var way = best;
-    var style = style_of(slot_at(pixel + vec2i(round(way.xy))));
-    var cover = saturate(min(depth_of(way), length(way.xy)));
-    // An outline stays out of its own objects, but for the part of a seed that they leave.
-    let own_style = style_of(slot);
-    if way.z == 0.0 || style.x == own_style.x {
-        way = textureLoad(ways, pixel, 0);
-        style = own_style;
-        cover = select(0.0, length(way.xy), is_seed(way) && has(way, INWARD));
-    }
+    // Otherwise it has the part of a seed that the object leaves.
+    let way = select(s.held, s.best, found);
+    let bare = saturate(length(way.xy)) * f32(found || (is_seed(way) && has(way, INWARD)));
+    // The object's own edge is blended with the background, which would show as a seam unless the band lapped over it.
+    let cover = saturate(min(depth_of(way), bare * (2.0 - bare)));
+    let style = style_of(slot_of(pixel, way));
     let color = vec4f(unpack2x16unorm(style.y), unpack2x16unorm(style.z));
     return vec4f(color.rgb, 1.0) * color.a * cover * select(unpack2x16unorm(style.w).y, 1.0, has(way, SHOWS));
+}
+
+// Returns the mask at a way's seed.
+fn slot_of(pixel: vec2i, way: vec4f) -> u32 {
+    return slot_at(pixel + vec2i(round(way.xy)));
 }

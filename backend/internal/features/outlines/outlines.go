@@ -137,9 +137,15 @@ func (o *outlines) measure(s *sight) {
 	p.survey(o.beside(s, s.tiles), s)
 	s.seeding = o.beside(s, &s.ways[0].Target)
 	p.seed(s.seeding, s)
-	for jump := firstJump(s.reach); jump > 0; jump /= 2 {
-		s.latest ^= 1
-		p.flood(o.beside(s, &s.ways[s.latest].Target), s, jump)
+	// Threes take fewer passes, but leave each seed one path, which wide bands cut where they meet.
+	base := 2
+	if s.reach <= shortReach {
+		base = 3
+	}
+	for reach := s.reach; reach > 1; {
+		jump := nextJump(reach, base)
+		reach, s.latest = reach-jump, s.latest^1
+		p.flood(o.beside(s, &s.ways[s.latest].Target), s, jump, reach)
 	}
 }
 

@@ -50,7 +50,8 @@ func TestTheBandIsEvenAndHasRoundCorners(t *testing.T) {
 			p := mgl64.Rotate2D(angle).Mul2x1(mgl64.Vec2{float64(x) + 0.5 - x0, float64(y) + 0.5 - y0})
 			u, v := math.Abs(p[0])-12, math.Abs(p[1])-12
 			distance := math.Hypot(max(u, 0), max(v, 0)) + min(max(u, v), 0)
-			want := mgl64.Clamp(min(distance+0.5, width-distance+0.5), 0, 1)
+			bare := mgl64.Clamp(distance+0.5, 0, 1)
+			want := mgl64.Clamp(min(bare*(2-bare), width-distance+0.5), 0, 1)
 			miss := math.Abs(float64(stage.Light(img, x, y).R) - want)
 			if worst = max(worst, miss); want > 0 && want < 1 && min(u, v) < -4 {
 				sum, border = sum+miss, border+1
@@ -62,8 +63,66 @@ func TestTheBandIsEvenAndHasRoundCorners(t *testing.T) {
 		}
 	}
 	// Sides that followed whole pixels would miss by twice as much.
-	if sum/border > 0.11 {
+	if sum/border > 0.09 {
 		t.Errorf("the sides miss by %.2f of a pixel, on average", sum/border)
+	}
+}
+
+// disc is blue, with a radius in the stage's pixels.
+func disc(radius float64) components.Drawable {
+	var g asset.Geometry
+	for i := range 96 {
+		y0, x0 := math.Sincos(float64(i) * math.Pi / 48)
+		y1, x1 := math.Sincos(float64(i+1) * math.Pi / 48)
+		r := radius / 32
+		g.Positions = append(g.Positions, mgl32.Vec3{}, mgl32.Vec3{float32(r * x0), float32(r * y0)}, mgl32.Vec3{float32(r * x1), float32(r * y1)})
+	}
+	return components.Drawable{Mesh: testkit.Must(asset.NewMesh(g)), Material: stage.Unlit(stage.Blue)}
+}
+
+func TestADiagonalSideIsSmooth(t *testing.T) {
+	scene, _ := stage.New(t)
+	shape, e := scene.Spawn(square(200), red), stage.NewEngine(t, scene, diorama.Options{})
+	for _, degrees := range []float64{35, 41, 43, 48, 131, 222} {
+		sin, cos := math.Sincos(degrees * math.Pi / 180)
+		ecs.Set(scene.World(), shape, stage.Turned(at(32.3-100*cos, 32+100*sin, 0), 0, 0, degrees*math.Pi/180))
+		img, worst := stage.Image(t, e), 0.0
+		for i := range 32 * 32 {
+			x, y := 16+i%32, 16+i/32
+			if distance := (float64(x)+0.5-32.3)*cos - (float64(y)+0.5-32)*sin; distance > 2 {
+				worst = max(worst, math.Abs(float64(stage.Light(img, x, y).R)-mgl64.Clamp(3.5-distance, 0, 1)))
+			}
+		}
+		if worst > 0.2 {
+			t.Errorf("at %v degrees it misses by %.2f of a pixel", degrees, worst)
+		}
+	}
+}
+
+func TestBandsOfAnyWidthsMakeAUnion(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for _, widest := range []float64{3, 6, 12, 13, 25, 45} {
+		scene, _ := stage.New(t)
+		var discs [5]struct{ x, y, radius, width float64 }
+		for i := range discs {
+			d := &discs[i]
+			d.x, d.y, d.radius, d.width = 8+48*random.Float64(), 8+48*random.Float64(), 3+4*random.Float64(), max(widest/float64(1+i*i), 1)
+			scene.Spawn(disc(d.radius), at(d.x, d.y, float64(-i)), components.Outline{Color: stage.Red, Width: float32(d.width), Behind: 1})
+		}
+		img, wrong := stage.Render(t, scene), 0
+		for i := range stage.Side * stage.Side {
+			x, y, nearest, beyond := i%stage.Side, i/stage.Side, math.Inf(1), math.Inf(1)
+			for _, d := range discs {
+				distance := math.Hypot(float64(x)+0.5-d.x, float64(y)+0.5-d.y) - d.radius
+				nearest, beyond = min(nearest, distance), min(beyond, distance-d.width)
+			}
+			if nearest > 1 && math.Abs(float64(stage.Light(img, x, y).R)-mgl64.Clamp(0.5-beyond, 0, 1)) > 0.6 {
+				wrong++
+			}
+		}
+		if wrong > 0 {
+			t.Errorf("with widths of up to %v, %d pixels are wrong", widest, wrong)
+		}
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"embed"
 	"fmt"
 	"image"
-	"math/bits"
 
 	"github.com/diorama3d/diorama/asset"
 	"github.com/diorama3d/diorama/backend/internal/shader"
@@ -22,10 +21,18 @@ const (
 	longestRun = 12
 	// maxReach is how long a way can be, and still hold sixteenths of a pixel in 16 bits.
 	maxReach = 127
+	// shortReach is the same for 8 bits.
+	shortReach = 7
 )
 
-// firstJump returns the longest of the jumps, which halve down to 1. With the ink's own they add up to a reach.
-func firstJump(reach int) int { return 1 << (bits.Len(uint(reach-1)) - 1) }
+// nextJump returns the first of the jumps that add up to a reach. The later ones are powers of a base, and the ink's own is 1.
+func nextJump(reach, base int) int {
+	rest := 0
+	for base*rest+1 < reach {
+		rest = base*rest + 1
+	}
+	return reach - rest
+}
 
 // uniform has the memory layout of Pass in common.wgsl.
 type uniform struct {
@@ -34,7 +41,8 @@ type uniform struct {
 	jump, tiles  int32
 	slack        mgl32.Vec2
 	scale, reach float32
-	_            [50]int32 // Offsets come in multiples of 256 bytes.
+	spare        float32
+	_            [49]int32 // Offsets come in multiples of 256 bytes.
 }
 
 // program is a file of WGSL. Those after survey draw only the tiles near a border.
@@ -58,6 +66,7 @@ type pipelineKey struct {
 	program
 	layout frame.Layout
 	target shader.Target
+	ways   frame.Format
 }
 
 type group struct {
@@ -85,9 +94,9 @@ func newPainter(gpu *frame.Builder) painter {
 }
 
 func (p *painter) start(sights int, styles frame.ID) {
-	const otherPasses = 4
+	const mostPasses = 10
 	p.styles = styles
-	p.uniformBuffer.Reserve("outlines", frame.UniformBuffer, 256*sights*(otherPasses+bits.Len(uint(firstJump(maxReach)))), p.gpu)
+	p.uniformBuffer.Reserve("outlines", frame.UniformBuffer, 256*sights*mostPasses, p.gpu)
 }
 
 // finish uploads the frame's data, and frees what the frame before it did not use.
@@ -118,7 +127,7 @@ func snapshot[T any](values []T, gpu *frame.Builder) []byte {
 // draw gives a view a command for the rectangles from the first on. Two points of the sight's images are at its image's corners.
 func (p *painter) draw(v *views.RenderView, s *sight, first int, size image.Point, from, to mgl32.Vec2) *uniform {
 	r, scale := s.viewport(), mgl32.Vec2{2 / (to[0] - from[0]), -2 / (to[1] - from[1])}
-	v.Own = views.RenderCommand{Viewport: image.Rectangle{Max: size}, FirstInstance: uint32(first), Instances: uint32(len(p.rectangles) - first)}
+	v.Own = views.RenderCommand{Viewport: image.Rectangle{Max: size}, Slots: frame.Slice{Offset: 16 * uint64(first)}, Count: uint32(len(p.rectangles) - first), Instances: 1}
 	v.Own.Groups[0].Offset, p.draws = uint32(256*len(p.uniforms)), append(p.draws, &v.Own)
 	p.uniforms = append(p.uniforms, uniform{
 		toClip: mgl32.Vec4{scale[0], scale[1], -1 - from[0]*scale[0], 1 - from[1]*scale[1]},
@@ -128,7 +137,7 @@ func (p *painter) draw(v *views.RenderView, s *sight, first int, size image.Poin
 }
 
 // use completes a view's command.
-func (p *painter) use(v *views.RenderView, run program, target shader.Target, b bindings) {
+func (p *painter) use(v *views.RenderView, s *sight, run program, target shader.Target, b bindings) {
 	b.layout[0], b.objects[0] = frame.DynamicUniform, p.uniformBuffer.ID
 	g := p.groups[b]
 	if g.id == 0 {
@@ -138,10 +147,7 @@ func (p *painter) use(v *views.RenderView, run program, target shader.Target, b 
 		}
 		g.id = p.gpu.NewGroup(b.layout, entries...)
 	}
-	p.groups[b], v.Own.Groups[0].Group, v.Own.Pipeline = group{g.id, true}, g.id, p.pipeline(pipelineKey{run, b.layout, target})
-	if v.Own.Instances > 0 {
-		v.Own.Count = 4
-	}
+	p.groups[b], v.Own.Groups[0].Group, v.Own.Pipeline = group{g.id, true}, g.id, p.pipeline(pipelineKey{run, b.layout, target, s.wayFormat()})
 }
 
 func (p *painter) pipeline(key pipelineKey) frame.ID {
@@ -154,11 +160,11 @@ func (p *painter) pipeline(key pipelineKey) frame.ID {
 	}
 	names := [...][]string{{"clear"}, {"survey"}, {"band", "seed"}, {"band", "flood"}, {"band", "ink"}}[key.program]
 	made := frame.Pipeline{
-		Label: "outlines: " + names[len(names)-1], Custom: true, Layouts: [frame.MaxGroups]frame.Layout{key.layout}, Strip: true,
-		Streams: [frame.MaxStreams]frame.Stream{{Attribute: frame.Float4, PerInstance: true}},
+		Label: "outlines: " + names[len(names)-1], Custom: true, Layouts: [frame.MaxGroups]frame.Layout{key.layout},
+		Streams: [frame.MaxStreams]frame.Stream{{Attribute: frame.Float4}},
 		Colors:  key.target.Colors, Depth: key.target.Depth, Samples: key.target.Samples,
-		Source: fmt.Sprintf("const TILE = %d;\nconst RUN = %d;\nconst TABLE_WIDTH = %du;\nconst SAMPLED = %t;\nalias SceneDepth = %s;\n",
-			tileSide, longestRun, shader.TableWidth, depth != "texture_depth_2d", depth),
+		Source: fmt.Sprintf("const TILE = %d;\nconst RUN = %d;\nconst TABLE_WIDTH = %du;\nconst SAMPLED = %t;\nconst BYTES = %t;\nalias SceneDepth = %s;\n",
+			tileSide, longestRun, shader.TableWidth, depth != "texture_depth_2d", key.ways == frame.RGBA8, depth),
 	}
 	for _, name := range append(names, "common") {
 		source, _ := sources.ReadFile(name + ".wgsl") // They are all there.
@@ -175,8 +181,10 @@ func (p *painter) pipeline(key pipelineKey) frame.ID {
 	return p.pipelines[key]
 }
 
+// add gives a rectangle to each of its six vertices, since a CPU driver shades instances one at a time.
 func (p *painter) add(r image.Rectangle) {
-	p.rectangles = append(p.rectangles, mgl32.Vec4{float32(r.Min.X), float32(r.Min.Y), float32(r.Max.X), float32(r.Max.Y)})
+	v := mgl32.Vec4{float32(r.Min.X), float32(r.Min.Y), float32(r.Max.X), float32(r.Max.Y)}
+	p.rectangles = append(p.rectangles, v, v, v, v, v, v)
 }
 
 func vector(p image.Point) mgl32.Vec2 { return mgl32.Vec2{float32(p.X), float32(p.Y)} }

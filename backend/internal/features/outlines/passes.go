@@ -25,17 +25,17 @@ func (p *painter) clear(v *views.RenderView, s *sight) {
 		p.add(s.pixels(run))
 	}
 	p.draw(v, s, first, s.all.Size, mgl32.Vec2{}, vector(s.all.Size))
-	p.use(v, clearing, s.all.Images.Target, bindings{})
+	p.use(v, s, clearing, s.all.Images.Target, bindings{})
 }
 
 // survey finds the tiles in which the mask has a border.
 func (p *painter) survey(v *views.RenderView, s *sight) {
 	first, corner := len(p.rectangles), s.viewport().Min
-	for run := range s.around.Runs(s.around.All(), true) {
+	for run := range s.near.Runs(s.near.All(), true) {
 		p.add(run.Scaled(tileSide).Add(corner))
 	}
 	p.draw(v, s, first, s.grid(), vector(corner), vector(corner.Add(s.grid().Mul(tileSide))))
-	p.use(v, surveying, s.tiles.Target, bindings{frame.Layout{1: frame.FloatTexture}, [6]frame.ID{1: s.mask.Results[0]}})
+	p.use(v, s, surveying, s.tiles.Target, bindings{frame.Layout{1: frame.FloatTexture}, [6]frame.ID{1: s.mask.Results[0]}})
 }
 
 // addTiles adds each tile that is near an object, but for some holes, and returns the place of the first.
@@ -77,6 +77,7 @@ func (p *painter) band(s *sight, kind frame.SlotKind, own frame.ID) bindings {
 func (p *painter) seed(v *views.RenderView, s *sight) {
 	const slackPixels = 2
 	u, c := p.draw(v, s, p.addTiles(s, nil), s.all.Size, mgl32.Vec2{}, vector(s.all.Size)), &s.views[0].Viewer
+	u.reach, u.tiles = 0, 1
 	if metres := slackPixels / c.PixelsPerMetre(s.views[0].ViewerHeight); c.Orthographic {
 		u.slack[1] = float32(metres / (c.Far - c.Near))
 	} else {
@@ -93,14 +94,15 @@ func (p *painter) compare(s *sight, scene *targets.Target) {
 	case scene.Samples > 1:
 		b.layout[sceneDepth] = frame.FragmentMultisampledDepth
 	}
-	p.use(s.seeding, seeding, s.ways[0].Images.Target, b)
+	p.use(s.seeding, s, seeding, s.ways[0].Images.Target, b)
 }
 
-// flood has each pixel learn from those that are a jump away.
-func (p *painter) flood(v *views.RenderView, s *sight, jump int) {
-	p.draw(v, s, 0, s.all.Size, mgl32.Vec2{}, vector(s.all.Size)).jump = int32(jump)
-	v.Own.FirstInstance, v.Own.Instances = s.seeding.Own.FirstInstance, s.seeding.Own.Instances
-	p.use(v, flooding, s.ways[0].Images.Target, p.band(s, frame.FloatTexture, s.ways[s.latest^1].Results[0]))
+// flood has each pixel learn from those that are a jump away. The later jumps add up to the rest.
+func (p *painter) flood(v *views.RenderView, s *sight, jump, rest int) {
+	u := p.draw(v, s, 0, s.all.Size, mgl32.Vec2{}, vector(s.all.Size))
+	u.jump, u.reach, u.spare = int32(jump), float32(s.reach-rest), math.Sqrt2*float32(rest)
+	v.Own.Slots, v.Own.Count = s.seeding.Own.Slots, s.seeding.Own.Count
+	p.use(v, s, flooding, s.ways[0].Images.Target, p.band(s, frame.FloatTexture, s.ways[s.latest^1].Results[0]))
 }
 
 // canvas is the target that a sight is inked in.
@@ -134,5 +136,5 @@ func (p *painter) ink(v *views.RenderView, s *sight, c canvas) {
 		holes = append(holes, c.hole(s, viewport))
 	}
 	p.draw(v, s, p.addTiles(s, holes), c.Size, c.toSight(s, c.corner), c.toSight(s, c.corner.Add(c.Size)))
-	p.use(v, inking, c.Target, p.band(s, frame.FloatTexture, s.ways[s.latest].Results[0]))
+	p.use(v, s, inking, c.Target, p.band(s, frame.FloatTexture, s.ways[s.latest].Results[0]))
 }

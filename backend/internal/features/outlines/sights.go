@@ -65,7 +65,7 @@ func (p *part) set(of *targets.Target, first, count int, depth bool) {
 // hold gives it images.
 func (s *sight) hold(pool *targets.Pool) {
 	shape := targets.Shape{Target: shader.Target{Depth: frame.Depth32Float, Samples: 1}, Size: pool.Shape(s.views[0].Step.Target).Size, Layers: 1}
-	shape.Colors = [frame.MaxColors]frame.Format{frame.RGBA8, frame.RGBA16Float, frame.RGBA16Float}
+	shape.Colors = [frame.MaxColors]frame.Format{frame.RGBA8, s.wayFormat(), s.wayFormat()}
 	held, fresh := pool.HoldOwn("outlines "+strconv.Itoa(s.level), shape)
 	s.all.set(held, 0, 3, true)
 	// Clearing whole images is about ten times quicker for each pixel, but would erase another sight.
@@ -75,6 +75,15 @@ func (s *sight) hold(pool *targets.Pool) {
 	s.ways[1].set(held, 2, 1, false)
 	shape.Colors, shape.Depth, shape.Size = [frame.MaxColors]frame.Format{frame.RGBA8}, frame.NoFormat, s.grid()
 	s.tiles, _ = pool.HoldOwn("outlines' tiles "+strconv.Itoa(s.number), shape)
+	s.tiles.Dirty = true
+}
+
+// wayFormat is as small as its reach allows.
+func (s *sight) wayFormat() frame.Format {
+	if s.reach <= shortReach {
+		return frame.RGBA8
+	}
+	return frame.RGBA16Float
 }
 
 func (s *sight) viewport() image.Rectangle { return s.views[0].Viewport }
