@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
+	"github.com/diorama3d/diorama/backend/internal/features/clipping/section"
 	"github.com/diorama3d/diorama/backend/internal/rendertree"
 	"github.com/diorama3d/diorama/backend/internal/report"
 	"github.com/diorama3d/diorama/backend/internal/resources"
@@ -109,6 +110,7 @@ func (c *capper) slicesOf(o rendertree.Object, r *region) (all []placed) {
 	if sources, key.posed = c.sourcesOf(o, key.body, &b.world); sources == nil {
 		return nil
 	}
+	key.valued = d.Mesh.ScalarsChanged
 	key.TwoSided, key.InsideOut = d.Material.DoubleSided, (b.world.Determinant() < 0) != (*c.tree.Record(o)&rendertree.Mirrored != 0)
 	if key.Slack = float32(rounding * (d.Bounds.Radius + d.Bounds.Center.Len())); key.posed != 0 {
 		key.Slack = 0
@@ -170,8 +172,9 @@ func (c *capper) find(key sliceKey, sources []*resources.Collider, original *res
 // finish makes the slices that are waiting, in parallel.
 func (c *capper) finish() {
 	c.tree.Pool.For(len(c.unmade), 1+len(c.unmade)/64, func(lo, hi int) {
+		var slicer section.Slicer
 		for _, f := range c.unmade[lo:hi] {
-			f.make()
+			f.make(&slicer)
 		}
 	})
 	c.unmade = nil

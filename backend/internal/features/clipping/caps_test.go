@@ -54,6 +54,19 @@ func TestTheColoursOfCaps(t *testing.T) {
 	}
 }
 
+func TestACapFollowsEditsOfScalars(t *testing.T) {
+	g := unitCube()
+	g.Scalars = make([]float32, 24)
+	scale, mesh := &asset.ColorScale{Map: asset.NewColormap(0, []color.NRGBA{{R: 255, A: 255}, {G: 255, A: 255}}), Max: 1}, meshOf(g)
+	scene, _ := stage.New(t)
+	scene.Spawn(stage.Made(mesh, asset.MaterialOptions{Shading: asset.Unlit, ColorScale: scale}), front)
+	engine := stage.NewEngine(t, scene, diorama.Options{})
+	for i := range 4 {
+		stage.ExpectNear(t, stage.Image(t, engine), 20, 40, []asset.Color{stage.Red, stage.Green}[i%2], 2)
+		testkit.OK(t, mesh.Edit(0, asset.Geometry{Scalars: slices.Repeat([]float32{float32(1 - i%2)}, 24)}))
+	}
+}
+
 func TestWhatHasNoCapShowsItsInside(t *testing.T) {
 	lidless, red := unitCube(), asset.MaterialOptions{Shading: asset.Unlit, Color: stage.Red}
 	lidless.Indices = lidless.Indices[6:]

@@ -14,6 +14,8 @@ type sliceKey struct {
 	section.Cut
 	// posed is the entity, if any share has a pose.
 	posed uint32
+	// valued is when the mesh's scalars were last edited, which leaves it its body.
+	valued uint64
 }
 
 // slice is where a plane goes through a body.
@@ -37,7 +39,7 @@ type face struct {
 }
 
 // make may run beside that of other slices.
-func (s *slice) make() {
+func (s *slice) make(with *section.Slicer) {
 	parts := make([]section.Part, len(s.sources))
 	for i, source := range s.sources {
 		share := &s.key.shares[i]
@@ -46,7 +48,7 @@ func (s *slice) make() {
 		}
 	}
 	parts[0].Colors, parts[0].Scalars = s.original.Geometry.Colors, s.original.Geometry.Scalars
-	found, ok := section.Slice(parts, s.key.Cut)
+	found, ok := with.Slice(parts, s.key.Cut)
 	s.faces, s.intricate = make([]face, len(found)), !ok
 	for i, f := range found {
 		s.faces[i] = face{resources.Mesh{Geometry: f.Geometry, Collider: resources.ColliderOf(&f.Geometry).ShortLived()}, affine.BoxOf(f.Positions), f.Area}

@@ -54,6 +54,7 @@ type filling struct {
 
 	twoSided bool
 	y        float64
+	edges    []edge
 	// waiting are the edges above the line, and met those on it, from left to right.
 	waiting []edge
 	met     []crossing
@@ -62,14 +63,15 @@ type filling struct {
 }
 
 // fill triangulates where closed loops wind to the left or, if they are two-sided, either way. It gives up
-// once the line has met so many edges, summed over its stops.
-func fill(segments []segment, twoSided bool, patience int) (vertices []mgl64.Vec2, indices []uint32, ok bool) {
+// once the line has met so many edges, summed over its stops. What it returns lasts until the next call.
+func (f *filling) fill(segments []segment, twoSided bool, patience int) (vertices []mgl64.Vec2, indices []uint32, ok bool) {
 	low, high := boxOf(segments)
-	f, unit := &filling{twoSided: twoSided}, max(high[0]-low[0], high[1]-low[1])/units
+	unit := max(high[0]-low[0], high[1]-low[1]) / units
 	if !(unit > 0 && unit < math.MaxFloat64) {
 		return nil, nil, true
 	}
-	f.waiting = edgesOf(segments, low, unit)
+	f.edges, f.twoSided, f.y = appendEdges(f.edges[:0], segments, low, unit), twoSided, 0
+	f.waiting, f.vertices, f.indices, f.met, f.spans = f.edges, f.vertices[:0], f.indices[:0], f.met[:0], f.spans[:0]
 	for work := 0; len(f.waiting)+len(f.met) > 0; work += len(f.met) {
 		if work > patience {
 			return nil, nil, false
@@ -86,9 +88,8 @@ func fill(segments []segment, twoSided bool, patience int) (vertices []mgl64.Vec
 	return f.vertices, f.indices, true
 }
 
-// edgesOf leaves out the level ones, which no sweep crosses, and sorts the rest by their bottoms.
-func edgesOf(segments []segment, low mgl64.Vec2, unit float64) []edge {
-	edges := make([]edge, 0, len(segments))
+// appendEdges leaves out the level ones, which no sweep crosses, and sorts the rest by their bottoms.
+func appendEdges(edges []edge, segments []segment, low mgl64.Vec2, unit float64) []edge {
 	for _, s := range segments {
 		from, to := s.from.Sub(low).Mul(1/unit), s.to.Sub(low).Mul(1/unit)
 		e := edge{x0: from[0], y0: math.Round(from[1]), x1: to[0], y1: math.Round(to[1]), winding: -1}

@@ -18,13 +18,13 @@ func filledArea(vertices []mgl64.Vec2, indices []uint32) (area float64) {
 }
 
 // overlap reports whether layers cover less together than the sum of what each does.
-func overlap(layers []layer, sum float64, twoSided bool) bool {
+func (f *filling) overlap(layers []layer, sum float64, twoSided bool) bool {
 	const rounding = 1e-6
 	var all []segment
 	for i := range layers {
 		all = append(all, layers[i].segments...)
 	}
-	vertices, indices, _ := fill(all, twoSided, mostWork)
+	vertices, indices, _ := f.fill(all, twoSided, mostWork)
 	return filledArea(vertices, indices) < sum*(1-rounding)
 }
 

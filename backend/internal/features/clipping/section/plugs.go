@@ -1,6 +1,7 @@
 package section
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/diorama3d/diorama/internal/affine"
@@ -42,9 +43,32 @@ func (s *Shells) plug(t *Triangles) {
 			}
 		}
 	}
-	for i := range plugs {
+	for _, i := range slices.Sorted(maps.Keys(plugs)) {
 		s.list[i].closed = true
+		s.addLids(i)
 	}
+}
+
+// lid is a triangle across an opening of a shell.
+type lid struct {
+	corners [3]mgl32.Vec3
+	shell   uint32
+}
+
+func (s *Shells) addLids(shell uint32) {
+	for _, loop := range loopsOf(s.list[shell].rim) {
+		middle := affine.Narrow(middleOf(loop))
+		for _, edge := range loop {
+			s.lids = append(s.lids, lid{[3]mgl32.Vec3{edge[1], edge[0], middle}, shell})
+		}
+	}
+}
+
+func middleOf(loop []rimEdge) (middle mgl64.Vec3) {
+	for _, edge := range loop {
+		middle = middle.Add(edge.middle().Mul(edge.length()))
+	}
+	return middle.Mul(1 / lengthOf(loop))
 }
 
 // plugsOf returns nil if any opening is in no other shell, but for pinholes.
@@ -88,11 +112,7 @@ func loopsOf(rim []rimEdge) [][]rimEdge {
 // nearRim returns points of an opening, just short of its farthest along each axis. So a collar counts, and a skirt does not.
 func nearRim(loop []rimEdge) (points []mgl64.Vec3) {
 	const share = 0.8
-	var middle mgl64.Vec3
-	for _, edge := range loop {
-		middle = middle.Add(edge.middle().Mul(edge.length()))
-	}
-	middle = middle.Mul(1 / lengthOf(loop))
+	middle := middleOf(loop)
 	for side := range 6 {
 		axis, sign, farthest := side/2, float64(side%2*2-1), loop[0].middle()
 		for _, edge := range loop {

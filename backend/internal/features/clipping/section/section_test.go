@@ -13,6 +13,9 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
+// shared is used by all the tests, so that what one slice leaves in it shows in the next.
+var shared Slicer
+
 // soup returns a mesh's corners, moved by a matrix.
 func soup(m *asset.Mesh, by mgl32.Mat4) (corners []mgl32.Vec3) {
 	g, _ := m.Geometry()
@@ -54,7 +57,7 @@ func sliceOf(t testing.TB, triangles Triangles, c Cut) []Face {
 	if solids == nil {
 		return nil
 	}
-	faces, ok := Slice([]Part{{Triangles: triangles, Shells: shells, Solids: solids}}, c)
+	faces, ok := shared.Slice([]Part{{Triangles: triangles, Shells: shells, Solids: solids}}, c)
 	if !ok {
 		t.Fatal("the face is too intricate")
 	}
@@ -100,34 +103,37 @@ func TestAreasAndBorders(t *testing.T) {
 		shaken[i] = shaken[i].Add(mgl32.Vec3{random.Float32(), random.Float32(), random.Float32()}.Mul(1e-4))
 	}
 	ball, pipe := soup(asset.Sphere(1, 256), mgl32.Ident4()), soup(asset.Cylinder(0.01, 9, 12), mgl32.HomogRotate3DX(math.Pi/2))
+	drum := lidless(lidless(soup(asset.Box(2, 0.5, 2), mgl32.Ident4()), 1, 0.25), -1, 0.25)
 	for name, c := range map[string]struct {
 		corners      []mgl32.Vec3
 		area, border float64
 	}{
-		"a cube":                   {cube(2, 0, 0, 0), 4, 8},
-		"a hollow cube":            {slices.Concat(cube(4, 0, 0, 0), reversed(cube(2, 0, 0, 0))), 12, 24},
-		"a cube in a hollow one":   {slices.Concat(cube(4, 0, 0, 0), reversed(cube(2, 0, 0, 0)), cube(1, 0, 0, 0)), 13, 28},
-		"a cube in a solid one":    {slices.Concat(cube(4, 0, 0, 0), cube(2, 0, 0, 0)), 16, 16},
-		"cubes that overlap":       {slices.Concat(cube(2, 0, 0, 0), cube(2, 1, 1, 0)), 7, 12},
-		"cubes with one face":      {slices.Concat(cube(2, 0, 0, 0), cube(2, 2, 0, 0)), 8, 12},
-		"cubes with one edge":      {slices.Concat(cube(2, 0, 0, 0), cube(2, 2, 2, 0)), 8, 16},
-		"a cube twice":             {slices.Concat(cube(2, 0, 0, 0), cube(2, 0, 0, 0)), 4, 8},
-		"a cube with a fin":        {append(cube(2, 0, 0, 0), mgl32.Vec3{1, 1, -1}, mgl32.Vec3{1, 1, 1}, mgl32.Vec3{3, 3, 0}), 4, 8},
-		"a T-junction":             {withTJunction(cube(2, 0, 0, 0)), 4, 8},
-		"rounded seams":            {shaken, 4, 8},
-		"a ball":                   {ball, math.Pi, 2 * math.Pi},
-		"a ball with a pinhole":    {without(ball, func(p mgl32.Vec3) bool { return p[0] > 0.9995 }), math.Pi, 2 * math.Pi},
-		"a cube that stands on it": {cube(2, 0, 0, 1), 0, 0},
-		"a box under a lid":        {slices.Concat(lidless(cube(2, 0, 0, 0), 1, 1), lidless(cube(2.1, 0, 1, 0), -1, -0.04)), 6.31, 10.3},
-		"a box in a wider one":     {slices.Concat(lidless(cube(2, 0, 0, 0), 1, 1), lidless(cube(4, 0, 0, 0), 1, 2)), 0, 0},
-		"a skirt":                  {slices.Concat(cube(2, 0, 0, 0), lidless(cube(3, 0, 1, 0), -1, 0.5)), 4, 8},
-		"a cube that it touches":   {cube(2, 0, 0, -1), 0, 0},
-		"a room":                   {reversed(cube(2, 0, 0, 0)), 0, 0},
-		"a box with no lid":        {without(cube(2, 0, 0, 0), func(p mgl32.Vec3) bool { return p[2] > 0 }), 0, 0},
-		"a fishbowl":               {without(ball, func(p mgl32.Vec3) bool { return p[2] > 0.95 }), 0, 0},
-		"a long pipe":              {without(without(pipe, func(p mgl32.Vec3) bool { return p[2] > 4 }), func(p mgl32.Vec3) bool { return p[2] < -4 }), 0, 0},
-		"a sheet with two sides":   {[]mgl32.Vec3{{0, 0, -1}, {1, 0, 1}, {0, 1, 1}, {0, 1, 1}, {1, 0, 1}, {0, 0, -1}}, 0, 0},
-		"points":                   {make([]mgl32.Vec3, 9), 0, 0},
+		"a cube":                     {cube(2, 0, 0, 0), 4, 8},
+		"a hollow cube":              {slices.Concat(cube(4, 0, 0, 0), reversed(cube(2, 0, 0, 0))), 12, 24},
+		"a cube in a hollow one":     {slices.Concat(cube(4, 0, 0, 0), reversed(cube(2, 0, 0, 0)), cube(1, 0, 0, 0)), 13, 28},
+		"a cube in a solid one":      {slices.Concat(cube(4, 0, 0, 0), cube(2, 0, 0, 0)), 16, 16},
+		"cubes that overlap":         {slices.Concat(cube(2, 0, 0, 0), cube(2, 1, 1, 0)), 7, 12},
+		"cubes with one face":        {slices.Concat(cube(2, 0, 0, 0), cube(2, 2, 0, 0)), 8, 12},
+		"cubes with one edge":        {slices.Concat(cube(2, 0, 0, 0), cube(2, 2, 2, 0)), 8, 16},
+		"a cube twice":               {slices.Concat(cube(2, 0, 0, 0), cube(2, 0, 0, 0)), 4, 8},
+		"a cube with a fin":          {append(cube(2, 0, 0, 0), mgl32.Vec3{1, 1, -1}, mgl32.Vec3{1, 1, 1}, mgl32.Vec3{3, 3, 0}), 4, 8},
+		"a cube with a side turned":  {slices.Concat(reversed(cube(2, 0, 0, 0)[:6]), cube(2, 0, 0, 0)[6:]), 4, 8},
+		"a T-junction":               {withTJunction(cube(2, 0, 0, 0)), 4, 8},
+		"rounded seams":              {shaken, 4, 8},
+		"a ball":                     {ball, math.Pi, 2 * math.Pi},
+		"a ball with a pinhole":      {without(ball, func(p mgl32.Vec3) bool { return p[0] > 0.9995 }), math.Pi, 2 * math.Pi},
+		"a cube that stands on it":   {cube(2, 0, 0, 1), 0, 0},
+		"a box under a lid":          {slices.Concat(lidless(cube(2, 0, 0, 0), 1, 1), lidless(cube(2.1, 0, 1, 0), -1, -0.04)), 6.31, 10.3},
+		"a box in a wider one":       {slices.Concat(lidless(cube(2, 0, 0, 0), 1, 1), lidless(cube(4, 0, 0, 0), 1, 2)), 0, 0},
+		"a flat drum between plates": {slices.Concat(drum, cube(4, 0, 2.1, 0), cube(4, 0, -2.1, 0)), 32.4, 28.4},
+		"a skirt":                    {slices.Concat(cube(2, 0, 0, 0), lidless(cube(3, 0, 1, 0), -1, 0.5)), 4, 8},
+		"a cube that it touches":     {cube(2, 0, 0, -1), 0, 0},
+		"a room":                     {reversed(cube(2, 0, 0, 0)), 0, 0},
+		"a box with no lid":          {without(cube(2, 0, 0, 0), func(p mgl32.Vec3) bool { return p[2] > 0 }), 0, 0},
+		"a fishbowl":                 {without(ball, func(p mgl32.Vec3) bool { return p[2] > 0.95 }), 0, 0},
+		"a long pipe":                {without(without(pipe, func(p mgl32.Vec3) bool { return p[2] > 4 }), func(p mgl32.Vec3) bool { return p[2] < -4 }), 0, 0},
+		"a sheet with two sides":     {[]mgl32.Vec3{{0, 0, -1}, {1, 0, 1}, {0, 1, 1}, {0, 1, 1}, {1, 0, 1}, {0, 0, -1}}, 0, 0},
+		"points":                     {make([]mgl32.Vec3, 9), 0, 0},
 	} {
 		faces := sliceOf(t, Triangles{Positions: c.corners}, Cut{Plane: mgl32.Vec4{0, 0, 1, 0}})
 		if area, border := areaOf(faces, mgl32.Vec3{0, 0, 1}), borderOf(faces); math.Abs(area-c.area) > 2e-3 || math.Abs(border-c.border) > 2e-3 {
@@ -282,7 +288,7 @@ func TestMeshesCloseEachOther(t *testing.T) {
 	for m, solids := range bodies[1].Shares {
 		parts = append(parts, Part{Triangles: meshes[m], Shells: shells[m], Solids: solids})
 	}
-	if faces, _ := Slice(parts, Cut{Plane: mgl32.Vec4{0, 1, 0, 0}}); math.Abs(areaOf(faces, mgl32.Vec3{0, 1, 0})-5) > 1e-6 {
+	if faces, _ := shared.Slice(parts, Cut{Plane: mgl32.Vec4{0, 1, 0, 0}}); math.Abs(areaOf(faces, mgl32.Vec3{0, 1, 0})-5) > 1e-6 {
 		t.Errorf("the area is %v", areaOf(faces, mgl32.Vec3{0, 1, 0}))
 	}
 }
@@ -290,7 +296,7 @@ func TestMeshesCloseEachOther(t *testing.T) {
 func TestFillGivesUpOnTooMuchWork(t *testing.T) {
 	diamond := []segment{{mgl64.Vec2{0, -1}, mgl64.Vec2{1, 0}}, {mgl64.Vec2{1, 0}, mgl64.Vec2{0, 1}}, {mgl64.Vec2{0, 1}, mgl64.Vec2{-1, 0}}, {mgl64.Vec2{-1, 0}, mgl64.Vec2{0, -1}}}
 	for patience, want := range map[int]int{1: 0, 4: 6} {
-		if _, indices, ok := fill(diamond, false, patience); len(indices) != want || ok != (want > 0) {
+		if _, indices, ok := shared.filling.fill(diamond, false, patience); len(indices) != want || ok != (want > 0) {
 			t.Errorf("a patience of %d gave %v, %v", patience, indices, ok)
 		}
 	}
@@ -323,7 +329,7 @@ func BenchmarkSliceCells(b *testing.B) {
 		parts := []Part{{Triangles: grid, Shells: shells, Solids: shells.Solids()}}
 		b.Run(fmt.Sprint(side*side*side, "cells"), func(b *testing.B) {
 			for b.Loop() {
-				Slice(parts, Cut{Plane: mgl32.Vec4{0.36, 0.48, 0.8, -0.8 * float32(side)}})
+				shared.Slice(parts, Cut{Plane: mgl32.Vec4{0.36, 0.48, 0.8, -0.8 * float32(side)}})
 			}
 		})
 	}
@@ -343,7 +349,7 @@ func BenchmarkSlicePlate(b *testing.B) {
 		parts := []Part{{Triangles: plate, Shells: shells, Solids: shells.Solids()}}
 		b.Run(fmt.Sprint(side*side, "holes"), func(b *testing.B) {
 			for b.Loop() {
-				Slice(parts, Cut{Plane: mgl32.Vec4{0, 1, 0, 0.1}})
+				shared.Slice(parts, Cut{Plane: mgl32.Vec4{0, 1, 0, 0.1}})
 			}
 		})
 	}

@@ -49,15 +49,20 @@ type Shells struct {
 	list []shell
 	// boxes let a plane skip runs of triangles.
 	boxes []affine.Box
+	// turned, unless nil, marks the triangles that count as facing the other way.
+	turned []bool
+	// lids close the openings that are hidden.
+	lids []lid
 }
 
 // FindShells goes by positions alone, so vertices that are split for their normals or their maps still join.
 func FindShells(t Triangles) *Shells {
-	count := t.count()
-	s, joined := &Shells{}, newSets(count)
-	loose := pairEdges(&t, joined)
-	var shells int
-	s.of, shells = joined.number()
+	s, count := &Shells{}, t.count()
+	loose, shells := s.connect(&t)
+	if s.turned = misturned(&t, loose, s.of, shells); s.turned != nil {
+		t = turnedOver(&t, s.turned)
+		loose, shells = s.connect(&t)
+	}
 	s.list = slices.Repeat([]shell{{box: affine.EmptyBox()}}, shells)
 	s.boxes = slices.Repeat([]affine.Box{affine.EmptyBox()}, (count+run-1)/run)
 	for n, of := range s.of {
@@ -79,7 +84,15 @@ func FindShells(t Triangles) *Shells {
 	return s
 }
 
-// Open reports whether any shell is, or has hidden openings, so that other meshes might close it.
+// connect gives each triangle its shell, and returns the edges that join none.
+func (s *Shells) connect(t *Triangles) (loose [][]uint64, shells int) {
+	joined := newSets(t.count())
+	loose = pairEdges(t, joined)
+	s.of, shells = joined.number()
+	return loose, shells
+}
+
+// Open reports whether any shell is, or has hidden openings, so that other meshes might close it or its inside may show.
 func (s *Shells) Open() bool {
 	return slices.ContainsFunc(s.list, func(own shell) bool { return !own.closed || len(own.rim) > 0 })
 }

@@ -41,21 +41,23 @@ type Face struct {
 	Area float64
 }
 
-type slicer struct {
-	Cut
+// Slicer keeps its memory from one slice to the next. The zero value is ready.
+type Slicer struct {
+	filling filling
+	cut     Cut
 	// These are the axes of the plane.
 	right, up, normal mgl64.Vec3
 	// outlines are in the order in which they were met, and ofSolid finds them.
 	outlines []*outline
 	ofSolid  map[uint32]*outline
 	// kept has those solids that reach below the plane.
-	kept map[uint32]bool
+	kept  map[uint32]bool
+	spare []*outline
 }
 
 // Slice returns no face if the plane goes through no solid, and false if one is too intricate to fill.
-func Slice(parts []Part, c Cut) (faces []Face, ok bool) {
-	s := slicer{Cut: c, normal: affine.Widen(c.Plane.Vec3()), ofSolid: map[uint32]*outline{}, kept: map[uint32]bool{}}
-	s.right, s.up = new(spatial.Ray{Direction: s.normal.Normalize()}).Across()
+func (s *Slicer) Slice(parts []Part, c Cut) (faces []Face, ok bool) {
+	s.start(c)
 	for i := range parts {
 		s.add(&parts[i])
 	}
@@ -66,7 +68,7 @@ func Slice(parts []Part, c Cut) (faces []Face, ok bool) {
 	s.outlines = slices.DeleteFunc(s.outlines, func(o *outline) bool { return o.area > 0 && !s.kept[o.solid] })
 	layers, covered := layersOf(s.outlines), 0.0
 	for _, l := range layers {
-		vertices, indices, ok := fill(l.segments, c.TwoSided, mostWork)
+		vertices, indices, ok := s.filling.fill(l.segments, c.TwoSided, mostWork)
 		if !ok {
 			return nil, false
 		} else if len(indices) == 0 {
@@ -82,16 +84,43 @@ func Slice(parts []Part, c Cut) (faces []Face, ok bool) {
 		}
 		faces = append(faces, face)
 	}
-	if len(faces) > 1 && !overlap(layers, covered, c.TwoSided) {
+	if len(faces) > 1 && !s.filling.overlap(layers, covered, c.TwoSided) {
 		faces = []Face{merged(faces)}
 	}
 	return faces, true
 }
 
+func (s *Slicer) start(c Cut) {
+	if s.ofSolid == nil {
+		s.ofSolid, s.kept = map[uint32]*outline{}, map[uint32]bool{}
+	}
+	clear(s.ofSolid)
+	clear(s.kept)
+	s.spare, s.outlines = append(s.spare, s.outlines...), s.outlines[:0]
+	s.cut, s.normal = c, affine.Widen(c.Plane.Vec3())
+	s.right, s.up = new(spatial.Ray{Direction: s.normal.Normalize()}).Across()
+}
+
+// outlineOf starts one for a solid that has none.
+func (s *Slicer) outlineOf(solid uint32) *outline {
+	o := s.ofSolid[solid]
+	if o != nil {
+		return o
+	}
+	if last := len(s.spare) - 1; last < 0 {
+		o = &outline{}
+	} else {
+		o, s.spare = s.spare[last], s.spare[:last]
+	}
+	*o = outline{solid: solid, segments: o.segments[:0]}
+	s.ofSolid[solid], s.outlines = o, append(s.outlines, o)
+	return o
+}
+
 // place returns triangles of the plane in the mesh's space.
-func (s *slicer) place(vertices []mgl64.Vec2, indices []uint32) asset.Geometry {
-	normal, origin := s.Plane.Vec3(), s.normal.Mul(-float64(s.Plane[3])/s.normal.LenSqr())
-	if s.InsideOut {
+func (s *Slicer) place(vertices []mgl64.Vec2, indices []uint32) asset.Geometry {
+	normal, origin := s.cut.Plane.Vec3(), s.normal.Mul(-float64(s.cut.Plane[3])/s.normal.LenSqr())
+	if indices = slices.Clone(indices); s.cut.InsideOut {
 		normal = normal.Mul(-1)
 		slices.Reverse(indices)
 	}
@@ -103,36 +132,42 @@ func (s *slicer) place(vertices []mgl64.Vec2, indices []uint32) asset.Geometry {
 }
 
 // height is the same for a point wherever it is asked, since the products are exact.
-func (s *slicer) height(p *mgl32.Vec3) float64 {
-	return s.normal[0]*float64(p[0]) + s.normal[1]*float64(p[1]) + s.normal[2]*float64(p[2]) + float64(s.Plane[3])
+func (s *Slicer) height(p *mgl32.Vec3) float64 {
+	return s.normal[0]*float64(p[0]) + s.normal[1]*float64(p[1]) + s.normal[2]*float64(p[2]) + float64(s.cut.Plane[3])
 }
 
-func (s *slicer) crosses(b *affine.Box) bool {
+func (s *Slicer) crosses(b *affine.Box) bool {
 	low, high := b.Min, b.Max
 	for axis := range 3 {
 		if s.normal[axis] < 0 {
 			low[axis], high[axis] = high[axis], low[axis]
 		}
 	}
-	return s.height(&low) <= float64(s.Slack) && s.height(&high) >= -float64(s.Slack)
+	return s.height(&low) <= float64(s.cut.Slack) && s.height(&high) >= -float64(s.cut.Slack)
 }
 
-func (s *slicer) add(p *Part) {
+func (s *Slicer) add(p *Part) {
 	for i := range p.Shells.boxes {
 		if !p.Posed && !s.crosses(&p.Shells.boxes[i]) {
 			continue
 		}
 		for n := i * run; n < min((i+1)*run, len(p.Shells.of)); n++ {
 			if solid := p.Solids[p.Shells.of[n]]; solid != 0 {
-				s.addTriangle(p, n, solid)
+				s.addTriangle(&p.Triangles, n, solid, p.Shells.turned != nil && p.Shells.turned[n])
 			}
+		}
+	}
+	// Lids do not follow a pose, whose openings are bridged as pinholes are.
+	for i := 0; i < len(p.Shells.lids) && !p.Posed; i++ {
+		if l := &p.Shells.lids[i]; p.Solids[l.shell] != 0 {
+			s.addTriangle(&Triangles{Positions: l.corners[:]}, 0, p.Solids[l.shell], false)
 		}
 	}
 }
 
-func (s *slicer) addTriangle(p *Part, n int, solid uint32) {
+func (s *Slicer) addTriangle(p *Triangles, n int, solid uint32, turned bool) {
 	var above [3]bool
-	slack, below, colored := float64(s.Slack), 0, len(p.Colors) > 0
+	slack, below, colored := float64(s.cut.Slack), 0, len(p.Colors) > 0
 	for i := range above {
 		height := s.height(&p.Positions[p.vertex(3*n+i)])
 		if above[i] = height > slack; height < -slack {
@@ -163,14 +198,10 @@ func (s *slicer) addTriangle(p *Part, n int, solid uint32) {
 			color = color.Add(widen(p.Colors[low]).Mul((1 - share) / 2)).Add(widen(p.Colors[high]).Mul(share / 2))
 		}
 	}
-	if s.InsideOut {
+	if s.cut.InsideOut != turned {
 		ends[0], ends[1] = ends[1], ends[0]
 	}
-	o := s.ofSolid[solid]
-	if o == nil {
-		o = &outline{solid: solid}
-		s.ofSolid[solid], s.outlines = o, append(s.outlines, o)
-	}
+	o := s.outlineOf(solid)
 	if o.segments = append(o.segments, segment{ends[0], ends[1]}); colored {
 		length := ends[1].Sub(ends[0]).Len()
 		o.color, o.length = o.color.Add(color.Mul(length)), o.length+length
