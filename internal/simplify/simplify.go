@@ -35,9 +35,9 @@ type Hierarchy struct {
 
 // Part is a region of a mesh.
 type Part struct {
-	// The sphere holds the part, and every level of it and of its children.
-	Center mgl32.Vec3
-	Radius float32
+	// The sphere holds the part, and every level of it and of its children. So does the box that reaches Half from Center.
+	Center, Half mgl32.Vec3
+	Radius       float32
 	// First and Count are its run of the hierarchy's indices.
 	First, Count int
 	// Levels grow coarser, and their errors grow, starting above those of the children.
@@ -151,8 +151,12 @@ func (p *patch) improves(before *patch) bool {
 
 func (p *Part) enclose(box affine.Box) {
 	p.Center, p.Radius = box.Min.Mul(0.5).Add(box.Max.Mul(0.5)), float32(box.Size().Len()/2)
+	p.Half = affine.Narrow(box.Size().Mul(0.5))
 	for i := range p.Children {
 		child := &p.Children[i]
 		p.Radius = max(p.Radius, float32(affine.Widen(child.Center.Sub(p.Center)).Len())+child.Radius)
+		for axis, offset := range child.Center.Sub(p.Center) {
+			p.Half[axis] = max(p.Half[axis], max(offset, -offset)+child.Half[axis])
+		}
 	}
 }

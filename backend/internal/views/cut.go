@@ -7,6 +7,7 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/rendertree"
 	"github.com/diorama3d/diorama/backend/internal/resources"
 	"github.com/diorama3d/diorama/backend/internal/shader"
+	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/go-gl/mathgl/mgl64"
 )
 
@@ -27,6 +28,8 @@ type Cutter struct {
 	// Any goroutine may call these.
 	OfObject func(rendertree.Object) Fate
 	OfSphere func(entity uint32, center mgl64.Vec3, radius float64) Fate
+	// OfBox takes one in the space of a matrix, and is set wherever objects are cut.
+	OfBox func(entity uint32, world *affine.Matrix, center, half mgl64.Vec3) Fate
 }
 
 // CutsAway reports whether views drop an object.

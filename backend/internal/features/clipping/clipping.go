@@ -91,7 +91,7 @@ func (c *clipping) selectItems(all []*views.RenderView) {
 	if c.cut = arrays.Emptied(c.cut); !c.regions.any() {
 		return
 	}
-	cutter := views.Cutter{Cuts: c.cuts, OfObject: c.regions.fate, OfSphere: c.regions.fateOf}
+	cutter := views.Cutter{Cuts: c.cuts, OfObject: c.regions.fate, OfSphere: c.regions.fateOf, OfBox: c.regions.fateOfBox}
 	c.seen = arrays.Resized(c.seen, len(all))
 	for i, v := range all {
 		c.seen[i], v.Cutter = arrays.Emptied(c.seen[i]), cutter

@@ -21,7 +21,10 @@ func (r *region) fate(t *rendertree.Tree, o rendertree.Object) views.Fate {
 	if rough := r.fateOf(mgl64.Vec3{float64(s.X), float64(s.Y), float64(s.Z)}, float64(s.Radius)); rough != views.Crossed {
 		return rough
 	}
-	b, worst := boundsOf(t, o), views.Whole
+	return r.fateIn(new(boundsOf(t, o)))
+}
+
+func (r *region) fateIn(b *bounds) (worst views.Fate) {
 	for i := range r.planes {
 		worst = max(worst, b.fate(&r.planes[i]))
 	}
@@ -32,6 +35,14 @@ func (s *regions) fate(o rendertree.Object) views.Fate { return s.of(o.Entity).f
 
 func (s *regions) fateOf(entity uint32, center mgl64.Vec3, radius float64) views.Fate {
 	return s.of(entity).fateOf(center, radius)
+}
+
+// fateOfBox counts a box that a plane only touches as crossed, since what lies on the plane is kept.
+func (s *regions) fateOfBox(entity uint32, world *affine.Matrix, center, half mgl64.Vec3) views.Fate {
+	margin := 4 * rounding * (center.Len() + half.Len())
+	b := bounds{world: *world, radius: math.Inf(1), boxed: true, half: half.Add(mgl64.Vec3{margin, margin, margin})}
+	b.center[0], b.center[1], b.center[2] = world.Apply(center.Elem())
+	return s.of(entity).fateIn(&b)
 }
 
 func (r *region) fateOf(center mgl64.Vec3, radius float64) (worst views.Fate) {

@@ -32,8 +32,8 @@ const (
 
 // part is a [simplify.Part] whose levels are pieces of a mesh.
 type part struct {
-	center mgl64.Vec3
-	radius float64
+	center, half mgl64.Vec3
+	radius       float64
 	// errors has one for each level, whose pieces follow from firstLevel. Whole is the piece of all
 	// its triangles, if it has no children.
 	errors            []simplify.Error
@@ -42,7 +42,7 @@ type part struct {
 }
 
 func newPart(from *simplify.Part, pieces *resources.Pieces, root bool) part {
-	p := part{center: affine.Widen(from.Center), radius: float64(from.Radius)}
+	p := part{center: affine.Widen(from.Center), half: affine.Widen(from.Half), radius: float64(from.Radius)}
 	piece := resources.Piece{Triangles: from.Count / 3, Partial: !root, Center: from.Center, Radius: from.Radius, First: from.First}
 	for i := range from.Children {
 		p.children = append(p.children, newPart(&from.Children[i], pieces, false))
@@ -192,7 +192,7 @@ func (c *chooser) add(p *part, distance float64, crossed bool) {
 		x, y, z := c.world.Apply(child.center.Elem())
 		center, radius, fate := mgl64.Vec3{x, y, z}, child.radius*c.scale, views.Whole
 		if crossed {
-			fate = c.view.FateOf(c.item.Entity, center, radius)
+			fate = c.view.OfBox(c.item.Entity, &c.world, child.center, child.half)
 		}
 		if sphere, _ := spatial.Enclose(x, y, z, radius); fate != views.Gone && c.view.Visible.Holds(&sphere) {
 			c.add(child, c.distanceTo(center, radius), fate == views.Crossed)
