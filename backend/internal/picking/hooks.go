@@ -56,17 +56,6 @@ type Target struct {
 	front bvh.Side
 }
 
-// Crossings visits every triangle on the ray, however far, whichever way it faces and whatever would
-// turn it down. They come in no order, and a ray through an edge crosses each triangle that has it.
-func (t *Target) Crossings(visit func(distance float64, front bool)) {
-	ray := t.ray
-	ray.Keep = func(hit bvh.Hit) bool {
-		visit(hit.Distance, hit.Side == t.front)
-		return false
-	}
-	t.collider.Cast(ray)
-}
-
 // Offer adds a hit on no triangle, with a unit normal in the world. It counts if nothing is nearer, and no hook is asked.
 func (t *Target) Offer(distance float64, normal mgl64.Vec3) { t.offer(-1, distance, normal) }
 

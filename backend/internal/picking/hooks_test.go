@@ -13,17 +13,7 @@ import (
 
 func TestHooksTurnHitsDownAndAddOthers(t *testing.T) {
 	below := func(_ *Target, point mgl64.Vec3) bool { return point.Y() < 0.25 }
-	lid := func(t *Target) {
-		inside := 0
-		t.Crossings(func(distance float64, front bool) {
-			if distance > 4.75 && !front {
-				inside++
-			}
-		})
-		if inside == 1 {
-			t.Offer(4.75, mgl64.Vec3{0, 1, 0})
-		}
-	}
+	lid := func(t *Target) { t.Offer(4.75, mgl64.Vec3{0, 1, 0}) }
 	for _, c := range []struct {
 		name     string
 		hooks    Hooks
