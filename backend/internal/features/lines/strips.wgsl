@@ -47,7 +47,8 @@ fn engine_off_strip(in: Fragment) -> bool {
 
     let w = mix(in.along.w, in.along.z, own.x);
     let length = in.along.y - in.along.x;
-    let along = in.along.x + length * (own.x * in.along.z / w);
+    // A round end goes with what is just before it, or a dash of no length would have one.
+    let along = in.along.x + length * (own.x * in.along.z / w) - select(0.0, min(length, engine_dashes.x) / 1024.0, own.x == 1.0);
     let seen = engine_dashes.y * distance(in.ends.xy, in.ends.zw) > FINEST * length * (in.along.z / w) * (in.along.w / w);
     return earlier || later || in.along.x < 0.0 || (seen && fract(along / engine_dashes.y) * engine_dashes.y > engine_dashes.x);
 }

@@ -83,6 +83,13 @@ func TestDashesAreMeasuredAlongTheStripInPerspective(t *testing.T) {
 	}
 }
 
+func TestAStripThatEndsWithAGapHasNoCapThere(t *testing.T) {
+	scene, _ := stage.New(t)
+	line := testkit.Must(asset.NewMesh(strip(mgl32.Vec3{-1, 0, 0}, mgl32.Vec3{0.5, 0, 0})))
+	scene.Spawn(stage.Made(line, asset.MaterialOptions{Color: stage.Red, Thickness: 6, Strips: &asset.Strips{Dash: 0.5, Gap: 0.25}}))
+	stage.ExpectExtent(t, stage.Image(t, stage.NewEngine(t, scene, diorama.Options{})), stage.Red, image.Rect(0, 29, 40, 35))
+}
+
 func TestStripsFollowEditsAndLeavePointsAlone(t *testing.T) {
 	scene, _ := stage.New(t)
 	mesh, dashed := testkit.Must(asset.NewMesh(strip(mgl32.Vec3{-1, 0, 0}, mgl32.Vec3{-0.75, 0, 0}))), asset.NewMaterial(asset.MaterialOptions{Color: stage.Red, Thickness: 2, Strips: &asset.Strips{Dash: 0.5}})
