@@ -112,6 +112,12 @@ func TestAnyChoiceOfPartsAndLevelsHasNoCracks(t *testing.T) {
 		if slices.ContainsFunc(chosen, func(c [3]mgl32.Vec3) bool { return c[0].Sub(p.Center).Len() > p.Radius*1.0001 }) {
 			t.Error("a part reaches outside its sphere")
 		}
+		if slices.ContainsFunc(chosen, func(c [3]mgl32.Vec3) bool {
+			at, most := c[0].Sub(p.Center), p.Half.Mul(1.0001)
+			return mgl32.Abs(at[0]) > most[0] || mgl32.Abs(at[1]) > most[1] || mgl32.Abs(at[2]) > most[2]
+		}) {
+			t.Error("a part reaches outside its box")
+		}
 		return chosen
 	}
 	for range 3 {

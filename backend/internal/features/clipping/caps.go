@@ -100,14 +100,19 @@ func (c *capper) addCaps(o *cutObject) {
 	}
 }
 
-// slicesOf returns one for each plane that crosses an object's bounds. New ones wait for [capper.finish].
+// slicesOf returns one for each plane that crosses an object's bounds. Its mesh must have been studied. New ones wait for [capper.finish].
 func (c *capper) slicesOf(o rendertree.Object, r *region) (all []placed) {
-	key, d, b := sliceKey{body: c.solids.bodyOf(o.Entity)}, c.tree.Drawable(o.Entity), boundsOf(c.tree, o)
-	if key.body == nil {
-		return nil
-	}
+	key, d, b := sliceKey{}, c.tree.Drawable(o.Entity), boundsOf(c.tree, o)
 	var sources []*resources.Collider
-	if sources, key.posed = c.sourcesOf(o, key.body, &b.world); sources == nil {
+	// Where its siblings have moved apart, it still has the solids that it makes alone.
+	for _, key.body = range [...]*body{c.solids.joined(o.Entity), shapeOf(d.Mesh).body} {
+		if key.body != nil {
+			if sources, key.posed = c.sourcesOf(o, key.body, &b.world); sources != nil {
+				break
+			}
+		}
+	}
+	if sources == nil {
 		return nil
 	}
 	key.valued = d.Mesh.ScalarsChanged

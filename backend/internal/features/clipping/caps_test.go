@@ -192,6 +192,20 @@ func TestSiblingsMakeOneSolidWhileTheyStayTogether(t *testing.T) {
 	}
 }
 
+func TestAMeshKeepsItsOwnCapsWhereItsSiblingIsElsewhere(t *testing.T) {
+	scene, _ := stage.New(t)
+	root, own := scene.Spawn(painted(front, stage.Blue)), slices.Collect(new(unitCube()).Corners())
+	var around []mgl32.Vec3
+	for _, p := range own {
+		around = append(around, p.Mul(1.5))
+	}
+	scene.SpawnChild(root, components.Drawable{Mesh: meshOf(asset.Geometry{Positions: slices.Concat(own, around[6:])}), Material: stage.Unlit(stage.Red)})
+	side, engine := scene.SpawnChild(root, components.Drawable{Mesh: meshOf(asset.Geometry{Positions: around[:6]})}), stage.NewEngine(t, scene, diorama.Options{})
+	stage.ExpectExtent(t, stage.Image(t, engine), stage.Blue, middle.Inset(-8))
+	ecs.Set(scene.World(), side, components.Instances{Positions: []mgl64.Vec3{{9}}})
+	stage.ExpectExtent(t, stage.Image(t, engine), stage.Blue, middle)
+}
+
 func TestCapsFollowPosesAndEdits(t *testing.T) {
 	g := unitCube()
 	g.Joints, g.Weights = make([][4]uint16, 24), slices.Repeat([]mgl32.Vec4{{1}}, 24)

@@ -68,11 +68,6 @@ func newSolids(tree *rendertree.Tree, assets *resources.Assets, r *regions) *sol
 	}
 }
 
-// bodyOf returns nil if an entity has no solid. Its mesh must have been studied.
-func (s *solids) bodyOf(i uint32) *body {
-	return cmp.Or(s.joined(i), shapeOf(s.tree.Drawable(i).Mesh).body)
-}
-
 // joined returns nil unless an entity has the caps of a solid that it makes with its siblings.
 func (s *solids) joined(i uint32) *body {
 	if f := s.families[s.parents[i]]; f != nil {
@@ -207,7 +202,10 @@ func (f *family) join(members []member) {
 	for _, m := range members {
 		meshes = append(meshes, m.shells)
 	}
-	for owner, found := range section.Join(meshes) {
+	bends := func(n int) bool {
+		return len(members[n].mesh.Geometry.Joints)+len(members[n].mesh.Geometry.Targets) > 0
+	}
+	for owner, found := range section.Join(meshes, bends) {
 		b := &body{[]share{{0, members[owner].shape, found.Shares[owner]}}, found.Box}
 		for _, n := range slices.Sorted(maps.Keys(found.Shares)) {
 			if n != owner {

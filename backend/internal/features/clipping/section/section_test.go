@@ -280,8 +280,12 @@ func TestMeshesCloseEachOther(t *testing.T) {
 	for _, m := range meshes {
 		shells = append(shells, FindShells(m))
 	}
-	bodies := Join(shells)
-	if len(bodies) != 1 || len(bodies[1].Shares) != 3 || bodies[1].Box != affine.BoxOf(whole) || len(Join(shells[:2])) != 0 {
+	if bent := Join(shells, func(mesh int) bool { return mesh == 2 }); len(bent) != 1 || bent[2] == nil {
+		t.Errorf("with a mesh that bends, the bodies are %v", bent)
+	}
+	rigid := func(int) bool { return false }
+	bodies := Join(shells, rigid)
+	if len(bodies) != 1 || len(bodies[1].Shares) != 3 || bodies[1].Box != affine.BoxOf(whole) || len(Join(shells[:2], rigid)) != 0 {
 		t.Fatalf("the bodies are %v", bodies)
 	}
 	var parts []Part
@@ -325,6 +329,11 @@ func BenchmarkFindShells(b *testing.B) {
 func BenchmarkSliceCells(b *testing.B) {
 	for _, side := range []int{22, 47} {
 		grid := cells(side)
+		b.Run(fmt.Sprint(side*side*side, "found"), func(b *testing.B) {
+			for b.Loop() {
+				FindShells(grid)
+			}
+		})
 		shells := FindShells(grid)
 		parts := []Part{{Triangles: grid, Shells: shells, Solids: shells.Solids()}}
 		b.Run(fmt.Sprint(side*side*side, "cells"), func(b *testing.B) {

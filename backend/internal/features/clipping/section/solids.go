@@ -30,8 +30,9 @@ type Body struct {
 }
 
 // Join finds the solids that meshes in one space make together. Each goes with the mesh that has the
-// largest of its shells, and so do that mesh's own. It returns nothing for the other meshes.
-func Join(meshes []*Shells) map[int]*Body {
+// largest of its shells, and so do that mesh's own. It returns nothing for the other meshes. A mesh that
+// bends comes before any that does not, since only its bounds can follow a pose.
+func Join(meshes []*Shells, bends func(mesh int) bool) map[int]*Body {
 	type source struct{ mesh, shell int }
 	var open []shell
 	var sources []source
@@ -45,7 +46,8 @@ func Join(meshes []*Shells) map[int]*Body {
 	sealed, into := seal(open)
 	bodies, largest := map[int]*Body{}, map[uint32]int{}
 	for i, solid := range into {
-		if best, ok := largest[solid]; !ok || open[i].area > open[best].area {
+		best, ok := largest[solid]
+		if own, other := bends(sources[i].mesh), bends(sources[best].mesh); !ok || own && !other || own == other && open[i].area > open[best].area {
 			largest[solid] = i
 		}
 	}
