@@ -143,6 +143,21 @@ func TestEdgesGoAroundACap(t *testing.T) {
 	stage.ExpectExtent(t, img.SubImage(middle.Inset(1)).(*image.NRGBA), stage.Green, image.Rectangle{})
 }
 
+func TestEdgesGoBetweenTheCapsOfCells(t *testing.T) {
+	var cells asset.Geometry
+	for i, c := range []asset.Color{stage.Red, stage.Blue} {
+		for p := range new(unitCube()).Corners() {
+			cells.Positions, cells.Colors = append(cells.Positions, mgl32.Vec3{p[0], (p[1] + float32(i) - 0.5) / 2, p[2]}), append(cells.Colors, c)
+		}
+	}
+	scene, _ := stage.New(t)
+	scene.Spawn(stage.Made(meshOf(cells), asset.MaterialOptions{Shading: asset.Unlit}), front, components.Edges{Color: stage.Green, Crease: 1, Thickness: 2})
+	img := stage.Render(t, scene)
+	for y, want := range map[int]asset.Color{24: stage.Blue, 31: stage.Green, 32: stage.Green, 40: stage.Red} {
+		stage.ExpectPixel(t, img, 28, y, want)
+	}
+}
+
 func TestAnOutlineGoesAroundWhatIsLeft(t *testing.T) {
 	outline, clip := components.Outline{Color: stage.Green}, components.Clip{Planes: slices.Concat(front.Planes, right.Planes)}
 	scene, _ := stage.New(t)
