@@ -11,7 +11,7 @@ import (
 	"github.com/diorama3d/diorama/internal/plan"
 )
 
-// capCrease leaves a cap, which is flat, only its outline.
+// capCrease is the one under which a cap's outline is kept, whatever its style.
 const capCrease = 4
 
 // follow draws edges as opaque lines would be, but after the sky, which those with alpha blend with.

@@ -52,7 +52,7 @@ func (m *meshes) need(mesh *resources.Mesh, crease float64, showsScalars bool, t
 	own := m.made[meshKey{mesh, crease}]
 	if own == nil {
 		own = &made{changed: mesh.Changed, scalarsChanged: mesh.ScalarsChanged, idle: 1}
-		g, ends := edgesOf(&mesh.Geometry, crease, tree)
+		g, ends := edgesOf(mesh, crease, tree)
 		if own.Mesh, own.err = lines.NewMesh(g, false, m.gpu); len(g.Scalars) > 0 {
 			own.ends = ends
 		}
@@ -71,8 +71,14 @@ func (m *meshes) need(mesh *resources.Mesh, crease float64, showsScalars bool, t
 
 // edgesOf returns lines whose ends have, as their tangents, the normals of the faces on both sides,
 // and the vertex at each end.
-func edgesOf(g *asset.Geometry, crease float64, tree *rendertree.Tree) (_ asset.Geometry, ends []uint32) {
-	all := g.Edges(crease)
+func edgesOf(mesh *resources.Mesh, crease float64, tree *rendertree.Tree) (_ asset.Geometry, ends []uint32) {
+	g := &mesh.Geometry
+	var all []asset.Edge
+	if isCap := mesh.ID == 0; isCap {
+		all = bordersOf(g)
+	} else {
+		all = g.Edges(crease)
+	}
 	ends, faces := make([]uint32, 2*len(all)), make([]mgl32.Vec4, 2*len(all))
 	for i := range all {
 		e := &all[i]
