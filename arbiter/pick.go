@@ -33,6 +33,10 @@ type PickRules struct {
 	Wants func(e ecs.Entity, surface bool) bool
 	// Context, unless nil, is for loading lazy meshes.
 	Context context.Context
+	// Sought, unless nil, has the only entities that a pick is for. It may then hit nothing in place of any other.
+	Sought func(ecs.Entity) bool
+	// Loaded, unless nil, has a lazy mesh hit as its box while it loads in the background. It is called from there afterwards.
+	Loaded func()
 }
 
 // Ray is the scene's Ray, with a unit direction and its MaxDistance filled in.

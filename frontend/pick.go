@@ -53,19 +53,48 @@ const defaultPickRadius, maxPickRadius = 3, 256
 type picks struct {
 	radius      float64
 	unpickables int
-	// all wants every pickable entity, and the others only the lines and points that have a handler.
-	all, pointed, dragged func(e ecs.Entity, surface bool) bool
+	all         func(e ecs.Entity, surface bool) bool
+	// pointed and dragged are for the two kinds of handler.
+	pointed, dragged seeker
+	// wake has a sleeping engine update the scene.
+	wake func()
+}
+
+// seeker is a pick's interest in the entities that have a kind of handler.
+type seeker struct {
+	// handlerOf returns zero for none.
+	handlerOf func(*Scene, ecs.Entity) ecs.Entity
+	handled   func(ecs.Entity) bool
+	// wants leaves out the lines and points that are not handled.
+	wants func(e ecs.Entity, surface bool) bool
 }
 
 func (p *picks) init(s *Scene) {
 	countOf[Unpickable](s.world, &p.unpickables)
 	p.all = func(e ecs.Entity, _ bool) bool { return p.unpickables == 0 || nearestWith[Unpickable](s, e) == 0 }
-	p.pointed = func(e ecs.Entity, surface bool) bool {
-		return p.all(e, surface) && (surface || nearestWith[pointerHandler](s, e) != 0)
+	seek := func(handlerOf func(*Scene, ecs.Entity) ecs.Entity) seeker {
+		handled := func(e ecs.Entity) bool { return handlerOf(s, e) != 0 }
+		return seeker{handlerOf, handled, func(e ecs.Entity, surface bool) bool { return p.all(e, surface) && (surface || handled(e)) }}
 	}
-	p.dragged = func(e ecs.Entity, surface bool) bool {
-		return p.all(e, surface) && (surface || nearestWith[dragHandler](s, e) != 0)
+	p.pointed, p.dragged = seek(nearestWith[pointerHandler]), seek(nearestWith[dragHandler])
+	p.wake = func() {
+		s.waker.Outdate()
+		s.waker.Wake()
 	}
+}
+
+func (k *seeker) rules(s *Scene) arbiter.PickRules {
+	rules := s.pickRules(k.wants)
+	rules.Sought = k.handled
+	return rules
+}
+
+// unwaiting is for the rays that the engine casts by itself. While it runs in real time, they do not wait for a lazy mesh.
+func (s *Scene) unwaiting(rules arbiter.PickRules) arbiter.PickRules {
+	if s.engine.Live && rules.Context != nil {
+		rules.Loaded = s.gestures.wake
+	}
+	return rules
 }
 
 // SetPickRadius says how many pixels beyond their thickness lines and points are hit by
@@ -95,15 +124,15 @@ func (s *Scene) Pick(x, y float64) (Hit, bool) {
 
 // PickIn is like [Scene.Pick], in the frame graph's Window of this name.
 func (s *Scene) PickIn(window string, x, y float64) (Hit, bool) {
-	hit, _, ok := s.pick(window, mgl64.Vec2{x, y}, s.gestures.all)
+	hit, _, ok := s.pick(window, mgl64.Vec2{x, y}, s.pickRules(s.gestures.all))
 	return hit, ok
 }
 
-func (s *Scene) pick(window string, at mgl64.Vec2, wants func(ecs.Entity, bool) bool) (_ Hit, view int, ok bool) {
+func (s *Scene) pick(window string, at mgl64.Vec2, rules arbiter.PickRules) (_ Hit, view int, ok bool) {
 	if s.engine.Backend == nil {
 		return Hit{}, 0, false
 	}
-	hit, view, ok := s.engine.Backend.Picker().Pick(window, at.X(), at.Y(), s.pickRules(wants))
+	hit, view, ok := s.engine.Backend.Picker().Pick(window, at.X(), at.Y(), rules)
 	return Hit(hit), view, ok
 }
 

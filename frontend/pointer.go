@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/ecs"
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -138,9 +139,9 @@ type pressed struct {
 	handler ecs.Entity
 }
 
-func (p *pressed) aim(s *Scene, window string, at mgl64.Vec2, wants func(ecs.Entity, bool) bool, handlerOf func(*Scene, ecs.Entity) ecs.Entity) {
-	p.hit, p.view, _ = s.pick(window, at, wants)
-	p.handler = handlerOf(s, p.hit.Entity)
+func (p *pressed) aim(s *Scene, window string, at mgl64.Vec2, k *seeker) {
+	p.hit, p.view, _ = s.pick(window, at, k.rules(s))
+	p.handler = k.handlerOf(s, p.hit.Entity)
 }
 
 func (g *gestures) init(s *Scene, controls *System) {
@@ -178,15 +179,15 @@ func (g *gestures) update() {
 		g.queue = events[:0]
 	}
 	if g.pointerHandlers > 0 && g.present {
-		g.hover(g.scene.held.window, g.scene.held.pointer)
+		g.hover(g.scene.held.window, g.scene.held.pointer, g.scene.unwaiting(g.pointed.rules(g.scene)))
 	} else {
 		g.leave(g.scene.held.pointer)
 	}
 }
 
-func (g *gestures) hover(window string, at mgl64.Vec2) {
+func (g *gestures) hover(window string, at mgl64.Vec2, rules arbiter.PickRules) {
 	s := g.scene
-	hit, view, _ := s.pick(window, at, g.pointed)
+	hit, view, _ := s.pick(window, at, rules)
 	if over := nearestWith[pointerHandler](s, hit.Entity); over != g.hovered {
 		g.leave(at)
 		g.hovered = over
@@ -208,11 +209,11 @@ func (g *gestures) press(button Key, window string, at mgl64.Vec2) {
 		return
 	}
 	// An entity hears Enter before Click, even if both come in one update.
-	g.hover(window, at)
+	g.hover(window, at, g.pointed.rules(s))
 	g.grip = grip{button: button, at: at}
-	g.grip.click.aim(s, window, at, g.pointed, nearestWith[pointerHandler])
+	g.grip.click.aim(s, window, at, &g.pointed)
 	if button == MouseLeft && g.dragHandlers > 0 {
-		g.grip.drag.aim(s, window, at, g.dragged, nearestWith[dragHandler])
+		g.grip.drag.aim(s, window, at, &g.dragged)
 	}
 }
 

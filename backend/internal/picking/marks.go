@@ -84,9 +84,11 @@ func (p *Picker) markNear(window string, x, y float64) (shown, bool) {
 
 // gather adds a view's marks near a point.
 func (p *Picker) gather(v *views.RenderView, x, y float64) {
-	m, tree, c, whole := &p.marks, p.scene.Tree, p.scene.Cameras.At(v, x, y), v.FullViewport
-	p.start(rayThrough(&c, v, x, y), v)
-	reach := p.rules.Radius + m.thickest/2
+	m, tree, c, whole := &p.marks, p.scene.Tree, p.scene.Cameras.At(v, x, y), p.pixelsOf(v)
+	p.start(p.rayThrough(&c, v, x, y), v)
+	// A thickness is in the pixels of the view's target.
+	zoom := float64(whole.Dy()) / float64(v.FullViewport.Dy())
+	reach := p.rules.Radius + zoom*m.thickest/2
 	m.scale = mgl64.Vec2{float64(whole.Dx()) / (2 * c.HalfWidth), -float64(whole.Dy()) / (2 * c.HalfHeight)}
 	c.ShiftX += (x - float64(whole.Min.X+whole.Max.X)/2) / m.scale[0]
 	c.ShiftY += (y - float64(whole.Min.Y+whole.Max.Y)/2) / m.scale[1]
@@ -102,7 +104,7 @@ func (p *Picker) gather(v *views.RenderView, x, y float64) {
 		if _, visible := stateIn(v, d.Material); !visible {
 			continue
 		}
-		m.grid.reset(thickness(d)/2, p.rules.Radius)
+		m.grid.reset(zoom*thickness(d)/2, p.rules.Radius)
 		if in := tree.Instances(i); in == nil {
 			p.searchObject(rendertree.EntityObject(i))
 		} else {

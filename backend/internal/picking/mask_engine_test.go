@@ -48,7 +48,7 @@ func TestPicksPassThroughCutOutsAsThePictureDoes(t *testing.T) {
 		}
 	}
 	texture := asset.NewTexture(texels)
-	for round := range 6 {
+	for round := range 7 {
 		// One mesh has a second pane behind the first, whose holes are elsewhere.
 		g := stage.Pane(2)
 		g.Positions, g.Indices, g.Normals = append(g.Positions, g.Positions...), append(g.Indices, 4, 5, 6, 4, 6, 7), nil
@@ -62,11 +62,14 @@ func TestPicksPassThroughCutOutsAsThePictureDoes(t *testing.T) {
 			mesh = asset.LazyMesh("panes", func(context.Context) (asset.Geometry, error) { return g, nil })
 		}
 		o := asset.MaterialOptions{Shading: asset.Unlit, AlphaMode: asset.Mask, AlphaCutoff: 0.3, Color: asset.White().WithAlpha(0.9), ColorMap: asset.Map{
-			Texture: texture, UV: uint8(round % 2), Sampler: asset.Sampler{WrapU: asset.Wrap(round % 3), WrapV: asset.Wrap(round / 2), NearestMag: round == 3},
+			Texture: texture, UV: uint8(round % 2), Sampler: asset.Sampler{WrapU: asset.Wrap(round % 3), WrapV: asset.Wrap(round / 2 % 3), NearestMag: round == 3},
 			Transform: asset.UVTransform{Offset: mgl32.Vec2{-0.5, -0.2}, Scale: mgl32.Vec2{2, 1.5}, Rotation: 0.3},
 		}}
 		if round == 4 {
 			o.Params = asset.Params{"alpha_cutoff": asset.Float(0.4)}
+		}
+		if round == 6 {
+			o.Effect = asset.EffectOf(asset.NewShader("dim", "fn surface(in: Fragment) -> Surface { var s = standard_surface(in); s.color *= 0.5; return s; }"))
 		}
 		scene, _ := stage.New(t)
 		scene.Spawn(stage.Made(mesh, o), components.Tint(asset.White().WithAlpha(0.8)))
@@ -88,4 +91,14 @@ func TestPicksPassThroughCutOutsAsThePictureDoes(t *testing.T) {
 			t.Errorf("round %d: %d pixels disagree, and the panes and the holes have %v", round, wrong, seen)
 		}
 	}
+}
+
+func TestAShaderThatSetsItsOwnAlphaHasNoHoles(t *testing.T) {
+	scene, _ := stage.New(t)
+	solid := asset.NewShader("solid", "fn surface(in: Fragment) -> Surface { var s = standard_surface(in); s.alpha = 1.0; return s; }")
+	pane := scene.Spawn(stage.Made(testkit.Must(asset.NewMesh(stage.Pane(1))), asset.MaterialOptions{
+		AlphaMode: asset.Mask, Color: asset.White().WithAlpha(0.1), Effect: asset.EffectOf(solid),
+	}))
+	build(t, scene)
+	expectPick(t, scene, "the pane", 32, 32, pane, 0)
 }

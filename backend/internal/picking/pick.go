@@ -3,6 +3,7 @@
 package picking
 
 import (
+	"image"
 	"iter"
 
 	"github.com/diorama3d/diorama/arbiter"
@@ -58,15 +59,36 @@ func NewPicker(scene *Scene, alive func(ecs.Entity) bool) *Picker {
 
 // Pick returns the line or point that shows nearest to a point, or else the surface there.
 func (p *Picker) Pick(window string, x, y float64, rules arbiter.PickRules) (arbiter.Hit, int, bool) {
-	p.rules = rules
-	top, found := p.markNear(window, x, y)
-	if !found {
-		top, found = p.surfaceAt(window, x, y)
+	p.begin(rules)
+	p.lazy.barred = rules.Sought != nil
+	top, found := p.shownAt(window, x, y)
+	// A lazy mesh is only worth loading if it is sought, or may hide what is.
+	if p.lazy.barred = false; p.lazy.missed {
+		p.rules.Wants = func(e ecs.Entity, surface bool) bool {
+			return rules.Sought(e) && (rules.Wants == nil || rules.Wants(e, surface))
+		}
+		if _, found = p.shownAt(window, x, y); found {
+			p.rules = rules
+			top, found = p.shownAt(window, x, y)
+		}
 	}
 	if !found {
 		return arbiter.Hit{}, 0, false
 	}
 	return top.Hit, top.view.StepIndex, true
+}
+
+// begin starts a pick or a raycast.
+func (p *Picker) begin(rules arbiter.PickRules) {
+	p.rules = rules
+	p.lazy.begin(p.scene.Assets.FrameNumber)
+}
+
+func (p *Picker) shownAt(window string, x, y float64) (shown, bool) {
+	if top, found := p.markNear(window, x, y); found {
+		return top, true
+	}
+	return p.surfaceAt(window, x, y)
 }
 
 // shown is a hit as a view draws it.
@@ -91,7 +113,7 @@ func (p *Picker) surfaceAt(window string, x, y float64) (top shown, found bool) 
 			continue
 		}
 		c := p.scene.Cameras.At(v, x, y)
-		ray := rayThrough(&c, v, x, y)
+		ray := p.rayThrough(&c, v, x, y)
 		hit, ok := p.cast(ray, v)
 		if !ok {
 			continue
@@ -134,20 +156,25 @@ func (p *Picker) RayThrough(step int, x, y float64) (arbiter.Ray, bool) {
 		return arbiter.Ray{}, false
 	}
 	c := p.scene.Cameras.At(v, x, y)
-	return rayThrough(&c, v, x, y), true
+	return p.rayThrough(&c, v, x, y), true
 }
 
-func rayThrough(c *camera.Camera, v *views.RenderView, x, y float64) arbiter.Ray {
-	ray := c.RayThrough(v.FullViewport, x, y)
+func (p *Picker) rayThrough(c *camera.Camera, v *views.RenderView, x, y float64) arbiter.Ray {
+	ray := c.RayThrough(p.pixelsOf(v), x, y)
 	return arbiter.Ray{Origin: ray.Origin, Direction: ray.Direction, MaxDistance: ray.Reach}
+}
+
+// pixelsOf returns a view's pixels in its window, whatever the size of its target.
+func (p *Picker) pixelsOf(v *views.RenderView) image.Rectangle {
+	size := p.scene.Cameras.Layout.WindowSize(v.Step.Window)
+	return v.Step.Viewport.Pixels(size.X, size.Y)
 }
 
 // viewsAt yields, in order, the pickable views and the clears that cover a point.
 func (p *Picker) viewsAt(window string, x, y float64) iter.Seq[*views.RenderView] {
 	return func(yield func(*views.RenderView) bool) {
-		size := p.scene.Cameras.Layout.WindowSize(window)
 		for _, v := range p.scene.Views {
-			step, r := v.Step, v.Step.Viewport.Pixels(size.X, size.Y)
+			step, r := v.Step, p.pixelsOf(v)
 			covers := !step.Offscreen && step.Window == window && x >= float64(r.Min.X) && x < float64(r.Max.X) && y >= float64(r.Min.Y) && y < float64(r.Max.Y)
 			if covers && (step.Action.Clears() || v.DrawsEntities() && !step.NoPicking) && !yield(v) {
 				return

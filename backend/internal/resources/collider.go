@@ -101,16 +101,20 @@ func (c Collider) ShortLived() Collider {
 	return c
 }
 
+// Prepare builds the tree of its triangles, which the first ray would otherwise wait for.
+func (c *Collider) Prepare() {
+	if c.tree == nil && c.Topology == asset.Triangles {
+		c.tree = bvh.New(c.Positions, c.Indices)
+	}
+}
+
 // Cast returns the nearest hit on triangles. It hits a box from inside too, since the mesh in it may face the ray.
 func (c *Collider) Cast(ray bvh.Ray) (bvh.Hit, bool) {
 	if c.scans > 0 {
 		c.scans--
 		return bvh.Scan(c.Positions, c.Indices, &ray)
 	}
-	if c.tree == nil {
-		c.tree = bvh.New(c.Positions, c.Indices)
-	}
-	if !c.Boxed {
+	if c.Prepare(); !c.Boxed {
 		return c.tree.Cast(&ray)
 	}
 	ray.Side = bvh.Both

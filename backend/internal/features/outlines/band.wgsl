@@ -83,7 +83,6 @@ fn offer_at(s: Search, ways: texture_2d<f32>, pixel: vec2i, x: i32, y: i32, insi
     return offer(s, way_at(ways, there) + vec4f(vec2f(there - pixel), 0.0, 0.0), inside);
 }
 
-// A CPU driver is quicker with no loop here.
 fn search(ways: texture_2d<f32>, pixel: vec2i, inside: bool) -> Search {
     let held = way_at(ways, pixel);
     var s = offer(Search(held, vec4f(), 0.0), held, inside);

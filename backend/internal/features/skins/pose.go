@@ -104,7 +104,7 @@ func (p *pose) Collider(m *resources.Mesh) *resources.Collider {
 	switch own := &m.Collider; {
 	case len(own.Positions) == 0 || own.Boxed && p.variant&skinned == 0:
 		return own
-	case p.collider != nil:
+	case p.collider != nil && (own.Boxed || !p.collider.Boxed):
 	case own.Boxed:
 		center, radius := p.sphere()
 		center, corner := center.Sub(p.origin), mgl64.Vec3{1, 1, 1}.Mul(radius/math.Sqrt(3))
