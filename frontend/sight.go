@@ -52,7 +52,7 @@ func (s *Scene) castAmong(from, along mgl64.Vec3, reach float64, wants func(ecs.
 	if s.engine.Backend == nil || !(from.Len()+along.Len() < math.Inf(1)) {
 		return arbiter.Hit{}, false
 	}
-	return s.engine.Backend.Picker().Raycast(arbiter.Ray{Origin: from, Direction: along, MaxDistance: reach}, s.pickRules(wants))
+	return s.engine.Backend.Picker().Raycast(arbiter.Ray{Origin: from, Direction: along, MaxDistance: reach}, s.unwaiting(s.pickRules(wants)))
 }
 
 // Focus returns the point of the world that an entity's front looks at, as an [Orbit] would find

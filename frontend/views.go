@@ -86,7 +86,8 @@ func (v *View) aim(viewport plan.Rect) {
 	engine, world := v.scene.engine, v.scene.worldMatrix(v.Camera)
 	v.pixels = viewport.Pixels(engine.Width, engine.Height)
 	// The backend reports a lens that does not work. Here it just sees nothing.
-	aspect := float64(max(v.pixels.Dx(), 1)) / float64(max(v.pixels.Dy(), 1))
+	width, height := v.Size()
+	aspect := float64(max(width, 1)) / float64(max(height, 1))
 	if v.camera, _ = camera.New(ecs.Get[components.Camera](v.scene.world, v.Camera), &world, aspect); !v.camera.Orthographic && viewport == plan.Whole() {
 		v.surround = engine.Surround
 	}

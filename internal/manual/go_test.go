@@ -40,6 +40,7 @@ var given = map[string]string{
 	"docs/framegraph.md": "var chase, above ecs.Entity; var sky asset.Color",
 	"docs/live.md": `var from, to mgl32.Vec3; var flock ecs.Entity; var bird, spark *asset.Mesh; var glow *asset.Material
 		var sim struct{ Positions []mgl64.Vec3; Colors []asset.Color }`,
+	"docs/outlines.md":        "var x, y float64",
 	"docs/picking.md":         "var x, y float64; var feet, down mgl64.Vec3; var door ecs.Entity; var open func(ecs.Entity)",
 	"docs/porting.md":         "var world *ecs.World; type Position struct{ X, Y float64 }; type Velocity Position",
 	"docs/testing.md":         "var newGame func() *frontend.Scene",

@@ -32,7 +32,7 @@ func (p *Picker) aim(o rendertree.Object) *Target {
 	}
 	t.ray = bvh.Ray{X: p.along(p.x, &t.world), Y: p.along(p.y, &t.world), Z: p.along(p.ray.Direction, &t.world), Reach: math.Inf(1)}
 	if d.Mesh.Collider.Boxed && (pose != nil || d.Mesh.Topology != asset.Triangles || t.meets(&d.Mesh.Collider)) {
-		t.mesh = p.lazy.load(p.rules.Context, d.Mesh)
+		t.mesh = p.lazy.load(&p.rules, tree.Pool, d.Mesh)
 	}
 	if t.collider = &t.mesh.Collider; pose != nil {
 		t.collider = pose.Collider(t.mesh)

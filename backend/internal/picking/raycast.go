@@ -39,7 +39,7 @@ type search struct {
 
 // Raycast returns the nearest hit, and of equally near ones the lowest entity's.
 func (p *Picker) Raycast(ray arbiter.Ray, rules arbiter.PickRules) (arbiter.Hit, bool) {
-	p.rules = rules
+	p.begin(rules)
 	return p.cast(ray, nil)
 }
 

@@ -32,7 +32,9 @@ func (a *Assets) MaskOf(m *Material, techniqueKeys []string, overrides []*Materi
 		return mask
 	}
 	pass := &m.Techniques[technique].Passes[0]
-	if source := a.programs[pass.Shader].source; source.Mentions("surface") || source.Mentions("fragment_main") {
+	source := a.programs[pass.Shader].source
+	keepsAlpha := source.Mentions("standard_surface") && !source.Mentions("alpha")
+	if source.Mentions("surface") && !keepsAlpha || source.Mentions("fragment_main") {
 		return mask
 	}
 	b := binder{binding: &binding{overrides: overrides}, material: m, source: pass}
