@@ -76,7 +76,7 @@ type SensedGroup struct {
 	First, Count int
 }
 
-// maxSlots is above what any GPU's log of records holds.
+// maxSlots is above what any GPU's log of records holds, and above the index of any entity that can be sent.
 const maxSlots = 1 << 26
 
 // Check refuses what no backend could have made for a picture of this size.
@@ -86,7 +86,7 @@ func (s *Sensed) Check(whole image.Point) error {
 		ok = ok && (len(plane) == 0 || len(plane) == 4*s.Rect.Dx()*s.Rect.Dy())
 	}
 	for i, node := range s.Nodes {
-		ok = ok && node.Parent < i
+		ok = ok && node.Parent < i && node.Entity.Index() < maxSlots
 	}
 	if !ok || slices.ContainsFunc(s.Objects, func(o SensedObject) bool { return o.Slot >= maxSlots || int(o.Node) >= len(s.Nodes) }) {
 		return errors.New("its depths, normals or entities do not fit its picture")
