@@ -88,6 +88,18 @@ func BenchmarkScan(b *testing.B) {
 	compare(b, s.Scene, s.Camera, 1280)
 }
 
+// BenchmarkUnlit has about the cheapest colour there is: boxes with no light and no smoothing.
+func BenchmarkUnlit(b *testing.B) {
+	scene := frontend.NewScene()
+	stage.SetGraph(b, scene, framegraph.Clear(stage.Black, framegraph.Forward()))
+	box := components.Drawable{Mesh: asset.Box(1, 1, 1), Material: stage.Unlit(stage.Red)}
+	scene.Spawn(box, components.At(0, -1, 0).Scaled(100, 1, 100))
+	for i := range 100 {
+		scene.Spawn(box, components.At(float64(i%10*2-9), 0, float64(i/10*2-9)))
+	}
+	compare(b, scene, scene.Spawn(components.Camera{}, components.LookAt(mgl64.Vec3{5, 9, 12}, mgl64.Vec3{})), 1280)
+}
+
 // BenchmarkSave writes all of a frame's files, at 1280×720 and at ten times the pixels.
 func BenchmarkSave(b *testing.B) {
 	for _, width := range []int{1280, 4048} {

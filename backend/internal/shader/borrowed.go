@@ -64,8 +64,9 @@ func (k *Key) CheckDrawnAgain() error {
 	}
 	p := k.Linked.program
 	own, over := p.module.Functions["fragment_main"], k.State.Blending == asset.BlendOver
+	givesAlpha := own && over || p.module.Functions["surface"] && k.AlphaMode != asset.Opaque
 	switch {
-	case !p.dropsFragments() && !(own && over) && !(p.module.Functions["surface"] && k.AlphaMode != asset.Opaque):
+	case !p.dropsFragments() && !givesAlpha:
 		return nil
 	case p.Mentions("read_write"):
 		return fmt.Errorf("%s writes to a buffer, and so cannot be run again", p.name)
