@@ -69,6 +69,13 @@ func TestOrbitZoomsAnOrthographicViewByItsHeight(t *testing.T) {
 	equal(t, "position", ecs.Get[components.Transform](w, e).Position, vec{-1, 0, 10})
 }
 
+func TestOrbitPansByTheWidthOfAPixel(t *testing.T) {
+	for aspect, want := range map[float64]vec{2: {-2, 1, 0}, math.NaN(): {-1, 1, 0}} {
+		w, e := steer(components.Camera{Orthographic: true, Height: 1, PixelAspect: aspect}, frontend.Orbit{}, drag(frontend.MouseRight, 1, 1))
+		equal(t, "target", ecs.Get[frontend.Orbit](w, e).Target, want)
+	}
+}
+
 func TestControlsWriteNothingWithoutInput(t *testing.T) {
 	s := frontend.NewScene()
 	s.Spawn(components.At(0, 0, 10), frontend.Orbit{})

@@ -84,7 +84,8 @@ func (c *controls) orbit(e ecs.Entity, t *components.Transform, o *Orbit, g *ste
 	state.turn(t, g.turn.Mul(-math.Pi))
 
 	var seenHeight float64
-	if camera, _ := ecs.Lookup[components.Camera](c.world, e); camera.Orthographic {
+	camera, _ := ecs.Lookup[components.Camera](c.world, e)
+	if camera.Orthographic {
 		lens := ecs.Mut[components.Camera](c.world, e)
 		lens.Height = zoomed(lens.Height)
 		seenHeight = lens.Height / c.scene.lineOfSight(e, t.Position, t.Front()).along.Len()
@@ -92,7 +93,11 @@ func (c *controls) orbit(e ecs.Entity, t *components.Transform, o *Orbit, g *ste
 		distance = zoomed(distance)
 		seenHeight = 2 * distance * math.Tan(camera.WithDefaults().FOV/2)
 	}
-	o.Target = o.Target.Add(t.Rotation.Rotate(mgl64.Vec3{-g.pan.X(), g.pan.Y(), 0}).Mul(seenHeight))
+	across := g.pan.X()
+	if camera.PixelAspect > 0 && !math.IsInf(camera.PixelAspect, 0) {
+		across *= camera.PixelAspect
+	}
+	o.Target = o.Target.Add(t.Rotation.Rotate(mgl64.Vec3{-across, g.pan.Y(), 0}).Mul(seenHeight))
 	t.Position = o.Target.Sub(t.Front().Mul(distance))
 	state.pivot = pivot{target: o.Target, chosen: true, distance: distance}
 }
