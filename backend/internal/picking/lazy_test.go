@@ -46,12 +46,22 @@ func TestLazyMeshesAreLoadedForRaysWithinABudget(t *testing.T) {
 	if got, want := []int32{loads[0].Load(), loads[1].Load(), loads[2].Load(), loads[3].Load()}, []int32{2, 3, 3, 2}; !slices.Equal(got, want) {
 		t.Errorf("with more on a ray than the budget holds, they were loaded %v times, want %v", got, want)
 	}
-	for range 2 {
+	for range 5 {
 		m.Assets.FrameNumber++
 		p.Raycast(arbiter.Ray{Origin: mgl64.Vec3{0, 9, 0}, Direction: mgl64.Vec3{0, 1, 0}}, arbiter.PickRules{})
 	}
 	if p.lazy.bytes != p.lazy.budget {
 		t.Errorf("%d bytes are kept once the rays have moved on, want %d", p.lazy.bytes, p.lazy.budget)
+	}
+	var before int32
+	for n := range 80 {
+		if m.Assets.FrameNumber++; n == 40 {
+			before = loads[0].Load()
+		}
+		p.Raycast(arbiter.Ray{Origin: mgl64.Vec3{5 * float64(n%4), 0, 5}, Direction: mgl64.Vec3{0, 0, -1}, MaxDistance: math.Inf(1)}, arbiter.PickRules{})
+	}
+	if more := loads[0].Load() - before; more != 0 {
+		t.Errorf("rays that take turns keep loading them: %d more times", more)
 	}
 	scene.Destroy(root)
 	if m.Sync(); p.lazy.bytes != 0 || p.lazy.recent.Len() != 0 {
