@@ -17,14 +17,17 @@ import (
 // lazyBudget is about how many bytes the lazy meshes that are kept for picks may take, with their trees.
 const lazyBudget = 256 << 20
 
-// lazyMeshes keeps the geometry of the lazy meshes that rays have met most recently. Those of the last
-// two rounds stay whatever their size, or rays that come in every update would load them every time.
+// longestStay is in rounds, which are frames that had rays.
+const longestStay = 256
+
+// lazyMeshes keeps the geometry of the lazy meshes that rays have met most recently. Those that are in
+// use stay whatever their size, or rays that come in every update would load them every time.
 type lazyMeshes struct {
 	// recent holds each [loaded] that has a mesh, the latest first.
 	recent list.List
 	// budget is lazyBudget while it is zero.
 	bytes, budget int
-	// round counts the frames that had rays, of which frame is the last.
+	// frame is that of the latest round.
 	round, frame uint64
 	// coming is the one that is loading in the background, if any.
 	coming *loading
@@ -39,8 +42,8 @@ type loaded struct {
 	mesh  *resources.Mesh
 	place *list.Element
 	bytes int
-	// round is the last in which a ray met it.
-	round uint64
+	// round is the last in which a ray met it, and stay how many more it is sure to be kept for.
+	round, stay uint64
 	// closed says that its loader failed, or that the mesh is gone.
 	closed bool
 }
@@ -86,7 +89,7 @@ func (k *lazyMeshes) begin(frame uint64) {
 func (k *lazyMeshes) trim() {
 	for k.bytes > cmp.Or(k.budget, lazyBudget) {
 		oldest, _ := k.recent.Back().Value.(*loaded)
-		if oldest.round+1 >= k.round {
+		if oldest.round+oldest.stay >= k.round {
 			return
 		}
 		oldest.drop()
@@ -142,6 +145,8 @@ func (k *lazyMeshes) keep(call *loading) {
 		return
 	}
 	l.mesh, l.bytes, l.round, l.place = call.mesh, call.bytes, k.round, k.recent.PushFront(l)
+	// Rays that take turns, as labels' do, come back to it after more rounds than one.
+	l.stay = min(max(4*l.stay, 1), longestStay)
 	k.bytes += l.bytes
 	k.trim()
 }
