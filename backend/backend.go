@@ -171,7 +171,7 @@ func (b *Backend) ReadBuffers(f *frame.Frame, ids []arbiter.ID) {
 const (
 	// PictureTag marks the read of the whole picture. Capture i has the tag i+1.
 	PictureTag = passes.PictureTag
-	// PlaneTag, times one more than its number, is added to that for each plane that the capture senses.
+	// PlaneTag is added to that for each plane that the capture senses, times one more than the plane's number.
 	PlaneTag = passes.PlaneTag
 	// BufferTag is added to a buffer's id to mark a read by [Backend.ReadBuffers].
 	BufferTag = 1 << 32

@@ -19,7 +19,7 @@ import (
 // PictureTag marks the read of the whole picture. Capture i has the tag i+1.
 const PictureTag = 0
 
-// PlaneTag, times one more than its number, is added to a capture's tag for each plane that it senses.
+// PlaneTag is added to a capture's tag for each plane that it senses, times one more than the plane's number.
 const PlaneTag = 1 << 32
 
 // Request is what a frame must hand back.
