@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/diorama3d/diorama/asset"
@@ -31,6 +32,8 @@ type Subject struct {
 	// Place, if not nil, is where it goes, whatever Up is. Otherwise it stands upright at its own
 	// coordinates, and a scan has its true shape.
 	Place *components.Transform
+	// Unit is the metres in one of its own units, unless it has a Place. Zero means 1.
+	Unit float64
 }
 
 // Axis is one that may point up.
@@ -67,6 +70,8 @@ func (s *Subject) check() error {
 		return errors.New("a subject's Clip needs a Model")
 	case s.Up > ZUp || s.Kind > Globe:
 		return errors.New("a subject's Up and Kind must be among the named constants")
+	case !(s.Unit >= 0) || math.IsInf(s.Unit, 0):
+		return errors.New("a subject's Unit must be finite, and not negative")
 	}
 	return nil
 }
@@ -77,7 +82,9 @@ func (s *Subject) place() components.Transform {
 	}
 	m := *cmp.Or(s.Model, &model.Model{})
 	m.ZUp = s.Up == ZUp || s.Up == OwnUp && m.ZUp
-	return m.Upright()
+	upright := m.Upright()
+	upright.Scale = upright.Scale.Mul(cmp.Or(s.Unit, 1))
+	return upright
 }
 
 // corners yields points in the world that it lies among, at a time in its clip.

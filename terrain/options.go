@@ -93,21 +93,20 @@ type Producer struct {
 	// letter and then up to 31 of those and digits.
 	Name string
 	// Shader defines fn produce(at: Texel) -> vec4f, whose result is kept from 0 to 1 in
-	// eight bits each. It is read once. docs/terrain.md says what it can use.
+	// eight bits each. It is read once, and its parameters are set on [Terrain.ProducerMaterial].
+	// docs/terrain.md says what it can use.
 	Shader  *asset.Shader
 	Imagery Imagery
-	// Params fill the Shader's variables, as a material's do. Change them through [Terrain.ProducerMaterial].
-	Params asset.Params
 }
 
 // material returns one for the parameters of a shader, or nil if it takes none. It is never drawn, but has the
 // shader so that a misspelt parameter is reported.
 func (p *Producer) material() *asset.Material {
 	source := p.Shader.Source()
-	if module, err := wgsl.Parse(source); err == nil && len(module.Variables)+len(p.Params) == 0 {
+	if module, err := wgsl.Parse(source); err == nil && len(module.Variables) == 0 {
 		return nil
 	}
-	return asset.NewMaterial(asset.MaterialOptions{Name: "terrain " + p.Name, Effect: asset.EffectOf(asset.NewShader(p.Shader.Name(), source)), Params: p.Params})
+	return asset.NewMaterial(asset.MaterialOptions{Name: "terrain " + p.Name, Effect: asset.EffectOf(asset.NewShader(p.Shader.Name(), source))})
 }
 
 const (
@@ -165,8 +164,6 @@ func (o *Options) check() error {
 			return fmt.Errorf("the producer's name %q is taken", p.Name)
 		case (p.Shader == nil) == (p.Imagery == nil):
 			return fmt.Errorf("the producer %q needs either a Shader or Imagery", p.Name)
-		case p.Shader == nil && len(p.Params) > 0:
-			return fmt.Errorf("the producer %q has Params, but no Shader to take them", p.Name)
 		case p.Shader == nil:
 		case !produces.MatchString(p.Shader.Source()):
 			return fmt.Errorf("the producer %q does not define fn produce(at: Texel) -> vec4f", p.Name)

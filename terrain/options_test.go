@@ -45,7 +45,6 @@ func TestBadOptionsAreRefused(t *testing.T) {
 		`"a" is taken`:           {Size: 5, Producers: []terrain.Producer{{Name: "a", Shader: shader}, {Name: "a", Shader: shader}}},
 		"a Shader or Imagery":    {Size: 5, Producers: []terrain.Producer{{Name: "a"}}},
 		"does not define fn":     {Size: 5, Producers: []terrain.Producer{{Name: "a", Shader: asset.NewShader("any", "fn producer() {}")}}},
-		"no Shader to take them": {Size: 5, Producers: []terrain.Producer{{Name: "a", Imagery: white(), Params: asset.Params{"x": asset.Float(1)}}}},
 		"at least 2×2":           {Elevation: heights(func(f *formula[float32]) { f.grid.Height = 1 })},
 		"a side may have":        {Elevation: heights(func(f *formula[float32]) { f.grid.Width = 1 << 40 })},
 		"not a place on a map":   {Elevation: heights(func(f *formula[float32]) { f.grid.Pixel[1] = -10 })},

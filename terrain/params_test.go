@@ -30,9 +30,9 @@ func painted(t *testing.T, green *asset.Texture) (*terrain.Terrain, *frontend.Sc
 	land := build(t, terrain.Options{
 		Elevation: bumps(),
 		Producers: []terrain.Producer{
-			{Name: "red", Shader: plain, Params: asset.Params{"gain": asset.Float(0.2)}},
-			{Name: "blue", Shader: plain, Params: asset.Params{"gain": asset.Float(0.4)}},
-			{Name: "both", Params: asset.Params{"green": asset.Values{Texture: green}}, Shader: asset.NewShader("both", `var green: texture_2d<f32>;
+			{Name: "red", Shader: plain},
+			{Name: "blue", Shader: plain},
+			{Name: "both", Shader: asset.NewShader("both", `var green: texture_2d<f32>;
 				fn produce(at: Texel) -> vec4f { return vec4f(tile_red(at).r, textureLoad(green, vec2i(), 0).g, 0.0, 0.0); }`)},
 		},
 		Surface: asset.NewShader("surface", `fn surface(in: Fragment) -> Surface {
@@ -41,6 +41,9 @@ func painted(t *testing.T, green *asset.Texture) (*terrain.Terrain, *frontend.Sc
 			return s;
 		}`),
 	})
+	land.ProducerMaterial("red").SetParam("gain", asset.Float(0.2))
+	land.ProducerMaterial("blue").SetParam("gain", asset.Float(0.4))
+	land.ProducerMaterial("both").SetParam("green", asset.Values{Texture: green})
 	scene := newScene(t)
 	land.Spawn(scene)
 	return land, scene, scene.Spawn(components.Camera{}, above(0))

@@ -167,7 +167,7 @@ func (t *Terrain) Material() *asset.Material { return t.material }
 
 // ProducerMaterial returns the material that holds the parameters of the producer with this name. When
 // one changes, that layer and those that read it are made again. It panics unless there is such a
-// producer, and it has Params or its shader declares some.
+// producer, and its shader declares some.
 func (t *Terrain) ProducerMaterial(name string) *asset.Material {
 	m := t.producers[name]
 	if m == nil {

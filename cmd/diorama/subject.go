@@ -74,9 +74,14 @@ func (s *staging) loadAll(ctx context.Context, moving bool) (subject, error) {
 	return all, all.align()
 }
 
-// align puts the surveys and the other terrains on the first terrain's map.
+// align puts the surveys and the other terrains on the first terrain's map. With none, models share the first one's unit.
 func (s subject) align() (err error) {
 	if len(s.lands) == 0 {
+		for i := range s.pieces {
+			if survey := s.pieces[0].Model.Survey; survey != nil {
+				s.pieces[i].Unit = survey.MapUnit
+			}
+		}
 		return nil
 	}
 	for _, other := range s.lands[1:] {
@@ -99,6 +104,7 @@ func (s subject) locate(flag *vector) *mgl64.Vec3 {
 	p := flag.Vec3
 	if len(s.lands) == 0 {
 		p[2] *= s.pieces[0].Model.Survey.Scale().Z()
+		p = p.Mul(cmp.Or(s.pieces[0].Unit, 1))
 	}
 	if len(s.lands) == 0 || s.up.Axis != studio.ZUp {
 		return new(s.up.stand(p))

@@ -12,21 +12,22 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// withGain has a layer that hands down a parameter from the root, one that has nothing to do with it, and one that reads it.
-func withGain() terrain.Options {
-	o := hills
+// withGain starts a terrain with a layer that hands down a parameter from the root, one that has nothing to do with it, and one that reads it.
+func withGain(t *testing.T, o terrain.Options, engine diorama.Options) *rig {
 	o.Producers = []terrain.Producer{
-		{Name: "gain", Params: asset.Params{"gain": asset.Float(0)}, Shader: asset.NewShader("gain", `var<uniform> gain: f32;
+		{Name: "gain", Shader: asset.NewShader("gain", `var<uniform> gain: f32;
 			fn produce(at: Texel) -> vec4f { return select(inherited(at), vec4f(gain), at.level == 0); }`)},
 		{Name: "other", Shader: asset.NewShader("other", "fn produce(at: Texel) -> vec4f { return vec4f(); }")},
 		{Name: "copy", Shader: asset.NewShader("copy", "fn produce(at: Texel) -> vec4f { return tile_gain(at); }")},
 	}
 	o.Surface = asset.NewShader("surface", "@fragment fn fragment_main(in: Fragment) -> @location(0) vec4f { return vec4f(0.0, tile_copy(in).g, 0.0, 1.0); }")
-	return o
+	r := start(t, o, engine)
+	r.land.ProducerMaterial("gain").SetParam("gain", asset.Float(0))
+	return r
 }
 
 func TestAStillShowsANewParameterEverywhere(t *testing.T) {
-	r, random := start(t, withGain(), diorama.Options{Width: 32, Height: 32}), rand.New(rand.NewPCG(1, 2))
+	r, random := withGain(t, hills, diorama.Options{Width: 32, Height: 32}), rand.New(rand.NewPCG(1, 2))
 	gain, at := float32(0), mgl64.Vec3{}
 	for frame := range 30 {
 		if at = at.Add(mgl64.Vec3{random.NormFloat64(), 0, random.NormFloat64()}.Mul(25)); frame%3 == 0 {
@@ -42,9 +43,9 @@ func TestAStillShowsANewParameterEverywhere(t *testing.T) {
 }
 
 func TestAWindowSpreadsANewParameterOverFrames(t *testing.T) {
-	options := withGain()
+	options := hills
 	options.TilesPerFrame = 1
-	r := start(t, options, diorama.Options{Width: 32, Height: 32})
+	r := withGain(t, options, diorama.Options{Width: 32, Height: 32})
 	r.stand(mgl64.Vec3{}, 60, mgl64.Vec3{0.1, -1, 0})
 	r.picture()
 	// Heights, normals and colours come before the three, of which two are made again.
@@ -71,7 +72,7 @@ func TestAWindowSpreadsANewParameterOverFrames(t *testing.T) {
 }
 
 func TestOnlyTheLayersThatDependOnAParameterAreMadeAgain(t *testing.T) {
-	r := start(t, withGain(), diorama.Options{NoGPU: true})
+	r := withGain(t, hills, diorama.Options{NoGPU: true})
 	r.stand(mgl64.Vec3{}, 20, mgl64.Vec3{1, -0.2, 0})
 	r.step()
 	fetched := len(r.fetched)
