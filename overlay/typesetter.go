@@ -12,7 +12,7 @@ const (
 	// longestText is the bytes of one text that are shown.
 	longestText = 64 << 10
 	// spareFaces may be kept though an update has not used them, and so may lines of spareWeight.
-	spareFaces, spareWeight = 64, 32 << 10
+	spareFaces, spareWeight = 64, 1 << 10
 	// mostWeight is of more lines than can be drawn.
 	mostWeight = 4 * mostQuads
 )

@@ -74,7 +74,7 @@ func TestInstancesAreCopiedAndTintedAndCheckedForLength(t *testing.T) {
 
 	ecs.Mut[components.Instances](scene.World(), e).Positions = positions[:1]
 	_, err := engine.Image(t.Context())
-	testkit.ExpectError(t, err, "1 positions, but 0 rotations, 0 scales and 2 colours")
+	testkit.ExpectError(t, err, "1 positions, but 0 rotations, 0 scales, 2 colours and 0 scalars")
 	ecs.Remove[components.Instances](scene.World(), e)
 	stage.ExpectExtent(t, stage.Image(t, engine), stage.Blue, image.Rect(28, 28, 36, 36))
 }
