@@ -2,6 +2,7 @@ package sensor
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"image"
 	"math"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/diorama3d/diorama/arbiter"
 	"github.com/diorama3d/diorama/internal/arrays"
+	"github.com/diorama3d/diorama/internal/parallel"
 	"github.com/go-gl/mathgl/mgl32"
 )
 
@@ -68,25 +70,30 @@ func paste[T any](p *Pictures, whole *[]T, piece []T, at image.Rectangle) {
 
 // unfold decodes normals from their places on an octahedron.
 func unfold(words []uint32) []mgl32.Vec3 {
-	const middle, steps = 32768, 32767
-	normals := make([]mgl32.Vec3, len(words))
-	var last uint32
-	var normal mgl32.Vec3
-	for i, word := range words {
-		if word == 0 {
-			continue
-		}
-		if word != last {
-			x, y := int32(word&0xffff)-middle, int32(word>>16)-middle
-			z := steps - max(x, -x) - max(y, -y)
-			if z < 0 {
-				x, y = x+z*(x>>31|1), y+z*(y>>31|1)
+	const middle, steps, grain = 32768, 32767, 1 << 17
+	normals := arrays.Resized[mgl32.Vec3](nil, len(words))
+	_ = parallel.Runs(context.Background(), len(words), grain, func(lo, hi int) error { // It cannot fail.
+		// The last normal is three variables, since copying an array that was just filled stalls the CPU.
+		var last uint32
+		var nx, ny, nz float32
+		for i, word := range words[lo:hi] {
+			if word == 0 {
+				continue
 			}
-			scale := 1 / float32(math.Sqrt(float64(float32(x*x+y*y+z*z))))
-			last, normal = word, mgl32.Vec3{float32(x) * scale, float32(y) * scale, float32(z) * scale}
+			if word != last {
+				x, y := int32(word&0xffff)-middle, int32(word>>16)-middle
+				z := steps - max(x, -x) - max(y, -y)
+				if z < 0 {
+					x, y = x+z*(x>>31|1), y+z*(y>>31|1)
+				}
+				scale := 1 / float32(math.Sqrt(float64(float32(x*x+y*y+z*z))))
+				last, nx, ny, nz = word, float32(x)*scale, float32(y)*scale, float32(z)*scale
+			}
+			n := &normals[lo+i]
+			n[0], n[1], n[2] = nx, ny, nz
 		}
-		normals[i] = normal
-	}
+		return nil
+	})
 	return normals
 }
 
