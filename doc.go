@@ -6,8 +6,9 @@
 //   - Saving a run for package replay: [Options].
 //   - What happened and what is wrong: [Engine.Stats], [Engine.Problems].
 //
-// Scenes are made with package frontend. Package window shows one in a window,
-// and package app gives a program flags that choose between all these.
+// Package sensor takes pictures of depth, normals and entities. Scenes are made with package
+// frontend. Package window shows one in a window, and package app gives a program flags that
+// choose between all these.
 //
 // Drawing needs the wgpu-native library, which "diorama setup" installs, and a
 // Vulkan, Metal or Direct3D 12 driver, which may be one that runs on the CPU.
