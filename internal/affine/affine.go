@@ -65,6 +65,12 @@ func (m *Matrix) Apply(x, y, z float64) (float64, float64, float64) {
 // Column returns the image of an axis, 0 to 2, or the translation, 3.
 func (m *Matrix) Column(i int) mgl64.Vec3 { return mgl64.Vec3{m[i], m[4+i], m[8+i]} }
 
+// Along returns the linear function that measures a mesh's points along an axis of the world, from a
+// point. Taking that point away first keeps it precise far from the world's origin.
+func (m *Matrix) Along(axis, from mgl64.Vec3) mgl64.Vec4 {
+	return mgl64.Vec4{axis.Dot(m.Column(0)), axis.Dot(m.Column(1)), axis.Dot(m.Column(2)), axis.Dot(m.Column(3).Sub(from))}
+}
+
 // Determinant is negative for a matrix that mirrors.
 func (m *Matrix) Determinant() float64 {
 	return m[0]*(m[5]*m[10]-m[6]*m[9]) - m[1]*(m[4]*m[10]-m[6]*m[8]) + m[2]*(m[4]*m[9]-m[5]*m[8])

@@ -30,7 +30,7 @@ func (p *Picker) aim(o rendertree.Object) *Target {
 	} else if *tree.Record(o)&rendertree.Mirrored != 0 {
 		t.front = bvh.Back
 	}
-	t.ray = bvh.Ray{X: p.along(p.x, &t.world), Y: p.along(p.y, &t.world), Z: p.along(p.ray.Direction, &t.world), Reach: math.Inf(1)}
+	t.ray = bvh.Ray{X: t.world.Along(p.x, p.ray.Origin), Y: t.world.Along(p.y, p.ray.Origin), Z: t.world.Along(p.ray.Direction, p.ray.Origin), Reach: math.Inf(1)}
 	if d.Mesh.Collider.Boxed && (pose != nil || d.Mesh.Topology != asset.Triangles || t.meets(&d.Mesh.Collider)) {
 		t.mesh = p.lazy.load(&p.rules, tree.Pool, d.Mesh)
 	}
@@ -72,12 +72,6 @@ func (p *Picker) cutsOut(primitive int, weights mgl64.Vec3) bool {
 		}
 	}
 	return t.mask.Drops(t.mesh, primitive, weights)
-}
-
-// along returns the linear function that measures a mesh's points along an axis, from the
-// ray's origin. Taking the origin away first keeps it precise far from the world's.
-func (s *search) along(axis mgl64.Vec3, world *affine.Matrix) mgl64.Vec4 {
-	return mgl64.Vec4{axis.Dot(world.Column(0)), axis.Dot(world.Column(1)), axis.Dot(world.Column(2)), axis.Dot(world.Column(3).Sub(s.ray.Origin))}
 }
 
 // faceViewer does to a billboard's matrix what its shader does.

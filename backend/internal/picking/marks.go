@@ -125,8 +125,8 @@ func (p *Picker) searchObject(o rendertree.Object) {
 		return
 	}
 	// The ray starts on the near plane, under the pointer, so these are measured from there.
-	z, w := p.along(c.Back.Mul(-1), &t.world), mgl64.Vec4{3: 1}
-	x, y := p.along(c.Right, &t.world), p.along(c.Up, &t.world)
+	z, w := t.world.Along(c.Back.Mul(-1), p.ray.Origin), mgl64.Vec4{3: 1}
+	x, y := t.world.Along(c.Right, p.ray.Origin), t.world.Along(c.Up, p.ray.Origin)
 	if !c.Orthographic {
 		x, y, w = x.Sub(z.Mul(c.ShiftX)), y.Sub(z.Mul(c.ShiftY)), z.Add(mgl64.Vec4{3: c.Near})
 	}

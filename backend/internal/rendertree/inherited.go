@@ -11,10 +11,10 @@ func NewInherited[T any](t *Tree) *Inherited[T] {
 // Any reports whether any entity has the component.
 func (s *Scope) Any() bool { return s.count > 0 }
 
-// Nearest returns an entity's own component, or else that of its nearest ancestor that has one, or nil.
-func (m *Inherited[T]) Nearest(i uint32) *T {
-	if !m.Has(i) {
-		i = m.Above(i)
+// Nearest returns the entity, or its nearest ancestor, that has the component, or 0.
+func (s *Scope) Nearest(i uint32) uint32 {
+	if s.Has(i) {
+		return i
 	}
-	return m.Of(i)
+	return s.Above(i)
 }

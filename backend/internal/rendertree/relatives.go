@@ -50,11 +50,3 @@ func (s *Subtrees) Apply(removed, changed []ecs.Entity) {
 	}
 	applyScope(s.Scope, &arbiter.Column[struct{}]{Entities: s.added}, nil)
 }
-
-// Nearest returns the entity, or its nearest ancestor, that has the component, or 0.
-func (s *Subtrees) Nearest(i uint32) uint32 {
-	if s.Has(i) {
-		return i
-	}
-	return s.Above(i)
-}

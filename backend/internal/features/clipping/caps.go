@@ -122,7 +122,7 @@ func (c *capper) slicesOf(o rendertree.Object, r *region) (all []placed) {
 	}
 	for i := range r.planes {
 		p := &r.planes[i]
-		local := along(p.normal, p.point, &b.world)
+		local := b.world.Along(p.normal, p.point)
 		if length := local.Vec3().Len(); b.fate(p) == views.Crossed && length > 0 && math.Abs(local[3]/length) < math.MaxFloat32 {
 			key.Plane = affine.Narrow(local.Vec3().Mul(1 / length)).Vec4(float32(local[3] / length))
 			all = append(all, placed{c.find(key, sources, d.Mesh), i})

@@ -8,7 +8,6 @@ import (
 	"github.com/diorama3d/diorama/backend/internal/rendertree"
 	"github.com/diorama3d/diorama/backend/internal/resources"
 	"github.com/diorama3d/diorama/backend/internal/views"
-	"github.com/diorama3d/diorama/internal/affine"
 	"github.com/diorama3d/diorama/internal/bvh"
 	"github.com/diorama3d/diorama/internal/spatial"
 	"github.com/go-gl/mathgl/mgl64"
@@ -87,13 +86,8 @@ func (c *clipping) offerCaps(t *picking.Target) {
 func (f *face) covers(point, normal mgl64.Vec3, b *bounds) bool {
 	x, y := new(spatial.Ray{Direction: normal}).Across()
 	from := point.Sub(normal.Mul(b.radius))
-	_, ok := f.mesh.Collider.Cast(bvh.Ray{X: along(x, from, &b.world), Y: along(y, from, &b.world), Z: along(normal, from, &b.world), Reach: math.Inf(1)})
+	_, ok := f.mesh.Collider.Cast(bvh.Ray{X: b.world.Along(x, from), Y: b.world.Along(y, from), Z: b.world.Along(normal, from), Reach: math.Inf(1)})
 	return ok
-}
-
-// along returns the linear function that measures a mesh's points along an axis of the world, from a point.
-func along(axis, from mgl64.Vec3, world *affine.Matrix) mgl64.Vec4 {
-	return mgl64.Vec4{axis.Dot(world.Column(0)), axis.Dot(world.Column(1)), axis.Dot(world.Column(2)), axis.Dot(world.Column(3).Sub(from))}
 }
 
 // whyNot names the Clip that left a view nothing of an entity.

@@ -151,7 +151,7 @@ func (e *edges) sortOut(v *views.RenderView, f *found) {
 	)
 	clear(e.groupOf)
 	v.Drop(func(item *culling.Item) bool {
-		c, d := e.all.Nearest(item.Entity), v.Drawable(item)
+		c, d := e.all.Of(e.all.Nearest(item.Entity)), v.Drawable(item)
 		if c == nil || d.Mesh.Topology != asset.Triangles || d.Material.Shading == asset.ShadowOnly {
 			return false
 		}

@@ -106,10 +106,7 @@ func styleOf(owner uint32, c *components.Outline) style {
 
 // of returns nil for an object that has no outline. Any goroutine may call it.
 func (s *styles) of(o rendertree.Object) *style {
-	owner := o.Entity
-	if !s.all.Has(owner) {
-		owner = s.all.Above(owner)
-	}
+	owner := s.all.Nearest(o.Entity)
 	c := s.all.Of(owner)
 	if c == nil || s.owned[owner].width == 0 || s.tree.Drawable(o.Entity).Material.Shading == asset.ShadowOnly {
 		return nil
